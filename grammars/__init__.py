@@ -1,0 +1,1 @@
+"""Bundled grammars and their tables, installed as `synthlang.grammars`."""

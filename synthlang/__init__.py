@@ -1,0 +1,50 @@
+"""Synthetic languages for controlled NLP experiments. docs/api.md describes every public name."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from synthlang.version import __version__
+
+if TYPE_CHECKING:
+    from synthlang.api import parse, read, transform
+    from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+    from synthlang.language import Language
+    from synthlang.rules.draws import Draws
+    from synthlang.trees.realization import Realization
+    from synthlang.trees.sentence import Sentence, Word
+
+# Names load on first use, so that the command starts at once.
+_HOMES = {
+    "api": ("parse", "read", "transform"),
+    "errors": ("InputError", "SynthlangError", "SynthlangWarning"),
+    "language": ("Language",),
+    "rules.draws": ("Draws",),
+    "trees.realization": ("Realization",),
+    "trees.sentence": ("Sentence", "Word"),
+}
+__all__ = [
+    "Draws",
+    "InputError",
+    "Language",
+    "Realization",
+    "Sentence",
+    "SynthlangError",
+    "SynthlangWarning",
+    "Word",
+    "__version__",
+    "parse",
+    "read",
+    "transform",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"synthlang.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'synthlang' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

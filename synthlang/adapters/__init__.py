@@ -1,0 +1,1 @@
+"""Other tools: Stanza for parsing raw text."""

@@ -1,0 +1,49 @@
+"""The `synthlang` command. Each subcommand imports its machinery only when it runs."""
+
+import os
+import signal
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from synthlang.cli import transform
+from synthlang.errors import SynthlangError, SynthlangWarning
+from synthlang.version import __version__
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has what it wanted. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except (SynthlangError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="synthlang")
+def cli() -> None:
+    """Make synthetic languages for controlled NLP experiments."""
+
+
+for _module in (transform,):
+    cli.add_command(_module.command)
+
+
+def main() -> None:
+    # A scheduler's kill should clean up drafts just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    usual_format = warnings.formatwarning
+
+    def plain_format(message: Warning | str, category: type[Warning], *place: Any, **line: Any) -> str:
+        if issubclass(category, SynthlangWarning):
+            return f"Warning: {message}\n"
+        return usual_format(message, category, *place, **line)
+
+    warnings.formatwarning = plain_format
+    cli(prog_name="synthlang")

@@ -1,0 +1,105 @@
+"""Options that several commands share."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from synthlang.adapters.stanza_parser import Parser
+    from synthlang.language import Language
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def add_all(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_all
+
+
+def choice(*values: str) -> "click.Choice[str]":
+    return click.Choice(values, case_sensitive=False)
+
+
+quiet = click.option("-q", "--quiet", is_flag=True, help="No progress bar and no summary.")
+on_error = click.option(
+    "--on-error",
+    type=choice("stop", "keep"),
+    default="stop",
+    help="Stop at a broken sentence (default), or copy it unchanged and count it.",
+)
+language = group(
+    click.option(
+        "--order",
+        metavar="ORDER",
+        help="original (default), SVO, SOV, VSO, VOS, OSV, OVS, random, shuffle, or weights such as VSO=0.6.",
+    ),
+    click.option("--per-clause", is_flag=True, default=None, help="Draw an order for each clause."),
+    click.option(
+        "--case",
+        type=choice("none", "overt", "implicit", "declension", "syncretic"),
+        help="The case system.  [default: none]",
+    ),
+    click.option("--lexicon", metavar="FILE", help="Declension classes: lemma and class on each row."),
+    click.option(
+        "--verb-marking",
+        type=choice("all", "subject", "none"),
+        help="Whose suffixes the verb repeats.  [default: all; subject under syncretic]",
+    ),
+    click.option(
+        "--agreement",
+        type=choice("remove", "keep", "lemma"),
+        help="What becomes of verb forms.  [default: remove for English, else keep]",
+    ),
+    click.option("--casing", type=choice("lower", "keep", "true"), help="Letter case.  [default: lower]"),
+    click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
+)
+parser = group(
+    click.option("--lang", default="en", show_default=True, help="The language of the input."),
+    click.option("--model-dir", metavar="DIR", help="A folder of Stanza models; nothing is downloaded."),
+    click.option("--device", default="auto", show_default=True, help="Where Stanza runs: cpu, cuda, mps..."),
+    click.option("--pretokenized", is_flag=True, help="Raw text is already split into words by spaces."),
+    click.option(
+        "--max-words",
+        type=click.IntRange(min=1),
+        default=300,
+        show_default=True,
+        help="Longer raw lines pass through unparsed.",
+    ),
+)
+_LANGUAGE_KEYS = (
+    "order",
+    "per_clause",
+    "case",
+    "lexicon",
+    "verb_marking",
+    "agreement",
+    "casing",
+    "seed",
+    "lang",
+)
+_PARSER_KEYS = ("lang", "model_dir", "device", "pretokenized", "max_words")
+
+
+def language_from(options: dict[str, Any]) -> "Language":
+    from synthlang.language import Language
+
+    return Language(**{key: options[key] for key in _LANGUAGE_KEYS if options.get(key) is not None})
+
+
+def parser_from(options: dict[str, Any]) -> "Parser":
+    from synthlang.adapters.stanza_parser import Parser
+
+    return Parser(**{key: options[key] for key in _PARSER_KEYS})
+
+
+def input_or_stdin(path: str | None, wanted: str, example: str) -> str:
+    """Waiting on a terminal for input that was simply forgotten looks like a hang."""
+    if path is None and sys.stdin.isatty():
+        raise click.UsageError(f"No input. Name {wanted}, or pipe it in. For example:\n\n    {example}")
+    return path or "-"

@@ -1,0 +1,1 @@
+"""Whole corpora: reading them in chunks, and writing their variants."""

@@ -1,0 +1,116 @@
+"""An input file, told apart by content and cut into chunks that can be worked on anywhere."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from synthlang.adapters.stanza_parser import BATCH_LINES, Parser, unparsed_block
+from synthlang.errors import InputError, one_of
+from synthlang.files.compression import content_suffix
+from synthlang.files.reading import PathLike, TextFile, decode, split_lines
+from synthlang.trees.blocks import MAX_WORDS, Record, conllu_records, split_joined, too_long
+from synthlang.trees.reader import read_sentence
+from synthlang.trees.sentence import Sentence
+
+CHUNK_SENTENCES = 2000
+_CHUNK_BYTES = 4 << 20
+_CONLLU_COMMENT = re.compile(rb"#\s*(sent_id|text|global\.columns)\s*=")
+_CONLLU_ROW = re.compile(
+    rb"\d+([-.]\d+)?\t[^\t]*\t[^\t]*\t"  # at least four tab-separated cells
+    rb"|\s*\d+([-.]\d+)?(\s+\S+){2,3}\s+([A-Z$]+|_)\s.*\s(\d+\s+[A-Za-z:]+|_\s+_)\s+(_|\d+:\S+)(\s|$)"
+)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive sentences as bytes, which are cheaper to send than parsed ones."""
+
+    name: str
+    first_index: int
+    records: list[Record]
+    parser: Parser | None
+    keep_broken: bool
+
+    def sentences(self) -> Iterator[Sentence]:
+        records = self.records
+        if self.parser:
+            records = [
+                (line, block.encode()[:-2], None) for (line, _, _), block in zip(records, self.parsed())
+            ]
+        name, keep_broken = self.name, self.keep_broken
+        return (read_sentence(record, name, keep_broken) for record in records)
+
+    def parsed(self) -> list[str]:
+        """Raw lines as CoNLL-U blocks."""
+        assert self.parser
+        lines, broken = [], {}
+        for at, (line, data, _) in enumerate(self.records):
+            try:
+                lines.append(decode(data, self.name, line))
+            except InputError:
+                if not self.keep_broken:
+                    raise
+                lines.append("")
+                broken[at] = unparsed_block(
+                    data.decode(errors="replace"), "invalid UTF-8", self.first_index + at
+                )
+            if len(data) > MAX_WORDS and len(data.split()) > MAX_WORDS:
+                raise too_long(self.name, line)
+        blocks = []
+        for start in range(0, len(lines), BATCH_LINES):
+            blocks += self.parser.parse(lines[start : start + BATCH_LINES], self.first_index + start)
+        return [broken.get(at, block) for at, block in enumerate(blocks)]
+
+
+class Source:
+    """CoNLL-U or raw text, read once."""
+
+    def __init__(
+        self, path: PathLike, kind: str | None = None, on_error: str = "stop", parser: Parser | None = None
+    ) -> None:
+        self.file = TextFile(path)
+        self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
+        self.parser = parser or Parser()
+        pieces = self.file.pieces()
+        head = next(pieces, b"")
+        self._pieces = chain([head] if head else [], pieces)
+        self.is_raw = (
+            one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
+        )
+        if not self.is_raw and head.count(b"\r") > head.count(b"\n") == 1:
+            cause = "its lines end in a carriage return alone"
+            raise InputError(self.file.name, 1, cause, "Save it with LF or CRLF line ends.")
+
+    def _is_conllu(self, head: bytes) -> bool:
+        if content_suffix(self.file.path) in (".conllu", ".conllup") and not head.strip():
+            return True
+        lines = [line for line in head.split(b"\n", 2000)[:2000] if line.strip()]
+        rows = [line for line in lines if not line.startswith(b"#")][:5]
+        if lines and any(map(_CONLLU_COMMENT.match, lines[: lines.index(rows[0])] if rows else lines)):
+            return True
+        return any(_CONLLU_ROW.match(row[:2000]) for row in rows)
+
+    def records(self) -> Iterator[Record]:
+        if self.is_raw:
+            return ((number, line, None) for number, line in enumerate(split_lines(self._pieces), 1))
+        records = conllu_records(self._pieces, self.file.name)
+        return split_joined(records) if self.keep_broken else records
+
+    def chunks(self, size: int | None = None) -> Iterator[Chunk]:
+        if self.is_raw:
+            size = -(-(size or 1) // BATCH_LINES) * BATCH_LINES
+        size = size or CHUNK_SENTENCES
+        index = weight = 0
+        records: list[Record] = []
+        for record in self.records():
+            records.append(record)
+            weight += len(record[1])
+            if len(records) == size or (weight > _CHUNK_BYTES and not self.is_raw):
+                yield self._chunk(index, records)
+                index, weight, records = index + len(records), 0, []
+        if records:
+            yield self._chunk(index, records)
+
+    def _chunk(self, index: int, records: list[Record]) -> Chunk:
+        return Chunk(self.file.name, index, records, self.parser if self.is_raw else None, self.keep_broken)

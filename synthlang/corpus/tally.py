@@ -1,0 +1,82 @@
+"""What a run did, in counters that add up across chunks."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+
+from synthlang.language import Language
+from synthlang.rules.agreement import RemoveAgreement
+from synthlang.trees.labels import RELATIONS
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import ROOT
+
+_SAMPLED_SENTENCES = 300
+_COMMON_ENGLISH = frozenset("the of and to with that this you it not for he she they are have a".split())
+
+
+@dataclass
+class Tally:
+    sentences: int = 0
+    with_clause: int = 0
+    clauses_reordered: int = 0
+    arguments_marked: int = 0
+    several_roots: int = 0
+    sampled_words: int = 0
+    sampled_english: int = 0
+    passed_through: Counter[str] = field(default_factory=Counter)
+    unknown_labels: Counter[str] = field(default_factory=Counter)
+
+    def count(self, out: Realization) -> None:
+        source = out.source
+        self.sentences += 1
+        if source.unparsed:
+            self.passed_through[source.unparsed] += 1
+            return
+        self.clauses_reordered += out.clauses_reordered
+        self.arguments_marked += out.arguments_marked
+        if not self.with_clause and out.clauses:
+            self.with_clause = 1
+        if source.parents.count(ROOT) > 1:
+            self.several_roots += 1
+        if not RELATIONS.issuperset(source.relations):
+            self.unknown_labels.update(label for label in source.relations if label not in RELATIONS)
+        if out.index < _SAMPLED_SENTENCES:
+            self.sampled_words += len(source)
+            self.sampled_english += sum(form.lower() in _COMMON_ENGLISH for form in source.forms)
+
+    def __iadd__(self, other: "Tally") -> "Tally":
+        for counter in fields(self):
+            setattr(self, counter.name, getattr(self, counter.name) + getattr(other, counter.name))
+        return self
+
+    def summary(self) -> str:
+        parts = [
+            f"{self.sentences:,} sentences",
+            f"{self.clauses_reordered:,} clauses reordered",
+            f"{self.arguments_marked:,} arguments marked",
+            f"{self.passed_through.total():,} passed through{reasons(self.passed_through)}",
+        ]
+        if self.several_roots:
+            parts.append(f"{self.several_roots:,} with several roots")
+        return ", ".join(parts)
+
+    def warnings(self, language: Language) -> list[str]:
+        found = []
+        if self.unknown_labels:
+            labels = ", ".join(label[:20] for label, _ in self.unknown_labels.most_common(5))
+            found.append(
+                f"{self.unknown_labels.total():,} words have labels of another scheme than Universal "
+                f"Dependencies ({labels}). They were not treated as subjects or objects; convert them to UD."
+            )
+        if self.sentences and not self.with_clause:
+            found.append("No clause was recognised in the whole input, so none was reordered or marked.")
+        looks_foreign = self.sampled_words > 1000 and self.sampled_english < 0.05 * self.sampled_words
+        if looks_foreign and RemoveAgreement() in language.rules:
+            found.append(
+                "The input does not look like English, but English agreement was removed. Pass --lang."
+            )
+        return found
+
+
+def reasons(counts: Counter[str]) -> str:
+    listed = "; ".join(f"{reason}: {count:,}" for reason, count in sorted(counts.items()))
+    return f" ({listed})" if listed else ""

@@ -1,0 +1,133 @@
+"""Outputs that appear whole or not at all."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import IO
+
+from synthlang.errors import SynthlangError
+from synthlang.files.compression import compressing
+from synthlang.files.reading import PathLike
+
+
+class Output:
+    """One file being written. `-` is standard output."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.name = os.fspath(path)
+        self._target = Path(os.path.realpath(path))
+        self._draft: Path | None = None
+        try:
+            self._raw = self._open()
+        except OSError as error:
+            raise self._failure(error) from None
+        self._stream = compressing(self._raw, Path(path))
+
+    def _open(self) -> IO[bytes]:
+        if self.name == "-":
+            return sys.stdout.buffer
+        is_descriptor = self.name.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+        if is_descriptor or (os.path.exists(self.name) and not os.path.isfile(self.name)):
+            # A device or a pipe cannot be renamed over.
+            return open(self.name, "ab")
+        self._target.parent.mkdir(parents=True, exist_ok=True)
+        self._draft = self._target.with_name(f".{self._target.name[:100]}.{os.urandom(4).hex()}.part")
+        return open(self._draft, "xb")
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._stream.write(data)
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def write_lines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.write(f"{line}\n".encode())
+
+    def finish(self) -> None:
+        try:
+            if self._stream is not self._raw:
+                self._stream.close()
+            self._raw.flush()
+            if self._draft:
+                os.fsync(self._raw.fileno())
+            if self.name != "-":
+                self._raw.close()
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def publish(self) -> None:
+        if self._draft:
+            if self._target.exists():
+                self._draft.chmod(stat.S_IMODE(self._target.stat().st_mode))
+            self._draft.replace(self._target)
+
+    def discard(self) -> None:
+        if self.name != "-":
+            for stream in (self._stream, self._raw):
+                with suppress(OSError, ValueError):
+                    stream.close()
+        if self._draft:
+            self._draft.unlink(missing_ok=True)
+
+    def _failure(self, error: OSError) -> Exception:
+        if isinstance(error, BrokenPipeError):
+            return error
+        name = "standard output" if self.name == "-" else self.name
+        return SynthlangError(f"{name}: cannot write it ({error.strerror or error}).")
+
+
+class Outputs:
+    """Files that belong together: none replaces its old version until all are written."""
+
+    def __init__(self, inputs: Iterable[PathLike | None] = ()) -> None:
+        self._inputs = [path for path in inputs if path is not None]
+        self._files: list[Output] = []
+        self._places: set[str] = set()
+
+    def open(self, path: PathLike) -> Output:
+        refuse_overwriting(path, self._inputs)
+        place = os.path.realpath(path)
+        if place in self._places and place != os.devnull:
+            raise SynthlangError(f"{path} is named for two outputs. Give each its own file.")
+        self._places.add(place)
+        self._files.append(Output(path))
+        return self._files[-1]
+
+    def __enter__(self) -> "Outputs":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                for file in self._files:
+                    file.finish()
+                for file in self._files:
+                    file.publish()
+        finally:
+            for file in self._files:
+                file.discard()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with Outputs() as outputs:
+        outputs.open(path).write(text.encode())
+
+
+def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    written = _identity(output, descriptor=1)
+    if written and any(written == _identity(path, descriptor=0) for path in inputs):
+        name = "Standard output" if output == "-" else output
+        raise SynthlangError(f"{name} is also an input of this run. Write to another file.")
+
+
+def _identity(path: PathLike, descriptor: int) -> tuple[int, int] | None:
+    try:
+        found = os.fstat(descriptor) if path == "-" else os.stat(path)
+    except OSError:
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None

@@ -1,0 +1,115 @@
+"""A language: rules, a seed and a signature."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from synthlang.errors import SettingError, one_of
+from synthlang.files.reading import PathLike
+from synthlang.rules import Rule
+from synthlang.rules.agreement import LemmatizeVerbs, RemoveAgreement
+from synthlang.rules.case import VERB_MARKINGS, CaseMarking
+from synthlang.rules.casing import LowerCase, TrueCase
+from synthlang.rules.clause_order import ClauseOrder, order_weights
+from synthlang.rules.draws import Draws
+from synthlang.rules.linear import Shuffle
+from synthlang.rules.paradigms import PARADIGMS, Lexicon
+from synthlang.trees.convert import as_sentence
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import Sentence
+from synthlang.version import __version__
+
+_AGREEMENTS: dict[str, list[Rule]] = {"remove": [RemoveAgreement()], "keep": [], "lemma": [LemmatizeVerbs()]}
+_CASINGS: dict[str, list[Rule]] = {"lower": [LowerCase()], "keep": [], "true": [TrueCase()]}
+
+
+class Language:
+    """A synthetic language. The arguments are those of `synthlang transform`.
+
+    `rules` are your own functions of a `Realization` and its `Draws`. They run after order and
+    case, and before letter case is applied.
+    """
+
+    def __init__(
+        self,
+        order: str | Mapping[str, float] = "original",
+        case: str = "none",
+        *,
+        per_clause: bool = False,
+        lexicon: PathLike | None = None,
+        verb_marking: str | None = None,
+        agreement: str | None = None,
+        casing: str = "lower",
+        lang: str = "en",
+        seed: int = 0,
+        rules: Iterable[Rule] = (),
+    ) -> None:
+        self.seed = operator.index(seed)
+        self.lang = lang
+        self.rules: tuple[Rule, ...] = (
+            *_agreement_rules(agreement, lang),
+            *_order_rules(order, per_clause),
+            *_case_rules(case, verb_marking, lexicon),
+            *rules,
+            *_CASINGS[one_of("casing", casing, _CASINGS)],
+        )
+
+    def apply(self, sentence: Any, index: int) -> Realization:
+        """One sentence in this language. `index`, its place in the corpus from 0, decides its draws."""
+        index = operator.index(index)
+        source = sentence if type(sentence) is Sentence else as_sentence(sentence, index)
+        out = Realization(source, index)
+        if not source.unparsed:
+            draws = Draws(self.seed, index)
+            for rule in self.rules:
+                rule(out, draws)
+        return out
+
+    @property
+    def signature(self) -> str:
+        """Everything that decides the output, for a paper or a log."""
+        return "|".join([*map(_rule_signature, self.rules), f"seed:{self.seed}", f"version:{__version__}"])
+
+    def __repr__(self) -> str:
+        return f"<Language {self.signature}>"
+
+
+def _rule_signature(rule: Rule) -> str:
+    return getattr(rule, "signature", None) or f"rule:{getattr(rule, '__qualname__', type(rule).__name__)}"
+
+
+def is_english(lang: str) -> bool:
+    return lang.lower().replace("_", "-").partition("-")[0] in ("en", "eng", "english")
+
+
+def _agreement_rules(agreement: str | None, lang: str) -> list[Rule]:
+    default = "remove" if is_english(lang) else "keep"
+    agreement = one_of("agreement", agreement or default, _AGREEMENTS)
+    if agreement == "remove" and not is_english(lang):
+        raise SettingError(
+            f"Agreement removal is a rule about English. For {lang!r}, choose 'keep' or 'lemma'."
+        )
+    return _AGREEMENTS[agreement]
+
+
+def _order_rules(order: str | Mapping[str, float], per_clause: bool) -> list[Rule]:
+    name = order.strip().lower() if isinstance(order, str) else None
+    if name not in ("original", "shuffle"):
+        weights = order_weights(order)
+        return [ClauseOrder(weights, per_clause and len(weights) > 1)]
+    if per_clause:
+        raise SettingError(f"The order {name!r} draws nothing per clause. Use 'random' or weights.")
+    return [Shuffle()] if name == "shuffle" else []
+
+
+def _case_rules(case: str, verb_marking: str | None, lexicon: PathLike | None) -> list[Rule]:
+    case = one_of("case", case, ("none", *PARADIGMS))
+    if lexicon is not None and case != "declension":
+        raise SettingError(f"A lexicon gives declension classes, which the case {case!r} does not have.")
+    default = {"none": "none", "syncretic": "subject"}.get(case, "all")
+    verb_marking = one_of("verb marking", verb_marking or default, VERB_MARKINGS)
+    if case == "none":
+        if verb_marking != "none":
+            raise SettingError("Verb marking repeats case suffixes, so it needs a case other than 'none'.")
+        return []
+    return [CaseMarking(case, verb_marking, None if lexicon is None else Lexicon(lexicon))]

@@ -1,0 +1,54 @@
+"""Letter case."""
+
+from dataclasses import dataclass
+
+from synthlang.rules.draws import Draws
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import Sentence
+
+_SENTENCE_BREAKS = frozenset([".", "?", "!", ":", '"', "“", "``", "‘", "«", "„"])
+
+
+@dataclass(frozen=True)
+class LowerCase:
+    """Lower every word, since a capital would give away the original first word."""
+
+    signature = "casing:lower"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.forms = list(map(str.lower, out.forms))
+
+
+@dataclass(frozen=True)
+class TrueCase:
+    """Lower only the capitals that words owe to their position."""
+
+    signature = "casing:true"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        source = out.source
+        opens_sentence = True
+        for word, form in enumerate(source.forms):
+            if not any(map(str.isalnum, form)):
+                opens_sentence = opens_sentence or form in _SENTENCE_BREAKS
+                continue
+            if opens_sentence and not _owns_capital(source, word) and out.forms[word] != "I":
+                out.forms[word] = out.forms[word][:1].lower() + out.forms[word][1:]
+            opens_sentence = False
+
+
+def _owns_capital(sentence: Sentence, word: int) -> bool:
+    form, lemma, upos = sentence.forms[word], sentence.lemmas[word], sentence.upos[word]
+    if upos == "PROPN" or form == "I" or form[1:] != form[1:].lower():
+        return True
+    # Some lemmatisers copy the form, capital and all, so trust them only for classes that have names.
+    return lemma[:1].isupper() and upos in ("NOUN", "ADJ")
+
+
+def cased_like(model: str, word: str) -> str:
+    """`word` with the capitals of the form that it replaces."""
+    if not model[:1].isupper():
+        return word
+    if len(model) > 1 and model.isupper():
+        return word.upper()
+    return word[:1].upper() + word[1:]

@@ -1,0 +1,92 @@
+"""The order of subject, verb and object."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from synthlang.errors import SettingError, one_of
+from synthlang.rules.draws import Draws
+from synthlang.trees.realization import Realization
+
+ORDERS = ("SVO", "SOV", "VSO", "VOS", "OSV", "OVS")
+
+
+@dataclass(frozen=True)
+class ClauseOrder:
+    """Put each clause's subject, verb group and objects in a drawn order."""
+
+    weights: Mapping[str, float]
+    per_clause: bool = False
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        weights = self.weights
+        # One draw a sentence: embedded clauses follow the main clause, as in the paper.
+        order = draws.choice("clause-order", weights) if len(weights) > 1 else next(iter(weights))
+        families = out.families
+        drawn = []
+        for clause in out.clauses:
+            if self.per_clause:
+                order = draws.choice(f"clause-order {clause.head}", weights)
+                drawn.append(order)
+            members = clause.arranged(order)
+            if members != families[clause.head]:
+                families[clause.head] = members
+                out.clauses_reordered += 1
+        out.drawn_order = drawn if self.per_clause else order
+
+    @property
+    def signature(self) -> str:
+        if len(self.weights) == 1:
+            name = next(iter(self.weights))
+        elif self.weights == order_weights("random"):
+            name = "random"
+        else:
+            name = ",".join(f"{order}={weight:.10g}" for order, weight in self.weights.items())
+        return f"order:{name}" + "+per-clause" * self.per_clause
+
+
+def order_weights(setting: str | Mapping[str, float]) -> dict[str, float]:
+    """The chance of each possible order, from a name, `random`, or weights such as `VSO=0.6`."""
+    if isinstance(setting, str) and "=" not in setting:
+        name = one_of("order", setting, ("original", *ORDERS, "random", "shuffle"))
+        if name in ("original", "shuffle"):
+            raise SettingError(f"{name!r} is not an order of subject, verb and object.")
+        setting = {} if name == "random" else {name: 1}
+    given: dict[str, float] = {}
+    for name, value in _weight_pairs(setting):
+        order = one_of("order", name, ORDERS)
+        if order in given:
+            raise SettingError(f"{order} is given two weights.")
+        given[order] = _weight(order, value)
+    total = math.fsum(given.values())
+    unnamed = len(ORDERS) - len(given)
+    if total > 1 + 1e-9 or (not unnamed and total < 1 - 1e-9):
+        raise SettingError(
+            f"The order weights add up to {total:g}. They must come to 1, or leave the rest to other orders."
+        )
+    share = (1 - total) / unnamed if total < 1 - 1e-9 else 0.0
+    weights = {order: round(given.get(order, share), 12) for order in ORDERS}
+    return {order: weight for order, weight in weights.items() if weight}
+
+
+def _weight_pairs(setting: str | Mapping[str, float]) -> list[tuple[str, str | float]]:
+    if not isinstance(setting, str):
+        return list(setting.items())
+    pairs: list[tuple[str, str | float]] = []
+    for item in filter(str.strip, re.split("[,;]", setting)):
+        name, equals, value = item.partition("=")
+        if not equals:
+            raise SettingError(f"Cannot read {item!r} in {setting!r}. Write weights as VSO=0.6,VOS=0.4.")
+        pairs.append((name, value))
+    return pairs
+
+
+def _weight(order: str, value: str | float) -> float:
+    try:
+        weight = float(value)
+    except (TypeError, ValueError):
+        weight = math.nan
+    if not 0 <= weight <= 1:
+        raise SettingError(f"The weight of {order} must be a number from 0 to 1, not {value!r}.")
+    return weight

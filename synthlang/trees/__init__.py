@@ -1,0 +1,1 @@
+"""Sentences, their clauses and realizations, and CoNLL-U in and out."""

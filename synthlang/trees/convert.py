@@ -1,0 +1,62 @@
+"""Other libraries' sentences as ours. They are told by shape, so none is imported."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from synthlang.errors import InputError
+from synthlang.trees.blocks import conllu_records
+from synthlang.trees.reader import read_sentence
+from synthlang.trees.sentence import BLANK, Sentence
+
+_STANZA_LONG_TOKEN = "<UNK>"
+
+
+def as_sentence(item: Any, index: int = 0) -> Sentence:
+    """Takes a `Sentence`, a Stanza sentence, a `conllu.TokenList`, or the CoNLL-U of one sentence."""
+    if isinstance(item, Sentence):
+        return item
+    if hasattr(item, "sentences"):
+        # Stanza's bulk_process gives one Document a line.
+        if len(item.sentences) > 1:
+            cause = f"this Stanza Document has {len(item.sentences)} sentences where one is expected"
+            raise InputError(f"item {index}", None, cause, "Pass its sentences, or set tokenize_no_ssplit.")
+        return as_sentence(item.sentences[0] if item.sentences else "", index)
+    if hasattr(item, "tokens") and hasattr(item, "words"):
+        text = "\n".join(stanza_rows(item))
+    elif hasattr(item, "serialize"):
+        text = item.serialize()
+    elif isinstance(item, str):
+        text = item
+        if text.strip() and "\t" not in text and "\n" not in text.strip():
+            cause = "this is raw text, not a parsed sentence"
+            raise InputError(f"item {index}", None, cause, "Pass it through synthlang.parse first.")
+    else:
+        raise TypeError(f"Expected a parsed sentence, not {type(item).__name__}")
+    name = f"sentence {index}"
+    records = list(conllu_records([text.replace("\r\n", "\n").encode() + b"\n"], name))
+    if len(records) > 1:
+        raise InputError(name, records[1][0], "a second sentence starts here", "Pass one at a time.")
+    return read_sentence(records[0], name) if records else Sentence.without_tree([], BLANK)
+
+
+def stanza_rows(sentence: Any) -> Iterable[str]:
+    for token in sentence.tokens:
+        surface = token.text
+        if surface == _STANZA_LONG_TOKEN and token.start_char is not None and sentence.doc.text:
+            surface = sentence.doc.text[token.start_char : token.end_char]
+        misc = "SpaceAfter=No" if token.spaces_after == "" and token is not sentence.tokens[-1] else None
+        if len(token.words) > 1:
+            yield _row({0: f"{token.words[0].id}-{token.words[-1].id}", 1: surface, 9: misc})
+            misc = None
+        for word in token.words:
+            restored = len(token.words) == 1 and surface != token.text
+            form, lemma = (surface, surface) if restored else (word.text, word.lemma)
+            # Stanza can label a word `root` though it has a head.
+            deprel = "root" if word.head == 0 else "dep" if word.deprel == "root" else word.deprel
+            cells = (word.id, form, lemma, word.upos, word.xpos, word.feats, word.head, deprel, None, misc)
+            yield _row(dict(enumerate(cells)))
+
+
+def _row(cells: Mapping[int, object]) -> str:
+    texts = ("" if cells.get(column) is None else str(cells[column]) for column in range(10))
+    return "\t".join(" ".join(text.split()) or "_" for text in texts)

@@ -1,0 +1,80 @@
+"""What a word's features say, read from FEATS where they are usable and from Penn tags otherwise."""
+
+from functools import lru_cache
+
+from synthlang.trees.labels import PENN
+from synthlang.trees.sentence import ROOT, Sentence, parse_features
+
+_NUMBER_BY_FEATURE = {"sing": "sg", "plur": "pl", "ptan": "pl", "dual": "pl", "pauc": "pl", "count": "pl"}
+_NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
+# Penn's PRP says nothing of number.
+_PLURAL_PRONOUNS = frozenset("we us they them these those ourselves yourselves themselves".split())
+_WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
+_WH_WORDS = frozenset("who whom whose which what when where why how".split())
+_NEGATORS = frozenset({"not", "n't", "n’t", "nt"})
+_CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
+
+
+@lru_cache(maxsize=8192)
+def folded_features(column: str) -> dict[str, str]:
+    """Features in lower case, since some parsers write `Number=sing`. Do not change the result."""
+    return dict(parse_features(column.lower()))
+
+
+@lru_cache(maxsize=8192)
+def stated_number(feats: str, xpos: str) -> str | None:
+    return _NUMBER_BY_FEATURE.get(folded_features(feats).get("number", "")) or _NUMBER_BY_TAG.get(xpos)
+
+
+def number_of(sentence: Sentence, word: int) -> str:
+    """`sg` or `pl`."""
+    number = _own_number(sentence, word)
+    if number is None and (antecedent := _antecedent(sentence, word)) is not None:
+        number = _own_number(sentence, antecedent)
+    return number or "sg"
+
+
+def _own_number(sentence: Sentence, word: int) -> str | None:
+    number = stated_number(sentence.feats[word], sentence.xpos[word])
+    if number is None and sentence.feats[word] == "_" and sentence.forms[word].lower() in _PLURAL_PRONOUNS:
+        return "pl"
+    return number
+
+
+def _antecedent(sentence: Sentence, word: int) -> int | None:
+    is_that = sentence.forms[word].lower() == "that" and sentence.feats[word] == "_"
+    if not (is_wh_word(sentence, word) or is_that):
+        return None
+    clause = sentence.parents[word]
+    # Bounded, so that a very deep chain stays linear; real ones are a few clauses long.
+    for _ in range(10):
+        if clause == ROOT or sentence.parents[clause] == ROOT:
+            break
+        if sentence.relations[clause] == "acl":
+            return sentence.parents[clause]
+        if sentence.relations[clause] not in _CLAUSE_CHAIN:
+            break
+        clause = sentence.parents[clause]
+    return None
+
+
+def is_wh_word(sentence: Sentence, word: int) -> bool:
+    """A relative or question word."""
+    feats, xpos = sentence.feats[word], sentence.xpos[word]
+    if xpos in _WH_TAGS or "PronType=Int" in feats or "PronType=Rel" in feats:
+        return True
+    return feats == "_" and sentence.forms[word].lower() in _WH_WORDS and sentence.derived(_is_bare)
+
+
+def _is_bare(sentence: Sentence) -> bool:
+    return set(sentence.feats) == {"_"} and PENN.keys().isdisjoint(sentence.xpos)
+
+
+def is_negation(sentence: Sentence, word: int) -> bool:
+    return "Polarity=Neg" in sentence.feats[word] or sentence.forms[word].lower() in _NEGATORS
+
+
+def is_infinitival_marker(sentence: Sentence, word: int) -> bool:
+    if sentence.xpos[word] == "TO" or sentence.forms[word].lower() == "to":
+        return sentence.upos[word] != "SCONJ" or sentence.xpos[word] == "TO"
+    return sentence.upos[word] == "PART" and sentence.lemmas[word] in ("to", "zu", "att", "å", "at")

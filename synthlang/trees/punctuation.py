@@ -1,0 +1,111 @@
+"""Punctuation that must not simply follow its head: final marks, quotes and brackets."""
+
+from typing import NamedTuple
+
+from synthlang.trees.sentence import Sentence
+
+_CLOSERS = {
+    "(": {")"}, "[": {"]"}, "{": {"}"}, "<": {">"}, "<<": {">>"}, "（": {"）"}, "「": {"」"}, "『": {"』"},
+    "《": {"》"}, "【": {"】"}, "-LRB-": {"-RRB-"}, "-LSB-": {"-RSB-"}, "-LCB-": {"-RCB-"},
+    '"': {'"', "”"}, "“": {"”", '"'}, "„": {"“", "”", '"'}, "”": {"”"}, "``": {"''", '"'}, "''": {"''"},
+    "'": {"'", "’"}, "‘": {"’", "'"}, "`": {"'"}, "«": {"»"}, "»": {"«", "»"}, "‹": {"›"},
+}  # fmt: skip
+_PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
+_TERMINAL = ".?!…。？！।؟"
+
+
+class Punctuation(NamedTuple):
+    """`pairs` maps each opening mark to its closing mark; `final` lists the marks that end the sentence."""
+
+    pairs: dict[int, int]
+    final: list[int]
+
+
+def find_punctuation(sentence: Sentence) -> Punctuation:
+    forms, relations = sentence.forms, sentence.relations
+    size = len(forms)
+    pairs = {} if _PAIRED.isdisjoint(forms) else _pairs(sentence)
+    start = size
+    while start and (relations[start - 1] == "punct" or not forms[start - 1].strip(_TERMINAL)):
+        start -= 1
+    if not pairs:
+        return Punctuation(pairs, list(range(start, size)))
+    opener_of = {closer: opener for opener, closer in pairs.items()}
+    final = []
+    quoted_from = size
+    for word in range(size - 1, start - 1, -1):
+        if word in opener_of:
+            quoted_from = opener_of[word] if opener_of[word] < start else quoted_from
+            if opener_of[word] < start:
+                continue
+        # A full stop that hangs from a word inside the quotes is the quotation's, and moves with it.
+        if sentence.parents[word] < quoted_from or quoted_from == size:
+            final.append(word)
+    return Punctuation({a: b for a, b in pairs.items() if a < start}, final[::-1])
+
+
+def _pairs(sentence: Sentence) -> dict[int, int]:
+    forms = sentence.forms
+    pairs = {}
+    opened: list[int] = []
+    for word, form in enumerate(forms):
+        if form not in _PAIRED or sentence.relations[word] != "punct":
+            continue
+        tag = sentence.xpos[word]
+        # Looking a few marks back gets past a stray one and stays linear.
+        depths = range(len(opened) - 1, max(len(opened) - 4, -1), -1)
+        depth = next((d for d in depths if form in _CLOSERS[forms[opened[d]]]), None)
+        if depth is not None and not (
+            tag == "``" and sentence.xpos[opened[depth]] == "``" and _reopens(sentence, word)
+        ):
+            if word > opened[depth] + 1:
+                pairs[opened[depth]] = word
+            del opened[depth:]
+        elif form in _CLOSERS and (tag != "''" or sentence.parents[word] > word):
+            opened.append(word)
+    return pairs
+
+
+def _reopens(sentence: Sentence, word: int) -> bool:
+    """Taggers confuse straight quotes, so trust an opening tag only if the tree agrees."""
+    return sentence.parents[word] > word
+
+
+def restore_punctuation(order: list[int], sentence: Sentence) -> list[int]:
+    """Put paired marks around what they enclosed in the source, and final marks last."""
+    pairs, final = sentence.derived(find_punctuation)
+    if not pairs:
+        if order[len(order) - len(final) :] == final:
+            return order
+        pinned = set(final)
+        return [word for word in order if word not in pinned] + final
+
+    lifted = {*pairs, *pairs.values(), *final}
+    words = [word for word in order if word not in lifted]
+    position = {word: at for at, word in enumerate(words)}
+    before: dict[int, list[int]] = {}
+    after: dict[int, list[int]] = {}
+    ending = list(final)
+    # Each open pair is [its closing mark, its opening mark, first and last position of its words].
+    stack: list[list[int]] = []
+    for word in range(len(sentence)):
+        if word in pairs:
+            stack.append([pairs[word], word, len(words), -1])
+            continue
+        if stack and word == stack[-1][0]:
+            _, opener, first, last = stack.pop()
+            before.setdefault(first, []).append(opener)
+            closes_sentence = last == len(words) - 1 and final and word > final[0]
+            (ending if closes_sentence else after.setdefault(last, [])).append(word)
+        elif word in position:
+            first = last = position[word]
+        else:
+            continue
+        if stack:
+            stack[-1][2:] = min(stack[-1][2], first), max(stack[-1][3], last)
+    restored: list[int] = []
+    for at, word in enumerate(words):
+        restored += reversed(before.get(at, ()))
+        restored.append(word)
+        restored += after.get(at, ())
+    return restored + sorted(ending)

@@ -1,0 +1,165 @@
+"""One block of CoNLL-U to one validated sentence."""
+
+import re
+
+from synthlang.errors import InputError
+from synthlang.files.reading import decode
+from synthlang.trees.blocks import COLUMNS, MAX_WORDS, Record, too_long
+from synthlang.trees.sentence import BLANK, Range, Sentence, word_in_cycle
+
+KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unchanged."
+_USUAL_LENGTH = 400
+_ROW_STARTS = ["1", *(f"\n{word}" for word in range(2, _USUAL_LENGTH + 1))]
+_PARENT_OF_HEAD = {str(head): head - 1 for head in range(_USUAL_LENGTH + 1)}
+_COMMENTS = re.compile(r"(?:#[^\n]*\n)*")
+_UNPARSED = re.compile(r"^# unparsed = (.+)$", re.MULTILINE)
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})", re.ASCII)
+_EMPTY_NODE = re.compile(r"\d+\.\d+", re.ASCII)
+_EXTRA_ROW = re.compile(r"\n(\d{1,9})([-.])(\d{1,9})\t([^\t\n]*)(?:\t[^\t\n]*){8}(?=\n|\Z)", re.ASCII)
+
+
+class _FaultError(Exception):
+    def __init__(self, row: int, reason: str, cause: str) -> None:
+        self.row, self.reason, self.cause = row, reason, cause
+
+
+def read_sentence(record: Record, name: str, keep_broken: bool = False) -> Sentence:
+    line, block, columns = record
+    try:
+        text = decode(block, name, line)
+    except InputError:
+        if not keep_broken:
+            raise
+        return _broken(block.decode(errors="replace"), "invalid UTF-8", columns)
+    if columns is None and (sentence := _read_regular(text)) is not None:
+        return sentence
+    try:
+        sentence = _read_by_row(text, columns or COLUMNS)
+    except _FaultError as fault:
+        marked = _UNPARSED.search(text)
+        if not keep_broken and not marked:
+            raise InputError(name, line + fault.row, fault.cause, KEEP_ADVICE) from None
+        sentence = _broken(text, marked[1] if marked else fault.reason, columns)
+    if len(sentence) > MAX_WORDS:
+        raise too_long(name, line)
+    return sentence
+
+
+def _read_regular(text: str) -> Sentence | None:
+    """The common case, with no step in Python per word. Anything unusual gives None."""
+    start = _COMMENTS.match(text).end()  # type: ignore[union-attr]
+    comments, body = text[:start], text[start:]
+    # Each id keeps its newline, so matching the ids also proves that every row has ten cells.
+    cells = body.replace("\n", "\t\n").split("\t")
+    size = len(cells) // 10
+    ranges = []
+    if cells[::10] != _ROW_STARTS[:size]:
+        rows = f"\n{body}"
+        for first, kind, last, form in _EXTRA_ROW.findall(rows):
+            if kind == "-":
+                ranges.append(Range(int(first) - 1, int(last) - 1, form))
+        cells = _EXTRA_ROW.sub("", rows)[1:].replace("\n", "\t\n").split("\t")
+        size = len(cells) // 10
+        if cells[::10] != _ROW_STARTS[:size] or not all(0 <= r.first < r.last < size for r in ranges):
+            return None
+    try:
+        parents = [_PARENT_OF_HEAD[head] for head in cells[6::10]]
+    except KeyError:
+        return None
+    if len(cells) % 10 or max(parents) >= size or not all(cells) or "# unparsed" in comments:
+        return None
+    if word_in_cycle(parents) is not None:
+        return None
+    return Sentence(
+        cells[1::10], cells[2::10], cells[3::10], cells[4::10], cells[5::10],
+        parents, cells[7::10], cells[9::10], comments, ranges,
+    )  # fmt: skip
+
+
+def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:
+    comments = ""
+    words: list[list[str]] = []
+    word_rows: list[int] = []
+    ranges: dict[int, Range] = {}
+    for row, content in enumerate(text.split("\n")):
+        if content.startswith("#") and (columns[0] == "ID" or content.count("\t") < len(columns) - 1):
+            comments += content + "\n"
+            continue
+        cells = _cells(content, columns, row)
+        if span := _RANGE.fullmatch(cells[0]):
+            ranges[row] = Range(int(span[1]) - 1, int(span[2]) - 1, cells[1])
+        elif not _EMPTY_NODE.fullmatch(cells[0]):
+            _check_id(cells[0], len(words) + 1, row)
+            words.append(cells)
+            word_rows.append(row)
+    for row, (first, last, _) in ranges.items():
+        if not 0 <= first < last < len(words):
+            cause = f"the range {first + 1}-{last + 1} does not fit a sentence of {len(words)} words"
+            raise _FaultError(row, "bad range", cause)
+    marked = _UNPARSED.search(comments)
+    if not words or (marked and marked[1] == BLANK):
+        return Sentence.without_tree([], BLANK, comments)
+    _, forms, lemmas, upos, xpos, feats, heads, deprels, _, misc = map(list, zip(*words))
+    parents = _parents(heads, word_rows)
+    sentence = Sentence(
+        forms, lemmas, upos, xpos, feats, parents, deprels, misc, comments, [*ranges.values()]
+    )
+    sentence.unparsed = marked[1] if marked else None
+    return sentence
+
+
+def _cells(content: str, columns: tuple[str, ...], row: int) -> list[str]:
+    cells = content.split("\t")
+    if len(cells) > len(columns) and not "".join(cells[len(columns) :]).strip():
+        del cells[len(columns) :]
+    if len(cells) != len(columns):
+        spaced = re.split("[ \t]+", content.strip(" \t"))
+        # With some tabs present, a space may be inside a word, and splitting there would shift columns.
+        if len(cells) > 1:
+            cause = f"the row has {len(cells)} tab-separated columns, not {len(columns)}"
+            raise _FaultError(row, "wrong number of columns", cause)
+        if len(spaced) != len(columns):
+            cause = f"the row has spaces for tabs, and they give {len(spaced)} columns, not {len(columns)}"
+            raise _FaultError(row, "wrong number of columns", cause)
+        cells = spaced
+    named = dict(zip(columns, cells))
+    if not named["FORM"]:
+        raise _FaultError(row, "empty word", "the FORM column is empty")
+    named["ID"], named["HEAD"] = named["ID"].strip(), named["HEAD"].strip()
+    return [named.get(column) or "_" for column in COLUMNS]
+
+
+def _check_id(found: str, expected: int, row: int) -> None:
+    if found == "1" and expected > 1:
+        cause = "word ids restart at 1 with no blank line before the new sentence"
+        raise _FaultError(row, "ids out of sequence", cause)
+    if found != str(expected):
+        raise _FaultError(row, "ids out of sequence", f"expected word id {expected}, found {found[:40]!r}")
+
+
+def _parents(heads: list[str], rows: list[int]) -> list[int]:
+    for word, (head, row) in enumerate(zip(heads, rows), 1):
+        if not (head.isascii() and head.isdigit() and len(head) < 10):
+            raise _FaultError(row, "no head", f"word {word} has HEAD {head[:40]}, which is not a word number")
+        if int(head) > len(heads):
+            cause = f"word {word} has HEAD {head}, but the sentence has {len(heads)} words"
+            raise _FaultError(row, "head out of range", cause)
+    parents = [int(head) - 1 for head in heads]
+    if (looped := word_in_cycle(parents)) is not None:
+        raise _FaultError(rows[looped], "cycle", f"the heads form a cycle through word {looped + 1}")
+    return parents
+
+
+def _broken(text: str, reason: str, columns: tuple[str, ...] | None) -> Sentence:
+    """Whatever words can be made out, with the block itself kept for CoNLL-U output."""
+    id_at, form_at = ((columns or COLUMNS).index(column) for column in ("ID", "FORM"))
+    words = []
+    for content in text.split("\n"):
+        cells = content.split("\t") if "\t" in content else content.split()
+        if content.startswith("#") or len(cells) <= max(id_at, form_at):
+            continue
+        if cells[form_at] and not (_RANGE.fullmatch(cells[id_at]) or _EMPTY_NODE.fullmatch(cells[id_at])):
+            words.append(cells[form_at])
+    sentence = Sentence.without_tree(words, reason)
+    sentence.verbatim = text if columns is None else None
+    return sentence

@@ -1,0 +1,183 @@
+"""A parsed sentence as columns, and a view of one of its words."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
+
+from synthlang.trees.labels import UPOS, standard_relations, standard_tags
+
+T = TypeVar("T")
+ROOT = -1
+BLANK = "blank line"
+
+
+class Range(NamedTuple):
+    """A multiword token, over word indices `first` to `last` inclusive."""
+
+    first: int
+    last: int
+    form: str
+
+
+class Sentence:
+    """A dependency tree. Every variant shares it, so nothing may change it.
+
+    Words are addressed by their index from 0, and `parents` holds -1 for a root.
+    `unparsed` says why a sentence has no tree, if so; it then passes through every language as it is.
+    """
+
+    __slots__ = (
+        "_derived", "comments", "deprels", "feats", "forms", "lemmas", "misc", "parents",
+        "ranges", "relations", "unparsed", "upos", "verbatim", "xpos",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        forms: list[str],
+        lemmas: list[str],
+        upos: list[str],
+        xpos: list[str],
+        feats: list[str],
+        parents: list[int],
+        deprels: list[str],
+        misc: list[str],
+        comments: str = "",
+        ranges: Sequence[Range] = (),
+    ) -> None:
+        self.forms = forms
+        self.lemmas = lemmas
+        self.feats = feats
+        self.parents = parents
+        self.misc = misc
+        self.comments = comments
+        self.ranges = ranges
+        self.deprels, self.relations = standard_relations(deprels, upos)
+        if not UPOS.issuperset(upos):
+            upos, xpos = standard_tags(upos, xpos, self.relations)
+        self.upos = upos
+        self.xpos = xpos
+        self.unparsed: str | None = None
+        self.verbatim: str | None = None
+        self._derived: dict[Any, Any] = {}
+
+    @classmethod
+    def without_tree(cls, words: list[str], reason: str, comments: str = "") -> "Sentence":
+        """A line that keeps its place in the corpus though it has no parse."""
+        size = len(words)
+        empty = ["_"] * size
+        parents = [ROOT, *[0] * size][:size]
+        deprels = ["root", *["dep"] * size][:size]
+        sentence = cls(words, empty, ["X"] * size, empty, empty, parents, deprels, empty, comments)
+        sentence.unparsed = reason
+        return sentence
+
+    def derived(self, analysis: Callable[["Sentence"], T]) -> T:
+        """`analysis(self)`, computed once however many languages ask for it."""
+        found: T | None = self._derived.get(analysis)
+        if found is None:
+            found = self._derived[analysis] = analysis(self)
+        return found
+
+    @property
+    def families(self) -> list[list[int]]:
+        """For each word, itself among its dependents in source order. The last entry holds the roots."""
+        return self.derived(_families)
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def __getitem__(self, index: int) -> "Word":
+        return Word(self, range(len(self.forms))[index])
+
+    def __iter__(self) -> Iterator["Word"]:
+        return (Word(self, index) for index in range(len(self.forms)))
+
+    def __repr__(self) -> str:
+        return f"<Sentence {' '.join(self.forms)!r}>"
+
+
+def _families(sentence: Sentence) -> list[list[int]]:
+    families: list[list[int]] = [[] for _ in sentence.parents]
+    families.append([])
+    for index, parent in enumerate(sentence.parents):
+        families[index].append(index)
+        families[parent].append(index)
+    return families
+
+
+def word_in_cycle(parents: list[int]) -> int | None:
+    """A word that is its own ancestor, if there is one. All parents must be in range."""
+    # Each round doubles how far up the tree every word points.
+    above: Sequence[int] = [*parents, ROOT]
+    size = len(above)
+    for _ in range(size.bit_length()):
+        if above.count(ROOT) == size:
+            return None
+        above = itemgetter(*above)(above)
+    return min((word for word in above if word != ROOT), default=None)
+
+
+@lru_cache(maxsize=8192)
+def parse_features(column: str) -> Mapping[str, str]:
+    pairs = (feature.partition("=") for feature in column.split("|"))
+    return MappingProxyType({name: value for name, equals, value in pairs if equals})
+
+
+class Word:
+    """One word of a sentence."""
+
+    __slots__ = ("index", "sentence")
+
+    def __init__(self, sentence: Sentence, index: int) -> None:
+        self.sentence, self.index = sentence, index
+
+    @property
+    def form(self) -> str:
+        return self.sentence.forms[self.index]
+
+    @property
+    def lemma(self) -> str:
+        """The lemma, or the form where the source gives none."""
+        return lemma_of(self.sentence, self.index)
+
+    @property
+    def upos(self) -> str:
+        return self.sentence.upos[self.index]
+
+    @property
+    def xpos(self) -> str:
+        return self.sentence.xpos[self.index]
+
+    @property
+    def feats(self) -> Mapping[str, str]:
+        return parse_features(self.sentence.feats[self.index])
+
+    @property
+    def deprel(self) -> str:
+        return self.sentence.deprels[self.index]
+
+    @property
+    def parent(self) -> "Word | None":
+        parent = self.sentence.parents[self.index]
+        return None if parent == ROOT else Word(self.sentence, parent)
+
+    @property
+    def children(self) -> list["Word"]:
+        family = self.sentence.families[self.index]
+        return [Word(self.sentence, member) for member in family if member != self.index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Word) and (other.sentence, other.index) == (self.sentence, self.index)
+
+    def __hash__(self) -> int:
+        return hash((self.sentence, self.index))
+
+    def __repr__(self) -> str:
+        return f"<Word {self.index} {self.form!r} {self.deprel}>"
+
+
+def lemma_of(sentence: Sentence, word: int) -> str:
+    lemma = sentence.lemmas[word]
+    return sentence.forms[word] if lemma in ("_", "") else lemma

@@ -1,0 +1,57 @@
+"""Sentences as CoNLL-U."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from synthlang.trees.sentence import ROOT, Sentence
+
+# These hold word numbers, spans or spacing, which no longer apply once words move.
+_STALE_MISC = frozenset(
+    """Entity Bridge SplitAnte Split CxnElt CopyOf Discourse PDTB XML SourceId SpaceAfter SpacesAfter
+    SpacesBefore CorrectSpaceAfter NewPar start_char end_char TokenRange""".split()
+)
+_STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.columns|global\.Entity)\s*=")
+_SENT_ID = re.compile(r"#\s*sent_id\s*=")
+
+
+def to_conllu(source: Sentence, index: int, order: Sequence[int], words: Sequence[str]) -> str:
+    """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
+    if source.verbatim is not None:
+        return source.verbatim + "\n\n"
+    if not order:
+        # CoNLL-U has no empty sentence, so a blank line holds its place with one.
+        return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
+    new_id = {word: at for at, word in enumerate(order, 1)}
+    new_id[ROOT] = 0
+    rows = [
+        f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{source.xpos[word]}\t"
+        f"{source.feats[word]}\t{new_id[source.parents[word]]}\t{source.deprels[word]}\t_\t"
+        f"{_lasting_misc(source.misc[word])}SourceId={word + 1}\n"
+        for at, (word, form) in enumerate(zip(order, words), 1)
+    ]
+    tokens = list(words)
+    for first, last, form in source.ranges:
+        start = new_id[first] - 1
+        end = start + last - first + 1
+        adjacent = list(order[start:end]) == list(range(first, last + 1))
+        if adjacent and tokens[start:end] == source.forms[first : last + 1]:
+            rows[start] = f"{start + 1}-{end}\t{form}" + "\t_" * 8 + f"\n{rows[start]}"
+            tokens[start:end] = [form] + [""] * (last - first)
+    return _comments(source, index, " ".join(filter(None, tokens))) + "".join(rows) + "\n"
+
+
+def _comments(source: Sentence, index: int, text: str) -> str:
+    lines = [line for line in source.comments.split("\n") if line and not _STALE_COMMENT.match(line)]
+    if not any(map(_SENT_ID.match, lines)):
+        lines.append(f"# sent_id = {index + 1}")
+    lines.append(f"# text = {text}")
+    if source.unparsed:
+        lines.append(f"# unparsed = {source.unparsed}")
+    return "\n".join(lines) + "\n"
+
+
+@lru_cache(maxsize=4096)
+def _lasting_misc(misc: str) -> str:
+    kept = (item for item in misc.split("|") if item.partition("=")[0] not in _STALE_MISC)
+    return "".join(f"{item}|" for item in kept if item not in ("_", ""))
