@@ -1,0 +1,26 @@
+"""Run in a new environment that has only the wheel. The argument is the checkout."""
+
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import synthlang
+
+checkout, installed = Path(sys.argv[1]), Path(synthlang.__file__).parent
+assert checkout not in installed.parents, "the checkout was imported, not the wheel"
+assert find_spec("torch") is None, "the base install pulled in torch"
+
+for folder, place in ((checkout / "synthlang", installed), (checkout / "grammars", installed / "grammars")):
+    for file in folder.rglob("*"):
+        if file.is_file() and "__pycache__" not in file.parts:
+            assert (place / file.relative_to(folder)).exists(), f"the wheel lacks {file}"
+
+
+def run(command):
+    return subprocess.run(command.split(), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+output = run("synthlang transform sample.conllu --order SOV --case overt")
+assert output.startswith("the woman.nsubj.sg her sister.nsubj.pl she.dobj.sg often"), output
+print("The installed wheel works.")

@@ -1,0 +1,53 @@
+"""Whole processes, timed side by side."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from synthlang.files.reading import read_text
+
+BIN = Path(sys.executable).parent
+SYNTHLANG = BIN / "synthlang"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def data_folder() -> Path:
+    if "SYNTHLANG_TEST_DATA" not in os.environ:
+        sys.exit("Set SYNTHLANG_TEST_DATA; see docs/development.md.")
+    return Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
+
+
+def repeated(source: Path, times: int, target: Path) -> Path:
+    text = read_text(source).encode()
+    with target.open("wb") as file:
+        for _ in range(times):
+            file.write(text)
+    return target
+
+
+def measure(*command: object, cores: int | None = None) -> Cost:
+    """Wall time, and the peak memory of the largest process. Linux only."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    # A child starts with its parent's peak memory, so a small process goes between.
+    watcher = (
+        "import os, resource, subprocess, sys, time;"
+        f"os.sched_setaffinity(0, {allowed}); start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+    )
+    report = subprocess.check_output([sys.executable, "-S", "-c", watcher, *map(str, command)])
+    return Cost(*map(float, report.split()))
+
+
+def best_of(rounds: int, commands: dict[str, list[object]], cores: int | None = None) -> dict[str, Cost]:
+    """The commands take turns, so that a slow spell of the machine falls on all of them."""
+    runs = [
+        {name: measure(*command, cores=cores) for name, command in commands.items()} for _ in range(rounds)
+    ]
+    return {name: min(run[name] for run in runs) for name in commands}

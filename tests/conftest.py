@@ -1,0 +1,36 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import HealthCheck, settings
+from support import ROOT, SAMPLE
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+# Two test processes share two cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("SYNTHLANG_TEST_DATA"):
+        pytest.skip("SYNTHLANG_TEST_DATA is not set; see docs/development.md")
+    return Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def toy_models(tmp_path_factory):
+    """Real Stanza models that give well-formed but meaningless parses."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "toy-stanza"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "resources.json").exists():
+            command = [sys.executable, ROOT / "tests" / "toy_stanza.py", SAMPLE, folder]
+            result = subprocess.run(command, capture_output=True, text=True)
+            assert result.returncode == 0, result.stderr[-3000:]
+    return folder

@@ -1,0 +1,92 @@
+"""Builders and runners that the tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from click.testing import CliRunner
+from hypothesis import strategies as st
+
+import synthlang
+from synthlang.cli import cli
+from synthlang.trees.convert import as_sentence
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "examples" / "sample.conllu"
+BIN = Path(sys.executable).parent
+COMMAND = [sys.executable, "-m", "synthlang"]
+ORDERS = ["SVO", "SOV", "VSO", "VOS", "OSV", "OVS"]
+ENVIRONMENT = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+
+
+def conllu(words):
+    """CoNLL-U from `form[=lemma]/TAG/head/deprel[/feats]` items."""
+    rows = []
+    for number, item in enumerate(words.split(), 1):
+        word, tag, head, deprel, *feats = item.split("/")
+        form, _, lemma = word.partition("=")
+        cells = [number, form, lemma or form.lower(), tag, "_", "".join(feats) or "_", head, deprel, "_", "_"]
+        rows.append("\t".join(map(str, cells)) + "\n")
+    return "".join(rows) + "\n"
+
+
+def say(words, order="original", case="none", **options):
+    return synthlang.Language(order, case, **options).apply(conllu(words), 0).text
+
+
+def run(*arguments, stdin=None, fails=False):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    assert (result.exit_code != 0) == fails, result.output
+    return result
+
+
+def lines(path):
+    return path.read_bytes().decode().split("\n")[:-1]
+
+
+def assert_valid(path):
+    command = [BIN / "udvalidate", "--lang", "ud", "--level", "2", path]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[-2000:]
+
+
+_TAGS = ["NOUN", "NOUN", "VERB", "VERB", "PRON", "ADJ", "AUX", "ADV", "DET", "ADP", "NUM", "PROPN"]
+_LABELS = """nsubj nsubj obj obj iobj ccomp xcomp csubj nsubj:outer aux cop expl mark cc conj advmod obl
+    det amod nummod nmod nmod:poss case acl:relcl compound compound:prt""".split()
+_FEATS = [
+    "_",
+    "Number=Sing",
+    "Number=Plur",
+    "PronType=Rel",
+    "Polarity=Neg",
+    "Number=Sing|Person=3|Tense=Pres",
+]
+_MARKS = ['"', '"', "(", ")", ".", ",", "?"]
+
+
+@st.composite
+def trees(draw, punctuation=False, max_size=12):
+    """Any shape and any labelling, crossing arcs included."""
+    size = draw(st.integers(1, max_size))
+    words = draw(st.permutations(range(1, size + 1)))
+    heads = {word: draw(st.sampled_from(words[:at])) if at else 0 for at, word in enumerate(words)}
+    rows = []
+    for word in range(1, size + 1):
+        form, tag = f"W{word}s", draw(st.sampled_from(_TAGS))
+        label = draw(st.sampled_from(_LABELS)) if heads[word] else "root"
+        if punctuation and heads[word] and draw(st.integers(0, 2)) == 0:
+            form, tag, label = draw(st.sampled_from(_MARKS)), "PUNCT", "punct"
+        feats = draw(st.sampled_from(_FEATS))
+        rows.append(f"{word}\t{form}\tw{word}\t{tag}\t_\t{feats}\t{heads[word]}\t{label}\t_\t_")
+    return as_sentence("\n".join(rows) + "\n")
+
+
+def subtrees(sentence):
+    below = [{word} for word in range(len(sentence))]
+    for word in sentence:
+        above = word.parent
+        while above is not None:
+            below[above.index].add(word.index)
+            above = above.parent
+    return below

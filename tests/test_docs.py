@@ -1,0 +1,68 @@
+"""Runs every example in the README and docs/, each page in a folder of its own.
+
+A `console` block holds commands and what they print, a `pycon` block is a doctest, and a block
+with `title="NAME"` is saved under that name. `...` stands for any text.
+"""
+
+import doctest
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import ENVIRONMENT, ROOT
+
+import synthlang
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def check_commands(block, environment):
+    for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+        command, _, expected = step.replace("\\\n", "").partition("\n")
+        result = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (result.returncode == 0) != expected.startswith("Error"), f"{command}\n{result.stdout}"
+        if expected:
+            assert doctest.OutputChecker().check_output(expected, result.stdout, FLAGS), (
+                f"{command}\n{result.stdout}"
+            )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch, toy_models):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "stanza_models").symlink_to(toy_models)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, title, block in BLOCK.findall(page.read_text()):
+        if title:
+            (tmp_path / title).write_text(block)
+        elif kind == "console":
+            check_commands(block, ENVIRONMENT | {"STANZA_RESOURCES_DIR": str(toy_models)})
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
+            names = test.globs
+        else:
+            assert kind in ("sh", "text"), "only set-up commands and plain text may go unrun"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_api_page_lists_every_public_name():
+    page = (ROOT / "docs" / "api.md").read_text()
+    assert [
+        name for name in synthlang.__all__ if f"`{name}" not in page or not hasattr(synthlang, name)
+    ] == []
