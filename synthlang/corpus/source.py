@@ -78,7 +78,7 @@ class Source:
         self.is_raw = (
             one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
         )
-        if not self.is_raw and head.count(b"\r") > head.count(b"\n") == 1:
+        if kind != "text" and head.count(b"\n") == 1 and re.search(rb"\r\d+\t[^\t\r]+\t", head):
             cause = "its lines end in a carriage return alone"
             raise InputError(self.file.name, 1, cause, "Save it with LF or CRLF line ends.")
 

@@ -33,7 +33,7 @@ class Tally:
             return
         self.clauses_reordered += out.clauses_reordered
         self.arguments_marked += out.arguments_marked
-        if not self.with_clause and out.clauses:
+        if not self.with_clause and out.analysis.clauses:
             self.with_clause = 1
         if source.parents.count(ROOT) > 1:
             self.several_roots += 1

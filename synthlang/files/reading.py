@@ -43,7 +43,7 @@ class TextFile:
             cut = data.rfind(b"\n") + 1
             rest = data[cut:]
             if cut:
-                self._lines_read += data.count(b"\n")
+                self._lines_read += count_newlines(data)
                 yield _normalised(data[:cut])
         if rest.replace(codecs.BOM_UTF8, b""):
             yield _normalised(rest + b"\n")
@@ -91,9 +91,14 @@ class TextFile:
 def _normalised(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
-    if codecs.BOM_UTF8 in data:
+    if b"\xef" in data and codecs.BOM_UTF8 in data:
         data = (b"\n" + data).replace(b"\n" + codecs.BOM_UTF8, b"\n")[1:]
     return data
+
+
+def count_newlines(data: bytes) -> int:
+    # Several times faster than `count` before Python 3.12.
+    return len(data) - len(data.replace(b"\n", b""))
 
 
 def split_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -122,4 +127,4 @@ def read_text(path: PathLike) -> str:
 
 
 def count_lines(path: PathLike) -> int:
-    return sum(piece.count(b"\n") for piece in TextFile(path).pieces())
+    return sum(map(count_newlines, TextFile(path).pieces()))

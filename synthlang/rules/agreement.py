@@ -44,7 +44,8 @@ def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
     return [
         (word, neutral_form(forms[word], lemmas[word], xpos[word], feats[word]))
         for word, upos in enumerate(sentence.upos)
-        if upos in VERBAL
+        # Every agreeing form passes this test, which spares most verbs the look-up.
+        if upos in VERBAL and (forms[word][-1] in "sSeEmM" or lemmas[word] == "be" or xpos[word] == "VBZ")
     ]
 
 

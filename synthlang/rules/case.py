@@ -6,7 +6,6 @@ from functools import lru_cache
 from synthlang.rules.casing import cased_like
 from synthlang.rules.draws import Draws
 from synthlang.rules.paradigms import CLASS_SHARES, PARADIGMS, Lexicon
-from synthlang.trees.arguments import arguments_of
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import lemma_of
 
@@ -25,7 +24,7 @@ class CaseMarking:
         source, suffixes = out.source, out.suffixes
         paradigm = PARADIGMS[self.paradigm]
         on_verbs: dict[int, dict[str, str]] = {}
-        for word, role, number, verb in arguments_of(source, out.core):
+        for word, role, number, verb in out.analysis.arguments:
             upos = source.upos[word]
             if upos == "PRON" or (number == "pl" and upos != "NUM"):
                 out.forms[word] = cased_like(source.forms[word], lemma_of(source, word))

@@ -16,7 +16,9 @@ class LowerCase:
     signature = "casing:lower"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        out.forms = list(map(str.lower, out.forms))
+        # One call for the sentence is twice as fast as one a word.
+        lowered = "\t".join(out.forms).lower().split("\t")
+        out.forms = lowered if len(lowered) == len(out.forms) else [form.lower() for form in out.forms]
 
 
 @dataclass(frozen=True)

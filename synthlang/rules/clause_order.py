@@ -25,7 +25,7 @@ class ClauseOrder:
         order = draws.choice("clause-order", weights) if len(weights) > 1 else next(iter(weights))
         families = out.families
         drawn = []
-        for clause in out.clauses:
+        for clause in out.analysis.clauses:
             if self.per_clause:
                 order = draws.choice(f"clause-order {clause.head}", weights)
                 drawn.append(order)

@@ -1,12 +1,11 @@
 """Case paradigms, and the classes that lemmas fall into."""
 
-import re
 from collections.abc import Mapping
 from hashlib import sha256
 
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike
-from synthlang.files.tables import read_table
+from synthlang.files.tables import Row, read_table
 
 # For each cell such as `nsubj.sg`, its marker in each declension class.
 Paradigm = Mapping[str, tuple[str, ...]]
@@ -26,7 +25,8 @@ PARADIGMS: dict[str, Paradigm] = {
     "syncretic": {cell: (f".arg.{cell[-2:]}",) for cell in _DECLENSIONS},
 }
 CLASS_SHARES = (0.6, 0.3, 0.1)
-_CLASS_NUMBER = re.compile(r"(\d{1,4})(?:[.,]0+)?")
+_LEMMA_HEADERS = ("lemma", "word", "lexeme")
+_CLASS_HEADERS = ("class", "decl", "declension")
 
 
 class Lexicon:
@@ -35,26 +35,15 @@ class Lexicon:
     def __init__(self, path: PathLike, class_count: int = 3) -> None:
         self.path = path
         self.classes: dict[str, int] = {}
-        rows = read_table(path, spaces=True)
-        # A title and a header may come first.
-        while rows[:-1] and _is_heading(rows[0][1], rows[1][1]):
-            del rows[0]
-        if not rows:
-            raise InputError(str(path), None, "the lexicon is empty")
+        rows, lemma_at, class_at = _columns(read_table(path, spaces=True), str(path))
         for line, cells in rows:
-            if len(cells) not in (2, 3):
-                cause = f"the row has {len(cells)} columns"
-                raise InputError(
-                    str(path), line, cause, "Give lemma and class, or lemma, frequency and class."
-                )
-            number = _CLASS_NUMBER.fullmatch(cells[-1])
-            if not number or not 1 <= int(number[1]) <= class_count or len(cells) < len(rows[0][1]):
-                cause = (
-                    f"the class of {cells[0]!r} must be a number from 1 to {class_count}, in the last column"
-                )
+            lemma, given = (cells[at] if at < len(cells) else "" for at in (lemma_at, class_at))
+            number = _class_number(given)
+            if not lemma or number not in range(1, class_count + 1):
+                cause = f"expected a lemma and a class from 1 to {class_count}, found {lemma!r} and {given!r}"
                 raise InputError(str(path), line, cause)
-            if self.classes.setdefault(cells[0], int(number[1])) != int(number[1]):
-                raise InputError(str(path), line, f"{cells[0]!r} was already given another class")
+            if self.classes.setdefault(lemma, int(number)) != number:
+                raise InputError(str(path), line, f"{lemma!r} was already given another class")
         self.digest = sha256(repr(sorted(self.classes.items())).encode()).hexdigest()[:12]
 
     def class_of(self, lemma: str) -> int:
@@ -64,10 +53,25 @@ class Lexicon:
         return f"Lexicon({self.digest})"
 
 
-def _is_heading(cells: list[str], next_cells: list[str]) -> bool:
-    if len(cells) == 1:
-        return not _CLASS_NUMBER.fullmatch(next_cells[-1])
-    return (
-        bool(re.search("lemma|word|class|decl", " ".join(cells), re.IGNORECASE))
-        and not cells[-1][0].isdigit()
-    )
+def _columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:
+    """The rows of data, and where lemma and class are: by header, or else first and last."""
+    for at, (_, cells) in enumerate(rows[:5]):
+        headers = [cell.strip("_").lower() for cell in cells]
+        lemma_at = next((i for i, header in enumerate(headers) if header in _LEMMA_HEADERS), None)
+        class_at = next((i for i, header in enumerate(headers) if header in _CLASS_HEADERS), None)
+        if lemma_at is not None and class_at is not None and rows[at + 1 :]:
+            return rows[at + 1 :], lemma_at, class_at
+    if not rows:
+        raise InputError(name, None, "the lexicon is empty")
+    line, cells = rows[0]
+    if len(cells) not in (2, 3):
+        advice = "Give lemma and class, or lemma, frequency and class, or name the columns lemma and class."
+        raise InputError(name, line, f"the row has {len(cells)} columns", advice)
+    return rows, 0, len(cells) - 1
+
+
+def _class_number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return 0

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from synthlang.errors import InputError
+from synthlang.files.reading import count_newlines
 
 MAX_WORDS = 100_000
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _MAX_BLOCK_LINES = 2 * MAX_WORDS
-_SPACE_ONLY_LINE = re.compile(rb"\n[ \t\r]+(?=\n)")
+_SEPARATOR = re.compile(rb"\n[ \t\r]*\n")
 _STARTS_SENTENCE = re.compile(rb"^(?:[^#]|#\s*(?:sent_id|text)\s*=)", re.MULTILINE)
 _DECLARATION = re.compile(rb"^#\s*global\.columns\s*=(.*)$", re.MULTILINE)
 _FIRST_WORD = re.compile(rb"1[\t ]|1-\d+[\t ]")
@@ -42,17 +43,24 @@ def conllu_records(pieces: Iterable[bytes], name: str) -> Iterator[Record]:
 def _blocks(pieces: Iterable[bytes], name: str) -> Iterator[tuple[int, bytes]]:
     line, rest = 1, b""
     for piece in pieces:
-        *blocks, rest = (rest + _SPACE_ONLY_LINE.sub(b"\n", b"\n" + piece)[1:]).split(b"\n\n")
+        *blocks, rest = _SEPARATOR.split(rest + piece)
         for block in blocks:
-            if block.startswith(b"\n"):
-                line, block = line + 1, block[1:]
-            if block:
-                yield line, block
-            line += block.count(b"\n") + 2
+            if sentence := _without_blank_start(block):
+                yield line + (sentence is not block), sentence
+            line += count_newlines(block) + 2
         if rest.count(b"\n") > _MAX_BLOCK_LINES or len(rest) > 64 << 20:
             raise too_long(name, line)
-    if block := rest.strip(b"\n"):
-        yield line + rest.startswith(b"\n"), block
+    if sentence := _without_blank_start(rest):
+        yield line + (sentence is not rest), sentence.removesuffix(b"\n")
+
+
+def _without_blank_start(block: bytes) -> bytes:
+    """Blank lines go two to a separator, so an odd one is left at the start of the next block."""
+    if block[:1].isspace():
+        first, _, others = block.partition(b"\n")
+        if not first.strip():
+            return others if others.strip() else b""
+    return block
 
 
 def _declared_columns(declaration: bytes, name: str, line: int) -> tuple[str, ...] | None:

@@ -55,7 +55,7 @@ _universal: dict[str, str] = {}
 def standard_relations(deprels: list[str], upos: list[str]) -> tuple[list[str], list[str]]:
     """The labels in UD v2 spelling, and the same without their subtypes."""
     try:
-        return deprels, [_universal[label] for label in deprels]
+        return deprels, list(map(_universal.__getitem__, deprels))
     except KeyError:
         standard = [_v2_label(label, tag) for label, tag in zip(deprels, upos)]
         relations = [label.partition(":")[0] for label in standard]

@@ -1,5 +1,6 @@
 """What a word's features say, read from FEATS where they are usable and from Penn tags otherwise."""
 
+import re
 from functools import lru_cache
 
 from synthlang.trees.labels import PENN
@@ -10,6 +11,7 @@ _NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
 # Penn's PRP says nothing of number.
 _PLURAL_PRONOUNS = frozenset("we us they them these those ourselves yourselves themselves".split())
 _WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
+_WH_FEATURE = re.compile("PronType=(?:Int|Rel)")
 _WH_WORDS = frozenset("who whom whose which what when where why how".split())
 _NEGATORS = frozenset({"not", "n't", "n’t", "nt"})
 _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
@@ -26,24 +28,21 @@ def stated_number(feats: str, xpos: str) -> str | None:
     return _NUMBER_BY_FEATURE.get(folded_features(feats).get("number", "")) or _NUMBER_BY_TAG.get(xpos)
 
 
-def number_of(sentence: Sentence, word: int) -> str:
-    """`sg` or `pl`."""
-    number = _own_number(sentence, word)
-    if number is None and (antecedent := _antecedent(sentence, word)) is not None:
-        number = _own_number(sentence, antecedent)
+def number_of(sentence: Sentence, word: int, wh: set[int]) -> str:
+    """`sg` or `pl`. `wh` holds the sentence's relative and question words."""
+    number = stated_number(sentence.feats[word], sentence.xpos[word]) or _pronoun_number(sentence, word)
+    if number is None and (noun := _antecedent(sentence, word, wh)) is not None:
+        number = stated_number(sentence.feats[noun], sentence.xpos[noun]) or _pronoun_number(sentence, noun)
     return number or "sg"
 
 
-def _own_number(sentence: Sentence, word: int) -> str | None:
-    number = stated_number(sentence.feats[word], sentence.xpos[word])
-    if number is None and sentence.feats[word] == "_" and sentence.forms[word].lower() in _PLURAL_PRONOUNS:
-        return "pl"
-    return number
+def _pronoun_number(sentence: Sentence, word: int) -> str | None:
+    return "pl" if sentence.feats[word] == "_" and sentence.forms[word].lower() in _PLURAL_PRONOUNS else None
 
 
-def _antecedent(sentence: Sentence, word: int) -> int | None:
+def _antecedent(sentence: Sentence, word: int, wh: set[int]) -> int | None:
     is_that = sentence.forms[word].lower() == "that" and sentence.feats[word] == "_"
-    if not (is_wh_word(sentence, word) or is_that):
+    if not (word in wh or is_that):
         return None
     clause = sentence.parents[word]
     # Bounded, so that a very deep chain stays linear; real ones are a few clauses long.
@@ -58,16 +57,18 @@ def _antecedent(sentence: Sentence, word: int) -> int | None:
     return None
 
 
-def is_wh_word(sentence: Sentence, word: int) -> bool:
-    """A relative or question word."""
-    feats, xpos = sentence.feats[word], sentence.xpos[word]
-    if xpos in _WH_TAGS or "PronType=Int" in feats or "PronType=Rel" in feats:
-        return True
-    return feats == "_" and sentence.forms[word].lower() in _WH_WORDS and sentence.derived(_is_bare)
-
-
-def _is_bare(sentence: Sentence) -> bool:
-    return set(sentence.feats) == {"_"} and PENN.keys().isdisjoint(sentence.xpos)
+def wh_words(sentence: Sentence) -> set[int]:
+    """The relative and question words."""
+    feats, xpos = sentence.feats, sentence.xpos
+    if _WH_FEATURE.search("".join(feats)) or not _WH_TAGS.isdisjoint(xpos):
+        return {
+            word
+            for word, tag in enumerate(xpos)
+            if tag in _WH_TAGS or "PronType=Int" in feats[word] or "PronType=Rel" in feats[word]
+        }
+    if xpos[0] not in PENN and feats.count("_") == len(feats):
+        return {word for word, form in enumerate(sentence.forms) if form.lower() in _WH_WORDS}
+    return set()
 
 
 def is_negation(sentence: Sentence, word: int) -> bool:

@@ -73,6 +73,9 @@ def _reopens(sentence: Sentence, word: int) -> bool:
 
 def restore_punctuation(order: list[int], sentence: Sentence) -> list[int]:
     """Put paired marks around what they enclosed in the source, and final marks last."""
+    forms, last = sentence.forms, len(order) - 1
+    if order[last] == last and sentence.relations[last - 1] != "punct" and _PAIRED.isdisjoint(forms):
+        return order
     pairs, final = sentence.derived(find_punctuation)
     if not pairs:
         if order[len(order) - len(final) :] == final:

@@ -1,6 +1,7 @@
 """One block of CoNLL-U to one validated sentence."""
 
 import re
+from collections.abc import Sequence
 
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
@@ -11,11 +12,9 @@ KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unch
 _USUAL_LENGTH = 400
 _ROW_STARTS = ["1", *(f"\n{word}" for word in range(2, _USUAL_LENGTH + 1))]
 _PARENT_OF_HEAD = {str(head): head - 1 for head in range(_USUAL_LENGTH + 1)}
-_COMMENTS = re.compile(r"(?:#[^\n]*\n)*")
 _UNPARSED = re.compile(r"^# unparsed = (.+)$", re.MULTILINE)
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})", re.ASCII)
 _EMPTY_NODE = re.compile(r"\d+\.\d+", re.ASCII)
-_EXTRA_ROW = re.compile(r"\n(\d{1,9})([-.])(\d{1,9})\t([^\t\n]*)(?:\t[^\t\n]*){8}(?=\n|\Z)", re.ASCII)
 
 
 class _FaultError(Exception):
@@ -47,26 +46,27 @@ def read_sentence(record: Record, name: str, keep_broken: bool = False) -> Sente
 
 def _read_regular(text: str) -> Sentence | None:
     """The common case, with no step in Python per word. Anything unusual gives None."""
-    start = _COMMENTS.match(text).end()  # type: ignore[union-attr]
+    start = 0
+    while text.startswith("#", start):
+        start = text.find("\n", start) + 1 or len(text)
     comments, body = text[:start], text[start:]
     # Each id keeps its newline, so matching the ids also proves that every row has ten cells.
-    cells = body.replace("\n", "\t\n").split("\t")
+    tabbed = body.replace("\n", "\t\n")
+    cells = tabbed.split("\t")
     size = len(cells) // 10
-    ranges = []
+    if len(cells) != 10 * (len(tabbed) - len(body) + 1) or "\t\t" in tabbed or not cells[-1]:
+        return None
+    ranges: Sequence[Range] = ()
     if cells[::10] != _ROW_STARTS[:size]:
-        rows = f"\n{body}"
-        for first, kind, last, form in _EXTRA_ROW.findall(rows):
-            if kind == "-":
-                ranges.append(Range(int(first) - 1, int(last) - 1, form))
-        cells = _EXTRA_ROW.sub("", rows)[1:].replace("\n", "\t\n").split("\t")
+        ranges = _take_extra_rows(cells)
         size = len(cells) // 10
-        if cells[::10] != _ROW_STARTS[:size] or not all(0 <= r.first < r.last < size for r in ranges):
+        if not size or cells[::10] != _ROW_STARTS[:size] or not all(0 <= a < b < size for a, b, _ in ranges):
             return None
     try:
-        parents = [_PARENT_OF_HEAD[head] for head in cells[6::10]]
+        parents = list(map(_PARENT_OF_HEAD.__getitem__, cells[6::10]))
     except KeyError:
         return None
-    if len(cells) % 10 or max(parents) >= size or not all(cells) or "# unparsed" in comments:
+    if max(parents) >= size or "# unparsed" in comments:
         return None
     if word_in_cycle(parents) is not None:
         return None
@@ -74,6 +74,21 @@ def _read_regular(text: str) -> Sentence | None:
         cells[1::10], cells[2::10], cells[3::10], cells[4::10], cells[5::10],
         parents, cells[7::10], cells[9::10], comments, ranges,
     )  # fmt: skip
+
+
+def _take_extra_rows(cells: list[str]) -> list[Range]:
+    """Remove multiword tokens and empty nodes, and give the former."""
+    ranges = []
+    cells[0] = "\n" + cells[0]
+    extra = [at for at in range(0, len(cells), 10) if "-" in cells[at] or "." in cells[at]]
+    for at in reversed(extra):
+        if span := _RANGE.fullmatch(cells[at], 1):
+            ranges.append(Range(int(span[1]) - 1, int(span[2]) - 1, cells[at + 1]))
+        if cells[at][0] == "\n" and (span or _EMPTY_NODE.fullmatch(cells[at], 1)):
+            del cells[at : at + 10]
+    if cells:
+        cells[0] = cells[0][1:]
+    return ranges[::-1]
 
 
 def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from synthlang.trees.clause import CORE, Clause, CoreRelations
+from synthlang.trees.clause import CORE, Analysis, ClauseFinder
 from synthlang.trees.punctuation import restore_punctuation
 from synthlang.trees.sentence import ROOT, Sentence
 from synthlang.trees.writer import to_conllu
@@ -20,7 +20,7 @@ class Realization:
         "forms", "index", "source", "suffixes",
     )  # fmt: skip
 
-    def __init__(self, source: Sentence, index: int = 0, core: CoreRelations = CORE) -> None:
+    def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
         self.source = source
         self.index = index
         self.core = core
@@ -33,7 +33,7 @@ class Realization:
         self._order: list[int] | None = None
 
     @property
-    def clauses(self) -> list[Clause]:
+    def analysis(self) -> Analysis:
         return self.source.derived(self.core)
 
     @property

@@ -1,5 +1,6 @@
 """A parsed sentence as columns, and a view of one of its words."""
 
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
@@ -11,6 +12,7 @@ from synthlang.trees.labels import UPOS, standard_relations, standard_tags
 T = TypeVar("T")
 ROOT = -1
 BLANK = "blank line"
+_ALL_ROOT = b"\xff" * 256
 
 
 class Range(NamedTuple):
@@ -29,7 +31,7 @@ class Sentence:
     """
 
     __slots__ = (
-        "_derived", "comments", "deprels", "feats", "forms", "lemmas", "misc", "parents",
+        "_derived", "_families", "comments", "deprels", "feats", "forms", "lemmas", "misc", "parents",
         "ranges", "relations", "unparsed", "upos", "verbatim", "xpos",
     )  # fmt: skip
 
@@ -60,6 +62,7 @@ class Sentence:
         self.xpos = xpos
         self.unparsed: str | None = None
         self.verbatim: str | None = None
+        self._families: list[list[int]] | None = None
         self._derived: dict[Any, Any] = {}
 
     @classmethod
@@ -83,7 +86,9 @@ class Sentence:
     @property
     def families(self) -> list[list[int]]:
         """For each word, itself among its dependents in source order. The last entry holds the roots."""
-        return self.derived(_families)
+        if self._families is None:
+            self._families = _families(self)
+        return self._families
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -110,6 +115,13 @@ def _families(sentence: Sentence) -> list[list[int]]:
 def word_in_cycle(parents: list[int]) -> int | None:
     """A word that is its own ancestor, if there is one. All parents must be in range."""
     # Each round doubles how far up the tree every word points.
+    if len(parents) < 128:
+        # As bytes, a round is one `translate`.
+        table = array("b", parents).tobytes().ljust(256, b"\xff")
+        for _ in range(len(parents).bit_length()):
+            table = table.translate(table)
+        if table == _ALL_ROOT:
+            return None
     above: Sequence[int] = [*parents, ROOT]
     size = len(above)
     for _ in range(size.bit_length()):
