@@ -8,8 +8,13 @@ from synthlang.version import __version__
 if TYPE_CHECKING:
     from synthlang.api import parse, read, transform
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+    from synthlang.generation.challenge import challenge, coverage
+    from synthlang.generation.generate import generate
+    from synthlang.generation.toy import toy
     from synthlang.language import Language
     from synthlang.rules.draws import Draws
+    from synthlang.scfg.derivation import Derivation
+    from synthlang.scfg.grammar import Grammar
     from synthlang.trees.realization import Realization
     from synthlang.trees.sentence import Sentence, Word
 
@@ -17,13 +22,20 @@ if TYPE_CHECKING:
 _HOMES = {
     "api": ("parse", "read", "transform"),
     "errors": ("InputError", "SynthlangError", "SynthlangWarning"),
+    "generation.challenge": ("challenge", "coverage"),
+    "generation.generate": ("generate",),
+    "generation.toy": ("toy",),
+    "scfg.derivation": ("Derivation",),
+    "scfg.grammar": ("Grammar",),
     "language": ("Language",),
     "rules.draws": ("Draws",),
     "trees.realization": ("Realization",),
     "trees.sentence": ("Sentence", "Word"),
 }
 __all__ = [
+    "Derivation",
     "Draws",
+    "Grammar",
     "InputError",
     "Language",
     "Realization",
@@ -32,8 +44,12 @@ __all__ = [
     "SynthlangWarning",
     "Word",
     "__version__",
+    "challenge",
+    "coverage",
+    "generate",
     "parse",
     "read",
+    "toy",
     "transform",
 ]
 

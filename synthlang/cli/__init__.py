@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from synthlang.cli import transform
+from synthlang.cli import challenge, generate, toy, transform
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
@@ -31,7 +31,7 @@ def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _module in (transform,):
+for _module in (transform, generate, toy, challenge):
     cli.add_command(_module.command)
 
 

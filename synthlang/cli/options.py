@@ -27,6 +27,7 @@ def choice(*values: str) -> "click.Choice[str]":
 
 
 quiet = click.option("-q", "--quiet", is_flag=True, help="No progress bar and no summary.")
+directory = click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write to.")
 on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),
@@ -59,8 +60,9 @@ language = group(
     click.option("--casing", type=choice("lower", "keep", "true"), help="Letter case.  [default: lower]"),
     click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
 )
+lang = click.option("--lang", default="en", show_default=True, help="The language of the input.")
 parser = group(
-    click.option("--lang", default="en", show_default=True, help="The language of the input."),
+    lang,
     click.option("--model-dir", metavar="DIR", help="A folder of Stanza models; nothing is downloaded."),
     click.option("--device", default="auto", show_default=True, help="Where Stanza runs: cpu, cuda, mps..."),
     click.option("--pretokenized", is_flag=True, help="Raw text is already split into words by spaces."),
@@ -103,3 +105,7 @@ def input_or_stdin(path: str | None, wanted: str, example: str) -> str:
     if path is None and sys.stdin.isatty():
         raise click.UsageError(f"No input. Name {wanted}, or pipe it in. For example:\n\n    {example}")
     return path or "-"
+
+
+def report_sizes(sizes: dict[str, int]) -> None:
+    click.echo(", ".join(f"{name}: {size:,} sentences" for name, size in sizes.items()), err=True)

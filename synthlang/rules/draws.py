@@ -48,3 +48,27 @@ class Draws:
 
     def _key(self, purpose: str) -> bytes:
         return f"{self.seed}\0{purpose}\0{self.index}".encode()
+
+
+class Permutation:
+    """A seeded shuffle of `range(size)` that is computed one place at a time, so any size fits in memory."""
+
+    def __init__(self, size: int, seed: int, purpose: str) -> None:
+        self._size = size
+        self._half = max(4, (size.bit_length() + 1) // 2)
+        self._key = f"{seed}\0{purpose}\0"
+
+    def __getitem__(self, number: int) -> int:
+        if not 0 <= number < self._size:
+            raise IndexError(number)
+        half = self._half
+        mask = (1 << half) - 1
+        while True:
+            # A Feistel network permutes a power of two; walking on until we are back in range permutes ours.
+            left, right = number >> half, number & mask
+            for turn in range(6):
+                noise = shake_128(f"{self._key}{turn}\0{right:x}".encode()).digest(half // 8 + 1)
+                left, right = right, left ^ (int.from_bytes(noise, "big") & mask)
+            number = left << half | right
+            if number < self._size:
+                return number

@@ -1,0 +1,1 @@
+"""Corpora and challenge sets written from grammars."""

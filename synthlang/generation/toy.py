@@ -1,0 +1,43 @@
+"""The toy corpora of Bisazza et al. (2021), section 4."""
+
+from pathlib import Path
+
+from synthlang.errors import one_of
+from synthlang.files.bundled import bundled_file
+from synthlang.files.reading import PathLike
+from synthlang.files.writing import Outputs
+from synthlang.generation.splits import split_sizes
+from synthlang.language import Language
+from synthlang.rules.draws import Draws
+from synthlang.scfg.grammar import Grammar
+from synthlang.trees.realization import Realization
+
+VARIANTS = ("vso", "vos", "mixed", "mixed-unmarked")
+
+
+def _role_suffixes(out: Realization, draws: Draws) -> None:
+    for word, role, _, _ in out.analysis.arguments:
+        out.suffixes[word] = "#S" if role == "nsubj" else "#O"
+
+
+def toy(variant: str, directory: PathLike, *, seed: int = 0) -> dict[str, int]:
+    """Write `{train,valid,test}.{src,tgt}`. For one seed, line N has the same meaning in every variant."""
+    variant = one_of("toy variant", variant, VARIANTS)
+    orders = ("VSO", "VOS") if variant.startswith("mixed") else (variant,)
+    rules = [_role_suffixes] if variant == "mixed" else []
+    languages = [Language(order, agreement="keep", rules=rules) for order in orders]
+    derivations = list(Grammar.load(bundled_file("toy.scfg")).enumerate())
+    draws = Draws(seed, 0)
+    # Dealt rather than drawn, so that exactly half are in each order.
+    dealt = draws.permutation("toy order", len(derivations))
+    shuffled = iter(draws.permutation("toy split", len(derivations)))
+    sizes = split_sizes("80/10/10", len(derivations))
+    with Outputs() as outputs:
+        for name, size in sizes.items():
+            chosen = [next(shuffled) for _ in range(size)]
+            sources = (
+                languages[dealt[at] % len(languages)].apply(derivations[at].sentence(), at) for at in chosen
+            )
+            outputs.open(Path(directory, f"{name}.src")).write_lines(out.text for out in sources)
+            outputs.open(Path(directory, f"{name}.tgt")).write_lines(derivations[at].text(1) for at in chosen)
+    return sizes

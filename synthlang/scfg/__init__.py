@@ -1,0 +1,1 @@
+"""Synchronous context-free grammars: their notation, and counting, listing and sampling derivations."""

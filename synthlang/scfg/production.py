@@ -1,0 +1,92 @@
+"""A grammar as data."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from synthlang.errors import InputError
+
+HEAD = "head"
+Features = tuple[tuple[str, str], ...]
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def error(self, cause: str, advice: str = "") -> InputError:
+        return InputError(self.file, self.line, cause, advice)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One symbol or word on one side of a rule, as written."""
+
+    text: str
+    is_word: bool
+    link: str = ""
+    features: Features = ()
+    relation: str = ""
+    chance: float | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.text}.{self.link}" if self.link else self.text
+
+
+class Terminal(NamedTuple):
+    form: str
+    link: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+
+
+class Side(NamedTuple):
+    """`parts` are words, or numbers of the rule's children. `head` is a position in them, if known."""
+
+    parts: tuple[int | Terminal, ...]
+    relations: tuple[str, ...]
+    head: int | None
+
+
+@dataclass(eq=False)
+class Production:
+    """One alternative with nothing left optional. In features, a value that starts with `?` is a variable."""
+
+    symbol: str
+    features: Features
+    children: tuple[tuple[str, Features], ...]
+    sides: tuple[Side, ...]
+    unequal: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+    switches: frozenset[str]
+    weight: float
+    place: Place
+    row: Place | None = None
+
+
+class Spelling(NamedTuple):
+    """On one side, `words` become `replacement` next to a word that `context` matches."""
+
+    side: str
+    words: frozenset[str]
+    replacement: str
+    offset: int
+    context: re.Pattern[str]
+
+
+@dataclass
+class Definition:
+    name: str
+    start: str = ""
+    start_line: int | None = None
+    sides: tuple[str, ...] = ()
+    productions: list[Production] = field(default_factory=list)
+    spellings: list[Spelling] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+    @cached_property
+    def switches(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for rule in self.productions for name in sorted(rule.switches)))

@@ -1,0 +1,203 @@
+import itertools
+import math
+import random
+import warnings
+from collections import Counter
+
+import nltk
+import pytest
+from nltk.parse.generate import generate as nltk_generate
+
+import synthlang
+from synthlang import Grammar
+
+
+def texts(derivations, side=0, switches=()):
+    return [derivation.text(side, switches) for derivation in derivations]
+
+
+def random_cfg(rng):
+    rules = []
+    for at, symbol in enumerate("SABC"):
+        choices = [*"SABC"[at + 1 :], "'x'", "'y'"]
+        sides = {" ".join(rng.choices(choices, k=rng.randint(1, 2))) for _ in range(rng.randint(1, 3))}
+        rules.append(f"{symbol} -> " + " | ".join(sorted(sides)))
+    return "\n".join(rules)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_count_enumeration_and_chart_parser_agree(seed):
+    text = random_cfg(random.Random(seed))
+    ours, theirs = Grammar.fromstring(text), nltk.CFG.fromstring(text)
+    derivations = list(ours.enumerate())
+    assert ours.count() == len(derivations)
+    assert [d.words() for d in derivations] == list(nltk_generate(theirs))
+    parser = nltk.ChartParser(theirs)
+    parses = [tree for words in {tuple(d.words()) for d in derivations} for tree in parser.parse(words)]
+    assert sorted(map(str, parses)) == sorted(str(d.tree()) for d in derivations)
+    assert sorted(texts(ours.sample(unique=True))) == sorted(texts(derivations))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_features_and_constraints_match_brute_force(seed):
+    rng = random.Random(seed)
+    words = {f"w{n}": (rng.choice(["a", "b", None]), rng.choice("pqr")) for n in range(6)}
+    slots = [(rng.choice(["?f", "?f", "?g", "a"]), f"?k{rng.randrange(3)}") for _ in range(3)]
+    keys = sorted({key for _, key in slots})
+    unequal = rng.sample(list(itertools.combinations(keys, 2)), k=min(len(keys) - 1, 2))
+    text = "S -> " + " ".join(f"W[f={f}, k={k}]" for f, k in slots)
+    text += " where " * bool(unequal) + ", ".join(f"{a} != {b}" for a, b in unequal)
+    text += "".join(f"\nW[{f'f={f}, ' if f else ''}k={k}] -> '{w}'" for w, (f, k) in words.items())
+
+    def is_valid(choice):
+        values = {"a": {"a"}}
+        for word, slot in zip(choice, slots):
+            for value, name in zip(words[word], slot):
+                values.setdefault(name, set()).update({value} - {None})
+        return all(len(v) <= 1 for v in values.values()) and all(values[a] != values[b] for a, b in unequal)
+
+    expected = [" ".join(choice) for choice in itertools.product(words, repeat=3) if is_valid(choice)]
+    if not expected or all(f is None for f, _ in words.values()):
+        with pytest.raises(synthlang.InputError):
+            Grammar.fromstring(text)
+        return
+    with warnings.catch_warnings(action="ignore"):
+        grammar = Grammar.fromstring(text)
+    assert grammar.count() == len(expected)
+    assert texts(grammar.enumerate()) == expected
+    assert sorted(texts(grammar.sample(unique=True, seed=seed))) == expected
+    assert set(texts(grammar.sample(50))) <= set(expected)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sampled_frequencies_match_a_random_pcfg(seed):
+    rng = random.Random(seed)
+    cfg = nltk.CFG.fromstring(random_cfg(rng))
+    weights = {rule: rng.randint(1, 5) for rule in cfg.productions()}
+    chance = {rule: w / sum(weights[r] for r in cfg.productions(rule.lhs())) for rule, w in weights.items()}
+    grammar = Grammar.fromstring("\n".join(f"{rule} [{p}]" for rule, p in chance.items()))
+    seen = Counter(texts(grammar.sample(20_000, seed=seed)))
+    expected = Counter()
+    for derivation in grammar.enumerate():
+        expected[derivation.text()] += math.prod(chance[rule] for rule in derivation.tree().productions())
+    assert {text: seen[text] / 20_000 for text in expected} == pytest.approx(dict(expected), abs=0.012)
+
+
+def test_agreement_does_not_skew_weights():
+    grammar = Grammar.fromstring(
+        """S -> W[n=?n] W[n=?m] where ?n != ?m [3] | 'z' (W [0.2]) [1]
+        W[n=1] -> 'a'
+        W[n=2] -> 'b'"""
+    )
+    seen = Counter(texts(grammar.sample(20_000)))
+    expected = {"a b": 0.375, "b a": 0.375, "z": 0.2, "z a": 0.025, "z b": 0.025}
+    assert {text: count / 20_000 for text, count in seen.items()} == pytest.approx(expected, abs=0.01)
+
+
+def test_recursion_and_depth():
+    grammar = Grammar.fromstring("S -> S S [0.4] | 'a' [0.6]")
+    assert grammar.count() == math.inf
+    assert [grammar.count(depth) for depth in (1, 2, 3, 4, 5)] == [1, 2, 5, 26, 677]
+    assert len(list(grammar.enumerate(5))) == 677
+    assert max(d.tree().height() - 1 for d in grammar.sample(500, depth=4)) == 4
+    assert (
+        texts(grammar.sample(20, seed=1))
+        == texts(grammar.sample(20, seed=1))
+        != texts(grammar.sample(20, seed=2))
+    )
+    with pytest.raises(synthlang.SynthlangError, match="infinite"):
+        grammar.enumerate()
+    with pytest.raises(synthlang.SynthlangError, match="210,066,388,901"):
+        grammar.enumerate(7)
+    with pytest.raises(synthlang.SynthlangError, match="more than 10"):
+        grammar.enumerate(60)
+
+
+def test_features_can_bound_recursion():
+    assert Grammar.fromstring("S[d=2] -> S[d=1] 'b'\nS[d=1] -> 'a'").count() == 2
+
+
+def test_an_enormous_language_is_counted_and_sampled():
+    grammar = Grammar.fromstring("S -> " + "D " * 30 + "\nD -> " + " | ".join(f"'{d}'" for d in range(10)))
+    assert grammar.count() == 10**30
+    assert len(set(texts(grammar.sample(200, unique=True)))) == 200
+
+
+def test_unique_samples_are_uniform():
+    grammar = Grammar.fromstring("S -> 'a' [99] | B\nB -> 'b' | 'c' | 'd'")
+    firsts = Counter(next(grammar.sample(unique=True, seed=seed)).text() for seed in range(1200))
+    assert [count / 1200 for count in firsts.values()] == pytest.approx([0.25] * 4, abs=0.045)
+    with pytest.raises(synthlang.SynthlangError, match="only 4"):
+        grammar.sample(5, unique=True)
+
+
+def test_nltk_notation():
+    text = """% start S/NP
+    # a comment
+    X -> '#' | "it's" |
+    S/NP -> X \\
+        NP-1
+    NP-1 -> 'New York'"""
+    assert [d.words() for d in Grammar.fromstring(text).enumerate()] == list(
+        nltk_generate(nltk.CFG.fromstring(text))
+    )
+
+
+def test_three_sides_trees_and_alignments():
+    [derivation] = Grammar.fromstring(
+        """%sides en fr ja
+        S -> N.1:nsubj V:head N.2:obj <=> N.1 N.2 V <=> N.1 'ga':dep N.2 V
+        N -> 'it'.1 <=> 'le'.1 <=> 'sore'.1
+        V -> 'aims' <=> 'ajuste' <=> 'nerau'
+        %spell fr le -> l' before [aeiou]"""
+    ).enumerate()
+    assert [derivation.text(side) for side in ("fr", "ja")] == ["le l' ajuste", "sore ga sore nerau"]
+    assert derivation.alignment("en", "ja") == [(0, 0), (1, 3), (2, 2)]
+    assert [(word.form, word.deprel) for word in derivation.sentence("fr")] == [
+        ("le", "nsubj"), ("l'", "obj"), ("ajuste", "root")
+    ]  # fmt: skip
+    assert derivation.tree("fr").leaves() == derivation.words("fr")
+
+
+def test_six_switches_give_64_languages_with_one_set_of_arcs():
+    grammar = Grammar.load("recursive")
+    sample = list(grammar.sample(60))
+    settings = [chosen for size in range(7) for chosen in itertools.combinations(grammar.switches, size)]
+    assert len({tuple(texts(sample, 0, switches)) for switches in settings}) == 64
+
+    def arcs(sentence):
+        return sorted((word.form, word.deprel, word.parent.form if word.parent else "") for word in sentence)
+
+    assert all(arcs(d.sentence()) == arcs(d.sentence(0, grammar.switches)) for d in sample)
+    assert all(d.sentence(0, ["adjective"]).forms == d.words(0, ["adjective"]) for d in sample)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("S -> A\nA -> B", 2, "B is undefined"),
+        ("S -> A | 'x'\nA -> A 'y'", 2, "A is unproductive"),
+        ("S -> A 'x' <=> 'y'\nA -> 'a'", 1, "broken link"),
+        ("S -> A A <=> A A\nA -> 'a'", 1, "broken link"),
+        ("S -> A[n=pl]\nA[n=sg] -> 'a'", 1, "never unify"),
+        ("S -> A[nm=sg]\nA[num=sg] -> 'a'", 1, "Did you mean 'num'"),
+        ("S -> A\nA -> 'a' [-1]", 2, "bad weight"),
+        ("S -> 'a' [0,5]", 1, "bad weight"),
+        ("S -> 'a' [nan]", 1, "bad weight"),
+        ("S -> 'a' [0]", 1, "bad weight"),
+        ("S -> 'a", 1, "cannot read"),
+        ("S = 'a'", 1, "cannot read"),
+        ("S -> 'a':nsbj 'b':head", 1, "Did you mean 'nsubj'"),
+        ("S -> 'a':head 'b':head", 1, "two heads"),
+        ("S -> A[n=?x] where ?x != ?y\nA[n=1] -> 'a'", 1, "never gets a value"),
+        ("%version 2\nS -> 'a'", 1, "version"),
+        ("%start T\nS -> 'a'", 1, "T is undefined"),
+        ("%sides a b\nS -> 'x' <=> 'y' <=> 'z'", 2, "3 sides"),
+        ("S -> $word", 1, "no %table"),
+    ],
+)
+def test_bad_grammars_are_placed(tmp_path, text, line, cause):
+    (tmp_path / "bad.scfg").write_text(text)
+    with pytest.raises(synthlang.InputError, match=cause) as caught:
+        Grammar.load(tmp_path / "bad.scfg")
+    assert f"bad.scfg, line {line}:" in str(caught.value)
