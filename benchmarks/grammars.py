@@ -2,12 +2,15 @@
 
 import tempfile
 import time
+from importlib import import_module
 
 import nltk
 from measure import SYNTHLANG, best_of, measure
-from nltk.parse.generate import generate
 
 from synthlang import Grammar
+
+theirs = import_module("nltk.parse.generate")
+theirs.MAX_GENERATE_OPERATIONS = 10**9
 
 
 def words(symbol: str, count: int) -> str:
@@ -27,19 +30,17 @@ def seconds(sentences) -> float:
 rounds = [
     (
         seconds(lambda: (derivation.words() for derivation in Grammar.fromstring(CFG).enumerate())),
-        seconds(lambda: generate(nltk.CFG.fromstring(CFG), n=10**6)),
+        seconds(lambda: theirs.generate(nltk.CFG.fromstring(CFG))),
     )
     for _ in range(3)
 ]
-ours, theirs = map(min, zip(*rounds))
-print(
-    f"{Grammar.fromstring(CFG).count():,} sentences: {ours:.2f} s, NLTK {theirs:.2f} s: ratio {ours / theirs:.2f}"
-)
+ours, other = map(min, zip(*rounds))
+size = Grammar.fromstring(CFG).count()
+print(f"{size:,} sentences: {ours:.2f} s, NLTK {other:.2f} s: ratio {ours / other:.2f}")
 
 with tempfile.TemporaryDirectory() as scratch:
-    print(
-        f"challenge {best_of(3, {'run': [SYNTHLANG, 'challenge', '-q', '-o', scratch]})['run'].seconds:.2f} s"
-    )
+    cost = best_of(3, {"run": [SYNTHLANG, "challenge", "-q", "-o", scratch]})["run"]
+    print(f"challenge {cost.seconds:.2f} s")
 for size in (100_000, 1_000_000):
     cost = measure(SYNTHLANG, "generate", "recursive", "-n", size)
     print(f"{size:,} samples: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB")

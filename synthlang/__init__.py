@@ -8,6 +8,9 @@ from synthlang.version import __version__
 if TYPE_CHECKING:
     from synthlang.api import parse, read, transform
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+    from synthlang.families.building import build
+    from synthlang.families.exporting import export
+    from synthlang.families.manifest import verify
     from synthlang.generation.challenge import challenge, coverage
     from synthlang.generation.generate import generate
     from synthlang.generation.toy import toy
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
 _HOMES = {
     "api": ("parse", "read", "transform"),
     "errors": ("InputError", "SynthlangError", "SynthlangWarning"),
+    "families.building": ("build",),
+    "families.exporting": ("export",),
+    "families.manifest": ("verify",),
     "generation.challenge": ("challenge", "coverage"),
     "generation.generate": ("generate",),
     "generation.toy": ("toy",),
@@ -44,13 +50,16 @@ __all__ = [
     "SynthlangWarning",
     "Word",
     "__version__",
+    "build",
     "challenge",
     "coverage",
+    "export",
     "generate",
     "parse",
     "read",
     "toy",
     "transform",
+    "verify",
 ]
 
 

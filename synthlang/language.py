@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import Any
 
 from synthlang.errors import SettingError, one_of
@@ -46,6 +47,7 @@ class Language:
     ) -> None:
         self.seed = operator.index(seed)
         self.lang = lang
+        self.files: list[PathLike] = [] if lexicon is None else [lexicon]
         self.rules: tuple[Rule, ...] = (
             *_agreement_rules(agreement, lang),
             *_order_rules(order, per_clause),
@@ -64,6 +66,11 @@ class Language:
             for rule in self.rules:
                 rule(out, draws)
         return out
+
+    def with_seed(self, seed: int) -> "Language":
+        reseeded = copy(self)
+        reseeded.seed = operator.index(seed)
+        return reseeded
 
     @property
     def signature(self) -> str:

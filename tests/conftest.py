@@ -14,6 +14,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Two test processes share two cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("HF_DATASETS_OFFLINE", "1")
 
 
 @pytest.fixture(scope="session")

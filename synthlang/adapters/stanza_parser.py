@@ -2,14 +2,17 @@
 
 import logging
 import os
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from synthlang.errors import SettingError, SynthlangError, require_extra
+from synthlang.files.digests import file_digest, key_of
 from synthlang.trees.convert import stanza_rows
 from synthlang.trees.sentence import BLANK, Sentence
 from synthlang.trees.writer import to_conllu
@@ -17,6 +20,8 @@ from synthlang.trees.writer import to_conllu
 # Lines are always parsed in the same groups: a network's rounding depends on what shares its batch.
 BATCH_LINES = 500
 _TAGGING = "pos,lemma,depparse"
+# A Dask worker's threads share one pipeline.
+_IN_USE = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,20 @@ class Parser:
                 blocks[at] = f"# sent_id = {first_index + at + 1}\n# text = {texts[at]}\n{rows}\n\n"
         return [blocks[at] for at in range(len(texts))]
 
+    def fingerprint(self) -> dict[str, Any]:
+        """All that decides a parse. Stanza's version decides which models its own cache gets."""
+        require_extra("parse", "stanza")
+        from importlib.metadata import version
+
+        settings = {key: value for key, value in asdict(self).items() if key != "model_dir"}
+        models = None
+        if self.model_dir is not None:
+            folder = Path(self.model_dir)
+            own = folder / self.lang if (folder / self.lang).is_dir() else folder
+            files = [folder / "resources.json", *sorted(own.rglob("*.pt"))]
+            models = key_of([file_digest(path) for path in files if path.is_file()])
+        return {**settings, "stanza": version("stanza"), "models": models, "batch_lines": BATCH_LINES}
+
     @property
     def _too_long(self) -> str:
         return f"over {self.max_words} words"
@@ -63,9 +82,9 @@ class Parser:
         """For each text a parsed Document, or the reason why it has none."""
         if not texts:
             return []
-        pipeline = _pipeline(self)
-        with _one_thread(), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        require_extra("parse", "stanza")
+        with _IN_USE, _one_thread(), warnings.catch_warnings(action="ignore"):
+            pipeline = _pipeline(self)
             documents = pipeline.bulk_process(texts, processors="tokenize")
             obstacles = [self._obstacle(document) for document in documents]
             if parsable := [document for document, obstacle in zip(documents, obstacles) if not obstacle]:
@@ -98,8 +117,9 @@ def _one_thread() -> Iterator[None]:
 
 @lru_cache(maxsize=2)
 def _pipeline(parser: Parser) -> Any:
-    require_extra("parse", "stanza")
     import stanza
+    from filelock import FileLock
+    from stanza.resources.common import DEFAULT_MODEL_DIR
 
     from synthlang.adapters.devices import choose_device
 
@@ -125,7 +145,9 @@ def _pipeline(parser: Parser) -> Any:
         if parser.model_dir is not None:
             raise _unavailable(parser, f"load from {parser.model_dir}", error) from error
     try:
-        return stanza.Pipeline(**settings, download_method="reuse_resources")
+        # Several workers may find the cache empty at once.
+        with FileLock(os.path.join(DEFAULT_MODEL_DIR, "synthlang.lock")):
+            return stanza.Pipeline(**settings, download_method="reuse_resources")
     except Exception as error:
         raise _unavailable(parser, "find or download", error) from error
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from synthlang.cli import challenge, generate, toy, transform
+from synthlang.cli import build, challenge, export, generate, parse, toy, transform, verify
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
@@ -31,7 +31,7 @@ def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _module in (transform, generate, toy, challenge):
+for _module in (transform, parse, build, verify, export, generate, toy, challenge):
     cli.add_command(_module.command)
 
 

@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
+import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
     from synthlang.adapters.stanza_parser import Parser
+    from synthlang.corpus.workers import Workers
     from synthlang.language import Language
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,6 +31,20 @@ def choice(*values: str) -> "click.Choice[str]":
 
 quiet = click.option("-q", "--quiet", is_flag=True, help="No progress bar and no summary.")
 directory = click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write to.")
+output = click.option(
+    "-o", "--output", default="-", metavar="FILE", help="Where to write.  [default: standard output]"
+)
+input_kind = click.option(
+    "--from", "kind", type=choice("conllu", "text"), help="The input format.  [default: by content]"
+)
+shard = click.option("--shard", metavar="I/N", help="Do only part I of N, with I from 1.")
+workers = group(
+    click.option(
+        "--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores on large inputs]"
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+    click.option("--chunk-size", type=click.IntRange(min=1), help="Sentences sent to a worker at a time."),
+)
 on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),
@@ -97,7 +114,16 @@ def language_from(options: dict[str, Any]) -> "Language":
 def parser_from(options: dict[str, Any]) -> "Parser":
     from synthlang.adapters.stanza_parser import Parser
 
-    return Parser(**{key: options[key] for key in _PARSER_KEYS})
+    parser = Parser(**{key: options[key] for key in _PARSER_KEYS})
+    # A cluster's workers have other working directories.
+    is_remote = parser.model_dir and options.get("scheduler")
+    return replace(parser, model_dir=os.path.abspath(options["model_dir"])) if is_remote else parser
+
+
+def workers_from(options: dict[str, Any]) -> "Workers":
+    from synthlang.corpus.workers import Workers
+
+    return Workers(options["workers"], options["scheduler"], options["chunk_size"])
 
 
 def input_or_stdin(path: str | None, wanted: str, example: str) -> str:

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -10,9 +11,7 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 
 @click.command("transform", epilog=f"Example: {_EXAMPLE}")
 @click.argument("path", metavar="[INPUT]", required=False)
-@click.option(
-    "-o", "--output", default="-", metavar="FILE", help="Where to write.  [default: standard output]"
-)
+@options.output
 @options.language
 @click.option(
     "--to",
@@ -20,11 +19,11 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
     help="The output format.  [default: by the output's extension, else text]",
 )
 @click.option("--alignments", metavar="FILE", help="Also write Pharaoh i-j word alignments.")
-@click.option(
-    "--from", "kind", type=options.choice("conllu", "text"), help="The input format.  [default: by content]"
-)
+@options.input_kind
 @options.on_error
 @options.parser
+@options.workers
+@options.shard
 @options.quiet
 def command(path: str | None, output: str, quiet: bool, **given: Any) -> None:
     """Rewrite a corpus in another word order or case system.
@@ -32,17 +31,21 @@ def command(path: str | None, output: str, quiet: bool, **given: Any) -> None:
     INPUT is CoNLL-U, or raw text with one sentence a line, and may be compressed. Line N of the
     output always belongs to sentence N of the input.
     """
+    from synthlang.corpus.shards import Shard, rereadable
     from synthlang.corpus.source import Source
     from synthlang.corpus.transforming import transform_file, view_for
 
     language = options.language_from(given)
     path = options.input_or_stdin(path, "a CoNLL-U file or raw text with one sentence a line", _EXAMPLE)
-    source = Source(path, given["kind"], given["on_error"], options.parser_from(given))
+    workers, shard = options.workers_from(given), Shard.parse(given["shard"])
     targets = [(output, given["to"] or view_for(output))]
     if given["alignments"]:
         targets.append((given["alignments"], "alignments"))
-    with progress_bar(quiet) as progress:
-        tally = transform_file(source, targets, language, [given["lexicon"]], progress)
+    # A shard must count the input before it can find its part.
+    opening = rereadable(path, *(target for target, _ in targets)) if shard.of > 1 else nullcontext(path)
+    with opening as file, progress_bar(quiet) as progress:
+        source = Source(file, given["kind"], given["on_error"], options.parser_from(given), shown_as=path)
+        tally = transform_file(source, targets, language, workers, shard, progress)
     for warning in tally.warnings(language):
         click.echo(f"Warning: {warning}", err=True)
     if not quiet:

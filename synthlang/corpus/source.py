@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from synthlang.adapters.stanza_parser import BATCH_LINES, Parser, unparsed_block
+from synthlang.corpus.shards import Shard
 from synthlang.errors import InputError, one_of
 from synthlang.files.compression import content_suffix
 from synthlang.files.reading import PathLike, TextFile, decode, split_lines
-from synthlang.trees.blocks import MAX_WORDS, Record, conllu_records, split_joined, too_long
+from synthlang.trees.blocks import MAX_WORDS, PARSE_VERSION, Record, conllu_records, split_joined, too_long
 from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import Sentence
 
@@ -60,21 +62,29 @@ class Chunk:
         blocks = []
         for start in range(0, len(lines), BATCH_LINES):
             blocks += self.parser.parse(lines[start : start + BATCH_LINES], self.first_index + start)
-        return [broken.get(at, block) for at, block in enumerate(blocks)]
+        blocks = [broken.get(at, block) for at, block in enumerate(blocks)]
+        if self.first_index == 0:
+            blocks[0] = f"# global.synthlang = {PARSE_VERSION}\n{blocks[0]}"
+        return blocks
 
 
 class Source:
     """CoNLL-U or raw text, read once."""
 
     def __init__(
-        self, path: PathLike, kind: str | None = None, on_error: str = "stop", parser: Parser | None = None
+        self,
+        path: PathLike,
+        kind: str | None = None,
+        on_error: str = "stop",
+        parser: Parser | None = None,
+        shown_as: PathLike | None = None,
     ) -> None:
-        self.file = TextFile(path)
+        self.file = TextFile(path, shown_as)
         self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
         self.parser = parser or Parser()
         pieces = self.file.pieces()
         head = next(pieces, b"")
-        self._pieces = chain([head] if head else [], pieces)
+        self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
         self.is_raw = (
             one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
         )
@@ -97,13 +107,23 @@ class Source:
         records = conllu_records(self._pieces, self.file.name)
         return split_joined(records) if self.keep_broken else records
 
-    def chunks(self, size: int | None = None) -> Iterator[Chunk]:
+    def count(self) -> int:
+        """The number of sentences, from a separate reading of the file."""
+        again = copy(self)
+        again._pieces = TextFile(self.file.path, self.file.name).pieces()
+        return sum(1 for _ in again.records())
+
+    def span(self, shard: Shard) -> range:
+        return shard.span(self.count(), BATCH_LINES if self.is_raw else 1)
+
+    def chunks(self, size: int | None = None, span: range | None = None) -> Iterator[Chunk]:
         if self.is_raw:
             size = -(-(size or 1) // BATCH_LINES) * BATCH_LINES
         size = size or CHUNK_SENTENCES
-        index = weight = 0
+        start, stop = (0, None) if span is None else (span.start, span.stop)
+        index, weight = start, 0
         records: list[Record] = []
-        for record in self.records():
+        for record in islice(self.records(), start, stop):
             records.append(record)
             weight += len(record[1])
             if len(records) == size or (weight > _CHUNK_BYTES and not self.is_raw):

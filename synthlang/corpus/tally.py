@@ -23,6 +23,7 @@ class Tally:
     sampled_words: int = 0
     sampled_english: int = 0
     passed_through: Counter[str] = field(default_factory=Counter)
+    flagged: Counter[str] = field(default_factory=Counter)
     unknown_labels: Counter[str] = field(default_factory=Counter)
 
     def count(self, out: Realization) -> None:
@@ -31,6 +32,8 @@ class Tally:
         if source.unparsed:
             self.passed_through[source.unparsed] += 1
             return
+        if out.flag:
+            self.flagged[out.flag] += 1
         self.clauses_reordered += out.clauses_reordered
         self.arguments_marked += out.arguments_marked
         if not self.with_clause and out.analysis.clauses:
@@ -55,6 +58,8 @@ class Tally:
             f"{self.arguments_marked:,} arguments marked",
             f"{self.passed_through.total():,} passed through{reasons(self.passed_through)}",
         ]
+        if self.flagged:
+            parts.append(f"{self.flagged.total():,} flagged{reasons(self.flagged)}")
         if self.several_roots:
             parts.append(f"{self.several_roots:,} with several roots")
         return ", ".join(parts)

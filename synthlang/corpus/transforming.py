@@ -1,11 +1,14 @@
 """One file to one variant of it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from operator import attrgetter
 
+from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Chunk, Source
 from synthlang.corpus.tally import Tally
+from synthlang.corpus.workers import Workers
 from synthlang.files.compression import content_suffix
 from synthlang.files.reading import PathLike
 from synthlang.files.writing import Outputs
@@ -48,18 +51,21 @@ def transform_file(
     source: Source,
     targets: Sequence[tuple[PathLike, str]],
     language: Language,
-    other_inputs: Sequence[PathLike | None] = (),
+    workers: Workers,
+    shard: Shard,
     progress: Progress | None = None,
 ) -> Tally:
     """Write each `(path, view)` of `targets`, all or none."""
     total = Tally()
     render = Render(language, [view for _, view in targets])
-    with Outputs([source.file.path, *other_inputs]) as outputs:
+    span = source.span(shard) if shard.of > 1 else None
+    results = workers.map(render, source.chunks(workers.chunk_size, span))
+    with Outputs([source.file.path, *language.files]) as outputs, closing(results):
         files = [outputs.open(path) for path, _ in targets]
-        for rendered, tally in map(render, source.chunks()):
+        for rendered, tally in results:
             for file, data in zip(files, rendered):
                 file.write(data)
             total += tally
             if progress:
-                progress(tally.sentences, source.file.fraction_read)
+                progress(tally.sentences, total.sentences / len(span) if span else source.file.fraction_read)
     return total

@@ -24,9 +24,10 @@ _WIDE_ENCODINGS = {
 class TextFile:
     """A path, or `-` for standard input, read once."""
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, shown_as: PathLike | None = None) -> None:
         self.path = os.fspath(path)
-        self.name = "standard input" if self.path == "-" else self.path
+        name = os.fspath(shown_as or path)
+        self.name = "standard input" if name == "-" else name
         self.fraction_read: float | None = None
         self._lines_read = 0
 
@@ -128,3 +129,12 @@ def read_text(path: PathLike) -> str:
 
 def count_lines(path: PathLike) -> int:
     return sum(map(count_newlines, TextFile(path).pieces()))
+
+
+def require_parallel(first: PathLike, *others: PathLike) -> int:
+    """The number of lines that all the files have."""
+    expected = count_lines(first)
+    for other in others:
+        if (found := count_lines(other)) != expected:
+            raise InputError(str(other), None, f"it has {found:,} lines, but {first} has {expected:,}")
+    return expected

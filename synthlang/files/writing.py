@@ -49,6 +49,8 @@ class Output:
             self.write(f"{line}\n".encode())
 
     def finish(self) -> None:
+        if self._raw.closed:
+            return
         try:
             if self._stream is not self._raw:
                 self._stream.close()
@@ -84,19 +86,24 @@ class Output:
 class Outputs:
     """Files that belong together: none replaces its old version until all are written."""
 
-    def __init__(self, inputs: Iterable[PathLike | None] = ()) -> None:
-        self._inputs = [path for path in inputs if path is not None]
+    def __init__(self, inputs: Iterable[PathLike] = ()) -> None:
+        self._inputs = {_identity(path, descriptor=0) for path in inputs} - {None}
         self._files: list[Output] = []
         self._places: set[str] = set()
 
     def open(self, path: PathLike) -> Output:
-        refuse_overwriting(path, self._inputs)
+        self.refuse_input(path)
         place = os.path.realpath(path)
         if place in self._places and place != os.devnull:
             raise SynthlangError(f"{path} is named for two outputs. Give each its own file.")
         self._places.add(place)
         self._files.append(Output(path))
         return self._files[-1]
+
+    def refuse_input(self, path: PathLike) -> None:
+        if _identity(path, descriptor=1) in self._inputs:
+            name = "Standard output" if path == "-" else path
+            raise SynthlangError(f"{name} is also an input of this run. Write to another file.")
 
     def __enter__(self) -> "Outputs":
         return self
@@ -119,10 +126,7 @@ def write_text(path: PathLike, text: str) -> None:
 
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    written = _identity(output, descriptor=1)
-    if written and any(written == _identity(path, descriptor=0) for path in inputs):
-        name = "Standard output" if output == "-" else output
-        raise SynthlangError(f"{name} is also an input of this run. Write to another file.")
+    Outputs(inputs).refuse_input(output)
 
 
 def _identity(path: PathLike, descriptor: int) -> tuple[int, int] | None:

@@ -114,7 +114,7 @@ class Derivation:
         switches: Switches = (),
         target_switches: Switches = (),
     ) -> list[tuple[int, int]]:
-        """Pairs of word positions, from 0. Words align if one rule gave them the same link number, or none."""
+        """Pairs of word positions from 0. Words of one rule align if their link numbers match."""
         source = resolve(self._definition, source, switches)
         target = resolve(self._definition, target, target_switches)
         partners: dict[tuple[str, str], list[int]] = {}

@@ -72,7 +72,7 @@ class Grammar:
     def sample(
         self, n: int | None = None, *, seed: int = 0, depth: int | None = None, unique: bool = False
     ) -> Iterator[Derivation]:
-        """`n` derivations by weight, or endlessly many. With `unique`, all are equally likely and none repeats."""
+        """`n` derivations by weight, or endlessly many. `unique` is uniform and never repeats."""
         if not unique:
             return islice(self._by_weight(seed, self._bound(depth) or self._default_depth()), n)
         bound = self._finite_bound(depth, "sampled uniformly")

@@ -7,11 +7,13 @@ from synthlang.errors import InputError
 from synthlang.files.reading import count_newlines
 
 MAX_WORDS = 100_000
+PARSE_VERSION = 1
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _MAX_BLOCK_LINES = 2 * MAX_WORDS
 _SEPARATOR = re.compile(rb"\n[ \t\r]*\n")
 _STARTS_SENTENCE = re.compile(rb"^(?:[^#]|#\s*(?:sent_id|text)\s*=)", re.MULTILINE)
 _DECLARATION = re.compile(rb"^#\s*global\.columns\s*=(.*)$", re.MULTILINE)
+_VERSION = re.compile(rb"^# global\.synthlang = (\d{1,9})$", re.MULTILINE)
 _FIRST_WORD = re.compile(rb"1[\t ]|1-\d+[\t ]")
 _WORD = re.compile(rb"\d+[\t ]")
 
@@ -29,8 +31,11 @@ def conllu_records(pieces: Iterable[bytes], name: str) -> Iterator[Record]:
     header = b""
     for line, block in _blocks(pieces, name):
         if block[0] == 35:  # "#"
-            if b"global.columns" in block and (declared := _DECLARATION.search(block)):
-                columns = _declared_columns(declared[1], name, line)
+            if b"global." in block:
+                if declared := _DECLARATION.search(block):
+                    columns = _declared_columns(declared[1], name, line)
+                if (version := _VERSION.search(block)) and int(version[1]) > PARSE_VERSION:
+                    raise InputError(name, line, "a later release wrote this parse", "Upgrade synthlang.")
             if block[block.rfind(b"\n") + 1] == 35 and not _STARTS_SENTENCE.search(block):
                 # Comments on their own, such as a licence, are no sentence and must not take a line.
                 header = (header + block + b"\n") if len(header) < 1 << 16 else header

@@ -35,13 +35,18 @@ def read_sentence(record: Record, name: str, keep_broken: bool = False) -> Sente
     try:
         sentence = _read_by_row(text, columns or COLUMNS)
     except _FaultError as fault:
-        marked = _UNPARSED.search(text)
+        marked = unparsed_reason(text)
         if not keep_broken and not marked:
             raise InputError(name, line + fault.row, fault.cause, KEEP_ADVICE) from None
-        sentence = _broken(text, marked[1] if marked else fault.reason, columns)
+        sentence = _broken(text, marked or fault.reason, columns)
     if len(sentence) > MAX_WORDS:
         raise too_long(name, line)
     return sentence
+
+
+def unparsed_reason(block: str) -> str | None:
+    marked = _UNPARSED.search(block)
+    return marked[1] if marked else None
 
 
 def _read_regular(text: str) -> Sentence | None:
@@ -111,15 +116,15 @@ def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:
         if not 0 <= first < last < len(words):
             cause = f"the range {first + 1}-{last + 1} does not fit a sentence of {len(words)} words"
             raise _FaultError(row, "bad range", cause)
-    marked = _UNPARSED.search(comments)
-    if not words or (marked and marked[1] == BLANK):
+    marked = unparsed_reason(comments)
+    if not words or marked == BLANK:
         return Sentence.without_tree([], BLANK, comments)
     _, forms, lemmas, upos, xpos, feats, heads, deprels, _, misc = map(list, zip(*words))
     parents = _parents(heads, word_rows)
     sentence = Sentence(
         forms, lemmas, upos, xpos, feats, parents, deprels, misc, comments, [*ranges.values()]
     )
-    sentence.unparsed = marked[1] if marked else None
+    sentence.unparsed = marked
     return sentence
 
 

@@ -17,7 +17,7 @@ class Realization:
 
     __slots__ = (
         "_families", "_order", "arguments_marked", "clauses_reordered", "core", "drawn_order",
-        "forms", "index", "source", "suffixes",
+        "flag", "forms", "index", "source", "suffixes",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
@@ -27,6 +27,7 @@ class Realization:
         self.forms = source.forms.copy()
         self.suffixes: dict[int, str] = {}
         self.drawn_order: str | list[str] | None = None
+        self.flag: str | None = None
         self.clauses_reordered = 0
         self.arguments_marked = 0
         self._families: list[list[int]] | None = None
@@ -116,6 +117,8 @@ class Realization:
         }
         if self.source.unparsed:
             record["unparsed"] = self.source.unparsed
+        if self.flag:
+            record["flag"] = self.flag
         return json_line(record)
 
     def to_pharaoh(self) -> str:

@@ -11,7 +11,7 @@ _STALE_MISC = frozenset(
     """Entity Bridge SplitAnte Split CxnElt CopyOf Discourse PDTB XML SourceId SpaceAfter SpacesAfter
     SpacesBefore CorrectSpaceAfter NewPar start_char end_char TokenRange""".split()
 )
-_STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.columns|global\.Entity)\s*=")
+_STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
 _SENT_ID = re.compile(r"#\s*sent_id\s*=")
 
 

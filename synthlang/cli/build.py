@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synthlang.cli import options
+from synthlang.cli.progress import stages
+
+
+@click.command("build", epilog="Example: synthlang build examples/sample.toml -o family")
+@click.argument("family", metavar="FAMILY.toml")
+@options.directory
+@click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
+@click.option("--device", help="Where Stanza runs, in place of the file's.")
+@options.workers
+@options.quiet
+def command(
+    family: str, output: str, model_dir: str | None, device: str | None, quiet: bool, **given: Any
+) -> None:
+    """Build a matched family of corpora from one parse.
+
+    Each corpus is a folder DIR/LANGUAGE/seedS/TARGET/SIZE. A second run redoes only what changed.
+    """
+    from collections import Counter
+
+    from synthlang.corpus.tally import reasons
+    from synthlang.families.building import Build
+    from synthlang.families.description import Family
+
+    described = Family.load(family).with_parser(model_dir, device)
+    build = Build(described, Path(output), options.workers_from(given), stages(quiet))
+    manifest = build.run()
+    if not quiet:
+        options.report_sizes(manifest["counts"])
+        dropped = sum(map(Counter, manifest["dropped"].values()), Counter[str]())
+        click.echo(
+            f"{len(manifest['corpora']):,} corpora, {dropped.total():,} pairs dropped{reasons(dropped)}, "
+            f"{build.files_written:,} of {len(manifest['outputs']):,} files written",
+            err=True,
+        )

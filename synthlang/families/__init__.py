@@ -1,0 +1,1 @@
+"""Matched families of corpora: their description, building, checking and export."""

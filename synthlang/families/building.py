@@ -1,0 +1,183 @@
+"""From a family file to all its corpora."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from synthlang.corpus.parsing import parse_file
+from synthlang.corpus.shards import Shard
+from synthlang.corpus.source import Source
+from synthlang.corpus.transforming import Progress
+from synthlang.corpus.workers import Workers
+from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+from synthlang.families.description import Family
+from synthlang.families.layout import Content, selected_lines, write_contents
+from synthlang.families.manifest import write_manifest
+from synthlang.families.rendering import Renderings
+from synthlang.families.selection import ALL, Drops, Subset, subsets_of
+from synthlang.files.digests import file_digest, key_of
+from synthlang.files.reading import PathLike, count_lines
+from synthlang.version import __version__
+
+# Called with what is about to be done; gives that stage's progress function, if any.
+Stage = Callable[[str], AbstractContextManager[Progress | None]]
+MONOLINGUAL = "mono"
+
+
+def build(
+    family: PathLike,
+    directory: PathLike,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    model_dir: PathLike | None = None,
+    device: str | None = None,
+) -> dict[str, Any]:
+    """Write every corpus of a family file, and give the manifest."""
+    described = Family.load(family).with_parser(model_dir, device)
+    return Build(described, Path(directory), Workers(workers, scheduler)).run()
+
+
+class Build:
+    def __init__(self, family: Family, directory: Path, workers: Workers, stage: Stage | None = None) -> None:
+        self._family, self._directory, self._workers = family, directory, workers
+        self._stage: Stage = stage or (lambda _: nullcontext())
+        self._cache = directory / "cache"
+        self._inputs = [
+            path for part in family.parts.values() for path in (part.source, *part.targets.values())
+        ]
+        self._digests: dict[Path, str] = {}
+        self._parser: dict[str, Any] | None = None
+        self._contents: dict[str, Content] = {}
+        self.files_written = 0
+
+    def run(self) -> dict[str, Any]:
+        family = self._family
+        for path in self._inputs:
+            if path.exists() and not path.is_file():
+                raise InputError(str(path), None, "a family's inputs must be regular files")
+            self._digests[path] = file_digest(path)
+        for part in family.parts:
+            self._check_line_counts(part)
+        self._cache.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self._cache / "lock", timeout=0):
+                return self._build()
+        except Timeout:
+            raise SynthlangError(f"Another build is writing {self._directory}.") from None
+
+    def _build(self) -> dict[str, Any]:
+        family = self._family
+        renderings = {part: self._rendered(part) for part in family.parts}
+        drops = {part: Drops(family, part, renderings[part]) for part in family.parts}
+        subsets = [subset for part in family.parts for subset in subsets_of(family, part, drops[part])]
+        corpora = self._plan_corpora(subsets, renderings)
+        self._plan_line_lists(subsets, drops)
+        outputs, self.files_written = write_contents(
+            self._directory, list(self._contents.values()), self._inputs
+        )
+
+        in_use = {path for rendering in renderings.values() for path in rendering.files}
+        # Old parses stay, since they take hours to make again.
+        for path in {*self._cache.glob("*.zst"), *self._cache.glob(".*.part")} - in_use:
+            path.unlink()
+        home = self._directory.resolve()
+        return write_manifest(
+            self._directory,
+            {
+                "synthlang": __version__,
+                "parser": self._parser,
+                "seeds": list(dict.fromkeys(seed for _, seed in family.variants)),
+                "split_seed": family.split_seed,
+                "filter": asdict(family.filter),
+                "counts": {subset.name: subset.mask.count(1) for subset in subsets},
+                "read": {part: len(found) for part, found in drops.items()},
+                "dropped": {part: found.counts() for part, found in drops.items()},
+                "corpora": corpora,
+                "inputs": {
+                    os.path.relpath(p.resolve(), home): {"sha256": d} for p, d in self._digests.items()
+                },
+                "outputs": outputs,
+            },
+        )
+
+    def _source(self, path: Path) -> Source:
+        return Source(path, on_error=self._family.on_error, parser=self._family.parser)
+
+    def _check_line_counts(self, name: str) -> None:
+        part = self._family.parts[name]
+        expected = self._source(part.source).count() if part.targets else 0
+        for path in part.targets.values():
+            if (found := count_lines(path)) != expected:
+                cause = f"it has {found:,} lines, but {part.source} has {expected:,} sentences"
+                raise InputError(
+                    str(path), None, cause, "Every target needs one line for each source sentence."
+                )
+
+    def _rendered(self, part: str) -> Renderings:
+        family = self._family
+        path = family.parts[part].source
+        source = self._source(path)
+        if source.is_raw:
+            self._parser = self._parser or family.parser.fingerprint()
+        parse_key = key_of(self._digests[path], self._parser if source.is_raw else None, family.on_error)
+        renderings = Renderings(self._cache, key_of(parse_key, __version__), list(family.variants.values()))
+        if not (missing := renderings.missing):
+            return renderings
+        if source.is_raw:
+            parsed = self._cache / f"{parse_key}.conllu.gz"
+            if not parsed.exists():
+                with self._stage(f"Parsing {path}") as progress:
+                    parse_file(source, parsed, self._workers, Shard(), progress=progress)
+            source = Source(parsed, "conllu")
+        with self._stage(f"Making {len(missing)} variants of {path}") as progress:
+            tally = renderings.render(source, self._workers, progress)
+        for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
+            warnings.warn(f"{path}: {message}", SynthlangWarning, stacklevel=1)
+        return renderings
+
+    def _plan_corpora(self, subsets: list[Subset], renderings: dict[str, Renderings]) -> dict[str, Any]:
+        family = self._family
+        masks = {subset.name: subset.digest for subset in subsets}
+        corpora = {}
+        for ((name, seed), language), target, size in product(
+            family.variants.items(), family.targets or [""], [*map(str, family.sizes), ALL]
+        ):
+            folder = f"{name}/seed{seed}/{target or MONOLINGUAL}/{size}"
+            corpora[folder] = {"language": name, "seed": seed, "target": target or None, "size": size}
+            corpora[folder]["signature"] = language.signature
+            for subset in subsets:
+                if subset.split == "train" and subset.size != size:
+                    continue
+                text = renderings[subset.part].text(language)
+                sides = {"src": (text, text.name)}
+                if target:
+                    path = family.parts[subset.part].targets[target]
+                    sides["tgt"] = (path, self._digests[path])
+                for side, (path, identity) in sides.items():
+                    lines = partial(selected_lines, path, subset.mask)
+                    self._plan(f"{folder}/{subset.split}.{side}", key_of(identity, masks[subset.name]), lines)
+        return corpora
+
+    def _plan_line_lists(self, subsets: list[Subset], drops: dict[str, Drops]) -> None:
+        def numbers(subset: Subset) -> Iterator[bytes]:
+            return (b"%d" % line for line in subset.line_numbers())
+
+        def dropped() -> Iterator[bytes]:
+            for part, found in drops.items():
+                yield from (f"{part}\t{line}\t{reason}".encode() for line, reason in found.listed())
+
+        for subset in subsets:
+            self._plan(f"lines/{subset.name}.txt", key_of("lines", subset.digest), partial(numbers, subset))
+        self._plan("lines/dropped.tsv", key_of(b"\n".join(dropped()).decode()), dropped)
+
+    def _plan(self, name: str, recipe: str, lines: Callable[[], Any]) -> None:
+        self._contents.setdefault(recipe, Content(recipe, lines)).names.append(name)

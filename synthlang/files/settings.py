@@ -1,0 +1,146 @@
+"""TOML and JSON files of settings, with errors that name the file, the key and the way out."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+from synthlang.errors import InputError, SettingError, suggestion
+from synthlang.files.reading import PathLike, read_text
+from synthlang.files.writing import write_text
+
+T = TypeVar("T")
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+_SAFE_NAME = re.compile(r"\w[\w+.-]{0,99}")
+
+
+class Table:
+    """One table of a TOML file."""
+
+    def __init__(
+        self, values: dict[str, Any], file: Path, text: str, prefix: str = "", start: int = 0
+    ) -> None:
+        self.values, self.file = values, file
+        self._text, self._prefix, self._start = text, prefix, start
+
+    @classmethod
+    def load(cls, path: PathLike, version: int) -> "Table":
+        text = read_text(path)
+        try:
+            table = cls(tomllib.loads(text), Path(path), text)
+        except tomllib.TOMLDecodeError as error:
+            line = re.search(r"at line (\d+)", str(error))
+            raise InputError(str(path), int(line[1]) if line else None, f"invalid TOML: {error}") from None
+        if (found := table.get("version", int, 1)) != version:
+            raise table.error("version", f"is {found}, but this release reads version {version}")
+        return table
+
+    def allow(self, keys: Iterable[str]) -> "Table":
+        valid = list(keys)
+        for key in self.values:
+            if key not in valid:
+                raise self.error(key, "is not a known key", suggestion(key, valid))
+        return self
+
+    @overload
+    def get(self, key: str, kind: type[T]) -> T | None: ...
+    @overload
+    def get(self, key: str, kind: type[T], default: T) -> T: ...
+    def get(self, key: str, kind: type[T], default: T | None = None) -> T | None:
+        return self._checked(key, self.values[key], kind) if key in self.values else default
+
+    def require(self, key: str, kind: type[T]) -> T:
+        if key not in self.values:
+            raise self.error(key, "is missing")
+        return self._checked(key, self.values[key], kind)
+
+    def list_of(self, key: str, kind: type[T], default: Iterable[T] = ()) -> list[T]:
+        """One value may stand for a list of one."""
+        found = self.values.get(key, list(default))
+        items = [self._checked(key, item, kind) for item in (found if isinstance(found, list) else [found])]
+        if len(set(map(repr, items))) < len(items):
+            raise self.error(key, "has a value twice")
+        return items
+
+    def at_least(self, key: str, least: int, default: int) -> int:
+        value = self.get(key, int, default)
+        if value < least:
+            raise self.error(key, f"must be at least {least}")
+        return value
+
+    def path(self, key: str) -> Path:
+        """Relative to the settings file, so that it means the same wherever the command is run."""
+        return self.file.parent / Path(self.require(key, str)).expanduser()
+
+    def table(self, key: str) -> "Table":
+        return Table(self.get(key, dict, {}), self.file, self._text, f"{self._prefix}{key}.", self._find(key))
+
+    def tables(self, key: str) -> list["Table"]:
+        """An array of tables, written `[[key]]`."""
+        starts = [found.start() for found in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text)]
+        return [
+            Table(self._checked(key, values, dict), self.file, self._text, f"{key}.", start)
+            for values, start in zip(self.get(key, list, []), [*starts, *[self._find(key)] * 1000])
+        ]
+
+    def names(self) -> list[str]:
+        """The keys, checked for use as file names."""
+        for name in self.values:
+            if not _SAFE_NAME.fullmatch(name) or [key.lower() for key in self.values].count(name.lower()) > 1:
+                raise self.error(
+                    name, "cannot name a folder", "Use distinct names of letters, digits and + . - _"
+                )
+        return list(self.values)
+
+    def error(self, key: str, cause: str, advice: str = "") -> InputError:
+        line = self._text.count("\n", 0, self._find(key)) + 1
+        return InputError(str(self.file), line, f"'{self._prefix}{key}' {cause}", advice)
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Say where a bad value came from."""
+        try:
+            yield
+        except SettingError as error:
+            line = self._text.count("\n", 0, self._start) + 1
+            raise InputError(str(self.file), line, str(error).rstrip(".")) from None
+
+    def _find(self, key: str) -> int:
+        pattern = re.compile(rf"^[^#\n]*?(?<![\w-])({re.escape(key)})[\"']?\s*[=.\]]", re.MULTILINE)
+        found = pattern.search(self._text, self._text.rfind("\n", 0, self._start) + 1)
+        return found.start(1) if found else self._start
+
+    def _checked(self, key: str, value: object, kind: type[T]) -> T:
+        if kind is float and type(value) is int:
+            value = float(value)
+        if type(value) is not kind:
+            raise self.error(key, f"must be {_KINDS[kind]}, not {str(value)[:40]!r}")
+        return value
+
+
+def write_json(path: PathLike, content: object) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_json(path: PathLike, kind: str, version: int) -> dict[str, Any]:
+    """A file that synthlang wrote, with `format` and `version` keys."""
+    try:
+        content = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(str(path), error.lineno, f"invalid JSON: {error.msg}") from None
+    if not isinstance(content, dict) or content.get("format") != kind:
+        raise InputError(str(path), None, f"this is not a {kind} file")
+    if content.get("version") != version:
+        cause = f"it has format version {content.get('version')}, and this release reads {version}"
+        raise InputError(str(path), None, cause, "Upgrade synthlang.")
+    return content
