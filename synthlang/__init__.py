@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from synthlang.generation.generate import generate
     from synthlang.generation.toy import toy
     from synthlang.language import Language
+    from synthlang.metrics.scores import score
     from synthlang.rules.draws import Draws
     from synthlang.scfg.derivation import Derivation
     from synthlang.scfg.grammar import Grammar
@@ -34,6 +35,7 @@ _HOMES = {
     "scfg.derivation": ("Derivation",),
     "scfg.grammar": ("Grammar",),
     "language": ("Language",),
+    "metrics.scores": ("score",),
     "rules.draws": ("Draws",),
     "trees.realization": ("Realization",),
     "trees.sentence": ("Sentence", "Word"),
@@ -57,6 +59,7 @@ __all__ = [
     "generate",
     "parse",
     "read",
+    "score",
     "toy",
     "transform",
     "verify",

@@ -1,5 +1,6 @@
 """Raw lines to CoNLL-U with Stanza: exactly one sentence out for each line in."""
 
+import gc
 import logging
 import os
 import threading
@@ -117,6 +118,21 @@ def _one_thread() -> Iterator[None]:
 
 @lru_cache(maxsize=2)
 def _pipeline(parser: Parser) -> Any:
+    from synthlang.adapters.memory import keep_freed_memory
+
+    keep_freed_memory()
+    # Importing PyTorch and Stanza makes millions of lasting objects. Frozen, no collection walks them.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _load(parser)
+    finally:
+        gc.freeze()
+        if was_collecting:
+            gc.enable()
+
+
+def _load(parser: Parser) -> Any:
     import stanza
     from filelock import FileLock
     from stanza.resources.common import DEFAULT_MODEL_DIR

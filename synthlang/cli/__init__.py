@@ -1,5 +1,6 @@
 """The `synthlang` command. Each subcommand imports its machinery only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,7 +9,19 @@ from typing import Any
 
 import click
 
-from synthlang.cli import build, challenge, export, generate, parse, toy, transform, verify
+from synthlang.cli import (
+    build,
+    challenge,
+    experiment,
+    export,
+    generate,
+    nmt,
+    parse,
+    score,
+    toy,
+    transform,
+    verify,
+)
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
@@ -31,11 +44,13 @@ def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _module in (transform, parse, build, verify, export, generate, toy, challenge):
+for _module in (transform, parse, build, verify, export, generate, toy, challenge, score, nmt, experiment):
     cli.add_command(_module.command)
 
 
 def main() -> None:
+    # Sentences hold no cycles, so the usual collection every 700 objects finds nothing.
+    gc.set_threshold(50_000)
     # A scheduler's kill should clean up drafts just as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     usual_format = warnings.formatwarning

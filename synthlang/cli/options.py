@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -45,6 +45,14 @@ workers = group(
     click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
     click.option("--chunk-size", type=click.IntRange(min=1), help="Sentences sent to a worker at a time."),
 )
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+device = click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
+training = group(
+    click.option("--max-steps", type=click.IntRange(min=1), help="Stop after this many updates."),
+    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override any setting."),
+    device,
+)
+TRAINING_MODULES = ("torch", "accelerate", "safetensors", "sentencepiece")
 on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),
@@ -135,3 +143,16 @@ def input_or_stdin(path: str | None, wanted: str, example: str) -> str:
 
 def report_sizes(sizes: dict[str, int]) -> None:
     click.echo(", ".join(f"{name}: {size:,} sentences" for name, size in sizes.items()), err=True)
+
+
+def assignments(items: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for item in items:
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise click.UsageError(f"Cannot read {item!r}. Write KEY=VALUE.")
+        yield key.strip(), value.strip()
+
+
+def settings_from(options: dict[str, Any]) -> dict[str, object]:
+    flags = {key: options[key] for key in ("max_steps", "seed") if options.get(key) is not None}
+    return {**dict(assignments(options["settings"])), **flags}

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 Advance = Callable[[int, float | None], None]
 
@@ -34,3 +35,28 @@ def stages(quiet: bool) -> Callable[[str], AbstractContextManager[Advance | None
         return progress_bar(quiet)
 
     return stage
+
+
+@contextmanager
+def training_progress(quiet: bool, title: str = "") -> Iterator[Callable[[dict[str, Any]], None] | None]:
+    """A bar on a terminal. In a log file, a line at each validation."""
+    if quiet:
+        yield None
+        return
+    from tqdm import tqdm
+
+    if title:
+        print(title, file=sys.stderr)
+    with tqdm(unit=" steps", leave=False, dynamic_ncols=True, disable=None) as bar:
+
+        def report(entry: dict[str, Any]) -> None:
+            step, last = entry["step"], entry["max_steps"]
+            status = f"loss {entry['loss']:.3f}, {entry['tokens_per_second']:,.0f} tokens/s"
+            bar.total = last
+            bar.set_postfix_str(status, refresh=False)
+            bar.update(step - bar.n)
+            if valid := [f"{key} {value:.3f}" for key, value in entry.items() if key.startswith("valid_")]:
+                left = tqdm.format_interval(entry["seconds"] / step * (last - step))
+                tqdm.write(f"step {step}: {status}, {', '.join(valid)}, {left} left", sys.stderr)
+
+        yield report

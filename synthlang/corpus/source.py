@@ -16,6 +16,7 @@ from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import Sentence
 
 CHUNK_SENTENCES = 2000
+_GROUP_SENTENCES = 24
 _CHUNK_BYTES = 4 << 20
 _CONLLU_COMMENT = re.compile(rb"#\s*(sent_id|text|global\.columns)\s*=")
 _CONLLU_ROW = re.compile(
@@ -42,6 +43,13 @@ class Chunk:
             ]
         name, keep_broken = self.name, self.keep_broken
         return (read_sentence(record, name, keep_broken) for record in records)
+
+    def groups(self) -> Iterator[tuple[list[Sentence], int]]:
+        """A few sentences at a time, as many as stay in the processor's cache, with the first one's index."""
+        sentences, index = self.sentences(), self.first_index
+        while group := list(islice(sentences, _GROUP_SENTENCES)):
+            yield group, index
+            index += len(group)
 
     def parsed(self) -> list[str]:
         """Raw lines as CoNLL-U blocks."""

@@ -1,9 +1,9 @@
 """One file to one variant of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import partial
 
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Chunk, Source
@@ -15,12 +15,15 @@ from synthlang.files.writing import Outputs
 from synthlang.language import Language
 from synthlang.trees.realization import Realization
 
-# Each view gives one sentence's output, less its final newline.
-VIEWS: dict[str, Callable[[Realization], str]] = {
-    "text": attrgetter("text"),
-    "conllu": lambda out: out.to_conllu()[:-1],
-    "jsonl": Realization.to_json,
-    "alignments": Realization.to_pharaoh,
+View = Callable[[list[Realization]], Iterable[str]]
+
+
+# Each view gives each sentence's output, less its final newline.
+VIEWS: dict[str, View] = {
+    "text": lambda outs: [out.text for out in outs],
+    "conllu": lambda outs: (out.to_conllu()[:-1] for out in outs),
+    "jsonl": partial(map, Realization.to_json),
+    "alignments": partial(map, Realization.to_pharaoh),
 }
 Progress = Callable[[int, float | None], None]
 
@@ -38,12 +41,13 @@ class Render:
 
     def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
         tally = Tally()
-        columns: list[tuple[Callable[[Realization], str], list[str]]] = [(VIEWS[v], []) for v in self.views]
-        for index, sentence in enumerate(chunk.sentences(), chunk.first_index):
-            out = self.language.apply(sentence, index)
-            tally.count(out)
+        columns: list[tuple[View, list[str]]] = [(VIEWS[name], []) for name in self.views]
+        for sentences, index in chunk.groups():
+            outs = self.language.apply_all(sentences, index)
             for view, lines in columns:
-                lines.append(view(out))
+                lines += view(outs)
+            for out in outs:
+                tally.count(out)
         return [("\n".join(lines) + "\n").encode() for _, lines in columns], tally
 
 

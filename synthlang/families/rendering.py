@@ -26,15 +26,15 @@ class _RenderAll:
         columns: list[tuple[Language, list[str], list[str]]] = [
             (language, [], []) for language in self.languages
         ]
-        facts = []
-        for index, sentence in enumerate(chunk.sentences(), chunk.first_index):
+        facts: list[str] = []
+        for sentences, first_index in chunk.groups():
             for language, texts, flags in columns:
-                out = language.apply(sentence, index)
-                texts.append(out.text)
-                if out.flag:
-                    flags.append(f"{index}\t{' '.join(out.flag.split())}\n")
-            tally.count(out)
-            facts.append(f"{len(sentence)}\t{sentence.unparsed or ''}\n")
+                outs = language.apply_all(sentences, first_index)
+                texts += [out.text for out in outs]
+                flags += [f"{out.index}\t{' '.join(out.flag.split())}\n" for out in outs if out.flag]
+            for out in outs:
+                tally.count(out)
+                facts.append(f"{len(out.source)}\t{out.source.unparsed or ''}\n")
         rendered = [text for _, texts, flags in columns for text in ("\n".join(texts) + "\n", "".join(flags))]
         return [text.encode() for text in (*rendered, "".join(facts))], tally
 

@@ -30,7 +30,7 @@ class Table:
     def __init__(
         self, values: dict[str, Any], file: Path, text: str, prefix: str = "", start: int = 0
     ) -> None:
-        self.values, self.file = values, file
+        self.values, self.file, self.base = values, file, file.parent
         self._text, self._prefix, self._start = text, prefix, start
 
     @classmethod
@@ -80,18 +80,23 @@ class Table:
 
     def path(self, key: str) -> Path:
         """Relative to the settings file, so that it means the same wherever the command is run."""
-        return self.file.parent / Path(self.require(key, str)).expanduser()
+        return self.base / Path(self.require(key, str)).expanduser()
 
     def table(self, key: str) -> "Table":
-        return Table(self.get(key, dict, {}), self.file, self._text, f"{self._prefix}{key}.", self._find(key))
+        return self._inner(key, self.get(key, dict, {}), self._find(key))
 
     def tables(self, key: str) -> list["Table"]:
         """An array of tables, written `[[key]]`."""
-        starts = [found.start() for found in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text)]
+        starts = (found.start() for found in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text))
         return [
-            Table(self._checked(key, values, dict), self.file, self._text, f"{key}.", start)
-            for values, start in zip(self.get(key, list, []), [*starts, *[self._find(key)] * 1000])
+            self._inner(key, self._checked(key, values, dict), next(starts, self._find(key)))
+            for values in self.get(key, list, [])
         ]
+
+    def _inner(self, key: str, values: dict[str, Any], start: int) -> "Table":
+        inner = Table(values, self.file, self._text, f"{self._prefix}{key}.", start)
+        inner.base = self.base
+        return inner
 
     def names(self) -> list[str]:
         """The keys, checked for use as file names."""

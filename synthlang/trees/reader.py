@@ -12,6 +12,7 @@ KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unch
 _USUAL_LENGTH = 400
 _ROW_STARTS = ["1", *(f"\n{word}" for word in range(2, _USUAL_LENGTH + 1))]
 _PARENT_OF_HEAD = {str(head): head - 1 for head in range(_USUAL_LENGTH + 1)}
+_FIRST_ROW = re.compile(r"\n[^#]")
 _UNPARSED = re.compile(r"^# unparsed = (.+)$", re.MULTILINE)
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})", re.ASCII)
 _EMPTY_NODE = re.compile(r"\d+\.\d+", re.ASCII)
@@ -52,8 +53,9 @@ def unparsed_reason(block: str) -> str | None:
 def _read_regular(text: str) -> Sentence | None:
     """The common case, with no step in Python per word. Anything unusual gives None."""
     start = 0
-    while text.startswith("#", start):
-        start = text.find("\n", start) + 1 or len(text)
+    if text[0] == "#":
+        first_row = _FIRST_ROW.search(text)
+        start = first_row.start() + 1 if first_row else len(text)
     comments, body = text[:start], text[start:]
     # Each id keeps its newline, so matching the ids also proves that every row has ten cells.
     tabbed = body.replace("\n", "\t\n")

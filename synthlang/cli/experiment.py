@@ -1,0 +1,40 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synthlang.cli import options
+from synthlang.cli.progress import stages, training_progress
+from synthlang.errors import require_extra
+
+
+@click.command("experiment", epilog="Example: synthlang experiment toy --only seed=1 -o toy-results")
+@click.argument("name", metavar="FILE.toml")
+@options.directory
+@click.option("--data", metavar="DIR", help="Where the file's data paths start.  [default: beside the file]")
+@click.option(
+    "--only", multiple=True, metavar="KEY=A,B", help="Run only these: model, language, target, size or seed."
+)
+@options.shard
+@click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
+@options.training
+@options.quiet
+def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) -> None:
+    """Build, train, translate and score a grid of runs.
+
+    Takes a file, or a bundled name: toy, multi30k or europarl. Finished runs are skipped.
+    """
+    require_extra("train", *options.TRAINING_MODULES, "matplotlib")
+    from synthlang.experiments.running import experiment
+
+    wanted: dict[str, list[str]] = {}
+    for key, values in options.assignments(only):
+        wanted.setdefault(key, []).extend(values.split(","))
+    places = {key: given[key] for key in ("data", "shard", "device", "model_dir")}
+    shown: dict[str, Any] = {"stage": stages(quiet), "training": partial(training_progress, quiet)}
+    if (
+        experiment(name, output, only=wanted, settings=options.settings_from(given), **places, **shown)
+        and not quiet
+    ):
+        click.echo(Path(output, "results.md").read_text(encoding="utf-8"), nl=False)

@@ -1,0 +1,74 @@
+from typing import Any
+
+import click
+
+from synthlang.cli import options
+from synthlang.cli.progress import progress_bar, training_progress
+from synthlang.errors import require_extra
+
+
+@click.group("nmt")
+def command() -> None:
+    """Train and run translation models."""
+
+
+@command.command(epilog="Example: synthlang nmt train toy-vso --preset toy-lstm -o model")
+@click.argument("data", metavar="DATA_DIR")
+@options.directory
+@click.option(
+    "--preset",
+    default="cpu-small",
+    show_default=True,
+    help="toy-lstm, toy-transformer-small, toy-transformer-large, europarl-lstm, europarl-transformer, "
+    "cpu-small or tiny.",
+)
+@options.training
+@click.option("--seed", type=int, help="Decides weights, batches and dropout.  [default: 1]")
+@click.option("--restart", is_flag=True, help="Replace the run in the folder instead of resuming it.")
+@options.quiet
+def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
+    """Train on DATA_DIR/{train,valid}.{src,tgt}.
+
+    If the run is interrupted, the same command resumes it exactly.
+    """
+    require_extra("train", *options.TRAINING_MODULES)
+    from synthlang.nmt.trainer import train as train_model
+
+    with training_progress(quiet) as report:
+        settings = options.settings_from(given)
+        best = train_model(
+            data, output, preset, settings=settings, device=device, restart=restart, report=report
+        )
+    if not quiet:
+        click.echo(
+            f"Best at step {best['step']:,} of {best['steps']:,}: validation loss {best['valid_loss']:.3f}, "
+            f"sentence accuracy {best['valid_accuracy']:.1f}",
+            err=True,
+        )
+
+
+@command.command()
+@click.argument("folder", metavar="MODEL_DIR")
+@click.argument("path", metavar="[INPUT]", required=False)
+@options.output
+@click.option("--beam", type=click.IntRange(min=1), default=5, show_default=True, help="1 is greedy search.")
+@click.option(
+    "--length-penalty", default=1.0, show_default=True, help="Scores are divided by length to this power."
+)
+@options.device
+@options.quiet
+def translate(folder: str, path: str | None, output: str, device: str, quiet: bool, **search: Any) -> None:
+    """Translate one sentence a line."""
+    path = options.input_or_stdin(path, "a text file", "synthlang nmt translate model test.src")
+    require_extra("train", "torch", "safetensors", "sentencepiece")
+    from synthlang.files.reading import TextFile, read_lines
+    from synthlang.files.writing import Outputs
+    from synthlang.nmt.translator import Translator
+
+    translator = Translator(folder, device=device)
+    with Outputs([path]) as outputs, progress_bar(quiet) as progress:
+        file = outputs.open(output)
+        for line in translator.translate(read_lines(path), name=TextFile(path).name, **search):
+            file.write_lines([line])
+            if progress:
+                progress(1, None)

@@ -1,0 +1,121 @@
+"""Train a translation model on a folder of parallel text."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from synthlang.errors import InputError, SynthlangWarning
+from synthlang.files.digests import file_digest
+from synthlang.files.reading import PathLike, read_lines, require_parallel
+from synthlang.files.settings import write_json
+from synthlang.files.writing import Outputs
+from synthlang.nmt.data import Batch, Pairs, Side
+from synthlang.nmt.settings import Settings, settings_for
+from synthlang.nmt.translator import FORMAT, VERSION, new_model
+from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
+from synthlang.training import storage
+from synthlang.training.folder import claimed
+from synthlang.training.hardware import accelerator_for
+from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
+from synthlang.version import __version__
+
+
+class _Translation:
+    def __init__(
+        self, files: dict[str, list[Path]], vocabularies: list[Vocabulary], settings: Settings
+    ) -> None:
+        self._settings, self.width = settings, settings.width
+        self._train, self._valid = (
+            _pairs(files[split], vocabularies, settings) for split in ("train", "valid")
+        )
+        seed_torch(settings.seed, "weights")
+        self.model = new_model(settings, vocabularies)
+
+    def epoch(self, number: int) -> Sequence[Plan]:
+        return self._train.plans(number)
+
+    def batch(self, plan: Plan, device: torch.device) -> Batch:
+        return self._train.batch(plan.examples, device)
+
+    def validate(self, device: torch.device) -> Validation:
+        plans = self._valid.plans(0)
+        sums = torch.zeros(2, device=device)
+        for plan in plans:
+            batch = self._valid.batch(plan.examples, device)
+            logits = (self.model.hidden(batch) @ self.model.output_weight.T).float()
+            # Greedy search gets a sentence right exactly when every next token is the likeliest.
+            faults = torch.zeros(len(batch.source), device=device)
+            faults.index_add_(
+                0, batch.real // batch.previous.shape[1], (logits.argmax(1) != batch.wanted).float()
+            )
+            sums[0] += torch.nn.functional.cross_entropy(logits, batch.wanted, reduction="sum")
+            sums[1] += (faults == 0).sum()
+        loss, right = sums.tolist()
+        metrics = {
+            "loss": loss / sum(plan.tokens for plan in plans),
+            "accuracy": 100 * right / len(self._valid.usable),
+        }
+        if self._settings.select_by == "accuracy":
+            return Validation(metrics["accuracy"], metrics, is_perfect=metrics["accuracy"] == 100)
+        return Validation(-metrics["loss"], metrics)
+
+
+def _pairs(files: list[Path], vocabularies: list[Vocabulary], settings: Settings) -> Pairs:
+    source, target = (Side(read_lines(file), vocabulary) for file, vocabulary in zip(files, vocabularies))
+    pairs = Pairs(source, target, settings)
+    fault = f"blank on a side or over max_length, {settings.max_length} tokens"
+    if not len(pairs.usable):
+        raise InputError(str(files[0]), None, f"every pair is {fault}")
+    if pairs.skipped:
+        warnings.warn(
+            f"{files[0]}: skipped {pairs.skipped:,} pairs that are {fault}.", SynthlangWarning, stacklevel=1
+        )
+    return pairs
+
+
+def train(
+    data: PathLike,
+    folder: PathLike,
+    preset: str = "cpu-small",
+    *,
+    settings: Mapping[str, object] | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    report: Report | None = None,
+) -> dict[str, Any]:
+    """Train, or carry on training, and give the metrics of the best validation."""
+    chosen, folder = settings_for(preset, settings or {}), Path(folder)
+    files = {
+        split: [Path(data, f"{split}.{side}") for side in ("src", "tgt")] for split in ("train", "valid")
+    }
+    sizes = {split: require_parallel(*sides) for split, sides in files.items()}
+    for split, size in sizes.items():
+        if not size:
+            raise InputError(str(files[split][0]), None, "it is empty")
+    accelerator = accelerator_for(device)
+    config = {
+        "format": FORMAT,
+        "version": VERSION,
+        "synthlang": __version__,
+        "settings": asdict(chosen),
+        "data": {path.name: file_digest(path) for sides in files.values() for path in sides},
+        "processes": accelerator.num_processes,
+    }
+    with ExitStack() as lock:
+        if accelerator.is_main_process:
+            if not lock.enter_context(claimed(folder, config, restart)):
+                learnt = learn_vocabularies(files["train"], sizes["train"], chosen)
+                with Outputs() as outputs:
+                    for path, vocabulary in zip(vocabulary_files(folder, chosen), learnt):
+                        outputs.open(path).write(vocabulary.serialized())
+            write_json(folder / storage.CONFIG, config)
+        accelerator.wait_for_everyone()
+        task = _Translation(files, load_vocabularies(folder, chosen), chosen)
+        position = Loop(task, chosen, folder, accelerator).run(report)
+    best = next(entry for entry in position.log if entry["step"] == position.best_step)
+    return best | {"steps": position.step, "seconds": position.seconds}

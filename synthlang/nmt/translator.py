@@ -1,0 +1,85 @@
+"""A trained model folder, and translating with it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from synthlang.adapters.devices import choose_device
+from synthlang.adapters.memory import keep_freed_memory
+from synthlang.errors import InputError, SettingError
+from synthlang.files.reading import PathLike
+from synthlang.files.settings import read_json
+from synthlang.nmt.data import Side, cuts_by_tokens
+from synthlang.nmt.lstm import BiLSTM
+from synthlang.nmt.model import Model
+from synthlang.nmt.search import beam_search
+from synthlang.nmt.settings import Settings
+from synthlang.nmt.transformer import Transformer
+from synthlang.nmt.vocabulary import Vocabulary, load_vocabularies
+from synthlang.training import storage
+from synthlang.training.hardware import reduced_precision
+
+FORMAT, VERSION = "synthlang translation model", 1
+_POOL_LINES = 2000
+_BATCH_TOKENS = 2000
+_MAX_SOURCE_TOKENS = 2000
+
+
+def new_model(settings: Settings, vocabularies: list[Vocabulary]) -> Model:
+    return (BiLSTM if settings.model == "lstm" else Transformer)(settings, *map(len, vocabularies))
+
+
+class Translator:
+    """The best weights of a model folder."""
+
+    def __init__(self, folder: PathLike, *, device: str = "auto") -> None:
+        folder = Path(folder)
+        if not (folder / storage.CONFIG).is_file():
+            raise InputError(str(folder), None, f"it has no {storage.CONFIG}, so it is not a model folder")
+        settings = Settings().overridden(
+            read_json(folder / storage.CONFIG, FORMAT, VERSION).get("settings", {})
+        )
+        self._source, self._target = vocabularies = load_vocabularies(folder, settings)
+        self._device = torch.device(choose_device(device))
+        self._model = new_model(settings, vocabularies)
+        storage.load_weights(self._model, folder / storage.WEIGHTS)
+        self._model.to(self._device).eval()
+        keep_freed_memory()
+
+    def translate(
+        self, lines: Iterable[str], *, beam: int = 5, length_penalty: float = 1.0, name: str = "the input"
+    ) -> Iterator[str]:
+        """One line out for each line in, lazily. A blank line gives a blank line."""
+        if isinstance(lines, str):
+            raise TypeError("translate takes an iterable of lines, not one string")
+        if beam < 1:
+            raise SettingError(f"The beam must be at least 1, not {beam}.")
+        lines, done = iter(lines), 0
+        while pool := list(islice(lines, _POOL_LINES)):
+            side = Side(pool, self._source)
+            if side.lengths.max() > _MAX_SOURCE_TOKENS:
+                cause = f"it has more than the limit of {_MAX_SOURCE_TOKENS:,} tokens"
+                raise InputError(
+                    name, done + int(side.lengths.argmax()) + 1, cause, "Give one sentence a line."
+                )
+            yield from self._translate(side, beam, length_penalty)
+            done += len(pool)
+
+    def _translate(self, side: Side, beam: int, length_penalty: float) -> list[str]:
+        translations = [""] * len(side.lengths)
+        rows = side.lengths.argsort(kind="stable")
+        rows = rows[side.lengths[rows] > 1]
+        if not len(rows):
+            return translations
+        for batch in np.split(
+            rows, cuts_by_tokens(side.lengths[rows].tolist(), _BATCH_TOKENS * 5 // max(5, beam))
+        ):
+            source, lengths = side.padded(batch).to(self._device), torch.from_numpy(side.lengths[batch])
+            with torch.inference_mode(), reduced_precision(self._device):
+                found = beam_search(self._model, source, lengths, 2 * lengths + 10, beam, length_penalty)
+            for row, (tokens, _) in zip(batch, found):
+                translations[row] = self._target.decode(tokens)
+        return translations

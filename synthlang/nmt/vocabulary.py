@@ -1,0 +1,112 @@
+"""Text to numbers and back."""
+
+import io
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Protocol
+
+import sentencepiece
+
+from synthlang.errors import InputError, SettingError
+from synthlang.files.reading import read_lines
+from synthlang.nmt.settings import Settings
+
+PAD, UNKNOWN, BEGIN, END = range(4)
+_SPECIAL = ("<pad>", "<unk>", "<s>", "</s>")
+_MAX_BPE_LINES = 2_000_000
+
+
+class Vocabulary(Protocol):
+    def __len__(self) -> int: ...
+    def encode(self, lines: Sequence[str]) -> list[list[int]]: ...
+    def decode(self, numbers: Sequence[int]) -> str: ...
+    def serialized(self) -> bytes: ...
+
+
+class Words:
+    def __init__(self, words: list[str]) -> None:
+        self._words = [*_SPECIAL, *words]
+        # A word that is spelt like a special symbol is still only a word.
+        self._numbers = {word: number for number, word in enumerate(words, len(_SPECIAL))}
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], size: int) -> "Words":
+        counts = Counter(word for line in lines for word in line.split())
+        return cls(sorted(counts, key=lambda word: (-counts[word], word))[: size - len(_SPECIAL)])
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def encode(self, lines: Sequence[str]) -> list[list[int]]:
+        return [[self._numbers.get(word, UNKNOWN) for word in line.split()] for line in lines]
+
+    def decode(self, numbers: Sequence[int]) -> str:
+        return " ".join(self._words[number] for number in numbers)
+
+    def serialized(self) -> bytes:
+        return json.dumps(self._words[len(_SPECIAL) :], ensure_ascii=False, indent=0).encode()
+
+
+class Pieces:
+    def __init__(self, model: bytes) -> None:
+        self._model = model
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], size: int) -> "Pieces":
+        model = io.BytesIO()
+        try:
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=(" ".join(line.split()) for line in lines),
+                model_writer=model, model_type="bpe", vocab_size=size, hard_vocab_limit=False,
+                character_coverage=1.0, normalization_rule_name="identity", num_threads=1, minloglevel=2,
+                pad_id=PAD, unk_id=UNKNOWN, bos_id=BEGIN, eos_id=END, unk_surface="<unk>",
+            )  # fmt: skip
+        except RuntimeError as error:
+            raise SettingError(f"Cannot learn {size} pieces: {str(error).rpartition('] ')[2]}") from None
+        return cls(model.getvalue())
+
+    def __len__(self) -> int:
+        return len(self._processor)
+
+    def encode(self, lines: Sequence[str]) -> list[list[int]]:
+        return list(self._processor.encode([" ".join(line.split()) for line in lines]))
+
+    def decode(self, numbers: Sequence[int]) -> str:
+        return " ".join(self._processor.decode(list(numbers)).split())
+
+    def serialized(self) -> bytes:
+        return self._model
+
+
+def learn_vocabularies(files: Sequence[Path], lines: int, settings: Settings) -> list[Vocabulary]:
+    """One for each training file, or with tied embeddings the same one for both."""
+
+    def learn(sides: Sequence[Path]) -> Vocabulary:
+        if settings.vocabulary == "word":
+            return Words.learn(chain.from_iterable(map(read_lines, sides)), settings.vocabulary_size)
+        stride = 1 + lines * len(sides) // _MAX_BPE_LINES
+        sample = chain.from_iterable(islice(read_lines(side), 0, None, stride) for side in sides)
+        return Pieces.learn(list(sample), settings.vocabulary_size)
+
+    return [learn(files)] * 2 if settings.tied else [learn([file]) for file in files]
+
+
+def vocabulary_files(folder: Path, settings: Settings) -> list[Path]:
+    return [
+        folder / f"{side}.{'json' if settings.vocabulary == 'word' else 'spm'}" for side in ("src", "tgt")
+    ]
+
+
+def load_vocabularies(folder: Path, settings: Settings) -> list[Vocabulary]:
+    loaded: list[Vocabulary] = []
+    for path in vocabulary_files(folder, settings):
+        try:
+            content = path.read_bytes()
+            loaded.append(Words(json.loads(content)) if settings.vocabulary == "word" else Pieces(content))
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(str(path), None, "this vocabulary is missing or damaged") from None
+    return loaded

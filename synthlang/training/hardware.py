@@ -1,0 +1,33 @@
+"""Devices, precision and processes."""
+
+import os
+from contextlib import AbstractContextManager
+from typing import Any
+
+import torch
+
+from synthlang.adapters.devices import choose_device
+
+
+def accelerator_for(device: str) -> Any:
+    from accelerate import Accelerator
+    from accelerate.state import AcceleratorState
+
+    chosen = torch.device(choose_device(device))
+    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+        # Accelerate keeps one state a process, and would hold a later run to an earlier one's device.
+        AcceleratorState._reset_state(reset_partial_state=True)
+        if chosen.type == "cuda" and chosen.index is not None:
+            torch.cuda.set_device(chosen)
+    return Accelerator(cpu=chosen.type == "cpu", mixed_precision="no")
+
+
+def reduced_precision(device: torch.device) -> AbstractContextManager[Any]:
+    """bf16 on a GPU that has it, and full precision elsewhere."""
+    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.autocast("cuda" if enabled else "cpu", torch.bfloat16, enabled=enabled)
+
+
+def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """From pinned memory the copy does not make the host wait."""
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)

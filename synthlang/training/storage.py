@@ -1,0 +1,70 @@
+"""Weights and checkpoints as safetensors, so that loading one never runs code."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from synthlang.errors import InputError
+from synthlang.files.writing import Outputs
+
+CONFIG, WEIGHTS, CHECKPOINT, METRICS = (
+    "config.json",
+    "model.safetensors",
+    "checkpoint.safetensors",
+    "metrics.jsonl",
+)
+
+
+def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: object) -> None:
+    on_host = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    with Outputs() as outputs:
+        outputs.open(path).write(save(on_host, {"synthlang": json.dumps(notes)}))
+
+
+def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], Any]:
+    try:
+        with safe_open(path, "pt") as file:
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            return tensors, json.loads((file.metadata() or {}).get("synthlang", "null"))
+    except FileNotFoundError:
+        raise InputError(
+            str(path), None, "it does not exist", "Has training reached its first validation?"
+        ) from None
+    except (SafetensorError, OSError) as error:
+        raise InputError(str(path), None, f"it is damaged ({error})") from None
+
+
+def load_weights(model: torch.nn.Module, path: Path) -> None:
+    try:
+        model.load_state_dict(read_tensors(path)[0])
+    except RuntimeError:
+        raise InputError(
+            str(path), None, f"its weights do not fit the model that {CONFIG} describes"
+        ) from None
+
+
+def write_checkpoint(
+    path: Path, model: torch.nn.Module, optimizer: torch.optim.Optimizer, notes: object
+) -> None:
+    """One file, so that weights, optimiser and position can never be from different steps."""
+    tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
+    for number, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"{number}/{name}": value for name, value in state.items() if value is not None}
+    write_tensors(path, tensors, notes)
+
+
+def read_checkpoint(path: Path, model: torch.nn.Module, optimizer: torch.optim.Optimizer) -> Any:
+    tensors, notes = read_tensors(path)
+    owners: dict[str, dict[str, torch.Tensor]] = {}
+    for key, tensor in tensors.items():
+        owner, _, name = key.partition("/")
+        owners.setdefault(owner, {})[name] = tensor
+    model.load_state_dict(owners.pop("model"))
+    state = {int(number): values for number, values in owners.items()}
+    optimizer.load_state_dict({"state": state, "param_groups": optimizer.state_dict()["param_groups"]})
+    return notes

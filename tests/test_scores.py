@@ -1,0 +1,110 @@
+import json
+import random
+import subprocess
+
+import pytest
+from support import BIN, lines, run
+
+import synthlang
+from synthlang.files.reading import read_lines
+from synthlang.metrics.ribes import sentence_ribes
+
+RNG = random.Random(0)
+REFERENCES = [
+    " ".join(RNG.choices("Le chat voit un chien, et l'oiseau dort.".split(), k=9)) for _ in range(60)
+]
+HYPOTHESES = [" ".join(word.lower() for word in line.split() if RNG.random() < 0.85) for line in REFERENCES]
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name, content in (("hyp", HYPOTHESES), ("ref", REFERENCES)):
+        (tmp_path / name).write_text("\n".join(content) + "\n")
+    return tmp_path / "hyp", tmp_path / "ref"
+
+
+def test_ribes_matches_the_official_scorer(data):
+    rows = [line.split("\t") for line in read_lines(data / "ribes.tsv")]
+    assert len(rows) == 500
+    assert [f"{sentence_ribes(ours.split(), theirs.split()):.6f}" for ours, theirs, _ in rows] == [
+        r[2] for r in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "reference", "expected"),
+    [
+        ("a b c", "a b c", 1),
+        ("c b a", "a b c", 0),
+        ("a c b", "a b c", 2 / 3),
+        ("", "a", 0),
+        ("a x", "a", 0.5**0.25),
+    ],
+)
+def test_ribes_by_hand(hypothesis, reference, expected):
+    assert sentence_ribes(hypothesis.split(), reference.split()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [((), ()), (("--lowercase",), ("-lc", "--chrf-lowercase"))])
+def test_bleu_and_chrf_match_sacrebleus_command(files, ours, theirs):
+    result = json.loads(run("score", *files, "--json", *ours).stdout)
+    command = [
+        BIN / "sacrebleu",
+        files[1],
+        "-i",
+        files[0],
+        "-m",
+        "bleu",
+        "chrf",
+        "-w",
+        "6",
+        "-f",
+        "json",
+        *theirs,
+    ]
+    for name, expected in zip(("bleu", "chrf"), json.loads(subprocess.check_output(command)), strict=True):
+        assert result[name] == pytest.approx(expected["score"], abs=1e-5)
+        assert result["signatures"][name] == expected["signature"]
+
+
+def test_unequal_counts_are_an_error(files):
+    files[0].write_text("one\n")
+    assert "1 lines, but" in run("score", *files, fails=True).stderr
+    with pytest.raises(synthlang.SynthlangError, match="1 translations for 2"):
+        synthlang.score(["a"], ["a", "b"])
+
+
+def test_exact_match_and_its_options():
+    pair = (["L'ami dort.", "non"], ["l' ami dort .", "oui"])
+    assert synthlang.score(*pair)["exact"] == 0
+    assert synthlang.score(*pair, lowercase=True, tokenize=True)["exact"] == 50
+
+
+def test_bootstrap_tells_a_real_gap_from_none():
+    def p_values(other):
+        return [
+            test["p"]
+            for test in synthlang.score(HYPOTHESES, REFERENCES, compare=other, samples=200)[
+                "comparison"
+            ].values()
+        ]
+
+    assert p_values(HYPOTHESES) == [1] * 4
+    assert max(p_values(REFERENCES)) < 0.01
+    assert min(p_values([REFERENCES[0], *HYPOTHESES[1:]])) > 0.05
+
+
+def test_role_accuracy(tmp_path):
+    nouns = "noun,owl,owls,hibou,hiboux,m\nnoun,bee,bees,abeille,abeilles,f"
+    (tmp_path / "words").write_text(
+        f"pos,en_sg,en_pl,fr_sg,fr_pl,gender\n{nouns}\nverb,loves,love,aime,aiment"
+    )
+    _, french, _, table = synthlang.challenge(tmp_path, vocabulary=tmp_path / "words")
+    references = lines(french)
+    records = [json.loads(line) for line in lines(table)]
+    hypotheses = ["Les hiboux adorent l'abeille.", "le hibou aime le hibou", *references[2:8]]
+    hypotheses += [references[record["reverse_line"] - 1] for record in records[8:]]
+    roles = synthlang.score(hypotheses, references, challenge=table)["roles"]
+    assert roles["affirmative"] == {"right": 87.5, "swapped": 0, "undecidable": 12.5, "count": 8}
+    assert roles["negative"]["swapped"] == 100
+    assert roles["sg-pl"] == {"right": 25, "swapped": 50, "undecidable": 25, "count": 4}
