@@ -45,7 +45,7 @@ PRESETS = {
     "europarl-transformer": _EUROPARL,
     "cpu-small": Settings(
         layers=3, width=128, heads=4, feed_forward=512, tied=True, vocabulary="bpe", vocabulary_size=5000,
-        batch_size=1400, batch_unit="tokens", max_steps=3200, valid_every=400, schedule="linear",
+        batch_size=1400, batch_unit="tokens", max_steps=2800, valid_every=400, schedule="linear",
         learning_rate=0.004, warmup=300, beta2=0.98, clip=1.0,
     ),
     "tiny": Settings(
