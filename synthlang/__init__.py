@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from synthlang.version import __version__
 
 if TYPE_CHECKING:
-    from synthlang.api import parse, read, transform
+    from synthlang.api import pairs, parse, read, transform
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
     from synthlang.families.building import build
     from synthlang.families.exporting import export
@@ -19,12 +19,14 @@ if TYPE_CHECKING:
     from synthlang.rules.draws import Draws
     from synthlang.scfg.derivation import Derivation
     from synthlang.scfg.grammar import Grammar
+    from synthlang.stats.fitting import fit
+    from synthlang.stats.measures import order_distance, statistics
     from synthlang.trees.realization import Realization
     from synthlang.trees.sentence import Sentence, Word
 
 # Names load on first use, so that the command starts at once.
 _HOMES = {
-    "api": ("parse", "read", "transform"),
+    "api": ("pairs", "parse", "read", "transform"),
     "errors": ("InputError", "SynthlangError", "SynthlangWarning"),
     "families.building": ("build",),
     "families.exporting": ("export",),
@@ -37,6 +39,8 @@ _HOMES = {
     "language": ("Language",),
     "metrics.scores": ("score",),
     "rules.draws": ("Draws",),
+    "stats.fitting": ("fit",),
+    "stats.measures": ("order_distance", "statistics"),
     "trees.realization": ("Realization",),
     "trees.sentence": ("Sentence", "Word"),
 }
@@ -56,10 +60,14 @@ __all__ = [
     "challenge",
     "coverage",
     "export",
+    "fit",
     "generate",
+    "order_distance",
+    "pairs",
     "parse",
     "read",
     "score",
+    "statistics",
     "toy",
     "transform",
     "verify",

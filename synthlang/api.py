@@ -1,8 +1,8 @@
-"""The three verbs of the library: read, parse and transform."""
+"""The library's verbs over streams of sentences."""
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count, islice
 from typing import Any
 
@@ -12,15 +12,16 @@ from synthlang.corpus.tally import Tally
 from synthlang.errors import SynthlangWarning
 from synthlang.files.reading import PathLike
 from synthlang.language import Language
+from synthlang.minimal_pairs import VIOLATIONS, minimal_pairs
 from synthlang.trees.blocks import Record
+from synthlang.trees.convert import as_sentence
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
 
 
 def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
     """The sentences of a CoNLL-U file, compressed or not, one at a time."""
-    chunks = Source(path, "conllu", on_error).chunks(200)
-    return (sentence for chunk in chunks for sentence in chunk.sentences())
+    return Source(path, "conllu", on_error).sentences()
 
 
 def parse(
@@ -66,3 +67,13 @@ def _transformed(sentences: Iterable[Any], language: Language) -> Iterator[Reali
         yield out
     for message in tally.warnings(language):
         warnings.warn(message, SynthlangWarning, stacklevel=2)
+
+
+def pairs(
+    sentences: Any, language: Language, *, violations: Collection[str] = VIOLATIONS
+) -> Iterator[dict[str, Any]]:
+    """Minimal pairs in `language`, with BLiMP's keys. Takes the sentences that `transform` takes."""
+    numbers = count()
+    for index, item in enumerate(getattr(sentences, "sentences", sentences)):
+        for pair in minimal_pairs(language, as_sentence(item, index), index, violations):
+            yield pair | {"pairID": str(next(numbers))}

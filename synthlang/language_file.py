@@ -1,27 +1,36 @@
-"""Languages as they are written in TOML files."""
+"""A language file as the arguments of `Language`. It is data, and never runs code."""
 
 from typing import Any
 
+from synthlang.files.bundled import file_or_bundled
+from synthlang.files.reading import PathLike
 from synthlang.files.settings import Table
-from synthlang.language import Language
+from synthlang.rules.reading import labels, read_rule
+from synthlang.trees.labels import RELATIONS
 
-_TEXT_OPTIONS = ("case", "verb_marking", "agreement", "casing")
-_OPTIONS = ("order", "per_clause", "lexicon", *_TEXT_OPTIONS)
-
-
-def languages_in(table: Table, lang: str) -> dict[str, Language]:
-    """The `languages` table of a family."""
-    languages = table.table("languages")
-    if not languages.values:
-        raise table.error("languages", "is missing or empty", 'Add, say: [languages] sov = { order = "SOV" }')
-    return {name: _language(languages.table(name).allow(_OPTIONS), lang) for name in languages.names()}
+FORMAT_VERSION = 1
+_TEXT_KEYS = ("case", "verb_marking", "agreement", "casing")
+KEYS = ("order", "per_clause", "lexicon", *_TEXT_KEYS, "subjects", "objects", "rules")
 
 
-def _language(table: Table, lang: str) -> Language:
-    options: dict[str, Any] = {key: table.require(key, str) for key in _TEXT_OPTIONS if key in table.values}
+def open_language(name: PathLike) -> Table:
+    table = Table.load(file_or_bundled(name, ".toml", "languages"), FORMAT_VERSION)
+    return table.allow(("version", "description", "seed", *KEYS))
+
+
+def language_arguments(table: Table) -> dict[str, Any]:
+    """Only what the table gives, so that one set of arguments can be laid over another."""
+    arguments: dict[str, Any] = {key: table.require(key, str) for key in _TEXT_KEYS if key in table.values}
+    for key, kind in (("per_clause", bool), ("seed", int)):
+        if key in table.values:
+            arguments[key] = table.require(key, kind)
+    if "order" in table.values:
+        arguments["order"] = table.require("order", dict if isinstance(table.values["order"], dict) else str)
     if "lexicon" in table.values:
-        options["lexicon"] = table.path("lexicon")
-    order = table.values.get("order")
-    options["order"] = order if isinstance(order, dict) else table.get("order", str, "original")
-    with table.placing_errors():
-        return Language(**options, per_clause=table.get("per_clause", bool, False), lang=lang)
+        arguments["lexicon"] = table.path("lexicon")
+    for key in ("subjects", "objects"):
+        if key in table.values:
+            arguments[key] = labels(table, key, RELATIONS)
+    if "rules" in table.values:
+        arguments["rules"] = [read_rule(rule) for rule in table.tables("rules")]
+    return arguments

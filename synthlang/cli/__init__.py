@@ -14,10 +14,15 @@ from synthlang.cli import (
     challenge,
     experiment,
     export,
+    fit,
     generate,
+    languages,
     nmt,
+    pairs,
     parse,
     score,
+    show,
+    stats,
     toy,
     transform,
     verify,
@@ -44,7 +49,24 @@ def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _module in (transform, parse, build, verify, export, generate, toy, challenge, score, nmt, experiment):
+for _module in (
+    transform,
+    parse,
+    build,
+    verify,
+    export,
+    generate,
+    toy,
+    challenge,
+    score,
+    nmt,
+    experiment,
+    languages,
+    fit,
+    stats,
+    show,
+    pairs,
+):
     cli.add_command(_module.command)
 
 

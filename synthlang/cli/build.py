@@ -12,6 +12,9 @@ from synthlang.cli.progress import stages
 @options.directory
 @click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
 @click.option("--device", help="Where Stanza runs, in place of the file's.")
+@click.option(
+    "--language", "languages", multiple=True, metavar="NAME|FILE", help="Add a language to the file's."
+)
 @options.workers
 @options.quiet
 def command(
@@ -27,7 +30,7 @@ def command(
     from synthlang.families.building import Build
     from synthlang.families.description import Family
 
-    described = Family.load(family).with_parser(model_dir, device)
+    described = Family.load(family, given["languages"]).with_parser(model_dir, device)
     build = Build(described, Path(output), options.workers_from(given), stages(quiet))
     manifest = build.run()
     if not quiet:

@@ -10,6 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from synthlang.adapters.stanza_parser import Parser
+    from synthlang.corpus.source import Source
     from synthlang.corpus.workers import Workers
     from synthlang.language import Language
 
@@ -60,6 +61,7 @@ on_error = click.option(
     help="Stop at a broken sentence (default), or copy it unchanged and count it.",
 )
 language = group(
+    click.option("--language", metavar="NAME|FILE", help="A bundled language or a language file."),
     click.option(
         "--order",
         metavar="ORDER",
@@ -116,7 +118,15 @@ _PARSER_KEYS = ("lang", "model_dir", "device", "pretokenized", "max_words")
 def language_from(options: dict[str, Any]) -> "Language":
     from synthlang.language import Language
 
-    return Language(**{key: options[key] for key in _LANGUAGE_KEYS if options.get(key) is not None})
+    given = {key: options[key] for key in _LANGUAGE_KEYS if options.get(key) is not None}
+    return Language.load(options["language"], **given) if options["language"] else Language(**given)
+
+
+def source_from(path: str | None, options: dict[str, Any], example: str) -> "Source":
+    from synthlang.corpus.source import Source
+
+    path = input_or_stdin(path, "a CoNLL-U file or raw text with one sentence a line", example)
+    return Source(path, options["kind"], options["on_error"], parser_from(options))
 
 
 def parser_from(options: dict[str, Any]) -> "Parser":

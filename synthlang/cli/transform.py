@@ -19,6 +19,7 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
     help="The output format.  [default: by the output's extension, else text]",
 )
 @click.option("--alignments", metavar="FILE", help="Also write Pharaoh i-j word alignments.")
+@click.option("--arguments", is_flag=True, help="In JSON Lines, list each verb's arguments and attractors.")
 @options.input_kind
 @options.on_error
 @options.parser
@@ -39,6 +40,10 @@ def command(path: str | None, output: str, quiet: bool, **given: Any) -> None:
     path = options.input_or_stdin(path, "a CoNLL-U file or raw text with one sentence a line", _EXAMPLE)
     workers, shard = options.workers_from(given), Shard.parse(given["shard"])
     targets = [(output, given["to"] or view_for(output))]
+    if given["arguments"]:
+        if targets[0][1] != "jsonl":
+            raise click.UsageError("--arguments needs JSON Lines: add --to jsonl.")
+        targets = [(output, "jsonl with arguments")]
     if given["alignments"]:
         targets.append((given["alignments"], "alignments"))
     # A shard must count the input before it can find its part.

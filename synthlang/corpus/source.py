@@ -115,6 +115,9 @@ class Source:
         records = conllu_records(self._pieces, self.file.name)
         return split_joined(records) if self.keep_broken else records
 
+    def sentences(self) -> Iterator[Sentence]:
+        return (sentence for chunk in self.chunks(200) for sentence in chunk.sentences())
+
     def count(self) -> int:
         """The number of sentences, from a separate reading of the file."""
         again = copy(self)

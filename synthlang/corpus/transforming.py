@@ -23,6 +23,7 @@ VIEWS: dict[str, View] = {
     "text": lambda outs: [out.text for out in outs],
     "conllu": lambda outs: (out.to_conllu()[:-1] for out in outs),
     "jsonl": partial(map, Realization.to_json),
+    "jsonl with arguments": lambda outs: (out.to_json(arguments=True) for out in outs),
     "alignments": partial(map, Realization.to_pharaoh),
 }
 Progress = Callable[[int, float | None], None]

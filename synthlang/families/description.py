@@ -1,14 +1,15 @@
 """A family file, read and checked. docs/families.md describes it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from synthlang.adapters.stanza_parser import Parser
 from synthlang.errors import one_of
+from synthlang.families.languages import languages_in
 from synthlang.files.reading import PathLike
 from synthlang.files.settings import Table
 from synthlang.language import Language
-from synthlang.language_file import languages_in
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "valid", "test")
@@ -51,11 +52,11 @@ class Family:
     on_error: str
 
     @classmethod
-    def load(cls, path: PathLike) -> "Family":
-        return cls.from_table(Table.load(path, FORMAT_VERSION).allow(KEYS))
+    def load(cls, path: PathLike, more_languages: Iterable[PathLike] = ()) -> "Family":
+        return cls.from_table(Table.load(path, FORMAT_VERSION).allow(KEYS), more_languages)
 
     @classmethod
-    def from_table(cls, table: Table) -> "Family":
+    def from_table(cls, table: Table, more_languages: Iterable[PathLike] = ()) -> "Family":
         parts = _parts(table)
         held = table.table("held_out").allow(SPLITS[1:])
         for name in set(held.values) & set(parts):
@@ -67,6 +68,14 @@ class Family:
             raise table.error("seeds", "is empty")
         parser = _parser(table.table("parser"))
         languages = languages_in(table, parser.lang)
+        for file in more_languages:
+            if (name := Path(file).name.removesuffix(".toml")) in languages:
+                raise table.error("languages", f"already has one called {name!r}")
+            languages[name] = Language.load(file, lang=parser.lang)
+        if not languages:
+            raise table.error(
+                "languages", "is missing or empty", 'Add, say: languages = ["sov", "random+overt"]'
+            )
         for name in languages:
             if name.lower() in _RESERVED:
                 raise table.table("languages").error(name, "is the name of one of the build's own folders")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
-from synthlang.errors import InputError, SettingError, suggestion
+from synthlang.errors import InputError, SettingError, one_of, suggestion
 from synthlang.files.reading import PathLike, read_text
 from synthlang.files.writing import write_text
 
@@ -57,20 +57,27 @@ class Table:
     @overload
     def get(self, key: str, kind: type[T], default: T) -> T: ...
     def get(self, key: str, kind: type[T], default: T | None = None) -> T | None:
-        return self._checked(key, self.values[key], kind) if key in self.values else default
+        return self.checked(key, self.values[key], kind) if key in self.values else default
 
     def require(self, key: str, kind: type[T]) -> T:
         if key not in self.values:
             raise self.error(key, "is missing")
-        return self._checked(key, self.values[key], kind)
+        return self.checked(key, self.values[key], kind)
 
     def list_of(self, key: str, kind: type[T], default: Iterable[T] = ()) -> list[T]:
         """One value may stand for a list of one."""
         found = self.values.get(key, list(default))
-        items = [self._checked(key, item, kind) for item in (found if isinstance(found, list) else [found])]
+        items = [self.checked(key, item, kind) for item in (found if isinstance(found, list) else [found])]
         if len(set(map(repr, items))) < len(items):
             raise self.error(key, "has a value twice")
         return items
+
+    def choice(self, key: str, valid: Iterable[str], default: str | None = None) -> str:
+        value = self.require(key, str) if default is None else self.get(key, str, default)
+        try:
+            return one_of(key, value, valid)
+        except SettingError:
+            raise self.error(key, f"cannot be {value!r}", suggestion(value, valid)) from None
 
     def at_least(self, key: str, least: int, default: int) -> int:
         value = self.get(key, int, default)
@@ -89,7 +96,7 @@ class Table:
         """An array of tables, written `[[key]]`."""
         starts = (found.start() for found in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text))
         return [
-            self._inner(key, self._checked(key, values, dict), next(starts, self._find(key)))
+            self._inner(key, self.checked(key, values, dict), next(starts, self._find(key)))
             for values in self.get(key, list, [])
         ]
 
@@ -125,7 +132,7 @@ class Table:
         found = pattern.search(self._text, self._text.rfind("\n", 0, self._start) + 1)
         return found.start(1) if found else self._start
 
-    def _checked(self, key: str, value: object, kind: type[T]) -> T:
+    def checked(self, key: str, value: object, kind: type[T]) -> T:
         if kind is float and type(value) is int:
             value = float(value)
         if type(value) is not kind:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from synthlang.errors import SettingError, one_of
 from synthlang.rules.draws import Draws
+from synthlang.trees.clause import Clause
+from synthlang.trees.layout import Layout
 from synthlang.trees.realization import Realization
 
 ORDERS = ("SVO", "SOV", "VSO", "VOS", "OSV", "OVS")
@@ -29,8 +31,13 @@ class ClauseOrder:
             if self.per_clause:
                 order = draws.choice(f"clause-order {clause.head}", weights)
                 drawn.append(order)
-            members = clause.arranged(order)
-            if members != families[clause.head]:
+            present = families[clause.head]
+            members = (
+                clause.arranged(order)
+                if present is clause.members
+                else arranged_clause(clause, order, present)
+            )
+            if members != present:
                 families[clause.head] = members
                 out.clauses_reordered += 1
         out.drawn_order = drawn if self.per_clause else order
@@ -44,6 +51,25 @@ class ClauseOrder:
         else:
             name = ",".join(f"{order}={weight:.10g}" for order, weight in self.weights.items())
         return f"order:{name}" + "+per-clause" * self.per_clause
+
+
+def arranged_clause(clause: Clause, order: str, present: list[int], outer_only: bool = False) -> list[int]:
+    """Order the blocks of a clause that an earlier rule has changed, keeping that rule's order within each."""
+    position = {word: at for at, word in enumerate(present)}
+
+    def in_place(block: list[int]) -> list[int]:
+        return sorted((clause.members[at] for at in block), key=position.__getitem__)
+
+    def arranged(layout: Layout) -> list[int]:
+        objects = arranged(layout.inner) if layout.inner and not outer_only else in_place(layout.objects)
+        blocks = {"S": in_place(layout.subject), "V": in_place(layout.verb_group), "O": objects}
+        return [
+            *in_place(layout.left),
+            *(word for slot in order for word in blocks[slot]),
+            *in_place(layout.right),
+        ]
+
+    return arranged(clause.layout)
 
 
 def order_weights(setting: str | Mapping[str, float]) -> dict[str, float]:

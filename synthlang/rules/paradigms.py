@@ -7,22 +7,24 @@ from synthlang.errors import InputError
 from synthlang.files.reading import PathLike
 from synthlang.files.tables import Row, read_table
 
-# For each cell such as `nsubj.sg`, its marker in each declension class.
-Paradigm = Mapping[str, tuple[str, ...]]
+# By row and number, the marker of each declension class.
+Paradigm = Mapping[str, Mapping[str, tuple[str, ...]]]
 
 _DECLENSIONS = {
-    "nsubj.sg": ("kar", "par", "pa"),
-    "nsubj.pl": ("kon", "pon", "po"),
-    "dobj.sg": ("kin", "it", "kit"),
-    "dobj.pl": ("ker", "et", "ket"),
-    "iobj.sg": ("ken", "kez", "ke"),
-    "iobj.pl": ("kre", "kr", "re"),
+    "nsubj": {"sg": ("kar", "par", "pa"), "pl": ("kon", "pon", "po")},
+    "dobj": {"sg": ("kin", "it", "kit"), "pl": ("ker", "et", "ket")},
+    "iobj": {"sg": ("ken", "kez", "ke"), "pl": ("kre", "kr", "re")},
+    # Intransitive subjects, under tripartite alignment. The paper has no such row.
+    "intr": {"sg": ("kul", "pul", "pu"), "pl": ("kum", "pum", "pe")},
 }
+_NUMBERS = ("sg", "pl")
 PARADIGMS: dict[str, Paradigm] = {
-    "overt": {cell: (f".{cell}",) for cell in _DECLENSIONS},
-    "implicit": {cell: markers[:1] for cell, markers in _DECLENSIONS.items()},
+    "overt": {row: {number: (f".{row}.{number}",) for number in _NUMBERS} for row in _DECLENSIONS},
+    "implicit": {
+        row: {number: cells[number][:1] for number in _NUMBERS} for row, cells in _DECLENSIONS.items()
+    },
     "declension": _DECLENSIONS,
-    "syncretic": {cell: (f".arg.{cell[-2:]}",) for cell in _DECLENSIONS},
+    "syncretic": {row: {number: (f".arg.{number}",) for number in _NUMBERS} for row in _DECLENSIONS},
 }
 CLASS_SHARES = (0.6, 0.3, 0.1)
 _LEMMA_HEADERS = ("lemma", "word", "lexeme")

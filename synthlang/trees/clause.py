@@ -113,8 +113,9 @@ class ClauseFinder:
             shape += letter
         return shape
 
-    def __repr__(self) -> str:
-        return f"ClauseFinder({sorted(self.subjects)}, {sorted(self.objects)})"
+    def __reduce__(self) -> str | tuple[object, ...]:
+        # In a worker too, every language with the usual relations must share one analysis.
+        return "CORE" if self is CORE else (ClauseFinder, (self.subjects, self.objects))
 
 
 CORE = ClauseFinder(frozenset({"nsubj", "csubj"}), frozenset({"obj", "iobj", "ccomp", "xcomp"}))

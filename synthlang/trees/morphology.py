@@ -14,6 +14,7 @@ _WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 _WH_FEATURE = re.compile("PronType=(?:Int|Rel)")
 _WH_WORDS = frozenset("who whom whose which what when where why how".split())
 _NEGATORS = frozenset({"not", "n't", "n’t", "nt"})
+_DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
 
 
@@ -79,3 +80,21 @@ def is_infinitival_marker(sentence: Sentence, word: int) -> bool:
     if sentence.xpos[word] == "TO" or sentence.forms[word].lower() == "to":
         return sentence.upos[word] != "SCONJ" or sentence.xpos[word] == "TO"
     return sentence.upos[word] == "PART" and sentence.lemmas[word] in ("to", "zu", "att", "å", "at")
+
+
+def is_definite(sentence: Sentence, word: int) -> bool:
+    """A name, a personal or demonstrative pronoun, or a phrase with such a determiner or a possessor."""
+    if sentence.upos[word] == "PROPN":
+        return True
+    for member in sentence.families[word]:
+        if member != word and sentence.deprels[member].endswith(":poss"):
+            return True
+        if member == word or sentence.relations[member] == "det":
+            features = folded_features(sentence.feats[member])
+            if features.get("definite") == "def" or features.get("prontype") in ("prs", "dem"):
+                return True
+            if not features and (
+                sentence.xpos[member] == "PRP" or sentence.forms[member].lower() in _DEFINITE_WORDS
+            ):
+                return True
+    return False

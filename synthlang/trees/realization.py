@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Sequence
 
+from synthlang.trees.agreement_records import agreement_records
 from synthlang.trees.clause import CORE, Analysis, ClauseFinder
+from synthlang.trees.insertions import Insertion, with_insertions
 from synthlang.trees.punctuation import restore_punctuation
 from synthlang.trees.sentence import ROOT, Sentence
 from synthlang.trees.writer import to_conllu
@@ -17,7 +19,7 @@ class Realization:
 
     __slots__ = (
         "_families", "_order", "arguments_marked", "clauses_reordered", "core", "drawn_order",
-        "flag", "forms", "index", "source", "suffixes",
+        "flag", "forms", "index", "insertions", "prefixes", "source", "suffixes",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
@@ -26,6 +28,8 @@ class Realization:
         self.core = core
         self.forms = source.forms.copy()
         self.suffixes: dict[int, str] = {}
+        self.prefixes: dict[int, str] = {}
+        self.insertions: list[Insertion] = []
         self.drawn_order: str | list[str] | None = None
         self.flag: str | None = None
         self.clauses_reordered = 0
@@ -83,18 +87,27 @@ class Realization:
         self._families, self._order = None, order
 
     @property
-    def words(self) -> list[str]:
-        forms = self.forms
-        if self.suffixes:
-            forms = forms.copy()
-            for word, suffix in self.suffixes.items():
-                forms[word] += suffix
-        return [forms[word] for word in self.order]
+    def slots(self) -> list[int]:
+        """`order` with any inserted words, which are numbered on from the source's."""
+        return with_insertions(self.order, self.insertions, self.source) if self.insertions else self.order
 
     @property
-    def source_ids(self) -> list[int]:
-        """Each output word's CoNLL-U id in the source, from 1."""
-        return [word + 1 for word in self.order]
+    def words(self) -> list[str]:
+        forms = self.forms.copy()
+        for word, suffix in self.suffixes.items():
+            forms[word] += suffix
+        if not (self.prefixes or self.insertions):
+            return [forms[word] for word in self.order]
+        for word, prefix in self.prefixes.items():
+            forms[word] = prefix + forms[word]
+        forms += [insertion.form for insertion in self.insertions]
+        return [forms[slot] for slot in self.slots]
+
+    @property
+    def source_ids(self) -> list[int | None]:
+        """Each output word's CoNLL-U id in the source, from 1, or None if a rule inserted it."""
+        size = len(self.source)
+        return [slot + 1 if slot < size else None for slot in self.slots]
 
     @property
     def text(self) -> str:
@@ -106,10 +119,10 @@ class Realization:
         return line
 
     def to_conllu(self) -> str:
-        return to_conllu(self.source, self.index, self.order, self.words)
+        return to_conllu(self.source, self.index, self.slots, self.words, self.insertions)
 
-    def to_json(self) -> str:
-        record = {
+    def to_json(self, *, arguments: bool = False) -> str:
+        record: dict[str, object] = {
             "text": self.text,
             "words": self.words,
             "source_ids": self.source_ids,
@@ -119,11 +132,14 @@ class Realization:
             record["unparsed"] = self.source.unparsed
         if self.flag:
             record["flag"] = self.flag
+        if arguments:
+            record["verbs"] = agreement_records(self.source, self.analysis.arguments, self.slots)
         return json_line(record)
 
     def to_pharaoh(self) -> str:
         """`i-j` for source word i at output position j, both from 0."""
-        return " ".join(f"{i}-{j}" for i, j in sorted((i, j) for j, i in enumerate(self.order)))
+        links = sorted((i, j) for j, i in enumerate(self.slots))
+        return " ".join(f"{i}-{j}" for i, j in links[: len(self.source)])
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from synthlang.trees.insertions import Insertion
 from synthlang.trees.sentence import ROOT, Sentence
 
 # These hold word numbers, spans or spacing, which no longer apply once words move.
@@ -15,7 +16,13 @@ _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.colum
 _SENT_ID = re.compile(r"#\s*sent_id\s*=")
 
 
-def to_conllu(source: Sentence, index: int, order: Sequence[int], words: Sequence[str]) -> str:
+def to_conllu(
+    source: Sentence,
+    index: int,
+    order: Sequence[int],
+    words: Sequence[str],
+    insertions: Sequence[Insertion] = (),
+) -> str:
     """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
     if source.verbatim is not None:
         return source.verbatim + "\n\n"
@@ -23,11 +30,13 @@ def to_conllu(source: Sentence, index: int, order: Sequence[int], words: Sequenc
         # CoNLL-U has no empty sentence, so a blank line holds its place with one.
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
     new_id = {word: at for at, word in enumerate(order, 1)}
-    new_id[ROOT] = 0
+    new_id[ROOT], size = 0, len(source)
     rows = [
         f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{source.xpos[word]}\t"
         f"{source.feats[word]}\t{new_id[source.parents[word]]}\t{source.deprels[word]}\t_\t"
         f"{_lasting_misc(source.misc[word])}SourceId={word + 1}\n"
+        if word < size
+        else _inserted_row(at, insertions[word - size], new_id)
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
     tokens = list(words)
@@ -39,6 +48,10 @@ def to_conllu(source: Sentence, index: int, order: Sequence[int], words: Sequenc
             rows[start] = f"{start + 1}-{end}\t{form}" + "\t_" * 8 + f"\n{rows[start]}"
             tokens[start:end] = [form] + [""] * (last - first)
     return _comments(source, index, " ".join(filter(None, tokens))) + "".join(rows) + "\n"
+
+
+def _inserted_row(at: int, word: Insertion, new_id: dict[int, int]) -> str:
+    return f"{at}\t{word.form}\t{word.form}\t{word.upos}\t_\t_\t{new_id[word.head]}\t{word.deprel}\t_\tInserted=Yes\n"
 
 
 def _comments(source: Sentence, index: int, text: str) -> str:

@@ -1,0 +1,40 @@
+from itertools import islice
+from typing import Any
+
+import click
+
+from synthlang.cli import options
+
+_EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
+
+
+@click.command("show", epilog=f"Example: {_EXAMPLE}")
+@click.argument("path", metavar="[INPUT]", required=False)
+@options.language
+@click.option("-n", type=click.IntRange(min=1), default=5, show_default=True, help="How many sentences.")
+@click.option("--skip", type=click.IntRange(min=0), default=0, help="How many to pass over first.")
+@click.option("--html", metavar="FILE", help="Write a page with arcs and alignments instead.")
+@options.input_kind
+@options.on_error
+@options.parser
+def command(path: str | None, n: int, skip: int, html: str | None, **given: Any) -> None:
+    """Show a few sentences before and after."""
+    from synthlang.files.writing import Outputs
+    from synthlang.trees.realization import Realization
+    from synthlang.views.page import html_page
+    from synthlang.views.terminal import coloured, legend
+
+    language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
+    outs = [
+        language.apply(sentence, index)
+        for index, sentence in islice(enumerate(source.sentences()), skip, skip + n)
+    ]
+    if html:
+        with Outputs([source.file.path, *language.files]) as outputs:
+            outputs.open(html).write(html_page(outs, language.signature).encode())
+        return
+    click.echo(legend())
+    for out in outs:
+        click.echo(
+            f"\n{out.index + 1:>4}  {coloured(Realization(out.source, out.index, out.core))}\n      {coloured(out)}"
+        )

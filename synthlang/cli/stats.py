@@ -1,0 +1,40 @@
+import json
+from pathlib import Path
+
+import click
+
+from synthlang.cli import options
+from synthlang.errors import InputError, require_extra
+
+
+@click.command("stats", epilog="Example: synthlang stats english.conllu sov.conllu --plot stats.png")
+@click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
+@options.as_json
+@click.option("--plot", metavar="FILE", help="Also draw them, as .png, .svg or .pdf.")
+@options.on_error
+def command(paths: list[str], as_json: bool, plot: str | None, on_error: str) -> None:
+    """Measure the word order of treebanks, side by side."""
+    from synthlang.corpus.source import Source
+    from synthlang.files.writing import Outputs
+    from synthlang.stats.measures import order_distance, statistics
+    from synthlang.views.terminal import statistics_table
+
+    if plot:
+        require_extra("plot", "matplotlib")
+    corpora = {}
+    for path in dict.fromkeys(paths):
+        source = Source(path, on_error=on_error)
+        if source.is_raw:
+            advice = "Use synthlang parse, or synthlang transform --to conllu."
+            raise InputError(source.file.name, None, "statistics need trees, and this is not CoNLL-U", advice)
+        corpora[path] = statistics(source.sentences())
+    if plot:
+        from synthlang.views.plot import statistics_plot
+
+        with Outputs(paths) as outputs:
+            outputs.open(plot).write(statistics_plot(corpora, Path(plot)))
+    if as_json:
+        distances = {a: {b: order_distance(corpora[a], corpora[b]) for b in corpora} for a in corpora}
+        click.echo(json.dumps({"corpora": corpora, "distances": distances}, indent=1))
+    else:
+        click.echo(statistics_table(corpora))

@@ -1,0 +1,1 @@
+"""Measures of a treebank, and learning its order."""

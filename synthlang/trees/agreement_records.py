@@ -1,0 +1,28 @@
+"""Data for agreement prediction (Ravfogel et al. 2019)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from synthlang.trees.clause import Argument
+from synthlang.trees.morphology import number_of
+from synthlang.trees.sentence import Sentence
+
+
+def agreement_records(
+    source: Sentence, arguments: list[Argument], slots: Sequence[int]
+) -> list[dict[str, Any]]:
+    """For each verb, its arguments. An attractor is a noun between the two whose number is not the argument's."""
+    position = {word: at for at, word in enumerate(slots)}
+    noun_numbers = {
+        position[word]: number_of(source, word, set())
+        for word, upos in enumerate(source.upos)
+        if upos in ("NOUN", "PROPN")
+    }
+    verbs: dict[int, list[dict[str, Any]]] = {}
+    for word, role, number, verb in sorted(arguments, key=lambda argument: position[argument[0]]):
+        if verb is not None:
+            start, end = sorted((position[word], position[verb]))
+            attractors = [at for at in range(start + 1, end) if noun_numbers.get(at, number) != number]
+            found = {"role": role, "position": position[word], "number": number, "distance": end - start}
+            verbs.setdefault(position[verb], []).append(found | {"attractors": attractors})
+    return [{"position": at, "arguments": verbs[at]} for at in sorted(verbs)]

@@ -1,0 +1,43 @@
+"""Words that a rule adds. Each is tied to a source word, and goes wherever that word goes."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from synthlang.trees.projective import top_down
+from synthlang.trees.sentence import ROOT, Sentence
+
+BEFORE, AFTER, AFTER_PHRASE = "before", "after", "after phrase"
+
+
+class Insertion(NamedTuple):
+    """`form` stands at `place` relative to the word `anchor`, and depends on the word `head`."""
+
+    form: str
+    anchor: int
+    place: str
+    head: int
+    deprel: str = "dep"
+    upos: str = "PART"
+
+
+def with_insertions(order: list[int], insertions: list[Insertion], source: Sentence) -> list[int]:
+    """`order`, with the insertions among it. They are numbered on from the last source word."""
+    position = {word: at for at, word in enumerate(order)}
+    ends, heights = position, dict.fromkeys(order, 0)
+    if any(insertion.place == AFTER_PHRASE for insertion in insertions):
+        ends = position.copy()
+        for word in reversed(top_down(source.families)):
+            if (parent := source.parents[word]) != ROOT and source.relations[word] != "punct":
+                ends[parent] = max(ends[parent], ends[word])
+                heights[parent] = max(heights[parent], heights[word] + 1)
+    gaps: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    for number, (_, anchor, place, *_) in enumerate(insertions, len(order)):
+        if place == AFTER_PHRASE:
+            # Where two phrases end together, the inner one closes first.
+            gaps[ends[anchor] + 1].append((1, heights[anchor], number))
+        else:
+            gaps[position[anchor] + (place == AFTER)].append((0 if place == AFTER else 2, 0, number))
+    extended = order.copy()
+    for gap in sorted(gaps, reverse=True):
+        extended[gap:gap] = [number for _, _, number in sorted(gaps[gap])]
+    return extended

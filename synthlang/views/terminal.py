@@ -1,0 +1,70 @@
+"""Coloured sentences and aligned tables for a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from synthlang.stats.measures import order_distance
+from synthlang.trees.realization import Realization
+from synthlang.views.spans import printable, shown_words
+
+_COLOURS = {"S": "blue", "V": "red", "O": "green", "": None}
+_MARKER = "magenta"
+
+
+def legend() -> str:
+    names = {"subject": _COLOURS["S"], "verb": _COLOURS["V"], "object": _COLOURS["O"], "marker": _MARKER}
+    return "  ".join(click.style(name, fg=colour) for name, colour in names.items())
+
+
+def coloured(out: Realization) -> str:
+    return " ".join(
+        "".join(
+            click.style(text, fg=colour)
+            for text, colour in (
+                (word.prefix, _MARKER),
+                (word.stem, _COLOURS[word.role]),
+                (word.suffix, _MARKER),
+            )
+            if text
+        )
+        for word in shown_words(out)
+    )
+
+
+def statistics_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
+    """One column a corpus."""
+
+    def rows_of(measured: Mapping[str, Any]) -> dict[str, float | None]:
+        lengths = measured["dependency_length"]
+        return {
+            **{
+                key.replace("_", " "): measured[key]
+                for key in ("sentences", "tokens", "types", "transitive_clauses")
+            },
+            **measured["orders"],
+            **{
+                key.replace("_", " "): measured[key]
+                for key in ("order_entropy", "direction_entropy", "role_ambiguity")
+            },
+            "dependency length": lengths["actual"],
+            "  if random": lengths["random"],
+            "  at least": lengths["least"],
+            **{
+                f"distance to {name}": order_distance(measured, other)
+                for name, other in corpora.items()
+                if len(corpora) > 1
+            },
+        }
+
+    def cell(value: float | None) -> str:
+        return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+    columns = [rows_of(measured) for measured in corpora.values()]
+    table = [["", *corpora], *([label, *(cell(column[label]) for column in columns)] for label in columns[0])]
+    table = [list(map(printable, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*table)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table
+    )
