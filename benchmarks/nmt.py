@@ -32,9 +32,10 @@ EOLE_CONFIG = {
     },
     "training": {
         "model_path": "eole", "train_steps": STEPS, "save_checkpoint_steps": STEPS, "batch_type": "tokens",
-        "batch_size": 2048, "normalization": "tokens", "bucket_size": 32768, "num_workers": 0, "optim": "adam",
-        "adam_beta2": 0.998, "decay_method": "noam", "learning_rate": 0.8, "warmup_steps": 500,
-        "label_smoothing": 0.1, "dropout": [0.1], "attention_dropout": [0.0], "max_grad_norm": 0,
+        "batch_size": 2048, "normalization": "tokens", "bucket_size": 32768, "num_workers": 0,
+        "optim": "adam", "adam_beta2": 0.998, "decay_method": "noam", "learning_rate": 0.8,
+        "warmup_steps": 500, "label_smoothing": 0.1, "dropout": [0.1], "attention_dropout": [0.0],
+        "max_grad_norm": 0,
         "param_init_method": "xavier_uniform", "compute_dtype": "fp32", "self_attn_backend": "pytorch",
     },
 }  # fmt: skip

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from string import ascii_letters
 
 import pytest
 from filelock import FileLock
@@ -34,4 +35,22 @@ def toy_models(tmp_path_factory):
             command = [sys.executable, ROOT / "tests" / "toy_stanza.py", SAMPLE, folder]
             result = subprocess.run(command, capture_output=True, text=True)
             assert result.returncode == 0, result.stderr[-3000:]
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_bert(tmp_path_factory):
+    """A real BERT and tokenizer, with random weights and room for few positions."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    folder = tmp_path_factory.mktemp("bert")
+    forms = {line.split("\t")[1] for line in SAMPLE.read_text().splitlines() if line[:1].isdigit()}
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(forms | set(ascii_letters))]
+    pieces += [f"##{letter}" for letter in ascii_letters]
+    (folder / "vocab.txt").write_text("\n".join(pieces) + "\n")
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=24, **size)).save_pretrained(folder)
+    BertTokenizerFast.from_pretrained(folder, do_lower_case=False).save_pretrained(folder)
     return folder

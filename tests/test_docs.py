@@ -37,9 +37,10 @@ def check_commands(block, environment):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch, toy_models):
+def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "stanza_models").symlink_to(toy_models)
+    (tmp_path / "bert").symlink_to(small_bert)
     monkeypatch.chdir(tmp_path)
     names = {}
     for kind, title, block in BLOCK.findall(page.read_text()):

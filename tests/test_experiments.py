@@ -3,7 +3,9 @@ import csv
 import pytest
 from support import SAMPLE, run
 
-from synthlang.experiments.description import Experiment
+from synthlang.experiments.description import Experiment, open_experiment
+from synthlang.experiments.transfer_description import Transfer
+from synthlang.reorder import evaluate
 
 GRID = """
 source = "corpus.conllu"
@@ -55,4 +57,51 @@ def test_a_grid_in_shards_then_again(tmp_path):
 
 @pytest.mark.parametrize(("name", "runs"), [("toy", 60), ("multi30k", 15), ("europarl", 216)])
 def test_bundled_grids(name, runs):
-    assert len(Experiment.load(name, None, {}).cells) == runs
+    assert len(Experiment.from_table(open_experiment(name, None), {}).cells) == runs
+
+
+TRANSFER = """
+languages = ["original", "random"]
+
+[treebanks]
+train = "ud/en.conllu"
+dev = "ud/en.conllu"
+test = "ud/en.conllu"
+targets = "ud/*.conllu"
+
+[teachers]
+order = { preset = "tiny", embeddings = "{lang}.vec" }
+
+[models]
+pipeline = { preset = "tiny", model = "reord", teacher = "order" }
+mixed = { preset = "tiny", augment = "head-final", embeddings = "{lang}.vec" }
+"""
+
+
+def test_a_transfer_grid(tmp_path):
+    for lang, order in (("en", "SVO"), ("aa", "SOV"), ("bb", "VSO"), ("cc", "OVS")):
+        run("transform", SAMPLE, "--order", order, "-o", tmp_path / f"ud/{lang}.conllu")
+        (tmp_path / f"{lang}.vec").write_text("the 1 0\ncat 0 1\n")
+    (tmp_path / "grid.toml").write_text(TRANSFER)
+    job = ("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out", "--max-steps", 10)
+    assert "1 of 6 runs" in run(*job, "--only", "model=pipeline", "--only", "language=random").stdout
+    table = run(*job).stdout
+    assert "`random`: Mean of targets" in table and "r with perplexity" in table and "6 of 6" in table
+    with (tmp_path / "out/results.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 6 * 4
+    [row] = [r for r in rows if (r["model"], r["language"], r["treebank"]) == ("mixed", "original", "bb")]
+    alone = evaluate(tmp_path / "out/runs/mixed/original/seed1/model", tmp_path / "ud/bb.conllu")
+    assert float(row["las"]) == pytest.approx(alone["mean"]["las"], abs=1e-3)
+    assert "Training" not in run(*job).stderr
+    (tmp_path / "grid.toml").write_text(TRANSFER.replace("head-final", "head-initial"))
+    assert run(*job).stderr.count("Training ") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "runs"), [("transfer", 17), ("transfer-paper", 11), ("parsing-variants", 6)]
+)
+def test_bundled_transfer_grids(tmp_path, name, runs):
+    (tmp_path / "ud").mkdir()
+    (tmp_path / "ud/ja.conllu.xz").touch()
+    assert len(Transfer.from_table(open_experiment(name, tmp_path), {}).cells) == runs

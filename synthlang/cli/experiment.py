@@ -21,9 +21,10 @@ from synthlang.errors import require_extra
 @options.training
 @options.quiet
 def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) -> None:
-    """Build, train, translate and score a grid of runs.
+    """Build, train and score a grid of runs. Finished runs are skipped.
 
-    Takes a file, or a bundled name: toy, multi30k or europarl. Finished runs are skipped.
+    Takes a file, or a bundled name: toy, multi30k, europarl, transfer, transfer-paper or
+    parsing-variants.
     """
     require_extra("train", *options.TRAINING_MODULES, "matplotlib")
     from synthlang.experiments.running import experiment

@@ -23,8 +23,7 @@ def command() -> None:
     "cpu-small or tiny.",
 )
 @options.training
-@click.option("--seed", type=int, help="Decides weights, batches and dropout.  [default: 1]")
-@click.option("--restart", is_flag=True, help="Replace the run in the folder instead of resuming it.")
+@options.one_run
 @options.quiet
 def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
     """Train on DATA_DIR/{train,valid}.{src,tgt}.

@@ -53,7 +53,12 @@ training = group(
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override any setting."),
     device,
 )
+one_run = group(
+    click.option("--seed", type=int, help="Decides weights, batches and dropout.  [default: 1]"),
+    click.option("--restart", is_flag=True, help="Replace the run in the folder instead of resuming it."),
+)
 TRAINING_MODULES = ("torch", "accelerate", "safetensors", "sentencepiece")
+REORDERING_MODULES = (*TRAINING_MODULES, "transformers", "scipy", "ufal")
 on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),

@@ -35,6 +35,5 @@ def command(path: str | None, n: int, skip: int, html: str | None, **given: Any)
         return
     click.echo(legend())
     for out in outs:
-        click.echo(
-            f"\n{out.index + 1:>4}  {coloured(Realization(out.source, out.index, out.core))}\n      {coloured(out)}"
-        )
+        before = Realization(out.source, out.index, out.core)
+        click.echo(f"\n{out.index + 1:>4}  {coloured(before)}\n      {coloured(out)}")

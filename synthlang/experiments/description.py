@@ -21,6 +21,14 @@ FORMAT_VERSION = 1
 _OWN_KEYS = ("models", "challenge", "beam", "train_all")
 
 
+def open_experiment(name: PathLike, data: PathLike | None) -> Table:
+    path = file_or_bundled(name, ".toml", "experiments")
+    table = Table.load(path, FORMAT_VERSION)
+    if data is not None or path.parent == bundled_file("experiments"):
+        table.base = Path(data or ".")
+    return table
+
+
 class Cell(NamedTuple):
     model: str
     target: str
@@ -44,11 +52,7 @@ class Experiment:
     beam: int
 
     @classmethod
-    def load(cls, name: PathLike, data: PathLike | None, changes: Mapping[str, object]) -> "Experiment":
-        path = file_or_bundled(name, ".toml", "experiments")
-        table = Table.load(path, FORMAT_VERSION)
-        if data is not None or path.parent == bundled_file("experiments"):
-            table.base = Path(data or ".")
+    def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Experiment":
         family = None
         if "toy" in table.values:
             table.allow(("version", "toy", "seeds", "models", "beam"))

@@ -53,7 +53,7 @@ def _curves(results: list[Result], colours: dict[str, Any]) -> Figure:
             steps = sorted({step for run in runs for step, _ in run.curve})
             # A run that stopped early keeps its last value, so the mean is over the same runs throughout.
             values = [
-                mean(max(p for p in [[0, 0], *run.curve] if p[0] <= step)[1] for run in runs)
+                mean(next((value for at, value in reversed(run.curve) if at <= step), 0) for run in runs)
                 for step in steps
             ]
             axes.plot(steps, values, label=language, color=colours[language], marker=".")

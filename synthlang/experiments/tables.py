@@ -43,26 +43,34 @@ def spread(results: list[Result], metric: str) -> tuple[float, float | None] | N
 
 
 def write_tables(directory: Path, results: list[Result], planned: int) -> None:
-    columns = list(dict.fromkeys(key for result in results for key in result.row))
+    metrics = [metric for metric in METRICS if any(metric in result.row for result in results)]
+    table = [[*map(str.capitalize, _GROUPING), "Seeds", *(METRICS[metric] for metric in metrics)]]
+    for names, group in grouped(results, *_GROUPING).items():
+        shown = (mean_and_deviation([row[metric] for row, _ in group if metric in row]) for metric in metrics)
+        table.append([*(f"`{name}`" for name in names), str(len(group)), *shown])
+    write_results(directory, [result.row for result in results], markdown(table), len(results), planned)
+
+
+def write_results(
+    directory: Path, rows: list[dict[str, Any]], text: str, finished: int, planned: int
+) -> None:
     table = io.StringIO()
-    writer = csv.DictWriter(table, columns, lineterminator="\n")
+    writer = csv.DictWriter(
+        table, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
+    )
     writer.writeheader()
-    for row, _ in results:
+    for row in rows:
         writer.writerow(
             {key: round(value, 3) if isinstance(value, float) else value for key, value in row.items()}
         )
     write_text(directory / "results.csv", table.getvalue())
-
-    metrics = [metric for metric in METRICS if metric in columns]
-    rows = [[*map(str.capitalize, _GROUPING), "Seeds", *(METRICS[metric] for metric in metrics)]]
-    rows.append(["---"] * len(rows[0]))
-    for names, group in grouped(results, *_GROUPING).items():
-        rows.append([*(f"`{name}`" for name in names), str(len(group)), *(_shown(group, m) for m in metrics)])
-    lines = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    write_text(directory / "results.md", f"{lines}\n{len(results)} of {planned} runs are finished.\n")
+    write_text(directory / "results.md", f"{text}\n{finished} of {planned} runs are finished.\n")
 
 
-def _shown(results: list[Result], metric: str) -> str:
-    if not (found := spread(results, metric)):
-        return ""
-    return f"{found[0]:.1f}" + ("" if found[1] is None else f" ± {found[1]:.1f}")
+def markdown(table: list[list[str]]) -> str:
+    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in rows)
+
+
+def mean_and_deviation(values: list[float]) -> str:
+    return (f"{mean(values):.1f}" if values else "") + (f" ± {stdev(values):.1f}" if values[1:] else "")

@@ -27,5 +27,10 @@ def _language(entries: Table, name: str, lang: str) -> Language:
     with entry.placing_errors():
         if (base := entry.get("language", str)) is None:
             return Language(**arguments, lang=lang)
-        is_bundled = base in bundled_names(".toml", "languages") or not entry.path("language").suffix
-        return Language.load(base if is_bundled else entry.path("language"), **arguments, lang=lang)
+        return Language.load(language_file(entry, base), **arguments, lang=lang)
+
+
+def language_file(table: Table, name: str) -> str | Path:
+    """A bundled name as it is, and a path from the folder of the file that gives it."""
+    is_bundled = name in bundled_names(".toml", "languages") or not Path(name).suffix
+    return name if is_bundled else table.base / Path(name).expanduser()

@@ -10,7 +10,7 @@ Statistics = Sequence[Sequence[float]]
 def paired_bootstrap(
     first: Statistics, second: Statistics, metric: Callable[[list[float]], float], samples: int, seed: int
 ) -> dict[str, float]:
-    """The first system's lead, its 95% interval, and the two-sided chance of such a gap if there were none."""
+    """The first system's lead, its 95% interval, and its two-sided p-value."""
     ours, theirs = np.array(first, dtype=float), np.array(second, dtype=float)
 
     def lead(weights: np.ndarray) -> float:

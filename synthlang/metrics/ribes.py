@@ -9,7 +9,7 @@ _PRECISION_WEIGHT, _BREVITY_WEIGHT = 0.25, 0.10
 
 
 def sentence_ribes(hypothesis: Sequence[str], reference: Sequence[str]) -> float:
-    """From 0 to 1: the share of word pairs in the reference's order, less penalties for wrong and few words."""
+    """From 0 to 1: the share of word pairs in the reference's order, less two penalties."""
     ranks = _ranks(hypothesis, reference)
     if len(ranks) == len(reference) == 1:
         in_order = 1.0

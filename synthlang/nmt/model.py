@@ -52,7 +52,7 @@ class Model(nn.Module, ABC):
 
     @abstractmethod
     def decode(self, previous: Tensor, state: DecoderState) -> Tensor:
-        """[hypotheses, steps] to [hypotheses, steps, width]: a whole target at once, or one step after another."""
+        """[hypotheses, steps] to [hypotheses, steps, width]: a whole target, or its next steps."""
 
     def hidden(self, batch: Batch) -> Tensor:
         """[tokens, width], without padding."""

@@ -31,8 +31,8 @@ class Settings(LoopSettings):
 
 _TOY = Settings(max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=2.0, warmup=40)
 _EUROPARL = Settings(
-    vocabulary="bpe", vocabulary_size=32_000, batch_size=128, max_steps=2_000_000, valid_every=5000, patience=20,
-    learning_rate=2.0, warmup=80_000,
+    vocabulary="bpe", vocabulary_size=32_000, batch_size=128, max_steps=2_000_000, valid_every=5000,
+    patience=20, learning_rate=2.0, warmup=80_000,
 )  # fmt: skip
 _LSTM = {"model": "lstm", "schedule": "constant", "dropout": 0.3, "clip": 5, "label_smoothing": 0}
 PRESETS = {
@@ -49,8 +49,8 @@ PRESETS = {
         learning_rate=0.004, warmup=300, beta2=0.98, clip=1.0,
     ),
     "tiny": Settings(
-        layers=1, width=32, heads=2, feed_forward=64, dropout=0.05, batch_size=32, max_steps=200, valid_every=50,
-        learning_rate=0.4, warmup=40, clip=1.0,
+        layers=1, width=32, heads=2, feed_forward=64, dropout=0.05, batch_size=32, max_steps=200,
+        valid_every=50, learning_rate=0.4, warmup=40, clip=1.0,
     ),
 }  # fmt: skip
 

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,12 @@ import torch
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike, read_lines, require_parallel
-from synthlang.files.settings import write_json
 from synthlang.files.writing import Outputs
 from synthlang.nmt.data import Batch, Pairs, Side
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.translator import FORMAT, VERSION, new_model
 from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
-from synthlang.training import storage
-from synthlang.training.folder import claimed
+from synthlang.training.folder import training_in
 from synthlang.training.hardware import accelerator_for
 from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
 from synthlang.version import __version__
@@ -104,18 +101,14 @@ def train(
         "synthlang": __version__,
         "settings": asdict(chosen),
         "data": {path.name: file_digest(path) for sides in files.values() for path in sides},
-        "processes": accelerator.num_processes,
     }
-    with ExitStack() as lock:
-        if accelerator.is_main_process:
-            if not lock.enter_context(claimed(folder, config, restart)):
-                learnt = learn_vocabularies(files["train"], sizes["train"], chosen)
-                with Outputs() as outputs:
-                    for path, vocabulary in zip(vocabulary_files(folder, chosen), learnt):
-                        outputs.open(path).write(vocabulary.serialized())
-            write_json(folder / storage.CONFIG, config)
-        accelerator.wait_for_everyone()
+
+    def prepare() -> None:
+        learnt = learn_vocabularies(files["train"], sizes["train"], chosen)
+        with Outputs() as outputs:
+            for path, vocabulary in zip(vocabulary_files(folder, chosen), learnt):
+                outputs.open(path).write(vocabulary.serialized())
+
+    with training_in(folder, config, restart, accelerator, prepare):
         task = _Translation(files, load_vocabularies(folder, chosen), chosen)
-        position = Loop(task, chosen, folder, accelerator).run(report)
-    best = next(entry for entry in position.log if entry["step"] == position.best_step)
-    return best | {"steps": position.step, "seconds": position.seconds}
+        return Loop(task, chosen, folder, accelerator).run(report).best()

@@ -8,13 +8,7 @@ from synthlang.nmt.model import DecoderState, Model
 from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import PAD
 from synthlang.training.dropout import Dropout
-
-
-def sinusoids(start: int, length: int, width: int, device: torch.device) -> Tensor:
-    """[length, width]"""
-    rates = 10_000 ** (-torch.arange(0, width, 2, device=device) / width)
-    angles = torch.arange(start, start + length, device=device)[:, None] * rates
-    return torch.stack([angles.sin(), angles.cos()], -1).flatten(1)
+from synthlang.training.positions import sinusoids
 
 
 class _Sublayer(nn.Module):

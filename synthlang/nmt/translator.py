@@ -11,7 +11,6 @@ from synthlang.adapters.devices import choose_device
 from synthlang.adapters.memory import keep_freed_memory
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
-from synthlang.files.settings import read_json
 from synthlang.nmt.data import Side, cuts_by_tokens
 from synthlang.nmt.lstm import BiLSTM
 from synthlang.nmt.model import Model
@@ -37,11 +36,7 @@ class Translator:
 
     def __init__(self, folder: PathLike, *, device: str = "auto") -> None:
         folder = Path(folder)
-        if not (folder / storage.CONFIG).is_file():
-            raise InputError(str(folder), None, f"it has no {storage.CONFIG}, so it is not a model folder")
-        settings = Settings().overridden(
-            read_json(folder / storage.CONFIG, FORMAT, VERSION).get("settings", {})
-        )
+        settings = Settings().overridden(storage.read_config(folder, FORMAT, VERSION).get("settings", {}))
         self._source, self._target = vocabularies = load_vocabularies(folder, settings)
         self._device = torch.device(choose_device(device))
         self._model = new_model(settings, vocabularies)

@@ -54,7 +54,7 @@ class ClauseOrder:
 
 
 def arranged_clause(clause: Clause, order: str, present: list[int], outer_only: bool = False) -> list[int]:
-    """Order the blocks of a clause that an earlier rule has changed, keeping that rule's order within each."""
+    """Order the blocks of a clause that an earlier rule has changed, keeping its order within each."""
     position = {word: at for at, word in enumerate(present)}
 
     def in_place(block: list[int]) -> list[int]:

@@ -1,7 +1,6 @@
 """How often neither order nor marking tells subject from object, judged from the corpus itself."""
 
 from collections import Counter, defaultdict
-from os.path import commonprefix
 
 from synthlang.trees.morphology import stated_number
 from synthlang.trees.sentence import Sentence, lemma_of
@@ -48,7 +47,8 @@ class Ambiguity:
 def _marking(sentence: Sentence, word: int, helpers: tuple[str, ...]) -> list[str]:
     """What a word has beyond its lemma, and the function words that go with it."""
     form, lemma = sentence.forms[word].lower(), lemma_of(sentence, word).lower()
-    affixes = form.replace(lemma, "~", 1) if lemma in form else "~" + form[len(commonprefix([form, lemma])) :]
+    stem = next((at for at, (a, b) in enumerate(zip(form, lemma)) if a != b), len(form))
+    affixes = form.replace(lemma, "~", 1) if lemma in form else "~" + form[stem:]
     beside = (
         sentence.forms[other].lower()
         for other in sentence.families[word]

@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from synthlang.errors import SynthlangError
@@ -33,7 +33,7 @@ def fit(sentences: Iterable[Any]) -> str:
         for word, head in enumerate(sentence.parents):
             if head != ROOT:
                 keys = side_keys(upos[word], upos[head], relations[word])
-                general.update(zip(keys, keys[1:]))
+                general.update(pairwise(keys))
                 for key in keys:
                     sides[key][word < head] += 1
         for head, family in enumerate(sentence.families[:-1]):

@@ -9,7 +9,7 @@ from synthlang.trees.sentence import ROOT, Sentence
 
 
 def without_punctuation(sentences: Iterable[Any]) -> Iterator[Sentence]:
-    """Sentences that have no tree are skipped. A word under a punctuation mark moves up to that mark's head."""
+    """Sentences with no tree are skipped. A word under a punctuation mark moves up to that mark's head."""
     for index, item in enumerate(sentences):
         sentence = as_sentence(item, index)
         if sentence.unparsed:

@@ -1,19 +1,38 @@
 """A model folder while it is being trained."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from synthlang.errors import SynthlangError
-from synthlang.files.settings import read_json
+from synthlang.files.settings import read_json, write_json
 from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS
 
 
 @contextmanager
-def claimed(folder: Path, config: dict[str, Any], restart: bool) -> Iterator[bool]:
+def training_in(
+    folder: Path,
+    config: dict[str, Any],
+    restart: bool,
+    accelerator: Any,
+    prepare: Callable[[], None] | None = None,
+) -> Iterator[None]:
+    """The first process holds the folder. In a new run, it calls `prepare` while the others wait."""
+    config = config | {"processes": accelerator.num_processes}
+    with ExitStack() as lock:
+        if accelerator.is_main_process:
+            if not lock.enter_context(_claimed(folder, config, restart)) and prepare:
+                prepare()
+            write_json(folder / CONFIG, config)
+        accelerator.wait_for_everyone()
+        yield
+
+
+@contextmanager
+def _claimed(folder: Path, config: dict[str, Any], restart: bool) -> Iterator[bool]:
     """Lock the folder, and say whether it holds a run of this `config` to carry on."""
     folder.mkdir(parents=True, exist_ok=True)
     try:

@@ -31,3 +31,7 @@ def reduced_precision(device: torch.device) -> AbstractContextManager[Any]:
 def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     """From pinned memory the copy does not make the host wait."""
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
+
+
+def device_of(model: torch.nn.Module) -> torch.device:
+    return next(model.parameters()).device

@@ -65,6 +65,11 @@ class Position:
     seconds: float = 0.0
     log: list[dict[str, Any]] = field(default_factory=list)
 
+    def best(self) -> dict[str, Any]:
+        """The metrics of the best validation, with the length of the whole run."""
+        entry = next(entry for entry in self.log if entry["step"] == self.best_step)
+        return entry | {"steps": self.step, "seconds": self.seconds}
+
 
 def seed_torch(seed: int, purpose: str, index: int = 0) -> None:
     torch.manual_seed(Draws(seed, index).integers(purpose, 1)[0] >> 1)

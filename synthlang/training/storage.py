@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
+from synthlang.files.settings import read_json
 from synthlang.files.writing import Outputs
 
 CONFIG, WEIGHTS, CHECKPOINT, METRICS = (
@@ -18,6 +19,12 @@ CONFIG, WEIGHTS, CHECKPOINT, METRICS = (
     "checkpoint.safetensors",
     "metrics.jsonl",
 )
+
+
+def read_config(folder: Path, kind: str, version: int) -> dict[str, Any]:
+    if not (folder / CONFIG).is_file():
+        raise InputError(str(folder), None, f"it has no {CONFIG}, so it is not a model folder")
+    return read_json(folder / CONFIG, kind, version)
 
 
 def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: object) -> None:

@@ -11,7 +11,7 @@ from synthlang.trees.sentence import Sentence
 def agreement_records(
     source: Sentence, arguments: list[Argument], slots: Sequence[int]
 ) -> list[dict[str, Any]]:
-    """For each verb, its arguments. An attractor is a noun between the two whose number is not the argument's."""
+    """For each verb, its arguments. An attractor is a noun between the two with the other number."""
     position = {word: at for at, word in enumerate(slots)}
     noun_numbers = {
         position[word]: number_of(source, word, set())

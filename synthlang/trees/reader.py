@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
 from synthlang.trees.blocks import COLUMNS, MAX_WORDS, Record, too_long
-from synthlang.trees.sentence import BLANK, Range, Sentence, word_in_cycle
+from synthlang.trees.sentence import BLANK, ROOT, Range, Sentence, word_in_cycle
 
 KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unchanged."
 _USUAL_LENGTH = 400
@@ -23,7 +23,10 @@ class _FaultError(Exception):
         self.row, self.reason, self.cause = row, reason, cause
 
 
-def read_sentence(record: Record, name: str, keep_broken: bool = False) -> Sentence:
+def read_sentence(
+    record: Record, name: str, keep_broken: bool = False, ignore_heads: bool = False
+) -> Sentence:
+    """With `ignore_heads`, for input that is yet to be parsed, HEAD may hold anything."""
     line, block, columns = record
     try:
         text = decode(block, name, line)
@@ -34,7 +37,7 @@ def read_sentence(record: Record, name: str, keep_broken: bool = False) -> Sente
     if columns is None and (sentence := _read_regular(text)) is not None:
         return sentence
     try:
-        sentence = _read_by_row(text, columns or COLUMNS)
+        sentence = _read_by_row(text, columns or COLUMNS, ignore_heads)
     except _FaultError as fault:
         marked = unparsed_reason(text)
         if not keep_broken and not marked:
@@ -98,16 +101,20 @@ def _take_extra_rows(cells: list[str]) -> list[Range]:
     return ranges[::-1]
 
 
-def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:
+def is_comment(content: str, columns: tuple[str, ...]) -> bool:
+    return content.startswith("#") and (columns[0] == "ID" or content.count("\t") < len(columns) - 1)
+
+
+def _read_by_row(text: str, columns: tuple[str, ...], ignore_heads: bool) -> Sentence:
     comments = ""
     words: list[list[str]] = []
     word_rows: list[int] = []
     ranges: dict[int, Range] = {}
     for row, content in enumerate(text.split("\n")):
-        if content.startswith("#") and (columns[0] == "ID" or content.count("\t") < len(columns) - 1):
+        if is_comment(content, columns):
             comments += content + "\n"
             continue
-        cells = _cells(content, columns, row)
+        cells = cells_of(content, columns, row)
         if span := _RANGE.fullmatch(cells[0]):
             ranges[row] = Range(int(span[1]) - 1, int(span[2]) - 1, cells[1])
         elif not _EMPTY_NODE.fullmatch(cells[0]):
@@ -122,7 +129,7 @@ def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:
     if not words or marked == BLANK:
         return Sentence.without_tree([], BLANK, comments)
     _, forms, lemmas, upos, xpos, feats, heads, deprels, _, misc = map(list, zip(*words))
-    parents = _parents(heads, word_rows)
+    parents = [ROOT] * len(heads) if ignore_heads else _parents(heads, word_rows)
     sentence = Sentence(
         forms, lemmas, upos, xpos, feats, parents, deprels, misc, comments, [*ranges.values()]
     )
@@ -130,7 +137,7 @@ def _read_by_row(text: str, columns: tuple[str, ...]) -> Sentence:
     return sentence
 
 
-def _cells(content: str, columns: tuple[str, ...], row: int) -> list[str]:
+def cells_of(content: str, columns: tuple[str, ...], row: int) -> list[str]:
     cells = content.split("\t")
     if len(cells) > len(columns) and not "".join(cells[len(columns) :]).strip():
         del cells[len(columns) :]

@@ -51,7 +51,19 @@ def to_conllu(
 
 
 def _inserted_row(at: int, word: Insertion, new_id: dict[int, int]) -> str:
-    return f"{at}\t{word.form}\t{word.form}\t{word.upos}\t_\t_\t{new_id[word.head]}\t{word.deprel}\t_\tInserted=Yes\n"
+    cells = (
+        at,
+        word.form,
+        word.form,
+        word.upos,
+        "_",
+        "_",
+        new_id[word.head],
+        word.deprel,
+        "_",
+        "Inserted=Yes",
+    )
+    return "\t".join(map(str, cells)) + "\n"
 
 
 def _comments(source: Sentence, index: int, text: str) -> str:

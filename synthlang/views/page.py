@@ -21,9 +21,11 @@ _START = """<!doctype html>
 .synthlang { font: 15px system-ui, sans-serif; color: #222; background: #fff; padding: 8px 16px }
 .synthlang figure { margin: 12px 0; overflow-x: auto }
 .synthlang code { color: #666; font-size: 12px; overflow-wrap: anywhere }
-.synthlang text { font: 15px "DejaVu Sans Mono", Menlo, Consolas, monospace; text-anchor: middle; fill: currentColor }
+.synthlang text { font: 15px "DejaVu Sans Mono", Menlo, Consolas, monospace;
+  text-anchor: middle; fill: currentColor }
 .synthlang tspan { fill: currentColor }
-.synthlang .label { font: 10px system-ui, sans-serif; fill: #555; stroke: #fff; stroke-width: 4px; paint-order: stroke }
+.synthlang .label { font: 10px system-ui, sans-serif; fill: #555;
+  stroke: #fff; stroke-width: 4px; paint-order: stroke }
 .synthlang .arc { fill: none; stroke: #999 }
 .synthlang .tip { fill: #999 }
 .synthlang line { stroke: currentColor; opacity: .4 }
@@ -31,7 +33,8 @@ _START = """<!doctype html>
 .synthlang .marker { color: #b5508a }
 </style>
 <div class="synthlang">
-<p><b class="S">subject</b> &nbsp; <b class="V">verb</b> &nbsp; <b class="O">object</b> &nbsp; <b class="marker">marker</b></p>
+<p><b class="S">subject</b> &nbsp; <b class="V">verb</b> &nbsp; <b class="O">object</b> &nbsp;
+<b class="marker">marker</b></p>
 """
 
 
@@ -71,7 +74,8 @@ class _Row:
                 continue
             top, way = foot + direction * _LEVEL * self.levels[word.slot], 1 if x > self.x[word.head] else -1
             start, bend = self.x[word.head] + 6 * way, top - 8 * direction
-            path = f"M{start} {foot}V{bend}Q{start} {top} {start + 8 * way} {top}H{x - 8 * way}Q{x} {top} {x} {bend}V{foot}"
+            path = f"M{start} {foot}V{bend}Q{start} {top} {start + 8 * way} {top}"
+            path += f"H{x - 8 * way}Q{x} {top} {x} {bend}V{foot}"
             arcs.append(
                 f'<path class="arc" d="{path}"/><path class="tip" d="M{x} {foot}l-3 {6 * direction}h6z"/>'
             )
@@ -90,7 +94,8 @@ def _figure(out: Realization) -> str:
     upper = before.height + 17
     lower = upper + _BETWEEN
     links = "".join(
-        f'<line class="{word.role}" x1="{before.x[word.slot]}" y1="{upper + 7}" x2="{after.x[word.slot]}" y2="{lower - 16}"/>'
+        f'<line class="{word.role}" x1="{before.x[word.slot]}" y1="{upper + 7}" '
+        f'x2="{after.x[word.slot]}" y2="{lower - 16}"/>'
         for word in before.words
     )
     size = f'width="{max(before.width, after.width)}" height="{lower + 8 + after.height}"'

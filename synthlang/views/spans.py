@@ -8,7 +8,7 @@ from synthlang.trees.sentence import ROOT
 
 
 class Shown(NamedTuple):
-    """`slot` is the word's source index, or a higher number if it was inserted. `role` is S, V, O or empty."""
+    """`slot` is the word's source index, or higher if it was inserted. `role` is S, V, O or empty."""
 
     slot: int
     prefix: str

@@ -58,11 +58,33 @@ def statistics_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
             },
         }
 
-    def cell(value: float | None) -> str:
-        return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
-
     columns = [rows_of(measured) for measured in corpora.values()]
-    table = [["", *corpora], *([label, *(cell(column[label]) for column in columns)] for label in columns[0])]
+    return _aligned(
+        [["", *corpora], *([label, *(_cell(column[label]) for column in columns)] for label in columns[0])]
+    )
+
+
+def evaluation_table(report: Mapping[str, Any]) -> str:
+    """One row a file."""
+    rows = {}
+    for name, row in report["files"].items():
+        compared = row.get("comparison", {})
+        rows[name] = {key: value for key, value in row.items() if key != "comparison"}
+        rows[name] |= {key: compared[key] for key in ("difference", "p") if compared}
+    keys = list(next(iter(rows.values())))
+    if len(rows) > 1:
+        rows["(mean)"] = report["mean"]
+    if report["correlations"]:
+        rows["(correlation)"] = report["correlations"]
+    header = ["", *(key.replace("_with_punctuation", "+punct").replace("_", " ") for key in keys)]
+    return _aligned([header, *([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items())])
+
+
+def _cell(value: float | None) -> str:
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+
+def _aligned(table: list[list[str]]) -> str:
     table = [list(map(printable, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table)]
     return "\n".join(

@@ -1,0 +1,51 @@
+"""What every kind of experiment does with its cells: choose some, and know which are still valid."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from synthlang.corpus.shards import Shard
+from synthlang.errors import SettingError, suggestion
+from synthlang.files.settings import read_json, write_json
+from synthlang.files.writing import write_text
+from synthlang.training import storage
+from synthlang.training.loop import Report
+
+C = TypeVar("C", bound=NamedTuple)
+Training = Callable[[str], AbstractContextManager[Report | None]]
+_FORMAT, _VERSION = "synthlang experiment result", 1
+
+
+def chosen_cells(cells: Sequence[C], only: Mapping[str, Collection[object]], shard: Shard) -> list[C]:
+    for key, values in only.items():
+        if key not in cells[0]._fields:
+            raise SettingError(f"Cells have no {key!r}. {suggestion(key, cells[0]._fields)}")
+        known = dict.fromkeys(str(getattr(cell, key)) for cell in cells)
+        for value in map(str, values):
+            if value not in known:
+                raise SettingError(f"The experiment has no {key} {value!r}. {suggestion(value, known)}")
+    wanted = [cell for cell in cells if all(str(getattr(cell, key)) in map(str, only[key]) for key in only)]
+    return wanted[shard.number - 1 :: shard.of]
+
+
+def model_folder(folder: Path, key: str) -> Path:
+    """A cell's model, emptied if it was trained on other data or settings."""
+    stamp = folder / "training-key"
+    if not stamp.exists() or stamp.read_text() != key:
+        for name in (storage.CHECKPOINT, storage.WEIGHTS):
+            (folder / "model" / name).unlink(missing_ok=True)
+        write_text(stamp, key)
+    return folder / "model"
+
+
+def save_result(folder: Path, key: str, content: Mapping[str, object]) -> None:
+    write_json(folder / "result.json", {"format": _FORMAT, "version": _VERSION, "key": key, **content})
+
+
+def saved_result(folder: Path, key: Callable[[], str]) -> dict[str, Any] | None:
+    """A result counts only while the data and settings that gave it are unchanged."""
+    if not (folder / "result.json").exists():
+        return None
+    saved = read_json(folder / "result.json", _FORMAT, _VERSION)
+    return saved if saved["key"] == key() else None

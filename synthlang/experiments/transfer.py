@@ -1,0 +1,120 @@
+"""Train each teacher, parser and tagger of a grid, and score it on every treebank."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from synthlang.corpus.source import Source
+from synthlang.experiments.cells import Training, model_folder, save_result, saved_result
+from synthlang.experiments.transfer_description import Cell, Transfer
+from synthlang.experiments.transfer_tables import write_tables
+from synthlang.files.digests import file_digest, key_of
+from synthlang.files.writing import write_text
+from synthlang.reorder.evaluation import read_gold, scores_of
+from synthlang.reorder.loading import load
+from synthlang.reorder.settings import TeacherSettings
+from synthlang.reorder.trainer import train, train_teacher
+
+
+class TransferRunner:
+    def __init__(self, grid: Transfer, directory: Path, device: str, training: Training) -> None:
+        self.grid, self._directory, self._device, self._training = grid, directory, device, training
+        self._digest = cache(file_digest)
+
+    def build(self) -> None:
+        for path in (*self.grid.splits.values(), *self.grid.targets.values()):
+            self._digest(path)
+        for cell in {cell._replace(model="") for cell in self.grid.cells} if self.grid.languages else ():
+            language = self.grid.languages[cell.language].with_seed(cell.seed)
+            for split, path in self._splits(cell).items():
+                sentences = enumerate(Source(self.grid.splits[split], "conllu").sentences())
+                write_text(
+                    path, "".join(language.apply(sentence, at).to_conllu() for at, sentence in sentences)
+                )
+
+    def _splits(self, cell: Cell) -> dict[str, Path]:
+        if not self.grid.languages:
+            return self.grid.splits
+        folder = self._directory / "data" / cell.path.partition("/")[2]
+        return {split: folder / f"{split}.conllu" for split in self.grid.splits}
+
+    def _tests(self, cell: Cell) -> dict[str, Path]:
+        return {self.grid.lang: self._splits(cell)["test"], **self.grid.targets}
+
+    def _folder(self, cell: Cell) -> Path:
+        return self._directory / "runs" / cell.path
+
+    def _embeddings(self, cell: Cell, lang: str) -> str | None:
+        entry = self.grid.entries[cell.model]
+        if not entry.embeddings and entry.teacher:
+            entry = self.grid.entries[entry.teacher]
+        return entry.embeddings and entry.embeddings.replace("{lang}", lang)
+
+    def _vector_key(self, cell: Cell, lang: str) -> str | None:
+        name = self._embeddings(cell, lang)
+        return self._digest(name) if name and Path(name).is_file() else name
+
+    def _training_key(self, cell: Cell) -> str:
+        entry, splits = self.grid.entries[cell.model], self._splits(cell)
+        return key_of(
+            vars(entry.settings),
+            [self._digest(path) for path in (splits["train"], splits["dev"], *entry.extra)],
+            [language.signature for language in entry.augment],
+            self._vector_key(cell, self.grid.lang),
+            entry.teacher and self._training_key(cell._replace(model=entry.teacher)),
+        )
+
+    def _scoring_key(self, cell: Cell) -> str:
+        tests = {
+            name: [self._digest(path), self._vector_key(cell, name)]
+            for name, path in self._tests(cell).items()
+        }
+        return key_of(self._training_key(cell), tests)
+
+    def finished(self, cell: Cell) -> dict[str, Any] | None:
+        return saved_result(self._folder(cell), lambda: self._scoring_key(cell))
+
+    def _train(self, cell: Cell) -> dict[str, Any]:
+        entry, splits, folder = self.grid.entries[cell.model], self._splits(cell), self._folder(cell)
+        options: dict[str, Any] = {
+            "settings": vars(entry.settings) | {"seed": cell.seed},
+            "embeddings": self._embeddings(cell, self.grid.lang),
+            "device": self._device,
+        }
+        if entry.teacher:
+            self._train(teacher := cell._replace(model=entry.teacher))
+            options["teacher"] = self._folder(teacher) / "model"
+        folder.mkdir(parents=True, exist_ok=True)
+        # Several shards may want one teacher. The first trains it while the others wait.
+        with FileLock(folder / ".lock"), self._training(f"Training {cell.path}") as options["report"]:
+            model = model_folder(folder, self._training_key(cell))
+            if isinstance(entry.settings, TeacherSettings):
+                return train_teacher([splits["train"], *entry.extra], model, dev=splits["dev"], **options)
+            return train(
+                splits["train"], splits["dev"], model, augment=entry.augment, extra=entry.extra, **options
+            )
+
+    def run(self, cell: Cell) -> None:
+        best, scores, counts = self._train(cell), {}, {}
+        opened = {}
+        for name, path in self._tests(cell).items():
+            if (embeddings := self._embeddings(cell, name)) not in opened:
+                opened = {embeddings: load(self._folder(cell) / "model", None, embeddings, self._device)}
+            loaded = opened[embeddings]
+            sentences = read_gold(path, loaded.task)
+            found = loaded.counts(sentences)
+            scores[name] = scores_of(loaded, sentences, found)
+            if loaded.teacher:
+                scores[name]["perplexity"] = loaded.teacher.perplexity(sentences)
+            # As text, or each number would take a line of the file.
+            counts[name] = ",".join(" ".join(map(str, row)) for row in found)
+        content = {"task": loaded.task, "steps": best["steps"], "seconds": best["seconds"]}
+        save_result(
+            self._folder(cell), self._scoring_key(cell), content | {"scores": scores, "counts": counts}
+        )
+
+    def report(self) -> list[dict[str, Any]]:
+        results = {cell: result for cell in self.grid.cells if (result := self.finished(cell))}
+        return write_tables(self._directory, results, self.grid) if results else []

@@ -1,0 +1,97 @@
+"""Build, train, translate and score each cell of a grid."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from synthlang.corpus.workers import Workers
+from synthlang.experiments.cells import Training, model_folder, save_result, saved_result
+from synthlang.experiments.description import Cell, Experiment
+from synthlang.experiments.plots import draw_plots
+from synthlang.experiments.tables import Result, write_tables
+from synthlang.families.building import Build, Stage
+from synthlang.families.description import SPLITS
+from synthlang.files.digests import file_digest, key_of
+from synthlang.files.reading import PathLike, count_lines, read_lines
+from synthlang.files.writing import write_text
+from synthlang.generation.challenge import challenge
+from synthlang.generation.toy import toy
+from synthlang.metrics.roles import OUTCOMES
+from synthlang.metrics.scores import score
+from synthlang.nmt.trainer import train
+from synthlang.nmt.translator import Translator
+from synthlang.training import storage
+
+
+@dataclass(frozen=True)
+class TranslationRunner:
+    grid: Experiment
+    directory: Path
+    device: str
+    training: Training
+    model_dir: PathLike | None
+    stage: Stage | None
+
+    def build(self) -> None:
+        if family := self.grid.family:
+            Build(
+                family.with_parser(self.model_dir, None), self.directory / "data", Workers(), self.stage
+            ).run()
+            return
+        for cell in self.grid.cells:
+            if not (self._data(cell) / "test.tgt").exists():
+                toy(cell.language, self._data(cell), seed=cell.seed)
+
+    def _data(self, cell: Cell) -> Path:
+        return self.directory / "data" / cell.path.partition("/")[2]
+
+    def _folder(self, cell: Cell) -> Path:
+        return self.directory / "runs" / cell.path
+
+    def _training_key(self, cell: Cell) -> str:
+        files = [self._data(cell) / f"{split}.{side}" for split in SPLITS[:2] for side in ("src", "tgt")]
+        return key_of(vars(self.grid.settings[cell]), list(map(file_digest, files)))
+
+    def _scoring_key(self, cell: Cell) -> str:
+        files = [str(self._data(cell) / f"test.{side}") for side in ("src", "tgt")]
+        if grammar := self.grid.challenges.get(cell.target):
+            files += grammar.definition.files
+        return key_of(self._training_key(cell), self.grid.beam, list(map(file_digest, files)))
+
+    def finished(self, cell: Cell) -> Result | None:
+        saved = saved_result(self._folder(cell), lambda: self._scoring_key(cell))
+        return Result(saved["row"], saved["curve"]) if saved else None
+
+    def run(self, cell: Cell) -> None:
+        grid, data, folder = self.grid, self._data(cell), self._folder(cell)
+        model = model_folder(folder, self._training_key(cell))
+        with self.training(f"Training {cell.path}") as report:
+            best = train(data, model, settings=vars(grid.settings[cell]), device=self.device, report=report)
+        translator = Translator(model, device=self.device)
+
+        def scored(name: str, source: Path, reference: Path, roles: Path | None = None) -> dict[str, Any]:
+            lines = list(translator.translate(read_lines(source), beam=grid.beam))
+            write_text(folder / f"{name}.hyp", "".join(f"{line}\n" for line in lines))
+            return score(lines, read_lines(reference), lowercase=True, tokenize=True, challenge=roles)
+
+        test = scored("test", data / "test.src", data / "test.tgt")
+        row = cell._asdict() | {"pairs": count_lines(data / "train.src"), "steps": best["steps"]}
+        row |= {"seconds": best["seconds"]} | {metric: test[metric] for metric in test["signatures"]}
+        details = {"test": test}
+        if grid.family and (grammar := grid.challenges.get(cell.target)):
+            language = grid.family.variants[cell.language, cell.seed]
+            source, reference, *_, roles = challenge(folder / "challenge", language, grammar=grammar)
+            details["challenge"] = found = scored("challenge", source, reference, roles)
+            row["challenge_ribes"] = found["ribes"]
+            row |= {f"roles_{name}": found["roles"]["all"][name] for name in OUTCOMES}
+        log = map(json.loads, read_lines(model / storage.METRICS))
+        curve = [[entry["step"], entry["valid_accuracy"]] for entry in log if "valid_accuracy" in entry]
+        save_result(folder, self._scoring_key(cell), {"row": row, "curve": curve, "scores": details})
+
+    def report(self) -> list[dict[str, Any]]:
+        results = [result for cell in self.grid.cells if (result := self.finished(cell))]
+        if results:
+            write_tables(self.directory, results, len(self.grid.cells))
+            draw_plots(self.directory, results)
+        return [result.row for result in results]

@@ -1,0 +1,78 @@
+"""Scores on gold treebanks, and how they follow the distance from the source language."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from statistics import StatisticsError, correlation, mean
+from typing import Any
+
+from synthlang.errors import SettingError
+from synthlang.files.reading import PathLike
+from synthlang.metrics.bootstrap import paired_bootstrap
+from synthlang.reorder.loading import Loaded, load
+from synthlang.reorder.model import METRICS, percentages
+from synthlang.reorder.reading import read_labelled, read_usable
+from synthlang.reorder.vectors import Embeddings
+from synthlang.stats.measures import order_distance, statistics
+from synthlang.trees.sentence import Sentence
+
+DISTANCES = ("perplexity", "order_distance")
+_SAMPLES = 1000
+
+
+def evaluate(
+    folder: PathLike,
+    files: PathLike | Sequence[PathLike],
+    *,
+    compare: PathLike | None = None,
+    teacher: PathLike | None = None,
+    embeddings: Embeddings | None = None,
+    device: str = "auto",
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Scores from 0 to 100 for each file, their means, and their correlations with the two distances."""
+    loaded = load(folder, None, embeddings, device)
+    rival = load(compare, None, embeddings, device) if compare else None
+    if rival and rival.task != loaded.task:
+        raise SettingError(f"Cannot compare a model for {loaded.task!r} with one for {rival.task!r}.")
+    judge = load(teacher, "teacher", embeddings, device).teacher if teacher else loaded.teacher
+    rows: dict[str, dict[str, Any]] = {}
+    for path in files if isinstance(files, list | tuple) else [files]:
+        sentences = read_gold(path, loaded.task)
+        counts = loaded.counts(sentences)
+        row = rows[str(path)] = scores_of(loaded, sentences, counts)
+        if judge:
+            row["perplexity"] = judge.perplexity(sentences)
+        if rival:
+            row["comparison"] = lead(counts, rival.counts(sentences), loaded.task, seed)
+    means = {name: mean(row[name] for row in rows.values()) for name in METRICS[loaded.task]}
+    found = correlations(list(rows.values()), next(iter(means)))
+    return {"task": loaded.task, "files": rows, "mean": means, "correlations": found}
+
+
+def read_gold(path: Any, task: str) -> list[Sentence]:
+    return read_usable(path) if task == "order" else read_labelled(path, task)
+
+
+def scores_of(loaded: Loaded, sentences: list[Sentence], counts: list[list[int]]) -> dict[str, Any]:
+    row: dict[str, Any] = {"sentences": len(sentences), **percentages(counts, loaded.task)}
+    if "source" in loaded.config:
+        row["order_distance"] = order_distance(loaded.config["source"], statistics(sentences))
+    return row
+
+
+def lead(first: list[list[int]], second: list[list[int]], task: str, seed: int) -> dict[str, float]:
+    """By paired bootstrap over sentences, in the task's main metric."""
+    return paired_bootstrap(
+        first, second, lambda totals: next(iter(percentages([totals], task).values())), _SAMPLES, seed
+    )
+
+
+def correlations(rows: Sequence[Mapping[str, Any]], metric: str) -> dict[str, float]:
+    """Pearson's, over three files or more. It is negative if scores fall with distance."""
+    found = {}
+    for distance in DISTANCES:
+        points = [(row[distance], row[metric]) for row in rows if row.get(distance) is not None]
+        if len(points) >= 3:
+            with suppress(StatisticsError):
+                found[distance] = correlation(*zip(*points))
+    return found

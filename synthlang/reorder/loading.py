@@ -1,0 +1,84 @@
+"""A model folder, opened for use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from synthlang.adapters.devices import choose_device
+from synthlang.adapters.memory import keep_freed_memory
+from synthlang.errors import InputError, SettingError
+from synthlang.files.reading import PathLike
+from synthlang.reorder.model import Model
+from synthlang.reorder.settings import Settings, TeacherSettings
+from synthlang.reorder.teacher import Teacher
+from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Embeddings, Vectors, embedding_names, load_vectors
+from synthlang.training import storage
+from synthlang.trees.sentence import Sentence
+
+FORMAT, VERSION = "synthlang reordering model", 1
+TEACHER_FOLDER = "teacher"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A teacher alone, a model alone, or the two as a pipeline."""
+
+    config: dict[str, Any]
+    model: Model | None
+    teacher: Teacher | None
+
+    @property
+    def task(self) -> str:
+        return self.model.settings.task if self.model else "order"
+
+    def counts(self, sentences: list[Sentence]) -> list[list[int]]:
+        if self.model:
+            return self.model.counts(sentences, self.teacher)
+        assert self.teacher
+        return self.teacher.counts(sentences)
+
+
+def read_config(folder: PathLike, kind: str | None = None) -> dict[str, Any]:
+    config = storage.read_config(Path(folder), FORMAT, VERSION)
+    if kind not in (None, config["kind"]):
+        advice = "synthlang reorder teacher makes a teacher, and synthlang reorder train a parser or tagger."
+        raise InputError(str(folder), None, f"it holds a {config['kind']}, not a {kind}", advice)
+    return config
+
+
+def load(folder: PathLike, kind: str | None, embeddings: Embeddings | None, device: str) -> Loaded:
+    config, place = read_config(folder, kind), torch.device(choose_device(device))
+    keep_freed_memory()
+    vectors = _vectors(config, embeddings, place)
+    if config["kind"] == "teacher":
+        return Loaded(config, None, load_teacher(folder, vectors, place))
+    model = Model(Settings().overridden(config["settings"]), vectors, config["labels"])
+    storage.load_weights(model, Path(folder, storage.WEIGHTS))
+    is_pipeline = model.settings.model == "reord"
+    teacher = load_teacher(Path(folder, TEACHER_FOLDER), vectors, place) if is_pipeline else None
+    return Loaded(config, model.to(place).eval(), teacher)
+
+
+def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device) -> Teacher:
+    assert vectors
+    teacher = Teacher(TeacherSettings().overridden(read_config(folder, "teacher")["settings"]), vectors)
+    storage.load_weights(teacher, Path(folder, storage.WEIGHTS))
+    return teacher.to(device).eval()
+
+
+def _vectors(config: dict[str, Any], given: Embeddings | None, device: torch.device) -> Vectors | None:
+    trained = config["embeddings"]
+    names = embedding_names(given) if given else trained
+    if names != trained and not (trained and {STATIC, IN_CONTEXT}.isdisjoint([*names, *trained])):
+        raise SettingError(
+            "Only a model trained on .vec files can be given other embeddings, aligned with them."
+        )
+    if not names:
+        return None
+    vectors = load_vectors(names, config["settings"]["bert"], device)
+    if vectors.width != config["vector_width"]:
+        cause = f"its vectors have {vectors.width} numbers, and the model's had {config['vector_width']}"
+        raise InputError(names[0], None, cause)
+    return vectors

@@ -1,0 +1,115 @@
+"""Settings and presets of the teacher and of the parsers and taggers. docs/reordering.md explains each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from synthlang.errors import SettingError, one_of
+from synthlang.training.settings import LoopSettings, between, choices
+
+TASKS = ("dep", "upos", "morph")
+MODELS = ("rel", "rnn", "abs", "nop", "reord", "nodst", "distilled", "mbert")
+BAG_MODELS = ("nop", "nodst", "distilled")
+TAUGHT_MODELS = ("reord", "distilled")
+
+
+@dataclass(frozen=True)
+class EncoderSettings(LoopSettings):
+    bert: str = "google-bert/bert-base-multilingual-cased"
+    layers: int = between(8, 1)
+    width: int = between(200, 2)
+    dropout: float = between(0.2, 0, 1)
+    word_dropout: float = between(0.33, 0, 1)
+    tag_dropout: float = between(0.33, 0, 1)
+    order_weight: float = between(0.25, 0)
+    max_length: int = between(200, 1)
+    batch_size: int = between(80, 1)
+    batch_unit: str = choices("sentences", "words")
+
+
+@dataclass(frozen=True)
+class TeacherSettings(EncoderSettings):
+    objective: str = choices("directed", "undirected", "assignment")
+    untagged_share: float = between(0.0, 0, 1)
+    upos: bool = True
+
+
+@dataclass(frozen=True)
+class Settings(EncoderSettings):
+    task: str = choices(*TASKS)
+    model: str = choices(*MODELS)
+    heads: int = between(8, 1)
+    feed_forward: int = between(512, 1)
+    max_distance: int = between(10, 1)
+    placement: str = choices("odd", "even", "bottom")
+    arc_width: int = between(512, 1)
+    label_width: int = between(128, 1)
+    tagger_width: int = between(256, 1)
+    arc_distance: bool = False
+    original_share: float = between(0.5, 0, 1)
+
+    @property
+    def upos(self) -> bool:
+        """Only a parser is shown the tags."""
+        return self.task == "dep"
+
+    def reordering_layers(self) -> range:
+        """Counted from 0, while `odd` and `even` count from 1."""
+        if self.model not in ("nodst", "distilled"):
+            return range(0)
+        if self.placement == "bottom":
+            return range(max(1, self.layers // 2))
+        return range(self.placement == "even", self.layers, 2)
+
+
+_ADAM = {"beta2": 0.98, "clip": 5}
+_PAPER = _ADAM | {
+    "schedule": "linear", "learning_rate": 0.001, "warmup": 1000, "max_steps": 60_000, "valid_every": 1000,
+}  # fmt: skip
+_SMALL = _ADAM | {
+    "schedule": "linear", "learning_rate": 0.003, "warmup": 300, "max_steps": 6000, "valid_every": 1000,
+    "layers": 4, "width": 128, "dropout": 0.1, "word_dropout": 0.25, "tag_dropout": 0.02,
+    "batch_size": 500, "batch_unit": "words",
+}  # fmt: skip
+_TINY = _ADAM | {
+    "schedule": "linear", "learning_rate": 0.01, "warmup": 20, "max_steps": 200, "valid_every": 100,
+    "layers": 2, "width": 32, "dropout": 0, "word_dropout": 0, "tag_dropout": 0, "batch_size": 16,
+}  # fmt: skip
+TEACHER_PRESETS = {
+    "paper": TeacherSettings(layers=6, width=512, order_weight=1.0).overridden(_PAPER),
+    "cpu-small": TeacherSettings(untagged_share=0.2).overridden(_SMALL | {"word_dropout": 0.05}),
+    "tiny": TeacherSettings(untagged_share=0.2).overridden(_TINY),
+}
+PRESETS = {
+    "paper": Settings().overridden(_PAPER),
+    "cpu-small": Settings(
+        heads=4, feed_forward=256, arc_width=128, label_width=48, arc_distance=True
+    ).overridden(_SMALL),
+    "tiny": Settings(heads=2, feed_forward=64, arc_width=32, label_width=16, tagger_width=32).overridden(
+        _TINY
+    ),
+}
+_RNN_SIZES = {"paper": (3, 300), "cpu-small": (2, 128), "tiny": (1, 32)}
+_FINE_TUNING = {"learning_rate": 5e-5, "word_dropout": 0, "batch_size": 32, "batch_unit": "sentences"}
+
+
+def teacher_settings(preset: str, changes: Mapping[str, object]) -> TeacherSettings:
+    settings = TEACHER_PRESETS[one_of("preset", preset, TEACHER_PRESETS)].overridden(changes)
+    if settings.width % 2:
+        raise SettingError(f"The width, {settings.width}, must be even.")
+    return settings
+
+
+def settings_for(preset: str, changes: Mapping[str, object]) -> Settings:
+    preset = one_of("preset", preset, PRESETS)
+    base = PRESETS[preset]
+    model = base.overridden(changes).model
+    if model == "rnn":
+        base = replace(base, layers=_RNN_SIZES[preset][0], width=_RNN_SIZES[preset][1])
+    elif model == "mbert" and preset != "tiny":
+        base = base.overridden(_FINE_TUNING)
+    settings = base.overridden(changes)
+    if model not in ("rnn", "mbert") and (settings.width % 2 or settings.width % settings.heads):
+        raise SettingError(f"The width, {settings.width}, must be even and a multiple of heads.")
+    if model in ("nodst", "distilled") and not settings.reordering_layers():
+        raise SettingError("The placement 'even' needs two layers or more.")
+    return settings

@@ -1,0 +1,194 @@
+"""Train a teacher, or a parser or tagger, into a model folder."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from synthlang.errors import InputError, SettingError, SynthlangWarning
+from synthlang.files.digests import file_digest
+from synthlang.files.reading import PathLike
+from synthlang.files.writing import Outputs
+from synthlang.language import Language
+from synthlang.reorder.batches import gold_labels
+from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
+from synthlang.reorder.model import Model
+from synthlang.reorder.reading import read_labelled, read_usable
+from synthlang.reorder.settings import (
+    TAUGHT_MODELS,
+    EncoderSettings,
+    Settings,
+    settings_for,
+    teacher_settings,
+)
+from synthlang.reorder.tasks import Labelling, Ordering
+from synthlang.reorder.teacher import Teacher
+from synthlang.reorder.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
+from synthlang.stats.measures import statistics
+from synthlang.training import storage
+from synthlang.training.folder import training_in
+from synthlang.training.hardware import accelerator_for
+from synthlang.training.loop import Loop, Report, seed_torch
+from synthlang.trees.sentence import Sentence
+from synthlang.version import __version__
+
+_HELD_OUT_EVERY, _MAX_HELD_OUT = 20, 2000
+
+
+def train_teacher(
+    files: PathLike | Sequence[PathLike],
+    folder: PathLike,
+    preset: str = "cpu-small",
+    *,
+    dev: PathLike | None = None,
+    embeddings: Embeddings | None = None,
+    settings: Mapping[str, object] | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    report: Report | None = None,
+) -> dict[str, Any]:
+    """Train, or carry on training, and give the metrics of the best validation."""
+    chosen, paths = teacher_settings(preset, settings or {}), _as_list(files)
+    sentences = _short_enough(
+        [sentence for path in paths for sentence in read_usable(path)], chosen, paths[0]
+    )
+    train, valid = (sentences, read_usable(dev)) if dev else _hold_out(sentences)
+    accelerator, names = accelerator_for(device), embedding_names(embeddings or STATIC)
+    vectors = load_vectors(names, chosen.bert, accelerator.device)
+    config = _config("teacher", chosen, names, vectors, {"train": paths, "dev": [dev] if dev else []})
+    with training_in(Path(folder), config, restart, accelerator):
+        seed_torch(chosen.seed, "weights")
+        task = Ordering(Teacher(chosen, vectors), train, valid)
+        return Loop(task, chosen, Path(folder), accelerator).run(report).best()
+
+
+def train(
+    treebank: PathLike,
+    dev: PathLike,
+    folder: PathLike,
+    preset: str = "cpu-small",
+    *,
+    task: str = "dep",
+    model: str = "rel",
+    teacher: PathLike | None = None,
+    augment: Sequence[PathLike | Language] = (),
+    extra: Sequence[PathLike] = (),
+    embeddings: Embeddings | None = None,
+    settings: Mapping[str, object] | None = None,
+    device: str = "auto",
+    restart: bool = False,
+    report: Report | None = None,
+) -> dict[str, Any]:
+    """Train, or carry on training, and give the metrics of the best validation."""
+    taught = read_config(teacher, "teacher") if teacher else None
+    inherited = {"bert": taught["settings"]["bert"]} if taught else {}
+    chosen = settings_for(preset, {"task": task, "model": model, **inherited, **(settings or {})})
+    names, extra = _embeddings(chosen, embeddings, taught), _as_list(extra)
+    if extra and chosen.model != "nodst":
+        raise SettingError("Only 'nodst' learns from extra text. For 'distilled', give it to the teacher.")
+    languages = [augmenting_language(name) for name in _as_list(augment)]
+    sentences = read_usable(treebank, trees=True) if languages and chosen.task != "dep" else None
+    sentences = _short_enough(sentences or read_labelled(treebank, chosen.task), chosen, treebank)
+    unlabelled = [sentence for path in extra for sentence in _short_enough(read_usable(path), chosen, path)]
+    valid = read_labelled(dev, chosen.task)
+    labels = {label for sentence in sentences for label in gold_labels(sentence, chosen.task)}
+    if chosen.task == "dep":
+        labels |= {"root", "dep"}
+
+    accelerator = accelerator_for(device)
+    vectors = load_vectors(names, chosen.bert, accelerator.device) if names else None
+    weights = [Path(teacher, storage.WEIGHTS)] if teacher else []
+    files = {"train": [treebank], "dev": [dev], "extra": extra, "teacher": weights}
+    config = _config("model", chosen, names, vectors, files)
+    config["data"]["augment"] = [language.signature for language in languages]
+    config["labels"] = sorted(labels)
+    if chosen.task == "dep":
+        config["source"] = {"head_direction": statistics(sentences)["head_direction"]}
+    guide = load_teacher(teacher, vectors, accelerator.device) if teacher else None
+
+    def prepare() -> None:
+        if teacher and chosen.model == "reord":
+            with Outputs() as outputs:
+                for name in (storage.CONFIG, storage.WEIGHTS):
+                    outputs.open(Path(folder, TEACHER_FOLDER, name)).write(Path(teacher, name).read_bytes())
+
+    with training_in(Path(folder), config, restart, accelerator, prepare):
+        seed_torch(chosen.seed, "weights")
+        network = Model(chosen, vectors, config["labels"])
+        job = Labelling(
+            network, sentences, valid, unlabelled, languages, guide if chosen.model == "distilled" else None
+        )
+        return Loop(job, chosen, Path(folder), accelerator).run(report).best()
+
+
+def augmenting_language(name: PathLike | Language) -> Language:
+    """Forms keep their agreement and capitals, which the text to be parsed will have too."""
+    return name if isinstance(name, Language) else Language.load(name, agreement="keep", casing="keep")
+
+
+def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str, Any] | None) -> list[str]:
+    if settings.model in TAUGHT_MODELS and not teacher:
+        raise SettingError(
+            f"{settings.model!r} needs --teacher DIR. Make one with synthlang reorder teacher."
+        )
+    if teacher and settings.model not in TAUGHT_MODELS:
+        raise SettingError(f"{settings.model!r} has no use for a teacher. Only 'reord' and 'distilled' do.")
+    if settings.model == "mbert":
+        if given and given not in ("mbert", ["mbert"], ("mbert",)):
+            raise SettingError("The model 'mbert' trains its own vectors, and takes no other embeddings.")
+        return []
+    names = embedding_names(given or (teacher["embeddings"] if teacher else STATIC))
+    if teacher and (names, settings.bert) != (teacher["embeddings"], teacher["settings"]["bert"]):
+        raise SettingError(f"A model needs its teacher's embeddings: {', '.join(teacher['embeddings'])}.")
+    return names
+
+
+def _config(
+    kind: str,
+    settings: EncoderSettings,
+    names: list[str],
+    vectors: Vectors | None,
+    files: Mapping[str, Sequence[PathLike]],
+) -> dict[str, Any]:
+    data = {role: list(map(file_digest, paths)) for role, paths in files.items()}
+    data["embeddings"] = [file_digest(name) if Path(name).is_absolute() else name for name in names]
+    values = asdict(settings)
+    if Path(settings.bert).is_dir():
+        values["bert"] = str(Path(settings.bert).resolve())
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "synthlang": __version__,
+        "kind": kind,
+        "settings": values,
+        "embeddings": names,
+        "vector_width": vectors.width if vectors else None,
+        "data": data,
+    }
+
+
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _short_enough(sentences: list[Sentence], settings: EncoderSettings, path: PathLike) -> list[Sentence]:
+    kept = [sentence for sentence in sentences if len(sentence) <= settings.max_length]
+    fault = f"over max_length, {settings.max_length} words"
+    if not kept:
+        raise InputError(str(path), None, f"every sentence is {fault}")
+    if skipped := len(sentences) - len(kept):
+        warnings.warn(
+            f"Skipped {skipped:,} training sentences that are {fault}.", SynthlangWarning, stacklevel=1
+        )
+    return kept
+
+
+def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """A handful of sentences has none to spare, and validates on itself."""
+    held = range(_HELD_OUT_EVERY - 1, len(sentences), _HELD_OUT_EVERY)[:_MAX_HELD_OUT]
+    if len(held) < 5:
+        return sentences, sentences
+    return [sentence for at, sentence in enumerate(sentences) if at not in held], [
+        sentences[at] for at in held
+    ]
