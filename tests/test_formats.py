@@ -1,8 +1,17 @@
 """Files as each format version wrote them. Add samples; never edit one."""
 
-from support import ROOT, run
+import json
+import shutil
+
+import pytest
+from support import ROOT, SAMPLE, run
 
 import synthlang
+from synthlang import nmt, reorder
+from synthlang.corpus.parsing import _Checkpoint
+from synthlang.experiments.cells import saved_result
+from synthlang.experiments.description import Experiment, open_experiment
+from synthlang.experiments.transfer_description import Transfer
 
 FORMATS = ROOT / "tests" / "formats"
 
@@ -19,3 +28,70 @@ def test_grammar_version_1():
         ("wolf sees bear", "l' ours voit loup"),
         ("bear sees wolf", "le loup voit ours"),
     ]
+
+
+def test_language_version_1():
+    output = run("transform", SAMPLE, "--language", FORMATS / "language-1.toml", "-q").stdout
+    assert output.splitlines()[1:3] == [
+        "The a-slept big in . a-cat.arg.sg have REV the house SG",
+        "REV The two map.arg.pl child.arg.pl SG . e-give e-teacher.arg.sg old the",
+    ]
+
+
+def test_family_and_manifest_version_1(tmp_path):
+    folder = shutil.copytree(FORMATS / "family-1", tmp_path / "family")
+    assert synthlang.verify(folder / "built") == []
+    stored = json.loads((folder / "built/manifest.json").read_text())["outputs"]
+    rebuilt = synthlang.build(folder / "family.toml", folder / "built")["outputs"]
+    assert {name: entry["sha256"] for name, entry in stored.items()} == {
+        name: entry["sha256"] for name, entry in rebuilt.items()
+    }
+
+
+def test_challenge_version_1():
+    references = ["le président remercie l' homme .", "les étudiants n' exploitent pas les enseignants ."]
+    hypotheses = ["l' homme remercie le président .", references[1]]
+    roles = synthlang.score(hypotheses, references, challenge=FORMATS / "challenge-1.jsonl")["roles"]["all"]
+    assert (roles["right"], roles["swapped"]) == (50, 50)
+
+
+def test_parse_checkpoint_version_1(tmp_path):
+    folder = shutil.copytree(FORMATS / "checkpoint-1", tmp_path / "checkpoint")
+    with (folder / "blocks.conllu").open("a+b") as blocks:
+        settings = json.loads((folder / "checkpoint.json").read_text())["settings"]
+        tally = _Checkpoint(folder, settings, blocks).tally
+    assert (tally.sentences, tally.passed_through["blank line"]) == (3, 1)
+    assert (folder / "blocks.conllu").read_bytes() == (FORMATS / "parse-1.conllu").read_bytes()
+
+
+def test_experiment_version_1(tmp_path):
+    grid = Experiment.from_table(open_experiment(FORMATS / "experiment-1.toml", None), {})
+    assert [(cell.language, cell.seed, grid.settings[cell].max_steps) for cell in grid.cells] == [
+        ("vso", 1, 5),
+        ("vso", 2, 5),
+    ]
+    transfer = Transfer.from_table(open_experiment(FORMATS / "transfer-1.toml", None), {})
+    assert (transfer.entries["tagger"].teacher, list(transfer.targets)) == ("order", ["ja"])
+    stored = json.loads(shutil.copy(FORMATS / "result-1.json", tmp_path / "result.json").read_text())
+    assert saved_result(tmp_path, lambda: stored["key"])["row"]["steps"] == 300
+
+
+@pytest.mark.parametrize("name", ["transformer", "lstm"])
+def test_translation_model_version_1(name):
+    assert list(nmt.Translator(FORMATS / "models-1" / name).translate(["a b", "b a"])) == ["B A", "A B"]
+
+
+def test_training_checkpoint_version_1(tmp_path):
+    folder = shutil.copytree(FORMATS / "models-1/transformer", tmp_path / "model")
+    for split in ("train", "valid"):
+        (tmp_path / f"{split}.src").write_text("a b\nb a\n")
+        (tmp_path / f"{split}.tgt").write_text("B A\nA B\n")
+    settings, steps = json.loads((folder / "config.json").read_text())["settings"] | {"max_steps": 101}, []
+    best = nmt.train(tmp_path, folder, settings=settings, report=lambda entry: steps.append(entry["step"]))
+    assert (steps, best["valid_accuracy"]) == ([101], 100)
+
+
+@pytest.mark.parametrize("name", ["parser", "parser/teacher", "tagger"])
+def test_reordering_model_version_1(name, monkeypatch):
+    monkeypatch.chdir(FORMATS / "models-1")
+    assert set(reorder.evaluate(name, "one.conllu")["mean"].values()) == {100}

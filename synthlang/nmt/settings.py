@@ -29,7 +29,8 @@ class Settings(LoopSettings):
     select_by: str = choices("loss", "accuracy")
 
 
-_TOY = Settings(max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=2.0, warmup=40)
+# The paper's rate of 2 peaks at 0.014 after so short a warm-up, and under Adam that stalls learning.
+_TOY = Settings(max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=0.1, warmup=40)
 _EUROPARL = Settings(
     vocabulary="bpe", vocabulary_size=32_000, batch_size=128, max_steps=2_000_000, valid_every=5000,
     patience=20, learning_rate=2.0, warmup=80_000,

@@ -1,0 +1,18 @@
+"""Each bundled language beside SOV with overt case, on one core."""
+
+import tempfile
+from pathlib import Path
+
+from measure import SYNTHLANG, best_of, data_folder, repeated
+
+from synthlang.files.bundled import bundled_names
+
+with tempfile.TemporaryDirectory() as scratch:
+    corpus = repeated(data_folder() / "ewt/train.conllu.xz", 2, Path(scratch, "x2.conllu"))
+    names = bundled_names(".toml", "languages")
+    cost = best_of(
+        2, {name: [SYNTHLANG, "transform", corpus, "-q", "--language", name] for name in names}, cores=1
+    )
+
+for name in sorted(names, key=cost.__getitem__):
+    print(f"{name}: {cost[name].seconds:.2f} s, ratio {cost[name].seconds / cost['sov+overt'].seconds:.2f}")
