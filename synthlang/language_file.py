@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from synthlang.errors import InputError
 from synthlang.files.bundled import file_or_bundled
 from synthlang.files.reading import PathLike
 from synthlang.files.settings import Table
@@ -15,6 +16,8 @@ KEYS = ("order", "per_clause", "lexicon", *_TEXT_KEYS, "subjects", "objects", "r
 
 def open_language(name: PathLike) -> Table:
     table = Table.load(file_or_bundled(name, ".toml", "languages"), FORMAT_VERSION)
+    if not table.values:
+        raise InputError(str(table.file), 1, "it is empty", "For no change, use --language original.")
     return table.allow(("version", "description", "seed", *KEYS))
 
 

@@ -99,7 +99,7 @@ def test_a_transfer_grid(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "runs"), [("transfer", 17), ("transfer-paper", 11), ("parsing-variants", 6)]
+    ("name", "runs"), [("transfer", 17), ("transfer-paper", 11), ("parsing-variants", 5)]
 )
 def test_bundled_transfer_grids(tmp_path, name, runs):
     (tmp_path / "ud").mkdir()

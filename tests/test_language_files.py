@@ -175,6 +175,7 @@ def test_challenge_takes_a_language(tmp_path):
     ("text", "line", "message"),
     [
         ('ordr = "SOV"', 1, "Did you mean 'order'?"),
+        ("# Nothing yet", 1, "it is empty"),
         ("version = 2", 1, "reads version 1"),
         ('\n[[rules]]\nrule = "shufle"', 3, "Did you mean 'shuffle'?"),
         ('[[rules]]\nrule = "even-odd"\n[[rules]]\nrule = "shuffle"\nwindw = 3', 5, "Did you mean 'window'?"),

@@ -44,8 +44,8 @@ def read_usable(path: PathLike, **required: bool) -> list[Sentence]:
     return sentences
 
 
-def read_labelled(path: PathLike, task: str) -> list[Sentence]:
-    return read_usable(path, trees=task == "dep", tags=task != "morph", labelled=True)
+def read_labelled(path: PathLike, task: str, trees: bool = False) -> list[Sentence]:
+    return read_usable(path, trees=trees or task == "dep", tags=task != "morph", labelled=True)
 
 
 def _as_conllu(words: list[str], line: int, index: int) -> Record:

@@ -1,5 +1,6 @@
 """Settings and presets of the teacher and of the parsers and taggers. docs/reordering.md explains each."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -24,6 +25,11 @@ class EncoderSettings(LoopSettings):
     max_length: int = between(200, 1)
     batch_size: int = between(80, 1)
     batch_unit: str = choices("sentences", "words")
+
+    def __post_init__(self) -> None:
+        # A model must find its vectors from any working directory.
+        if os.path.isdir(self.bert):
+            object.__setattr__(self, "bert", os.path.realpath(self.bert))
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,9 @@ _TINY = _ADAM | {
 }  # fmt: skip
 TEACHER_PRESETS = {
     "paper": TeacherSettings(layers=6, width=512, order_weight=1.0).overridden(_PAPER),
-    "cpu-small": TeacherSettings(untagged_share=0.2).overridden(_SMALL | {"word_dropout": 0.05}),
+    "cpu-small": TeacherSettings(untagged_share=0.2).overridden(
+        _SMALL | {"word_dropout": 0.05, "max_steps": 4000}
+    ),
     "tiny": TeacherSettings(untagged_share=0.2).overridden(_TINY),
 }
 PRESETS = {

@@ -88,8 +88,7 @@ def train(
     if extra and chosen.model != "nodst":
         raise SettingError("Only 'nodst' learns from extra text. For 'distilled', give it to the teacher.")
     languages = [augmenting_language(name) for name in _as_list(augment)]
-    sentences = read_usable(treebank, trees=True) if languages and chosen.task != "dep" else None
-    sentences = _short_enough(sentences or read_labelled(treebank, chosen.task), chosen, treebank)
+    sentences = _short_enough(read_labelled(treebank, chosen.task, trees=bool(languages)), chosen, treebank)
     unlabelled = [sentence for path in extra for sentence in _short_enough(read_usable(path), chosen, path)]
     valid = read_labelled(dev, chosen.task)
     labels = {label for sentence in sentences for label in gold_labels(sentence, chosen.task)}
@@ -140,7 +139,9 @@ def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str,
         return []
     names = embedding_names(given or (teacher["embeddings"] if teacher else STATIC))
     if teacher and (names, settings.bert) != (teacher["embeddings"], teacher["settings"]["bert"]):
-        raise SettingError(f"A model needs its teacher's embeddings: {', '.join(teacher['embeddings'])}.")
+        raise SettingError(
+            f"A model needs its teacher's embeddings, {teacher['embeddings'][0]}, and its bert."
+        )
     return names
 
 
@@ -153,15 +154,12 @@ def _config(
 ) -> dict[str, Any]:
     data = {role: list(map(file_digest, paths)) for role, paths in files.items()}
     data["embeddings"] = [file_digest(name) if Path(name).is_absolute() else name for name in names]
-    values = asdict(settings)
-    if Path(settings.bert).is_dir():
-        values["bert"] = str(Path(settings.bert).resolve())
     return {
         "format": FORMAT,
         "version": VERSION,
         "synthlang": __version__,
         "kind": kind,
-        "settings": values,
+        "settings": asdict(settings),
         "embeddings": names,
         "vector_width": vectors.width if vectors else None,
         "data": data,
