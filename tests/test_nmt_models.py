@@ -79,5 +79,6 @@ def test_dropout_has_its_rate_and_a_new_mask_each_time():
 
 
 def test_noam_schedule_peaks_at_the_end_of_warmup():
-    rates = [PRESETS["toy-transformer-small"].rate(step, 512) for step in (20, 40, 160)]
+    settings = PRESETS["toy-transformer-small"].overridden({"learning_rate": 2})
+    rates = [settings.rate(step, 512) for step in (20, 40, 160)]
     assert rates == pytest.approx([factor * 2 / (512 * 40) ** 0.5 for factor in (0.5, 1, 0.5)])

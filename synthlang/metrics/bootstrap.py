@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 Statistics = Sequence[Sequence[float]]
 
 
@@ -11,6 +9,8 @@ def paired_bootstrap(
     first: Statistics, second: Statistics, metric: Callable[[list[float]], float], samples: int, seed: int
 ) -> dict[str, float]:
     """The first system's lead, its 95% interval, and its two-sided p-value."""
+    import numpy as np
+
     ours, theirs = np.array(first, dtype=float), np.array(second, dtype=float)
 
     def lead(weights: np.ndarray) -> float:
