@@ -1,6 +1,8 @@
 """Builders and runners that the tests share."""
 
+import json
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -49,6 +51,28 @@ def assert_valid(path):
     command = [BIN / "udvalidate", "--lang", "ud", "--level", "2", path]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-2000:]
+
+
+def assert_two_processes_equal_one(job, folder):
+    """A training command, started twice on loopback and once with `accumulate=2`."""
+    import torch
+    from safetensors.torch import load_file
+
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    job = [*job, "--device", "cpu"]
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
+    launcher += ["--master-addr", "127.0.0.1", "--master-port", str(port), *COMMAND[1:]]
+    environment = ENVIRONMENT | ({"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {})
+    result = subprocess.run(
+        [*launcher, *job, "-o", folder / "two"], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr[-3000:]
+    assert json.loads((folder / "two/config.json").read_text())["processes"] == 2
+    run(*job, "--set", "accumulate=2", "-o", folder / "one")
+    one, two = (load_file(folder / name / "model.safetensors") for name in ("one", "two"))
+    torch.testing.assert_close(one, two, atol=1e-4, rtol=1e-3)
 
 
 _TAGS = ["NOUN", "NOUN", "VERB", "VERB", "PRON", "ADJ", "AUX", "ADV", "DET", "ADP", "NUM", "PROPN"]

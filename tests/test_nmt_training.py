@@ -1,12 +1,9 @@
 import json
 import random
-import socket
-import subprocess
-import sys
 
 import pytest
 import torch
-from support import COMMAND, ENVIRONMENT, lines, run
+from support import assert_two_processes_equal_one, lines, run
 
 import synthlang
 from synthlang.nmt import Translator, train
@@ -78,22 +75,8 @@ def test_a_resumed_run_equals_an_unbroken_one(corpus, tmp_path, changes):
 
 
 def test_two_processes_equal_one_that_accumulates(corpus, tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
-    launcher += ["--master-addr", "127.0.0.1", "--master-port", str(port), *COMMAND[1:]]
-    job = ["nmt", "train", corpus, "--preset", "tiny", "--max-steps", "30", "--device", "cpu"]
-    job += ["--set", "optimizer=sgd", "--set", "learning_rate=5"]
-    environment = ENVIRONMENT | ({"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {})
-    result = subprocess.run(
-        [*launcher, *job, "-o", tmp_path / "two"], env=environment, capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr[-3000:]
-    assert json.loads((tmp_path / "two/config.json").read_text())["processes"] == 2
-    run(*job, "--set", "accumulate=2", "-o", tmp_path / "one")
-    one, two = (read_tensors(tmp_path / name / "model.safetensors")[0] for name in ("one", "two"))
-    torch.testing.assert_close(one, two, atol=1e-4, rtol=1e-3)
+    job = ["nmt", "train", corpus, "--preset", "tiny", "--max-steps", "30"]
+    assert_two_processes_equal_one([*job, "--set", "optimizer=sgd", "--set", "learning_rate=5"], tmp_path)
 
 
 def test_early_stopping_keeps_the_best_weights(corpus, tmp_path):

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 import torch
-from support import BIN, SAMPLE, assert_valid, lines, run
+from support import BIN, SAMPLE, assert_two_processes_equal_one, assert_valid, lines, run
 
 import synthlang
 from synthlang.files.reading import read_lines
@@ -227,3 +227,11 @@ def test_command_options_and_refusals(trained, few, small_bert, tmp_path):
         (("reorder", "evaluate", trained("rel"), few, "--compare", trained("rel", "upos")), "Cannot compare"),
     ]:
         assert message in run(*arguments, fails=True).stderr
+
+
+def test_two_processes_equal_one_that_accumulates(few, small_bert, tmp_path):
+    (tmp_path / "extra.txt").write_text("We know birds .\n")
+    job = ["reorder", "train", "--train", SAMPLE, "--dev", few, "--model", "nodst"]
+    job += ["--extra", tmp_path / "extra.txt"]
+    job += ["--preset", "tiny", "--max-steps", "12", "--set", f"bert={small_bert}", "--set", "optimizer=sgd"]
+    assert_two_processes_equal_one(job, tmp_path)
