@@ -1,8 +1,7 @@
 """Training and beam search beside Eole, on Multi30k: nmt.py EOLE_COMMAND [STEPS].
 
 Eole needs an environment of its own. Both get the same model size, pieces, batch budget and threads.
-Search is timed on the models that the given number of steps produce, unless two trained models are
-named after it: nmt.py EOLE_COMMAND STEPS OUR_MODEL EOLE_MODEL.
+Search is timed on the models that the given number of steps produce, without their loading.
 """
 
 import json
@@ -14,12 +13,13 @@ import tempfile
 import time
 from pathlib import Path
 
+import sacrebleu
 from measure import SYNTHLANG, data_folder, repeated
 
 from synthlang.files.reading import read_lines
 from synthlang.nmt import Translator
 
-EOLE, STEPS = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 2400
+EOLE, STEPS = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 1000
 EOLE_CONFIG = {
     "seed": 1, "save_data": "data", "src_vocab": "vocab", "share_vocab": True, "report_every": 50,
     "transforms": ["sentencepiece"],
@@ -69,25 +69,18 @@ with tempfile.TemporaryDirectory() as scratch:
         flush=True,
     )
 
-    our_model, their_model = sys.argv[3:5] or (folder / "ours", folder / "eole")
-    translator, start = Translator(our_model), time.perf_counter()
-    count = len(list(translator.translate(read_lines(folder / "test.src"), beam=5)))
-    ours = count / (time.perf_counter() - start)
-    theirs = 0.0
+    translator, start = Translator(folder / "ours"), time.perf_counter()
+    outputs = list(translator.translate(read_lines(folder / "test.src"), beam=5))
+    ours, theirs = len(outputs) / (time.perf_counter() - start), 0.0
+    search = "predict -model_path eole -src test.src -output hyp -beam_size 5 -self_attn_backend pytorch"
     for batch in (32, 128):
-        options = (
-            f"-beam_size 5 -batch_size {batch} -batch_type sents -report_time -self_attn_backend pytorch"
-        )
-        log = run(
-            EOLE,
-            "predict",
-            "-model_path",
-            their_model,
-            "-src",
-            "test.src",
-            "-output",
-            "hyp",
-            *options.split(),
-        )
-        theirs = max(theirs, count / float(re.search(r"Total prediction time \(s\): ([\d.]+)", log)[1]))
+        log = run(EOLE, *search.split(), "-batch_size", batch, "-batch_type", "sents", "-report_time")
+        seconds = re.findall(r"(?:Step 0 time|including all) \(s\): ([\d.]+)", log)
+        theirs = max(theirs, len(outputs) / sum(map(float, seconds)))
     print(f"beam search: {ours:.1f} sentences a second, Eole {theirs:.1f}: ratio {ours / theirs:.2f}")
+
+    # Search speeds compare only if the two models write about as much.
+    references = [list(read_lines(folder / "test.tgt"))]
+    for name, lines in (("ours", outputs), ("Eole", list(read_lines(folder / "hyp")))):
+        bleu = sacrebleu.corpus_bleu(lines, references, lowercase=True)
+        print(f"{name}: {bleu.sys_len:,} words, BLEU {bleu.score:.1f}")
