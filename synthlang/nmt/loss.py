@@ -10,7 +10,7 @@ _CHUNK_LOGITS = 1 << 20
 
 def output_loss(hidden: Tensor, weight: Tensor, wanted: Tensor, smoothing: float) -> Tensor:
     """The summed loss. hidden: [tokens, width]; weight: [vocabulary, width]; wanted: [tokens]."""
-    if hidden.device.type == "cpu" and torch.is_grad_enabled():
+    if hidden.device.type == "cpu" and torch.is_grad_enabled() and not torch.is_autocast_enabled("cpu"):
         loss: Tensor = _ChunkedLoss.apply(hidden, weight, wanted, smoothing)  # type: ignore[no-untyped-call]
         return loss
     logits = (hidden @ weight.T).float()

@@ -75,6 +75,8 @@ class WordsInContext(nn.Module):
         length = max(map(len, windows)) + 1
         padded = [[*w, tokenizer.sep_token_id, *[-1] * (length - len(w) - 1)] for w in windows]
         ids = to_device(torch.tensor(padded), self.bert.device)
-        states = self.bert(input_ids=ids.clamp(min=0), attention_mask=ids >= 0).last_hidden_state
+        # Given a plain padding mask, transformers would make the host wait to see if it is needed.
+        mask = torch.where(ids < 0, -torch.inf, 0.0)[:, None, None]
+        states = self.bert(input_ids=ids.clamp(min=0), attention_mask=mask).last_hidden_state
         groups = [range(window * length + at, window * length + at + size) for window, at, size in spans]
         return mean_rows(states.flatten(0, 1).float(), groups).view(len(sentences), -1, self.width)
