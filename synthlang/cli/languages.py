@@ -1,5 +1,8 @@
 import click
 
+# With the default seed, the random languages happen to draw the source's own order.
+_SEED = 2
+
 
 @click.command("languages")
 def command() -> None:
@@ -13,4 +16,4 @@ def command() -> None:
     sentence = next(read(bundled_file("languages/example.conllu")))
     for name in bundled_names(".toml", "languages"):
         click.echo(f"{click.style(name, bold=True)}: {open_language(name).require('description', str)}")
-        click.echo(f"    {coloured(Language.load(name).apply(sentence, 0))}")
+        click.echo(f"    {coloured(Language.load(name, seed=_SEED).apply(sentence, 0))}")
