@@ -165,3 +165,10 @@ def test_exports(family, tmp_path):
     single = shutil.copytree(out / corpus, tmp_path / "single")
     (single / "valid.tgt").write_text("one\n")
     assert "1 lines" in run("export", single, "--to", "fairseq", fails=True).stderr
+
+
+def test_text_exports_hold_no_empty_word(tmp_path):
+    for side in ("src", "tgt"):
+        (tmp_path / f"train.{side}").write_bytes(" un  chat \r\u2028noir\t. \n\nfin\n".encode())
+    folder = synthlang.export(tmp_path, "eole")
+    assert lines(folder / "train.src") == lines(folder / "train.tgt") == ["un chat noir .", "", "fin"]

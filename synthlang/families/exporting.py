@@ -87,7 +87,7 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
                         str(Path(directory, name)), None, f"{to} needs a target side, and there is none"
                     )
                 for side, path in sides.items():
-                    write(home / name / f"{split}.{side}", _unbreakable_lines(path))
+                    write(home / name / f"{split}.{side}", _single_spaced_lines(path))
             if to == "eole":
                 write(home / name / "config.yaml", _eole_config((home / name).absolute(), files).splitlines())
             elif to == "fairseq":
@@ -120,12 +120,14 @@ def _files(folder: Path) -> Files:
     return files
 
 
-def _unbreakable_lines(path: Path) -> Iterator[str]:
-    return (_LINE_BREAKS.sub(" ", line) for line in read_lines(path))
+def _single_spaced_lines(path: Path) -> Iterator[str]:
+    """Eole takes the gap between two spaces for a word, and then refuses its own vocabulary."""
+    return (" ".join(line.split()) for line in read_lines(path))
 
 
 def _records(sides: dict[str, Path]) -> Iterator[str]:
-    for texts in zip(*map(_unbreakable_lines, sides.values()), strict=True):
+    for lines in zip(*map(read_lines, sides.values()), strict=True):
+        texts = [_LINE_BREAKS.sub(" ", line) for line in lines]
         yield json_line({"translation": dict(zip(sides, texts))} if len(texts) > 1 else {"text": texts[0]})
 
 
