@@ -10,7 +10,7 @@ from synthlang.files.reading import PathLike
 from synthlang.metrics.bootstrap import paired_bootstrap
 from synthlang.reorder.loading import Loaded, load
 from synthlang.reorder.model import METRICS, percentages
-from synthlang.reorder.reading import read_labelled, read_usable
+from synthlang.reorder.reading import as_list, read_labelled, read_usable
 from synthlang.reorder.vectors import Embeddings
 from synthlang.stats.measures import order_distance, statistics
 from synthlang.trees.sentence import Sentence
@@ -36,7 +36,7 @@ def evaluate(
         raise SettingError(f"Cannot compare a model for {loaded.task!r} with one for {rival.task!r}.")
     judge = load(teacher, "teacher", embeddings, device).teacher if teacher else loaded.teacher
     rows: dict[str, dict[str, Any]] = {}
-    for path in files if isinstance(files, list | tuple) else [files]:
+    for path in as_list(files):
         sentences = read_gold(path, loaded.task)
         counts = loaded.counts(sentences)
         row = rows[str(path)] = scores_of(loaded, sentences, counts)

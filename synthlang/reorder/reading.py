@@ -1,7 +1,9 @@
 """Treebanks, and sentences that need have no tree."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from synthlang.adapters.stanza_parser import unparsed_block
 from synthlang.corpus.source import Source
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, decode
@@ -11,6 +13,11 @@ from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import BLANK, Sentence
 
 MAX_WORDS = 2000
+
+
+def as_list(given: Any) -> list[Any]:
+    """For arguments that take one file or several."""
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def read_input(
@@ -49,9 +56,8 @@ def read_labelled(path: PathLike, task: str, trees: bool = False) -> list[Senten
 
 
 def _as_conllu(words: list[str], line: int, index: int) -> Record:
-    rows = [f"# sent_id = {index + 1}", f"# text = {' '.join(words) or '_'}"]
-    if words:
-        rows += [f"{at}\t{word}" + "\t_" * 8 for at, word in enumerate(words, 1)]
-    else:
-        rows += [f"# unparsed = {BLANK}", "1\t_\t_\tX\t_\t_\t0\troot\t_\t_"]
+    if not words:
+        return line, unparsed_block("", BLANK, index).encode()[:-2], None
+    rows = [f"# sent_id = {index + 1}", f"# text = {' '.join(words)}"]
+    rows += [f"{at}\t{word}" + "\t_" * 8 for at, word in enumerate(words, 1)]
     return line, "\n".join(rows).encode(), None

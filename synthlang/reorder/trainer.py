@@ -14,7 +14,7 @@ from synthlang.language import Language
 from synthlang.reorder.batches import gold_labels
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
 from synthlang.reorder.model import Model
-from synthlang.reorder.reading import read_labelled, read_usable
+from synthlang.reorder.reading import as_list, read_labelled, read_usable
 from synthlang.reorder.settings import (
     TAUGHT_MODELS,
     EncoderSettings,
@@ -49,7 +49,7 @@ def train_teacher(
     report: Report | None = None,
 ) -> dict[str, Any]:
     """Train, or carry on training, and give the metrics of the best validation."""
-    chosen, paths = teacher_settings(preset, settings or {}), _as_list(files)
+    chosen, paths = teacher_settings(preset, settings or {}), as_list(files)
     sentences = _short_enough(
         [sentence for path in paths for sentence in read_usable(path)], chosen, paths[0]
     )
@@ -84,10 +84,10 @@ def train(
     taught = read_config(teacher, "teacher") if teacher else None
     inherited = {"bert": taught["settings"]["bert"]} if taught else {}
     chosen = settings_for(preset, {"task": task, "model": model, **inherited, **(settings or {})})
-    names, extra = _embeddings(chosen, embeddings, taught), _as_list(extra)
+    names, extra = _embeddings(chosen, embeddings, taught), as_list(extra)
     if extra and chosen.model != "nodst":
         raise SettingError("Only 'nodst' learns from extra text. For 'distilled', give it to the teacher.")
-    languages = [augmenting_language(name) for name in _as_list(augment)]
+    languages = [augmenting_language(name) for name in as_list(augment)]
     sentences = _short_enough(read_labelled(treebank, chosen.task, trees=bool(languages)), chosen, treebank)
     unlabelled = [sentence for path in extra for sentence in _short_enough(read_usable(path), chosen, path)]
     valid = read_labelled(dev, chosen.task)
@@ -164,10 +164,6 @@ def _config(
         "vector_width": vectors.width if vectors else None,
         "data": data,
     }
-
-
-def _as_list(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _short_enough(sentences: list[Sentence], settings: EncoderSettings, path: PathLike) -> list[Sentence]:

@@ -12,6 +12,7 @@ from torch import Tensor
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.reading import PathLike, read_lines
 from synthlang.reorder.bert import WordPieces, WordsInContext, load_bert, mean_rows
+from synthlang.reorder.reading import as_list
 
 STATIC, IN_CONTEXT = "mbert-static", "mbert"
 Embeddings = PathLike | Sequence[PathLike]
@@ -57,7 +58,7 @@ class _InContext:
 
 def embedding_names(given: Embeddings) -> list[str]:
     """As a model folder records them: one of the two names, or the absolute paths of .vec files."""
-    names = [str(name) for name in given] if isinstance(given, list | tuple) else [str(given)]
+    names = list(map(str, as_list(given)))
     if names in ([STATIC], [IN_CONTEXT]):
         return names
     for name in names:
