@@ -7,7 +7,7 @@ from support import BIN, lines, run
 
 import synthlang
 from synthlang.files.reading import read_lines
-from synthlang.metrics.ribes import sentence_ribes
+from synthlang.metrics.ribes import _ranks, sentence_ribes
 
 RNG = random.Random(0)
 REFERENCES = [
@@ -43,6 +43,35 @@ def test_ribes_matches_the_official_scorer(data):
 )
 def test_ribes_by_hand(hypothesis, reference, expected):
     assert sentence_ribes(hypothesis.split(), reference.split()) == pytest.approx(expected)
+
+
+def brute_force_ranks(hypothesis, reference):
+    def places(gram, words):
+        return [at for at in range(len(words)) if words[at : at + len(gram)] == gram]
+
+    for at in range(len(hypothesis)):
+        spans = [span for n in range(len(hypothesis)) for span in ((at - n, at + 1), (at, at + n + 1))]
+        for start, end in spans:
+            gram = hypothesis[start:end]
+            if start < 0 or end > len(hypothesis) or len(places(gram, hypothesis)) != 1:
+                continue
+            if len(found := places(gram, reference)) == 1:
+                yield found[0] + at - start
+                break
+
+
+def test_ribes_aligns_words_as_brute_force_does():
+    rng = random.Random(1)
+    for _ in range(1500):
+        words = rng.choice(["a", "ab", "aaaab", "abc", "abcdef"])
+        pieces = [rng.choices(words, k=rng.randint(1, 4)) for _ in range(3)]
+        pair = [[word for piece in rng.choices(pieces, k=rng.randint(0, 6)) for word in piece] for _ in "hr"]
+        assert _ranks(*pair) == list(brute_force_ranks(*pair)), pair
+
+
+def test_ribes_on_one_word_repeated():
+    # Only the first and the last word have a context that occurs once: the whole line.
+    assert sentence_ribes(["the"] * 5000, ["the"] * 5000) == pytest.approx((2 / 5000) ** 0.25)
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [((), ()), (("--lowercase",), ("-lc", "--chrf-lowercase"))])

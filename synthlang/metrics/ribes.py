@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 _PRECISION_WEIGHT, _BREVITY_WEIGHT = 0.25, 0.10
 
@@ -24,37 +24,51 @@ def sentence_ribes(hypothesis: Sequence[str], reference: Sequence[str]) -> float
 
 def _ranks(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
     """The reference position of each word that has exactly one, given enough of its context."""
-    places: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for side, words in enumerate((hypothesis, reference)):
-        for at, word in enumerate(words):
-            places[word][side].append(at)
-    ranks = []
-    for at, word in enumerate(hypothesis):
-        # The left context is tried before the right one of the same width.
-        candidates = {-1: places[word], 1: places[word]}
-        for width in range(len(hypothesis)):
-            for direction, (ours, theirs) in list(candidates.items()):
-                offset = direction * width
-                if not theirs or not 0 <= at + offset < len(hypothesis):
-                    del candidates[direction]
-                    continue
-                wanted = hypothesis[at + offset]
-                ours, theirs = (
-                    _with(hypothesis, ours, offset, wanted),
-                    _with(reference, theirs, offset, wanted),
-                )
-                candidates[direction] = ours, theirs
-                if len(ours) == len(theirs) == 1:
-                    ranks.append(theirs[0])
-                    candidates.clear()
-                    break
-            if not candidates:
-                break
-    return ranks
+    # The numbers equal no word, so no shared context crosses the end of a sentence.
+    text = [0, *hypothesis, 1, *reference, 2]
+    start = len(hypothesis) + 2
+    places = defaultdict(list)
+    for at, word in enumerate(text):
+        places[word].append(at)
+    shared = [group for group in places.values() if group[0] < start <= group[-1]]
+    matches = {group[0]: group[1] for group in shared if len(group) == 2}
+    if repeated := [group for group in shared if len(group) > 2]:
+        # The narrowest context decides, and the left one before the right one of the same width.
+        for _, _, ours, theirs in sorted([*_twins(text, repeated, -1), *_twins(text, repeated, 1)]):
+            if ours < start <= theirs:
+                matches.setdefault(ours, theirs)
+    return [matches[at] - start for at in sorted(matches)]
 
 
-def _with(words: Sequence[str], places: list[int], offset: int, wanted: str) -> list[int]:
-    return [at for at in places if 0 <= at + offset < len(words) and words[at + offset] == wanted]
+def _twins(text: Sequence[object], groups: list[list[int]], step: int) -> Iterator[tuple[int, int, int, int]]:
+    """Width, step and two places, whenever a context on one side comes to be shared by just those two.
+
+    This is Crochemore's partitioning. Groups of places with equal contexts are split as the context
+    widens. Only a place whose neighbour has just left a group can be next to leave its own, and the
+    largest part counts as staying, so each place is looked at about log n times.
+    """
+    group_of = {at: group for group in map(set, groups) for at in group}
+    suspects, width = list(group_of), 0
+    while suspects:
+        width += 1
+        splits: dict[int, tuple[set[int], dict[object, set[int]]]] = {}
+        for at in suspects:
+            if group := group_of.get(at):
+                group.remove(at)
+                _, by_word = splits.setdefault(id(group), (group, {}))
+                by_word.setdefault(text[at + step * width], set()).add(at)
+        suspects = []
+        for rest, by_word in splits.values():
+            for part in by_word.values():
+                for at in part:
+                    group_of[at] = part
+            parts = sorted([rest, *by_word.values()], key=len)
+            suspects += [at - step for part in parts[:-1] for at in part]
+            for part in parts:
+                if len(part) == 2:
+                    yield width, step, min(part), max(part)
+                if len(part) <= 2:
+                    part.clear()
 
 
 def _ascending_pairs(ranks: list[int]) -> int:
