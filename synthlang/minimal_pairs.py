@@ -1,11 +1,12 @@
 """Minimal pairs: a sentence beside a twin with one violation."""
 
+import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import copy
 from functools import partial
 from typing import Any, TypeVar
 
-from synthlang.errors import SettingError, one_of
+from synthlang.errors import SettingError, SynthlangWarning, one_of
 from synthlang.language import Language
 from synthlang.rules import Rule
 from synthlang.rules.case import CaseMarking, Marked
@@ -19,6 +20,8 @@ from synthlang.trees.sentence import Sentence
 T = TypeVar("T")
 VIOLATIONS = ("case", "verb-marking", "order")
 _MAX_OUTCOMES = 256
+# Every possible fault may have to be tried on the whole sentence, so the cost is quadratic.
+_MAX_WORDS = 500
 
 
 class _Scripted(Draws):
@@ -82,6 +85,14 @@ def minimal_pairs(
         raise SettingError(
             "Minimal pairs need to know all that a language can say, so it cannot have Python rules."
         )
+    if len(sentence) > _MAX_WORDS and not sentence.unparsed:
+        warnings.warn(
+            f"Sentence {index + 1} gives no pairs: it has {len(sentence):,} words, "
+            f"and the limit is {_MAX_WORDS}.",
+            SynthlangWarning,
+            stacklevel=1,
+        )
+        return
     good = language.apply(sentence, index)
     if sentence.unparsed or good.flag:
         return

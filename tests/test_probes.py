@@ -1,13 +1,18 @@
 """`pairs`, `show` and `--arguments`."""
 
 import json
+import os
+import random
+import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from support import SAMPLE, conllu, run
+from support import COMMAND, SAMPLE, conllu, run
 
 import synthlang
 from synthlang import Language
+from synthlang.errors import SynthlangWarning
+from synthlang.views.page import _levels
 
 SENTENCES = list(synthlang.read(SAMPLE))
 
@@ -88,3 +93,39 @@ def test_corpus_text_stays_text(tmp_path):
     assert page.text.count("<script>") == 2
     assert (page.tags.count("line"), page.tags.count("path")) == (3, 8)
     assert "\\x1b[2J" in run("show", stdin=corpus).stdout
+
+
+def test_a_sentence_over_the_limit_gives_a_warning_and_no_pairs():
+    def sentence(size):
+        return conllu("dogs/NOUN/2/nsubj bark/VERB/0/root" + " on/ADV/2/advmod" * (size - 2))
+
+    with pytest.warns(SynthlangWarning, match="Sentence 1 .* 501 words, and the limit is 500"):
+        pairs = list(synthlang.pairs([sentence(501), sentence(500)], Language("SOV", "overt")))
+    assert {pair["line"] for pair in pairs} == {2}
+
+
+def test_an_arc_stands_one_above_the_shorter_arcs_that_it_overlaps():
+    rng = random.Random(0)
+    for _ in range(300):
+        arcs = [(*sorted(rng.sample(range(12), 2)), name) for name in range(rng.randrange(12))]
+        expected = {}
+        for start, end, name in sorted(arcs, key=lambda arc: arc[1] - arc[0]):
+            below = [expected.get(other, 0) for left, right, other in arcs if left < end and start < right]
+            expected[name] = max(below) + 1
+        assert _levels(arcs) == expected
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "latin-1", "cp1252"])
+def test_any_text_can_be_printed_in_any_encoding(tmp_path, encoding):
+    path = tmp_path / "猫.conllu"
+    path.write_text(conllu("猫/NOUN/0/root"), encoding="utf-8")
+
+    def printed(*job):
+        environment = os.environ | {"PYTHONIOENCODING": encoding}
+        return subprocess.run([*COMMAND, *job, path], env=environment, capture_output=True, check=True).stdout
+
+    # Click takes an ASCII stream for a mistake, and writes UTF-8 to it.
+    expected = "猫".encode() if encoding == "ascii" else rb"\u732b"
+    assert expected in printed("show")
+    assert expected in printed("stats")
+    assert printed("transform") == "猫\n".encode()

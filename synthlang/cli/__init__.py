@@ -1,6 +1,7 @@
 """The `synthlang` command. Each subcommand imports its machinery only when it runs."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -77,6 +78,9 @@ def main() -> None:
     gc.set_threshold(50_000)
     # A scheduler's kill should clean up drafts just as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As on standard error, a letter that the terminal lacks is escaped. Data is written as bytes.
+        sys.stdout.reconfigure(errors="backslashreplace")
     usual_format = warnings.formatwarning
 
     def plain_format(message: Warning | str, category: type[Warning], *place: Any, **line: Any) -> str:

@@ -1,5 +1,6 @@
 """One self-contained page: each sentence's arcs before and after, and the lines between them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from html import escape
 from itertools import accumulate
@@ -50,13 +51,10 @@ class _Row:
         self.x = {word.slot: end - width / 2 for word, width, end in zip(words, widths, accumulate(widths))}
         self.width = sum(widths)
         at = {word.slot: place for place, word in enumerate(words)}
-        arcs = [(*sorted((at[word.slot], at[word.head])), word.slot) for word in words if word.head != ROOT]
-        # Each arc stands one level above the highest of those that it spans.
-        skyline, self.levels = [0] * len(words), {}
-        for start, end, slot in sorted(arcs, key=lambda arc: arc[1] - arc[0]):
-            self.levels[slot] = max(skyline[start:end]) + 1
-            skyline[start:end] = [self.levels[slot]] * (end - start)
-        self.height = _LEVEL * max(skyline, default=0) + 14
+        ends = ((at[word.slot], at[word.head], word.slot) for word in words if word.head != ROOT)
+        arcs = [(min(one, other), max(one, other), slot) for one, other, slot in ends]
+        self.levels = _levels(arcs)
+        self.height = _LEVEL * max(self.levels.values(), default=0) + 14
 
     def drawn(self, baseline: float, direction: int) -> str:
         """`direction` is -1 for arcs above the words, and 1 for arcs below."""
@@ -83,6 +81,17 @@ class _Row:
                 f'<text class="label" x="{(start + x) / 2}" y="{top + 3}">{escape(word.deprel)}</text>'
             )
         return "".join(arcs + labels)
+
+
+def _levels(arcs: list[tuple[int, int, int]]) -> dict[int, int]:
+    """Each arc, given as start, end and name, stands one level above the highest of those that it spans."""
+    # The skyline holds only the places where its height changes, so a long arc is as cheap as a short one.
+    edges, heights, levels = [0], [0], {}
+    for start, end, name in sorted(arcs, key=lambda arc: arc[1] - arc[0]):
+        levels[name] = max(heights[bisect_right(edges, start) - 1 : bisect_left(edges, end)]) + 1
+        first, last = bisect_left(edges, start), bisect_right(edges, end)
+        edges[first:last], heights[first:last] = (start, end), (levels[name], heights[last - 1])
+    return levels
 
 
 def _columns(text: str) -> int:
