@@ -203,3 +203,23 @@ def test_the_language_file_is_not_overwritten(tmp_path):
     (tmp_path / "l.toml").write_text('order = "SOV"')
     run("transform", SAMPLE, "--language", tmp_path / "l.toml", "-o", tmp_path / "l.toml", fails=True)
     assert (tmp_path / "l.toml").read_text() == 'order = "SOV"'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("order = { SOV = " + "9" * 400 + " }", "over 100 digits"),
+        ("seed = " + "9" * 5000, "over 100 digits"),
+        ("version = 0x" + "f" * 5000, "over 100 digits"),
+        ("order = " + "[" * 2000, "nested over 20 deep"),
+        ("order" + ".a" * 2000 + " = 1", "nested over 20 deep"),
+        ('case = "declension"\nlexicon = "~no.such.user"', "cannot read it"),
+        ('case = "declension"\nlexicon = "\\u0000"', "null character"),
+        ('[[rules]]\nrule = "case"\nparadigm = "declension"\nshares = [1e308, 1e308, 0]', "add up to 1"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_extreme_values_are_refused(tmp_path, text, message):
+    (tmp_path / "l.toml").write_text(text)
+    with pytest.raises(synthlang.SynthlangError, match=message):
+        synthlang.Language.load(tmp_path / "l.toml")

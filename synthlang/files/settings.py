@@ -1,6 +1,7 @@
 """TOML and JSON files of settings, with errors that name the file, the key and the way out."""
 
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from synthlang.errors import InputError, SettingError, one_of, suggestion
+from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike, read_text
 from synthlang.files.writing import write_text
 
@@ -21,7 +23,7 @@ _KINDS = {
     list: "a list",
     dict: "a table",
 }
-_SAFE_NAME = re.compile(r"\w[\w+.-]{0,99}")
+_TOO_BIG = "it has a number of over 100 digits, or values nested over 20 deep"
 
 
 class Table:
@@ -41,6 +43,9 @@ class Table:
         except tomllib.TOMLDecodeError as error:
             line = re.search(r"at line (\d+)", str(error))
             raise InputError(str(path), int(line[1]) if line else None, f"invalid TOML: {error}") from None
+        except (RecursionError, ValueError):
+            raise InputError(str(path), None, _TOO_BIG) from None
+        _check_values(table.values, str(path))
         if (found := table.get("version", int, 1)) != version:
             raise table.error("version", f"is {found}, but this release reads version {version}")
         return table
@@ -87,7 +92,7 @@ class Table:
 
     def path(self, key: str) -> Path:
         """Relative to the settings file, so that it means the same wherever the command is run."""
-        return self.base / Path(self.require(key, str)).expanduser()
+        return self.base / os.path.expanduser(self.require(key, str))
 
     def table(self, key: str) -> "Table":
         return self._inner(key, self.get(key, dict, {}), self._find(key))
@@ -107,11 +112,8 @@ class Table:
 
     def names(self) -> list[str]:
         """The keys, checked for use as file names."""
-        for name in self.values:
-            if not _SAFE_NAME.fullmatch(name) or [key.lower() for key in self.values].count(name.lower()) > 1:
-                raise self.error(
-                    name, "cannot name a folder", "Use distinct names of letters, digits and + . - _"
-                )
+        if (name := unsafe_name(self.values)) is not None:
+            raise self.error(name, "cannot name a folder", NAME_ADVICE)
         return list(self.values)
 
     def error(self, key: str, cause: str, advice: str = "") -> InputError:
@@ -140,16 +142,30 @@ class Table:
         return value
 
 
+def _check_values(value: object, name: str, depth: int = 0) -> None:
+    """Refuse what Python could not print, turn into a float or open as a path."""
+    if depth > 20 or (isinstance(value, int) and abs(value) >= 10**100):
+        raise InputError(name, None, _TOO_BIG)
+    if isinstance(value, str) and "\0" in value:
+        raise InputError(name, None, f"{value[:40]!r} holds a null character")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_values(inner, name, depth + 1)
+
+
 def write_json(path: PathLike, content: object) -> None:
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
 
 
 def read_json(path: PathLike, kind: str, version: int) -> dict[str, Any]:
     """A file that synthlang wrote, with `format` and `version` keys."""
+    text = read_text(path)
     try:
-        content = json.loads(read_text(path))
+        content = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(str(path), error.lineno, f"invalid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(str(path), None, _TOO_BIG) from None
     if not isinstance(content, dict) or content.get("format") != kind:
         raise InputError(str(path), None, f"this is not a {kind} file")
     if content.get("version") != version:

@@ -111,7 +111,7 @@ def _weight_pairs(setting: str | Mapping[str, float]) -> list[tuple[str, str | f
 def _weight(order: str, value: str | float) -> float:
     try:
         weight = float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         weight = math.nan
     if not 0 <= weight <= 1:
         raise SettingError(f"The weight of {order} must be a number from 0 to 1, not {value!r}.")

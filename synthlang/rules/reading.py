@@ -144,7 +144,8 @@ def _case(table: Table) -> Rule:
         paradigm = PARADIGMS[name]
     count = len(paradigm["nsubj"]["sg"])
     shares = [table.checked("shares", share, float) for share in table.get("shares", list, [])]
-    if shares and (len(shares) != count or min(shares) < 0 or not math.isclose(math.fsum(shares), 1)):
+    in_range = all(0 <= share <= 1 for share in shares)
+    if shares and (len(shares) != count or not in_range or not math.isclose(math.fsum(shares), 1)):
         raise table.error("shares", f"must be {count} numbers, one for each class, that add up to 1")
     if "lexicon" in table.values and count == 1:
         raise table.error("lexicon", "gives classes, which this paradigm does not have")
