@@ -10,7 +10,12 @@ import pytest
 from support import SAMPLE, assert_valid, conllu, run
 
 import synthlang
+from synthlang.corpus.source import Source
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.compression import zstd
+from synthlang.files.reading import count_lines, read_lines
+from synthlang.files.tables import read_table
+from synthlang.trees.blocks import conllu_records
 
 CLEAN = SAMPLE.read_text()
 GOOD = conllu("we/PRP/2/nsubj saw/VBD/0/root it/PRP/2/obj")
@@ -204,3 +209,118 @@ def test_limits_are_named():
 
 def test_empty_input_gives_empty_output():
     assert transform("").stdout == ""
+
+
+ID, TEXT = "# sent_id = a\n", "# text = we saw it\n"
+RANGE = "1-2\twesaw" + "\t_" * 8 + "\n"
+PLUS = "# global.columns = FORM ID HEAD DEPREL\n"
+PLUS_ROWS = "we\t1\t2\tnsubj\nsaw\t2\t0\troot\nit\t3\t2\tobj\n\n"
+GAPS = {
+    "after comments": ID + TEXT + "\n" + GOOD,
+    "between comments": ID + "\n" + TEXT + " \n\n\n" + GOOD,
+    "between rows": GOOD.replace("\n", "\n\n"),
+    "after a range": RANGE + "\n" + GOOD,
+    "in a range": RANGE + GOOD.replace("\n2", "\n\n2"),
+    "before an empty node": GOOD + "3.1\tx" + "\t_" * 8 + "\n\n",
+    "spaces for tabs": GOOD.replace("\t", " ").replace("\n3", "\n\n3"),
+}
+NEWLINES = {
+    "as a token": GOOD.replace("\n3", "\n3\t\n\t\n\tSPACE\t_SP\t_\t2\tdep\t_\t_\n4"),
+    "as the first token": "1\t\n\t\n\tSPACE\t_SP\t_\t2\tdep\t_\t_\n" + GOOD[GOOD.index("2\tsaw") :],
+    "in the last token": GOOD.replace("3\tit\t", "3\tit\n\nx\n\ny\t"),
+    "in a range": RANGE.replace("wesaw", "we\n\nsaw") + GOOD,
+    "in misc": GOOD.replace("_\n3", "Note=a\n\nb\n3"),
+    "at the start of misc": GOOD.replace("_\n3", "\n\n_\n3"),
+    "after an id": GOOD.replace("3\tit", "3\n\n\tit"),
+    "in the text": ID + "# text = we\n\nsaw\n\n1 of them\n" + GOOD,
+}
+
+
+@pytest.mark.parametrize("on_error", ["stop", "keep"])
+@pytest.mark.parametrize("name", GAPS)
+def test_blank_line_inside_a_sentence_adds_no_line(name, on_error):
+    result = transform(GOOD + GAPS[name] + GOOD, "--order", "SOV", "--on-error", on_error)
+    assert result.stdout == "we it saw\n" * 3
+
+
+@pytest.mark.parametrize("name", NEWLINES)
+def test_newline_in_a_cell_is_an_error_or_one_line(tmp_path, name):
+    path = tmp_path / "in.conllu"
+    path.write_text(GOOD + NEWLINES[name] + GOOD)
+    assert "columns" in run("transform", path, fails=True).stderr
+    options = ("--order", "SOV", "--on-error", "keep")
+    first, kept, last = run("transform", path, *options).stdout.splitlines()
+    assert first == last == "we it saw"
+    assert kept == ("saw it" if name == "as the first token" else "we saw it")
+    assert Source(path, on_error="keep").count() == 3
+    written = run("transform", path, *options, "--to", "conllu").stdout
+    assert written.count("\n\n") == transform(written, *options).stdout.count("\n") == 3
+
+
+def test_sentences_are_told_apart_by_named_columns():
+    gapped = PLUS + ID + "\n" + PLUS_ROWS.replace("\n", "\n\n") + PLUS_ROWS
+    assert transform(gapped, "--order", "SOV").stdout == "we it saw\n" * 2
+    joined = PLUS + PLUS_ROWS[:-1] + PLUS_ROWS
+    assert transform(joined, "--on-error", "keep").stdout == "we saw it\n" * 2
+
+
+@pytest.mark.parametrize("block", [*GAPS.values(), *NEWLINES.values()])
+def test_records_do_not_depend_on_where_pieces_end(block):
+    data = (GOOD + block + GOOD).encode()
+    whole = list(conllu_records([data], "x"))
+    assert list(conllu_records(data.splitlines(keepends=True), "x")) == whole
+    assert [line for line, _, _ in whole] == [1, 5, 5 + block.count("\n")]
+
+
+@pytest.mark.parametrize("empty", [ID + "\n" + ID, ID + TEXT + "\n# newpar\n\n" + TEXT, "# text =\n\n"])
+def test_empty_sentence_keeps_its_line(empty):
+    assert transform(GOOD + empty + GOOD, "--order", "SOV").stdout == "we it saw\n\nwe it saw\n"
+
+
+def test_error_after_a_blank_line_names_its_own_line():
+    assert "line 7:" in transform(ID + "\n\n\n" + BROKEN[2][0], fails=True).stderr
+
+
+def test_sentence_that_lacks_its_first_word_keeps_its_line():
+    content = conllu("go/VB/0/root on/RP/1/advmod") + GOOD + "3\tit\t_\tX\t_\t_\t2\tobj\t_\t_\n\n"
+    assert transform(content, "--on-error", "keep").stdout == "go on\nwe saw it\nit\n"
+
+
+@pytest.mark.parametrize(
+    "content", [GOOD + "4\tgo\t_\tX\t_\t_\t0\troot\t_\t_\n", GOOD.replace("_\n\n", "Note=a\n\nb\n")]
+)
+def test_unclear_blank_line_is_refused_even_when_keeping(content):
+    assert "line 5: it is unclear" in transform(content, "--on-error", "keep", fails=True).stderr
+
+
+@pytest.mark.parametrize("data", [b"a\rb", b"a\rb\r", b"a b\r" * 400_000, b"a\nb\rc\r"], ids=len)
+def test_cr_line_ends_are_refused(tmp_path, data):
+    (path := tmp_path / "in.txt").write_bytes(data)
+    for read in (count_lines, lambda path: list(read_lines(path)), lambda path: Source(path).count()):
+        with pytest.raises(InputError, match="carriage return alone"):
+            read(path)
+
+
+def test_stray_cr_is_no_line_end_but_tables_may_use_it(tmp_path):
+    (path := tmp_path / "in.txt").write_bytes(b"a\rb\nc\rd")
+    assert list(read_lines(path)) == ["a\rb", "c\rd"]
+    path.write_bytes(b"a,1\rb,2\r")
+    assert read_table(path) == [(1, ["a", "1"]), (2, ["b", "2"])]
+
+
+def test_treebank_without_its_text_is_warned_of():
+    wordless = with_rows(lambda c: [c[0], "_", "_", *c[3:]]) * 20
+    stderr = transform(wordless, "-q").stderr
+    assert "Every FORM" in stderr
+    assert "--lang" not in stderr
+    assert "Every FORM" not in transform(wordless + GOOD).stderr
+    with pytest.warns(SynthlangWarning, match="Every FORM"):
+        list(synthlang.transform(wordless.split("\n\n")[:1], synthlang.Language()))
+
+
+def test_columns_declared_in_a_broken_sentence_do_not_reach_the_output():
+    written = transform(GOOD + "x\n" + PLUS + GOOD + GOOD, "--on-error", "keep", "--to", "conllu").stdout
+    assert (
+        transform(written, "--order", "SOV", "--on-error", "keep").stdout
+        == "we it saw\nwe saw it\nwe it saw\n"
+    )

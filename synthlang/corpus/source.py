@@ -10,7 +10,7 @@ from synthlang.adapters.stanza_parser import BATCH_LINES, Parser, unparsed_block
 from synthlang.corpus.shards import Shard
 from synthlang.errors import InputError, one_of
 from synthlang.files.compression import content_suffix
-from synthlang.files.reading import PathLike, TextFile, decode, split_lines
+from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
 from synthlang.trees.blocks import MAX_WORDS, PARSE_VERSION, Record, conllu_records, split_joined, too_long
 from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import Sentence
@@ -97,8 +97,7 @@ class Source:
             one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
         )
         if kind != "text" and head.count(b"\n") == 1 and re.search(rb"\r\d+\t[^\t\r]+\t", head):
-            cause = "its lines end in a carriage return alone"
-            raise InputError(self.file.name, 1, cause, "Save it with LF or CRLF line ends.")
+            raise cr_line_ends(self.file.name, 1)
 
     def _is_conllu(self, head: bytes) -> bool:
         if content_suffix(self.file.path) in (".conllu", ".conllup") and not head.strip():

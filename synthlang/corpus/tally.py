@@ -17,6 +17,7 @@ _COMMON_ENGLISH = frozenset("the of and to with that this you it not for he she 
 class Tally:
     sentences: int = 0
     with_clause: int = 0
+    with_words: int = 0
     clauses_reordered: int = 0
     arguments_marked: int = 0
     several_roots: int = 0
@@ -38,6 +39,8 @@ class Tally:
         self.arguments_marked += out.arguments_marked
         if not self.with_clause and out.analysis.clauses:
             self.with_clause = 1
+        if not self.with_words and source.forms.count("_") < len(source):
+            self.with_words = 1
         if source.parents.count(ROOT) > 1:
             self.several_roots += 1
         if not RELATIONS.issuperset(source.relations):
@@ -74,8 +77,13 @@ class Tally:
             )
         if self.sentences and not self.with_clause:
             found.append("No clause was recognised in the whole input, so none was reordered or marked.")
+        if self.sentences > self.passed_through.total() and not self.with_words:
+            found.append(
+                "Every FORM in the input is '_', so the output has no words. "
+                "If the treebank is shipped without its text, merge the text in first."
+            )
         looks_foreign = self.sampled_words > 1000 and self.sampled_english < 0.05 * self.sampled_words
-        if looks_foreign and RemoveAgreement() in language.rules:
+        if looks_foreign and self.with_words and RemoveAgreement() in language.rules:
             found.append(
                 "The input does not look like English, but English agreement was removed. Pass --lang."
             )

@@ -31,14 +31,19 @@ class TextFile:
         self.fraction_read: float | None = None
         self._lines_read = 0
 
-    def pieces(self) -> Iterator[bytes]:
-        """Runs of whole lines, each line ending in one `\\n`, with no byte-order marks."""
+    def pieces(self, *, allow_cr: bool = False) -> Iterator[bytes]:
+        """Runs of whole lines, each line ending in one `\\n`, with no byte-order marks.
+
+        A file with CR for its line ends would be one line, so it is refused unless `allow_cr`.
+        """
         rest = b""
         for data in self._utf8():
             data = rest + data
             first_end = data.find(b"\n")
             # Reads are shorter than the limit, so only a line that spans them can be over it.
             if (len(data) if first_end < 0 else first_end) > MAX_LINE_BYTES:
+                if data.count(b"\r", 0, MAX_LINE_BYTES) > 1:
+                    raise cr_line_ends(self.name, self._lines_read + 1)
                 cause = "the line is longer than the limit of 1 MB"
                 raise InputError(self.name, self._lines_read + 1, cause, "Give one sentence a line.")
             cut = data.rfind(b"\n") + 1
@@ -46,6 +51,9 @@ class TextFile:
             if cut:
                 self._lines_read += count_newlines(data)
                 yield _normalised(data[:cut])
+        # After lines that end in LF, a CR is a stray one unless the last line ends in one too.
+        if not allow_cr and b"\r" in rest[:-1] and (not self._lines_read or rest.endswith(b"\r")):
+            raise cr_line_ends(self.name, self._lines_read + 1)
         if rest.replace(codecs.BOM_UTF8, b""):
             yield _normalised(rest + b"\n")
 
@@ -89,6 +97,11 @@ class TextFile:
         return None
 
 
+def cr_line_ends(name: str, line: int) -> InputError:
+    cause = "its lines end in a carriage return alone"
+    return InputError(name, line, cause, "Save it with LF or CRLF line ends.")
+
+
 def _normalised(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n")
@@ -124,7 +137,9 @@ def read_lines(path: PathLike) -> Iterator[str]:
 
 
 def read_text(path: PathLike) -> str:
-    return "".join(f"{line}\n" for line in read_lines(path))
+    """A whole file. Any lone CR is left in it, for the reader of its format to judge."""
+    file = TextFile(path)
+    return decode(b"".join(file.pieces(allow_cr=True)), file.name, 1)
 
 
 def count_lines(path: PathLike) -> int:

@@ -13,6 +13,8 @@ _USUAL_LENGTH = 400
 _ROW_STARTS = ["1", *(f"\n{word}" for word in range(2, _USUAL_LENGTH + 1))]
 _PARENT_OF_HEAD = {str(head): head - 1 for head in range(_USUAL_LENGTH + 1)}
 _FIRST_ROW = re.compile(r"\n[^#]")
+# Copied to the output, a blank line or a declaration of columns would change how the rest is read.
+_UNSAFE_LINES = re.compile(r"^[ \t\r\ufeff]*(?:#\s*global\.columns\s*=.*)?(?:\n|\Z)", re.MULTILINE)
 _UNPARSED = re.compile(r"^# unparsed = (.+)$", re.MULTILINE)
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})", re.ASCII)
 _EMPTY_NODE = re.compile(r"\d+\.\d+", re.ASCII)
@@ -111,6 +113,8 @@ def _read_by_row(text: str, columns: tuple[str, ...], ignore_heads: bool) -> Sen
     word_rows: list[int] = []
     ranges: dict[int, Range] = {}
     for row, content in enumerate(text.split("\n")):
+        if not content:
+            continue
         if is_comment(content, columns):
             comments += content + "\n"
             continue
@@ -181,14 +185,19 @@ def _parents(heads: list[str], rows: list[int]) -> list[int]:
 
 def _broken(text: str, reason: str, columns: tuple[str, ...] | None) -> Sentence:
     """Whatever words can be made out, with the block itself kept for CoNLL-U output."""
-    id_at, form_at = ((columns or COLUMNS).index(column) for column in ("ID", "FORM"))
+    names = columns or COLUMNS
+    id_at, form_at = names.index("ID"), names.index("FORM")
     words = []
     for content in text.split("\n"):
         cells = content.split("\t") if "\t" in content else content.split()
-        if content.startswith("#") or len(cells) <= max(id_at, form_at):
+        if is_comment(content, names) or len(cells) <= max(id_at, form_at):
+            continue
+        # What follows a newline inside a row or a comment holds no word.
+        is_numbered = cells[id_at].strip().isdigit() and ("\t" in content or "_" in cells)
+        if not is_numbered and len(cells) < len(names):
             continue
         if cells[form_at] and not (_RANGE.fullmatch(cells[id_at]) or _EMPTY_NODE.fullmatch(cells[id_at])):
             words.append(cells[form_at])
     sentence = Sentence.without_tree(words, reason)
-    sentence.verbatim = text if columns is None else None
+    sentence.verbatim = _UNSAFE_LINES.sub("", text).strip("\n") if columns is None else None
     return sentence

@@ -13,7 +13,7 @@ _STALE_MISC = frozenset(
     SpacesBefore CorrectSpaceAfter NewPar start_char end_char TokenRange""".split()
 )
 _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
-_SENT_ID = re.compile(r"#\s*sent_id\s*=")
+_SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
 
 def to_conllu(
@@ -25,7 +25,10 @@ def to_conllu(
 ) -> str:
     """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
     if source.verbatim is not None:
-        return source.verbatim + "\n\n"
+        # Without an id, a broken block could be read back as the rest of the sentence before it.
+        has_id = any(map(_SENT_ID.match, source.verbatim.split("\n")))
+        lines = ("" if has_id else f"# sent_id = {index + 1}", source.verbatim)
+        return "\n".join(filter(None, lines)) + "\n\n"
     if not order:
         # CoNLL-U has no empty sentence, so a blank line holds its place with one.
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
