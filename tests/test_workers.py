@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 
 import psutil
@@ -99,6 +100,8 @@ def test_a_dead_worker_is_an_error_and_leaves_no_file(corpus, tmp_path):
     _, stderr = process.communicate(corpus.read_bytes(), timeout=60)
     assert process.returncode == 1
     assert b"A worker died" in stderr
+    assert b"signal 9" in stderr
+    assert b"memory" in stderr
     assert list(tmp_path.iterdir()) == []
 
 
@@ -108,6 +111,90 @@ def test_workers_do_not_outlive_a_killed_parent(corpus, tmp_path):
     process.kill()
     # The workers hold standard error open, so this returns only once they are gone.
     assert process.communicate(timeout=60)[1] == b""
+
+
+SCHEDULER = """
+import time
+from distributed import LocalCluster
+local = LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None)
+print(local.scheduler_address, flush=True)
+time.sleep(120)
+"""
+
+
+def test_a_killed_scheduler_is_one_message(corpus):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
+    with subprocess.Popen([sys.executable, "-c", SCHEDULER], **pipes) as scheduler:
+        try:
+            address = scheduler.stdout.readline().strip()
+            job = [
+                *COMMAND,
+                "transform",
+                corpus,
+                "--to",
+                "conllu",
+                "--chunk-size",
+                "50",
+                "--scheduler",
+                address,
+            ]
+            process = subprocess.Popen(job, env=environment, **pipes)
+            assert process.stdout.read(50_000)
+        finally:
+            scheduler.kill()
+    _, stderr = process.communicate(timeout=60)
+    assert process.returncode == 1
+    assert stderr.startswith(f"Error: Lost the Dask scheduler at {address}.")
+    assert stderr.count("\n") == 2
+    stderr = subprocess.run(job, env=environment, timeout=60, **pipes).stderr
+    assert stderr.startswith(f"Error: Cannot reach a Dask scheduler at {address}")
+    assert stderr.count("\n") == 1
+
+
+def script(folder, text):
+    """What a script prints. With PyTorch imported, workers are spawned and not forked."""
+    (folder / "script.py").write_text("import os, synthlang\n" + textwrap.dedent(text))
+    result = subprocess.run([sys.executable, "script.py"], cwd=folder, capture_output=True, text=True)
+    assert result.stderr == ""
+    return result.stdout
+
+
+def test_build_needs_no_main_guard(corpus, tmp_path):
+    family = f'version = 1\nsource = "{corpus}"\n[languages]\nsov = {{ order = "SOV" }}\n'
+    (tmp_path / "family.toml").write_text(family)
+    text = """
+        import torch
+        print("once")
+        synthlang.build("family.toml", "out", workers=2)
+    """
+    assert script(tmp_path, text) == "once\n"
+
+
+@pytest.mark.parametrize(
+    ("guard", "action", "expected"),
+    [
+        ("__name__ == '__main__'", "return chunk.first_index", "[0, 6]"),
+        ("True", "return chunk.first_index", 'under `if __name__ == "__main__":`'),
+        ("__name__ == '__main__'", "os._exit(3)", "exited with code 3"),
+        ("__name__ == '__main__'", "os.kill(os.getpid(), 15)", "signal 15"),
+    ],
+)
+def test_a_job_from_the_script_itself(tmp_path, guard, action, expected):
+    text = f"""
+        from synthlang.corpus.source import Source
+        from synthlang.corpus.workers import Workers
+        def job(chunk):
+            {action}
+        if __name__ == "__main__":
+            import sys, torch
+            sys.excepthook = lambda kind, error, trace: print(error)
+        if {guard}:
+            print(list(Workers(2).map(job, Source({str(SAMPLE)!r}).chunks(6))))
+    """
+    printed = script(tmp_path, text)
+    assert expected in printed
+    assert "memory" not in printed
 
 
 def test_shards_of_a_pipe_and_bad_shards():

@@ -1,11 +1,13 @@
 """Chunks on a Dask cluster. Dask runs a lost chunk again, and a chunk is a pure function."""
 
+import logging
 import pickle
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -17,6 +19,37 @@ T = TypeVar("T")
 _POLL_SECONDS = 5
 
 
+class _Lost(Exception):
+    """The scheduler is gone. A job's own `OSError`, or a full disk here, must not be taken for that."""
+
+
+@contextmanager
+def _talking(client: Any) -> Iterator[None]:
+    from distributed.client import ClosedClientError
+
+    # Dask would try to connect again, but it has already cancelled our chunks.
+    if client.status != "running":
+        raise _Lost
+    try:
+        yield
+    except (OSError, CancelledError, ClosedClientError):
+        raise _Lost from None
+
+
+@dataclass(frozen=True)
+class _Pending(Generic[T]):
+    future: Any
+
+    def result(self) -> T:
+        result: T
+        with _talking(self.future.client):
+            error = self.future.exception()
+            if error is None:
+                result = self.future.result()
+                return result
+        raise error
+
+
 class _Cluster(Generic[T]):
     def __init__(self, client: Any, job: Callable[[Chunk], T]) -> None:
         self._client = client
@@ -24,39 +57,66 @@ class _Cluster(Generic[T]):
         self._job = pickle.dumps(job)
         self._threads, self._counted_at = 0, -float("inf")
 
-    def submit(self, chunk: Chunk) -> Any:
-        return self._client.submit(_run, self._job, pickle.dumps(chunk), __version__, pure=False)
+    def submit(self, chunk: Chunk) -> _Pending[T]:
+        with _talking(self._client):
+            future = self._client.submit(_run, self._job, pickle.dumps(chunk), __version__, pure=False)
+        return _Pending(future)
 
     def capacity(self) -> int:
+        return max(1, self.threads())
+
+    def threads(self) -> int:
         """Asked again now and then, since a job queue's workers arrive late."""
         if time.monotonic() - self._counted_at > _POLL_SECONDS:
-            self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
-        return max(1, self._threads)
+            with _talking(self._client):
+                self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
+        return self._threads
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """Dask's client logs a traceback for each call that fails, and then raises the same error to us."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return record.levelno < logging.ERROR and not record.exc_info
+
+    handlers = logging.getLogger("distributed").handlers.copy()
+    for handler in handlers:
+        handler.addFilter(is_plain)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            handler.removeFilter(is_plain)
 
 
 @contextmanager
 def cluster(address: str, job: Callable[[Chunk], T]) -> Iterator[_Cluster[T]]:
     require_extra("cluster", "distributed")
     from distributed import Client, KilledWorker
-    from distributed.comm.core import CommClosedError
 
-    try:
-        client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise SynthlangError(f"Cannot reach a Dask scheduler at {address} ({error}).") from None
-    with client:
-        if not client.nthreads():
-            warnings.warn(
-                f"The scheduler at {address} has no workers yet. Waiting.", SynthlangWarning, stacklevel=1
-            )
+    with _without_tracebacks():
         try:
-            yield _Cluster(client, job)
+            client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise SynthlangError(f"Cannot reach a Dask scheduler at {address} ({error}).") from None
+        try:
+            executor = _Cluster(client, job)
+            if not executor.threads():
+                warnings.warn(
+                    f"The scheduler at {address} has no workers yet. Waiting.", SynthlangWarning, stacklevel=1
+                )
+            yield executor
         except KilledWorker:
             raise SynthlangError(
-                "One chunk killed several Dask workers in turn. Give them more memory."
+                "Several Dask workers died on one chunk. Their logs say why, such as too little memory."
             ) from None
-        except (CancelledError, CommClosedError):
-            raise SynthlangError(f"Lost the Dask scheduler at {address}.") from None
+        except (_Lost, CancelledError):
+            raise SynthlangError(
+                f"Lost the Dask scheduler at {address}.\nCheck that it is running, then run this again."
+            ) from None
+        finally:
+            client.close()
 
 
 _load_job = lru_cache(maxsize=2)(pickle.loads)

@@ -6,14 +6,18 @@ killed halfway through sending a result.
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from multiprocessing import spawn
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.source import Chunk
@@ -23,11 +27,11 @@ T = TypeVar("T")
 
 
 class _Pool(Generic[T]):
-    def __init__(self, pipes: list[Connection]) -> None:
+    def __init__(self, pipes: list[Connection], processes: list[BaseProcess]) -> None:
         self._size = len(pipes)
-        self._idle: SimpleQueue[Connection] = SimpleQueue()
-        for pipe in pipes:
-            self._idle.put(pipe)
+        self._idle: SimpleQueue[tuple[Connection, BaseProcess]] = SimpleQueue()
+        for worker in zip(pipes, processes):
+            self._idle.put(worker)
         self.threads = ThreadPoolExecutor(self._size)
 
     def capacity(self) -> int:
@@ -37,28 +41,46 @@ class _Pool(Generic[T]):
         return self.threads.submit(self._run, chunk)
 
     def _run(self, chunk: Chunk) -> T:
-        pipe = self._idle.get()
+        pipe, process = self._idle.get()
         try:
             pipe.send(chunk)
             result: T
             result, error = pipe.recv()
         except (EOFError, OSError):
+            # The pipe closes a moment before the exit status is there to read.
+            process.join(5)
             raise SynthlangError(
                 f"A worker died while on {chunk.name}, from line {chunk.records[0][0]}.\n"
-                "It may have run out of memory: try fewer --workers."
+                + _cause(process.exitcode)
             ) from None
         finally:
-            self._idle.put(pipe)
+            self._idle.put((pipe, process))
         if error:
             raise error
         return result
 
 
+def _cause(code: int | None) -> str:
+    if code is None:
+        return "It closed its pipe."
+    if code >= 0:
+        return f"It exited with code {code}."
+    cause = f"It was ended by signal {-code} ({signal.strsignal(-code)})."
+    if code == -signal.SIGKILL:
+        cause += " The system sends that when memory runs out: if so, try fewer --workers."
+    return cause
+
+
 @contextmanager
 def pool(job: Callable[[Chunk], T], count: int, gpus: list[str]) -> Iterator[_Pool[T]]:
+    if multiprocessing.current_process().daemon:
+        raise SynthlangError("A worker process cannot start workers of its own.")
     # Forking is instant, but is not safe once PyTorch may have started threads or CUDA.
     forks = sys.platform == "linux" and "torch" not in sys.modules
     context: Any = multiprocessing.get_context("fork" if forks else "spawn")
+    pickled = b"" if forks else pickle.dumps(job)
+    # A pickle spells out the module of each class and function in it.
+    script = spawn.get_preparation_data("worker") if b"__main__" in pickled else None
     pipes: list[Connection] = []
     processes = []
     workers = None
@@ -67,13 +89,18 @@ def pool(job: Callable[[Chunk], T], count: int, gpus: list[str]) -> Iterator[_Po
             ours, theirs = context.Pipe()
             pipes.append(ours)
             gpu = gpus[number % len(gpus)] if gpus else None
-            process = context.Process(
-                target=_serve, args=(job, theirs, pipes if forks else [], gpu), daemon=True
-            )
-            process.start()
+            arguments = (job, None, theirs, pipes, gpu) if forks else (None, script, theirs, [], gpu)
+            process = context.Process(target=_serve, args=arguments, daemon=True)
+            with nullcontext() if forks else _script_hidden():
+                process.start()
             processes.append(process)
             theirs.close()
-        workers = _Pool[T](pipes)
+        if not forks:
+            for pipe in pipes:
+                # A worker that is dead already is reported with its first chunk.
+                with suppress(OSError):
+                    pipe.send_bytes(pickled)
+        workers = _Pool[T](pipes, processes)
         yield workers
     finally:
         for process in processes:
@@ -85,8 +112,42 @@ def pool(job: Callable[[Chunk], T], count: int, gpus: list[str]) -> Iterator[_Po
             pipe.close()
 
 
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A spawned process runs the main script again if it sees one, and the script may have no guard."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+
+
+def _loaded(pickled: bytes, script: dict[str, Any] | None) -> Callable[[Chunk], object]:
+    try:
+        if script:
+            spawn.prepare(script)
+        job: Callable[[Chunk], object] = pickle.loads(pickled)
+        return job
+    except (Exception, SystemExit) as error:
+        message = f"A worker could not load its job: {error!r}"
+        if script:
+            message += (
+                "\nWorkers import your script for the rules that it defines. Keep those at its top level, "
+                'and put its work under `if __name__ == "__main__":`. Or define them in a module.'
+            )
+
+    def refuse(chunk: Chunk) -> object:
+        raise SynthlangError(message)
+
+    return refuse
+
+
 def _serve(
-    job: Callable[[Chunk], object], pipe: Connection, inherited: list[Connection], gpu: str | None
+    job: Callable[[Chunk], object] | None,
+    script: dict[str, Any] | None,
+    pipe: Connection,
+    inherited: list[Connection],
+    gpu: str | None,
 ) -> None:
     # With the parent's ends closed here, its death is an end of file, and leaves no orphan.
     for end in inherited:
@@ -96,6 +157,7 @@ def _serve(
     if gpu is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
     with suppress(EOFError, OSError):
+        job = job or _loaded(pipe.recv_bytes(), script)
         while True:
             chunk = pipe.recv()
             try:
