@@ -16,7 +16,7 @@ def read_table(path: PathLike, *, spaces: bool = False) -> list[Row]:
     With `spaces`, a file that has no other delimiter is split at white space.
     """
     lines = re.split("\r|\n", read_text(path))
-    if declared := re.fullmatch(r"sep=(.)", lines[0]):
+    if declared := re.fullmatch(r'sep=([^"])', lines[0]):
         lines[0] = ""
     delimiter = declared[1] if declared else _delimiter(lines)
     rows = []
@@ -46,5 +46,8 @@ def _cells(line: str, delimiter: str, name: str, number: int) -> Iterator[str]:
     except csv.Error as error:
         # Tab-separated word lists are seldom quoted, and a quotation mark is a word in them.
         if delimiter != "\t":
-            raise InputError(name, number, f"a quotation mark is out of place ({error})") from None
+            fault = (
+                "a cell is too long" if "field limit" in str(error) else "a quotation mark is out of place"
+            )
+            raise InputError(name, number, f"{fault} ({error})") from None
         yield from line.split("\t")

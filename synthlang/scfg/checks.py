@@ -36,26 +36,23 @@ def check_derivable(chart: Chart) -> None:
         if all(chart.productive[symbol] for symbol, _ in production.children):
             cause = f"the features or constraints of this rule for {production.symbol} never unify"
             raise (production.row or production.place).error(cause, _offers(production, chart))
-    for production in barren:
-        if not chart.productive[production.symbol] and _is_stuck(production.symbol, chart):
-            cause = f"{production.symbol} is unproductive: its rules never end in words"
-            raise production.place.error(cause)
+    if barren:
+        stuck = _in_loop(barren[0], chart)
+        raise stuck.place.error(f"{stuck.symbol} is unproductive: its rules never end in words")
     for symbol, found in chart.schemas.items():
         if not any(schema.production.weight for schema in found):
             raise found[0].production.place.error(f"bad weights: every rule for {symbol} has weight 0")
     _check_used(schemas, chart)
 
 
-def _is_stuck(symbol: str, chart: Chart) -> bool:
-    """Is it part of the loop itself, and not just above one?"""
-    seen: set[str] = set()
-    pending = [symbol]
-    while pending:
-        below = {child for schema in chart.schemas[pending.pop()] for child, _ in schema.children}
-        fresh = {child for child in below - seen if not chart.productive[child]}
-        seen |= fresh
-        pending += fresh
-    return symbol in seen
+def _in_loop(production: Production, chart: Chart) -> Production:
+    """A rule that is part of the loop itself, and not just above one."""
+    seen = set()
+    while production not in seen:
+        seen.add(production)
+        child = next(child for child, _ in production.children if not chart.productive[child])
+        production = chart.schemas[child][0].production
+    return production
 
 
 def _offers(production: Production, chart: Chart) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from synthlang.errors import SettingError, suggestion
+from synthlang.scfg.limits import MAX_SIZE
 from synthlang.scfg.production import Definition, Production, Terminal
 from synthlang.trees.sentence import BLANK, ROOT, Sentence
 
@@ -11,16 +12,24 @@ if TYPE_CHECKING:
     import nltk
 
 Switches = Collection[str]
+_MAX_KEPT_WORDS = 1_000
 
 
 class Node:
     """A rule over its children. Nodes are shared between derivations, and so are their first side's words."""
 
-    __slots__ = ("children", "plain_words", "production")
+    __slots__ = ("children", "plain_words", "production", "size")
 
     def __init__(self, production: Production, children: Sequence["Node"]) -> None:
         self.production, self.children = production, children
         self.plain_words: list[str] | None = None
+        size = production.size
+        for child in children:
+            size += child.size
+        if size > MAX_SIZE:
+            cause = f"a sentence from this rule passes the limit of {MAX_SIZE:,} words and rules"
+            raise production.place.error(cause, "Repeat fewer symbols, or lower the depth.")
+        self.size: int = size
 
     def parts(self, side: int, switches: Switches) -> Sequence[int | Terminal]:
         parts = self.production.sides[side].parts
@@ -37,7 +46,8 @@ class Node:
                 words += child.plain_words or child.first_words()
             else:
                 words.append(part.form)
-        self.plain_words = words
+        if len(words) <= _MAX_KEPT_WORDS:
+            self.plain_words = words
         return words
 
     def leaves(self, side: int, switches: Switches, path: str = "") -> Iterator[tuple[Terminal, str]]:

@@ -1,7 +1,7 @@
 """Every derivation, in a fixed order: rules as written, and a rule's last child varying fastest."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from synthlang.scfg.chart import Chart
 from synthlang.scfg.derivation import Node
@@ -9,6 +9,7 @@ from synthlang.scfg.unification import Bundle, Schema, filled, unified
 
 _KEPT_PER_LIST = 5_000
 _KEPT_IN_ALL = 200_000
+_SIZE_PER_LIST = 200_000
 Found = tuple[Node, Bundle]
 
 
@@ -23,30 +24,38 @@ class Enumerator:
         for schema in self._chart.viable(symbol, wanted, depth):
             values = unified(schema.pattern, wanted, schema.unbound)
             assert values is not None
-            if schema.children:
-                yield from self._complete(schema, (), values, depth - 1)
-            else:
+            if not schema.children:
                 yield Node(schema.production, ()), filled(schema.pattern, values)
-
-    def _complete(
-        self, schema: Schema, done: tuple[Node, ...], values: Bundle, depth: int
-    ) -> Iterator[Found]:
-        symbol, pattern = schema.children[len(done)]
-        choices = self._recalled(symbol, filled(pattern, values), depth)
-        is_last = len(done) + 1 == len(schema.children)
-        if is_last and not values:
-            production, own = schema.production, filled(schema.pattern, values)
-            for child, _ in choices:
-                yield Node(production, (*done, child)), own
-            return
-        for child, bundle in choices:
-            now = unified(pattern, bundle, values)
-            if now is None:
                 continue
-            if not is_last:
-                yield from self._complete(schema, (*done, child), now, depth)
-            elif schema.allows(now):
-                yield Node(schema.production, (*done, child)), filled(schema.pattern, now)
+            # A stack, since a rule may have more children than Python allows calls.
+            stack = [self._choices(schema, 0, values, depth - 1)]
+            done: list[Node] = []
+            while stack:
+                values, choices = stack[-1]
+                del done[len(stack) - 1 :]
+                pattern = schema.children[len(done)][1]
+                is_last = len(done) + 1 == len(schema.children)
+                if is_last and not values:
+                    production, own = schema.production, filled(schema.pattern, values)
+                    for child, _ in choices:
+                        yield Node(production, (*done, child)), own
+                for child, bundle in choices:
+                    now = unified(pattern, bundle, values)
+                    if now is None:
+                        continue
+                    if is_last:
+                        if schema.allows(now):
+                            yield Node(schema.production, (*done, child)), filled(schema.pattern, now)
+                    elif now is values or not schema.rules_out(now):
+                        done.append(child)
+                        stack.append(self._choices(schema, len(done), now, depth - 1))
+                        break
+                else:
+                    stack.pop()
+
+    def _choices(self, schema: Schema, at: int, values: Bundle, depth: int) -> tuple[Bundle, Iterator[Found]]:
+        symbol, pattern = schema.children[at]
+        return values, iter(self._recalled(symbol, filled(pattern, values), depth))
 
     def _recalled(self, symbol: str, wanted: Bundle, depth: int) -> Iterable[Found]:
         """Short lists are made once; long ones are made again each time, so that memory stays flat."""
@@ -56,10 +65,13 @@ class Enumerator:
         found = self.derive(*key)
         if key in self._too_long or self._room <= 0:
             return found
-        start = list(islice(found, _KEPT_PER_LIST))
-        if len(start) == _KEPT_PER_LIST:
-            self._too_long.add(key)
-            return chain(start, found)
+        start, size = [], 0
+        for one in found:
+            start.append(one)
+            size += one[0].size
+            if len(start) == _KEPT_PER_LIST or size > _SIZE_PER_LIST:
+                self._too_long.add(key)
+                return chain(start, found)
         self._room -= len(start)
         self._kept[key] = start
         return start

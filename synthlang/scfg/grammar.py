@@ -1,6 +1,7 @@
 """The public face of a grammar."""
 
 import math
+import sys
 from collections.abc import Iterator
 from itertools import islice
 
@@ -11,6 +12,7 @@ from synthlang.scfg.chart import Chart
 from synthlang.scfg.checks import check_derivable, check_names
 from synthlang.scfg.derivation import Derivation
 from synthlang.scfg.enumeration import Enumerator
+from synthlang.scfg.limits import MAX_HEIGHT, too_deep
 from synthlang.scfg.loader import load_definition, parse_definition
 from synthlang.scfg.production import Definition
 from synthlang.scfg.ranking import Ranking
@@ -51,13 +53,13 @@ class Grammar:
     def count(self, depth: int | None = None) -> int | float:
         """The number of derivations, or `math.inf`."""
         bound = self._bound(depth)
-        return math.inf if bound is None else sum(self._chart.counts(bound)[self._chart.start].values())
+        return math.inf if bound is None else self._chart.count(bound)
 
     def enumerate(
         self, depth: int | None = None, *, limit: int | None = ENUMERATION_LIMIT
     ) -> Iterator[Derivation]:
         """Every derivation, lazily. A language of more than `limit` is refused."""
-        bound = self._finite_bound(depth, "listed")
+        bound = self._walkable(self._finite_bound(depth, "listed"))
         if limit is not None and (size := self.count(depth)) > limit:
             raise SettingError(
                 f"The language has {_shown(size)} derivations, and at most {limit:,} are listed. "
@@ -74,8 +76,9 @@ class Grammar:
     ) -> Iterator[Derivation]:
         """`n` derivations by weight, or endlessly many. `unique` is uniform and never repeats."""
         if not unique:
-            return islice(self._by_weight(seed, self._bound(depth) or self._default_depth()), n)
-        bound = self._finite_bound(depth, "sampled uniformly")
+            bound = self._walkable(min(self._bound(depth) or self._default_depth(), MAX_HEIGHT))
+            return islice(self._by_weight(seed, bound), n)
+        bound = self._walkable(self._finite_bound(depth, "sampled uniformly"))
         size = int(self.count(depth))
         if n is not None and n > size:
             raise SettingError(f"The language has only {size:,} derivations, so {n:,} cannot all differ.")
@@ -108,6 +111,14 @@ class Grammar:
         if depth is not None and not 1 <= depth <= _MAX_DEPTH:
             raise SettingError(f"The depth must be from 1 to {_MAX_DEPTH}, not {depth}.")
         return min((bound for bound in (depth, self._chart.height) if bound is not None), default=None)
+
+    def _walkable(self, depth: int) -> int:
+        """Walking a derivation takes up to three calls a rule, and Python allows 1,000 by default."""
+        if depth > MAX_HEIGHT:
+            raise too_deep(self._chart.schemas[self._chart.start][0].production)
+        if depth > _MAX_DEPTH:
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), 1_000 + 3 * depth))
+        return depth
 
     def _finite_bound(self, depth: int | None, purpose: str) -> int:
         bound = self._bound(depth)

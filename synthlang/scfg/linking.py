@@ -1,5 +1,6 @@
 """From a rule as written to productions: optional parts spelt out, sides linked, words tagged."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -10,6 +11,7 @@ from synthlang.scfg.production import HEAD, Item, Place, Production, Side, Termi
 from synthlang.trees.labels import RELATIONS, UPOS
 
 _MAX_OPTIONAL = 10
+_MAX_PARTS = 100_000
 
 
 def productions_of(left: Item, rule: Alternative, place: Place, row: Place | None) -> Iterator[Production]:
@@ -18,6 +20,9 @@ def productions_of(left: Item, rule: Alternative, place: Place, row: Place | Non
     optional = [at for at, item in enumerate(rule.sides[0]) if item.chance is not None]
     if len(optional) > _MAX_OPTIONAL:
         raise place.error(f"a rule may have {_MAX_OPTIONAL} optional parts, and this has {len(optional)}")
+    if 2 ** len(optional) * sum(map(len, rule.sides)) > _MAX_PARTS:
+        cause = f"with its optional parts spelt out, this rule passes the limit of {_MAX_PARTS:,} parts"
+        raise place.error(cause, "Divide it into smaller rules.")
     for presence in product((False, True), repeat=len(optional)):
         weight = 1.0 if rule.weight is None else rule.weight
         absent = set()
@@ -40,12 +45,12 @@ def _partner_key(item: Item) -> str | None:
 
 
 def _check_links(sides: list[list[Item]], place: Place) -> None:
-    first = [item.label for item in sides[0] if not item.is_word]
+    first = Counter(item.label for item in sides[0] if not item.is_word)
     optional = {_partner_key(item) for item in sides[0] if item.chance is not None} - {None}
     for side in sides[1:]:
-        labels = [item.label for item in side if not item.is_word]
+        labels = Counter(item.label for item in side if not item.is_word)
         for label in first + labels:
-            if first.count(label) > 1 or labels.count(label) > 1:
+            if first[label] > 1 or labels[label] > 1:
                 name = label.partition(".")[0]
                 advice = f"Number them, as {name}.1 and {name}.2, on every side."
                 raise place.error(f"broken link: {label} occurs twice on one side", advice)
@@ -59,12 +64,12 @@ def _check_links(sides: list[list[Item]], place: Place) -> None:
 
 
 def _check_variables(left: Item, rule: Alternative, place: Place) -> None:
-    on_left = [value for _, value in left.features if value.startswith("?")]
+    on_left = Counter(value for _, value in left.features if value.startswith("?"))
     below = {value for item in rule.sides[0] if not item.is_word for _, value in item.features}
     for variable in [*on_left, *(name for pair in rule.unequal for names in pair for name in names)]:
         if variable not in below:
             raise place.error(f"{variable} is on no symbol of the right side, so it never gets a value")
-        if on_left.count(variable) > 1:
+        if on_left[variable] > 1:
             raise place.error(f"{variable} occurs twice on the left side")
     for item in (item for side in rule.sides for item in side if item.is_word):
         if any(value.startswith("?") and value != "?" for _, value in item.features):
@@ -95,7 +100,8 @@ def _production(
 def _side(left: Item, items: list[Item], symbols: list[Item], is_first: bool, place: Place) -> Side:
     parts: list[int | Terminal] = []
     relations: list[str] = []
-    labels = [item.label for item in symbols]
+    # Only the first side may repeat a label.
+    numbers = {id(item) if is_first else item.label: at for at, item in enumerate(symbols)}
     items = [item for item in items if item.text]
     has_own_head = any(item.relation == HEAD for item in items)
     for item in items:
@@ -107,11 +113,7 @@ def _side(left: Item, items: list[Item], symbols: list[Item], is_first: bool, pl
             terminal = _terminal(left, replace(item, text=form), len(items) == 1, place)
             parts.append(terminal._replace(lemma=terminal.lemma.split()[-1]) if modifiers else terminal)
         else:
-            child = (
-                next(at for at, symbol in enumerate(symbols) if symbol is item)
-                if is_first
-                else labels.index(item.label)
-            )
+            child = numbers[id(item) if is_first else item.label]
             inherited = symbols[child].relation
             relation = relation or ("" if inherited == HEAD and has_own_head else inherited)
             parts.append(child)

@@ -1,5 +1,6 @@
 """A grammar file, with its tables, as a definition."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -148,7 +149,8 @@ class _Loader:
                 if self._vocabulary is None
                 else file_or_bundled(self._vocabulary, ".csv")
             )
-            if not path.exists():
+            # Path.exists raises on a name that is too long.
+            if not os.path.exists(path):
                 raise place.error(f"the table {path} does not exist")
             self._tables.append(_Table(path))
             self.definition.files.append(str(path))
@@ -187,13 +189,13 @@ class _Loader:
 
 
 def _spelling(text: str, place: Place) -> Spelling:
-    found = _SPELLING.fullmatch(text)
+    found = _SPELLING.fullmatch(" ".join(text.split()))
     if not found:
         raise place.error("cannot read the spelling rule", "Write: %spell fr le la -> l' before [aeiou]")
     side, words, replacement, direction, pattern = found.groups()
     try:
         context = re.compile(pattern if direction == "before" else f".*(?:{pattern})$", re.IGNORECASE)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise place.error(f"{pattern!r} is not a regular expression ({error})") from None
     return Spelling(side, frozenset(words.split()), replacement, 1 if direction == "before" else -1, context)
 

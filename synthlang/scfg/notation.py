@@ -18,13 +18,31 @@ _TOKEN = re.compile(
     | (?P<item>
         (?P<text>'[^']*'|"[^"]*"|\$\w+|[\w/](?:[\w/^$]|-(?!>)|<(?!=>)|>)*)
         (?:\.(?P<link>\d+))?
-        (?:\[(?P<features>[^\]]*=[^\]]*)\])?
+        (?:\[(?P<features>[^\]=]*=[^\]]*|\s*(?:[+-][^\W\d][^\]]*)?)\])?
         (?::(?P<relation>\w+(?::\w+)*))?
       )
     )""",
     re.VERBOSE,
 )
-_FEATURE = re.compile(r"\s*(\w+)\s*=\s*(?:'([^']*)'|\"([^\"]*)\"|([^\s,'\"=]+))\s*(?:,|$)")
+_FEATURE = re.compile(
+    r"""\s*(?:(\w+)\s*=\s*(?:'([^']*)'|"([^"]*)"|([^\s,'"=]+))|(?P<sign>[+-])(?P<flag>\w+))\s*(?:,|$)"""
+)
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+_WEIGHT_FIRST = re.compile(r"[\d.][\d.eE+-]*\s+\w\S*\s+\S")
+# Each would otherwise get a misleading error, or pass for a plain value and never agree.
+_FOREIGN_VALUES = (
+    (
+        re.compile(r"=\s*(?:<[^<>=]*[\\?(]|[({][^=]*\?)"),
+        "NLTK's semantic values, such as SEM=<\\x.dog(x)>, are not supported",
+        "Remove the feature, or put a fixed value in quotes.",
+    ),
+    (
+        re.compile(r"\["),
+        "NLTK's nested features are not supported",
+        "Flatten them: write N[NUM=sg, PER=3] for N[AGR=[NUM=sg, PER=3]].",
+    ),
+)
+_MAX_LINK_DIGITS = 100
 Token = re.Match[str]
 
 
@@ -41,6 +59,12 @@ class WrittenRule:
 
     def __init__(self, text: str, place: Place) -> None:
         self.place = place
+        if "\t" in text and _WEIGHT_FIRST.match(text):
+            raise place.error(
+                "White and Cotterell's tab-separated .gr notation is not supported",
+                "Write each line as a rule with its weight and switch last, and its words in quotes: "
+                "S -> NP VP '.' [1] @name",
+            )
         self._tokens = _tokenize(text, place)
         self.filters: dict[str, str] = {}
         while self._tokens and (self._tokens[-1]["filter"] or self._tokens[-1]["mark"] == ","):
@@ -52,7 +76,7 @@ class WrittenRule:
         if len(self._tokens) < 2 or not self._tokens[0]["item"] or self._tokens[1]["mark"] != "->":
             raise place.error("expected a rule such as S -> NP VP")
         spans = (token["item"] or token["weight"] or "" for token in self._tokens)
-        unquoted = " ".join(re.sub(r"'[^']*'|\"[^\"]*\"", "", span) for span in spans)
+        unquoted = " ".join(_QUOTED.sub("", span) for span in spans)
         self.columns = {column.lower() for column in re.findall(r"(?<!\w)\$(\w+)", unquoted)}
 
     def read(self, row: Mapping[str, str], row_place: Place | None = None) -> tuple[Item, list[Alternative]]:
@@ -87,7 +111,9 @@ class WrittenRule:
         if is_word:
             # A quoted word is kept whole, as in NLTK. A tab marks where a cell splits into words.
             text = "\t".join(_cell(text, row).split()) if text[0] == "$" else " ".join(text[1:-1].split())
-        features = self._features(token["features"] or "", row)
+        if len(token["link"] or "") > _MAX_LINK_DIGITS:
+            raise self.place.error(f"a link's number passes the limit of {_MAX_LINK_DIGITS} digits")
+        features = self._features((token["features"] or "").strip(), row)
         return Item(text, is_word, token["link"] or "", features, token["relation"] or "", chance)
 
     def _features(self, text: str, row: Mapping[str, str]) -> Features:
@@ -95,9 +121,13 @@ class WrittenRule:
         at = 0
         while at < len(text):
             found = _FEATURE.match(text, at)
-            if not found or found[1] in features:
-                raise self.place.error(f"cannot read the features [{text}]", "Write [name=value, other=?x].")
-            features[found[1]] = _cell(found[4], row) if found[4] else found[2] or found[3] or ""
+            if not found or (found[1] or found["flag"]) in features:
+                advice = "Write [name=value, other=?x, +yes, -no]."
+                raise self.place.error(f"cannot read the features [{text}]", advice)
+            if found["flag"]:
+                features[found["flag"]] = str(found["sign"] == "+")
+            else:
+                features[found[1]] = _cell(found[4], row) if found[4] else found[2] or found[3] or ""
             at = found.end()
         return tuple(sorted(features.items()))
 
@@ -115,6 +145,8 @@ class WrittenRule:
 
     def _weight(self, token: Token, row: Mapping[str, str], row_place: Place | None) -> float:
         written = token["weight"][1:-1].strip()
+        if re.match(r"[+-](?!inf|nan)[^\W\d]", written):
+            raise self.place.error(f"the features [{written}] must follow their symbol with no space")
         text = _cell(written, row)
         try:
             weight = float(text)
@@ -142,6 +174,19 @@ def _cell(text: str, row: Mapping[str, str]) -> str:
     return row[text[1:].lower()] if re.fullmatch(r"\$\w+", text) else text
 
 
+def _refuse_foreign(token: Token, place: Place) -> None:
+    features = _QUOTED.sub("''", token["features"] or "")
+    for pattern, cause, advice in _FOREIGN_VALUES:
+        if pattern.search(features):
+            raise place.error(cause, advice)
+    joint = token.string[token.end() - 1 : token.end() + 1]
+    if joint in ("]/", "/?") or (token["variable"] and joint[1:] == "/"):
+        raise place.error(
+            "NLTK's slash categories with a variable or after features are not supported",
+            "Name each category in full, with its features last, as in VP/NP[num=?n].",
+        )
+
+
 def _tokenize(text: str, place: Place) -> list[Token]:
     tokens = []
     at, end = 0, len(text.rstrip())
@@ -151,6 +196,7 @@ def _tokenize(text: str, place: Place) -> list[Token]:
             advice = "Words go in straight quotes, and every quote and bracket must close."
             raise place.error(f"cannot read the rule from {text[at:].strip()[:30]!r}", advice)
         if not token["comment"]:
+            _refuse_foreign(token, place)
             tokens.append(token)
         at = token.end()
     return tokens

@@ -65,6 +65,11 @@ class Production:
     weight: float
     place: Place
     row: Place | None = None
+    # The rule itself and the words of its longest side.
+    size: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.size = 1 + max(len(side.parts) for side in self.sides) - len(self.children)
 
 
 class Spelling(NamedTuple):

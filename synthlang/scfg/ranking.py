@@ -2,11 +2,12 @@
 
 from bisect import bisect
 from collections.abc import Iterable
+from copy import copy
 from typing import Generic, TypeVar
 
 from synthlang.scfg.chart import Chart
 from synthlang.scfg.derivation import Node
-from synthlang.scfg.unification import Bundle, Join, Schema, filled, unified
+from synthlang.scfg.unification import Bundle, Counts, Join, Schema, filled, unified
 
 T = TypeVar("T")
 
@@ -28,34 +29,47 @@ class _Ranges(Generic[T]):
         return self._options[at], number - self._starts[at]
 
 
+_Way = tuple[Schema, Join, Bundle]
+
+
 class Ranking:
     """Numbers every derivation that agrees. Those that break a constraint have a number but give None."""
 
     def __init__(self, chart: Chart, depth: int) -> None:
         self._start = chart.start
-        self._levels: list[dict[tuple[str, Bundle], _Ranges[tuple[Schema, Join, Bundle]]]] = []
+        # A symbol has an entry only for the depths at which it may have changed.
+        self._depths: dict[str, list[int]] = {symbol: [] for symbol in chart.schemas}
+        self._ways: dict[tuple[str, Bundle, int], _Ranges[_Way]] = {}
         self._inner: dict[int, _Ranges] = {}  # type: ignore[type-arg]
-        counts: dict[str, dict[Bundle, int]] = {}
-        for _ in range(depth):
-            ways: dict[tuple[str, Bundle], list[tuple[tuple[Schema, Join, Bundle], int]]] = {}
-            for symbol, schemas in chart.schemas.items():
-                for schema in schemas:
-                    join = Join(schema, counts)
-                    for values, count in join.totals.items():
-                        if (key := (symbol, filled(schema.pattern, values))) in chart.useful:
-                            ways.setdefault(key, []).append(((schema, join, values), count))
-            self._levels.append({key: _Ranges(sized) for key, sized in ways.items()})
-            counts = {}
-            for (symbol, bundle), ranges in self._levels[-1].items():
-                counts.setdefault(symbol, {})[bundle] = ranges.total
-        self._tops = _Ranges(counts.get(chart.start, {}).items())
+        self._only: dict[int, Node] = {}
+        self._depth = depth
+        useful, budget = chart.useful, copy(chart.budget)
+
+        def number(symbol: str, below: Counts, level: int) -> dict[Bundle, int]:
+            ways: dict[Bundle, list[tuple[_Way, int]]] = {}
+            for schema in chart.schemas[symbol]:
+                # The joins are kept, so even one without children has a price.
+                budget.spend(4, schema.production)
+                join = Join(schema, below, budget)
+                for values, count in join.totals.items():
+                    if (symbol, bundle := filled(schema.pattern, values)) in useful:
+                        ways.setdefault(bundle, []).append(((schema, join, values), count))
+            self._depths[symbol].append(level)
+            self._ways.update({(symbol, bundle, level): _Ranges(sized) for bundle, sized in ways.items()})
+            return {bundle: self._ways[symbol, bundle, level].total for bundle in ways}
+
+        self._tops = _Ranges(chart.climb(depth, number).items())
         self.size = self._tops.total
 
     def __getitem__(self, number: int) -> Node | None:
-        return self._node(self._start, *self._tops.locate(number), len(self._levels))
+        return self._node(self._start, *self._tops.locate(number), self._depth)
 
     def _node(self, symbol: str, bundle: Bundle, number: int, depth: int) -> Node | None:
-        (schema, join, state), number = self._levels[depth - 1][symbol, bundle].locate(number)
+        depths = self._depths[symbol]
+        ranges = self._ways[symbol, bundle, depths[bisect(depths, depth) - 1]]
+        if id(ranges) in self._only:
+            return self._only[id(ranges)]
+        (schema, join, state), number = ranges.locate(number)
         children = []
         values: Bundle | None = schema.unbound
         for (child, pattern), steps in zip(schema.children[::-1], join.steps[::-1]):
@@ -72,6 +86,9 @@ class Ranking:
                 return None
             values = unified(pattern, below, values)
             children.append(node)
-        return (
-            Node(schema.production, children[::-1]) if values is not None and schema.allows(values) else None
-        )
+        if values is None or not schema.allows(values):
+            return None
+        node = Node(schema.production, children[::-1])
+        if ranges.total == 1:
+            self._only[id(ranges)] = node
+        return node

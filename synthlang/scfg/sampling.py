@@ -38,9 +38,9 @@ class Sampler:
         for _ in range(_MAX_TRIES):
             self._budget -= 1
             if self._budget < 0:
-                cause = "a sample grows without end from this rule"
+                cause = f"a sample grows past the limit of {_MAX_NODES:,} rules drawn, at this rule"
                 raise schema.production.place.error(
-                    cause, "Lower the weights of recursive rules, or the depth."
+                    cause, "Lower the weights of recursive rules or the depth, or repeat fewer symbols."
                 )
             values: Bundle | None = given
             children = []

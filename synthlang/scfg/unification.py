@@ -5,7 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from synthlang.scfg.limits import MAX_STEPS, Budget, too_costly
 from synthlang.scfg.production import Features, Production
+
+# Far above the largest count that is kept, and low enough that multiplying stays quick.
+_MAX_PRODUCT_BITS = 200_000
 
 Bundle = tuple[str | None, ...]
 # For each feature of a symbol: nothing, a fixed value, or the number of a variable.
@@ -45,14 +49,24 @@ class Schema:
     def allows(self, values: Bundle) -> bool:
         return all([values[v] for v in left] != [values[v] for v in right] for left, right in self.unequal)
 
-    def counts(self, below: Counts) -> dict[Bundle, int]:
+    def rules_out(self, values: Bundle) -> bool:
+        """Is a constraint broken whatever the open variables become?"""
+        return any(
+            all(values[a] is not None and values[a] == values[b] for a, b in zip(left, right))
+            for left, right in self.unequal
+        )
+
+    def counts(self, below: Counts, budget: Budget) -> dict[Bundle, int]:
         """Derivations by bundle. Those that break a constraint are counted as equalities and taken
         away, which is linear in the vocabulary where comparing all pairs of words is quadratic."""
         totals: dict[Bundle, int] = defaultdict(int)
+        if self.unequal:
+            compared = sum(len(left) for left, _ in self.unequal)
+            budget.spend(2 ** len(self.unequal) * (1 + compared * len(self.unbound) // 100), self.production)
         for size in range(len(self.unequal) + 1):
             for broken in combinations(self.unequal, size):
                 schema = self._equating(broken) if broken else self
-                for values, count in Join(schema, below).totals.items():
+                for values, count in Join(schema, below, budget).totals.items():
                     totals[filled(schema.pattern, values)] += (-1) ** size * count
         return {bundle: count for bundle, count in totals.items() if count}
 
@@ -107,14 +121,23 @@ Step = tuple[Bundle, int, Group]
 class Join:
     """The ways in which a rule's children agree, child by child. Constraints are not applied."""
 
-    def __init__(self, schema: Schema, below: Counts) -> None:
+    def __init__(self, schema: Schema, below: Counts, budget: Budget) -> None:
         self.totals: dict[Bundle, int] = {schema.unbound: 1}
         self.steps: list[dict[Bundle, list[Step]]] = []
+        patterns = [*(pattern for _, pattern in schema.children), schema.pattern]
+        last_use = {n: at for at, pattern in enumerate(patterns) for n in pattern if isinstance(n, int)}
+        # A step over many variables takes as long as several over few.
+        cost, room = 1 + len(schema.unbound) // 8, MAX_STEPS
         for at, (symbol, pattern) in enumerate(schema.children):
-            later = [schema.pattern, *(pattern for _, pattern in schema.children[at + 1 :])]
-            needed = {cell for pattern in later for cell in pattern if isinstance(cell, int)}
+            bundles = below.get(symbol, {})
+            budget.spend(cost * (4 + len(bundles)), schema.production)
+            needed = {n for n, last in last_use.items() if last > at}
             steps: dict[Bundle, list[Step]] = defaultdict(list)
-            for before, found, group in self._meetings(schema, pattern, below.get(symbol, {}), needed):
+            for before, found, group in self._meetings(schema, pattern, bundles, needed, budget):
+                budget.spend(cost, schema.production)
+                # A large grammar has more time, but no more memory.
+                if (room := room - cost) < 0:
+                    raise too_costly(schema.production)
                 # Forgetting what no later child needs keeps the number of states small.
                 after = tuple(
                     (a or b) if n in needed else None for n, (a, b) in enumerate(zip(before, found))
@@ -125,9 +148,19 @@ class Join:
                 after: sum(ways * group.total for _, ways, group in ways_in)
                 for after, ways_in in steps.items()
             }
+            if max(self.totals.values(), default=0).bit_length() > _MAX_PRODUCT_BITS:
+                raise schema.production.place.error(
+                    "this rule passes the limit of 10^3000 derivations that can be counted",
+                    "Sample by weight, or lower the depth.",
+                )
 
     def _meetings(
-        self, schema: Schema, pattern: Pattern, bundles: Mapping[Bundle, int], needed: set[int]
+        self,
+        schema: Schema,
+        pattern: Pattern,
+        bundles: Mapping[Bundle, int],
+        needed: set[int],
+        budget: Budget,
     ) -> Iterator[tuple[Bundle, Bundle, Group]]:
         bound = {n for values in self.totals for n, value in enumerate(values) if value is not None}
         shared = sorted(bound.intersection(cell for cell in pattern if isinstance(cell, int)))
@@ -144,7 +177,10 @@ class Join:
         open_keys = [key for key in by_key if None in key]
         for before in self.totals:
             wanted = tuple(before[n] for n in shared)
-            for key in list(by_key) if None in wanted else [wanted, *open_keys]:
+            keys = list(by_key) if None in wanted else [wanted, *open_keys]
+            if len(keys) > 3:
+                budget.spend(len(keys) // 4, schema.production)
+            for key in keys:
                 if agree(key, wanted):
                     for found in by_key.get(key, ()):
                         yield before, found, groups[found]
