@@ -157,7 +157,7 @@ def test_splits_are_exact_disjoint_and_matched_across_switches(tmp_path, mode):
 def test_plain_cfg_gives_text_but_no_trees(tmp_path):
     (tmp_path / "plain.cfg").write_text("S -> A A\nA -> 'x' | 'y'")
     assert synthlang.generate(tmp_path / "plain.cfg", tmp_path / "out") == {"corpus": 4}
-    assert [path.name for path in (tmp_path / "out").iterdir()] == ["corpus.src"]
+    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["corpus.src"]
 
 
 def test_refusals(tmp_path):

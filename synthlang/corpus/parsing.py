@@ -1,13 +1,10 @@
 """Raw text to a CoNLL-U file, in a way that survives being killed."""
 
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
-
-from filelock import FileLock, Timeout
 
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Chunk, Source
@@ -15,13 +12,16 @@ from synthlang.corpus.tally import Tally
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SynthlangError
+from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.files.settings import read_json, write_json
-from synthlang.files.writing import Outputs, refuse_overwriting
+from synthlang.files.writing import Outputs, cannot_write, is_stream, refuse_overwriting
 from synthlang.trees.reader import unparsed_reason
 
 _FORMAT, _VERSION = "synthlang parse checkpoint", 1
+_RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
 
 
 def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
@@ -35,7 +35,7 @@ class _Checkpoint:
     """The blocks parsed so far, and a record of how many of their bytes are known to be whole."""
 
     def __init__(self, folder: Path, settings: dict[str, Any], blocks: IO[bytes]) -> None:
-        self._record, self._settings, self.blocks = folder / "checkpoint.json", settings, blocks
+        self._record, self._settings, self.blocks = folder / _RECORD, settings, blocks
         self.tally, size = Tally(), 0
         if self._record.exists():
             saved = read_json(self._record, _FORMAT, _VERSION)
@@ -50,9 +50,13 @@ class _Checkpoint:
         blocks.truncate(size)
 
     def add(self, data: bytes, tally: Tally) -> None:
-        self.blocks.write(data)
-        self.blocks.flush()
-        os.fsync(self.blocks.fileno())
+        try:
+            while data:
+                data = data[self.blocks.write(data) :]
+            os.fsync(self.blocks.fileno())
+        except OSError as error:
+            failure = cannot_write(self._record.parent, error)
+            raise SynthlangError(f"{failure}\nThe same command will resume.") from None
         self.tally += tally
         size = os.fstat(self.blocks.fileno()).st_size
         done = {"lines": self.tally.sentences, "bytes": size, "unparsed": self.tally.passed_through}
@@ -61,19 +65,17 @@ class _Checkpoint:
 
 @contextmanager
 def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterator[_Checkpoint]:
-    folder = output.with_name(f"{output.name}.unfinished")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / "lock", timeout=0), open(folder / "blocks.conllu", "a+b") as blocks:
-            if restart:
-                (folder / "checkpoint.json").unlink(missing_ok=True)
-            yield _Checkpoint(folder, settings, blocks)
-            (folder / "checkpoint.json").unlink(missing_ok=True)
-    except Timeout:
-        raise SynthlangError(f"Another run is writing {output}.") from None
-    except OSError as error:
-        raise SynthlangError(f"{folder}: {error.strerror}.\nThe same command will resume.") from None
-    shutil.rmtree(folder, ignore_errors=True)
+    path = output.with_name(f"{output.name}.unfinished")
+    with OutputFolder(path, "parse", unrecorded.of_parse) as folder:
+        folder.claim([_RECORD, _BLOCKS])
+        if restart:
+            folder.remove([_RECORD])
+        with open(path / _BLOCKS, "a+b", buffering=0) as blocks:
+            yield _Checkpoint(path, settings, blocks)
+        folder.remove([_RECORD])
+        folder.remove(folder.own)
+    with suppress(OSError):
+        path.rmdir()
 
 
 def parse_file(
@@ -99,7 +101,7 @@ def parse_file(
                 if progress:
                     progress(tally.sentences, 1 - left / (len(span) - done))
 
-    if output == "-" or (os.path.exists(output) and not os.path.isfile(output)):
+    if is_stream(output):
         total = Tally()
         with Outputs() as outputs:
             file = outputs.open(output)

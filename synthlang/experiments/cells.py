@@ -1,15 +1,17 @@
 """What every kind of experiment does with its cells: choose some, and know which are still valid."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from synthlang.corpus.shards import Shard
 from synthlang.errors import SettingError, suggestion
+from synthlang.files import unrecorded
+from synthlang.files.folders import OutputFolder
 from synthlang.files.settings import read_json, write_json
 from synthlang.files.writing import write_text
-from synthlang.training import storage
+from synthlang.training.folder import model_files
 from synthlang.training.loop import Report
 
 C = TypeVar("C", bound=NamedTuple)
@@ -29,12 +31,20 @@ def chosen_cells(cells: Sequence[C], only: Mapping[str, Collection[object]], sha
     return wanted[shard.number - 1 :: shard.of]
 
 
+@contextmanager
+def run_folder(path: Path) -> Iterator[None]:
+    """Hold a cell's folder. Where shards want one teacher, the first trains it while the others wait."""
+    with OutputFolder(path, "run", unrecorded.of_run, wait=True) as folder:
+        folder.claim(["training-key", "result.json", "test.hyp", "challenge.hyp"])
+        yield
+
+
 def model_folder(folder: Path, key: str) -> Path:
     """A cell's model, emptied if it was trained on other data or settings."""
     stamp = folder / "training-key"
     if not stamp.exists() or stamp.read_text() != key:
-        for name in (storage.CHECKPOINT, storage.WEIGHTS):
-            (folder / "model" / name).unlink(missing_ok=True)
+        with model_files(folder / "model") as files:
+            files.remove(files.own)
         write_text(stamp, key)
     return folder / "model"
 

@@ -1,7 +1,6 @@
 """Learning curves, scores by training size, and scores by target language."""
 
 import io
-from pathlib import Path
 from statistics import mean
 from typing import Any
 
@@ -9,12 +8,11 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from synthlang.experiments.tables import METRICS, Result, grouped, spread
-from synthlang.files.writing import Outputs
 
 _PLOTTED = ("bleu", "ribes", "challenge_ribes", "roles_right")
 
 
-def draw_plots(directory: Path, results: list[Result]) -> None:
+def plots(results: list[Result]) -> dict[str, bytes]:
     languages = [name for (name,) in grouped(results, "language")]
     palette = colormaps["tab10" if len(languages) <= 10 else "tab20"]
     colours = {name: palette(number % palette.N) for number, name in enumerate(languages)}
@@ -22,17 +20,17 @@ def draw_plots(directory: Path, results: list[Result]) -> None:
     figures = {"curves": _curves(results, colours), "targets": _by_target(results, metrics, colours)}
     if len(grouped(results, "size")) > 1:
         figures["sizes"] = _by_size(results, metrics, colours)
-    with Outputs() as outputs:
-        for name, figure in figures.items():
-            entries = {
-                label: handle
-                for axes in figure.axes
-                for handle, label in zip(*axes.get_legend_handles_labels())
-            }
-            figure.legend(list(entries.values()), list(entries), loc="outside right upper", frameon=False)
-            picture = io.BytesIO()
-            figure.savefig(picture, format="png", dpi=110)
-            outputs.open(directory / f"{name}.png").write(picture.getvalue())
+    return {f"{name}.png": _picture(figure) for name, figure in figures.items()}
+
+
+def _picture(figure: Figure) -> bytes:
+    entries = {
+        label: handle for axes in figure.axes for handle, label in zip(*axes.get_legend_handles_labels())
+    }
+    figure.legend(list(entries.values()), list(entries), loc="outside right upper", frameon=False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110)
+    return picture.getvalue()
 
 
 def _panels(rows: int, columns: int) -> tuple[Figure, Any]:

@@ -5,14 +5,14 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from synthlang.corpus.shards import Shard
 from synthlang.errors import require_extra
 from synthlang.experiments.cells import Training, chosen_cells
 from synthlang.experiments.description import Experiment, open_experiment
 from synthlang.experiments.translation import TranslationRunner
 from synthlang.families.building import Stage
+from synthlang.files import unrecorded
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 
 
@@ -43,13 +43,15 @@ def experiment(
         grid = Experiment.from_table(table, settings or {})
         runner = TranslationRunner(grid, directory, device, training, model_dir, stage)
     chosen = chosen_cells(runner.grid.cells, only or {}, Shard.parse(shard))
-    directory.mkdir(parents=True, exist_ok=True)
     # Shards share one build: the first makes it while the others wait.
-    with FileLock(directory / ".lock"):
-        runner.build()
+    folder = OutputFolder(directory, "experiment", unrecorded.of_experiment, wait=True)
+    with folder:
+        folder.claim(runner.reports)
+        runner.build(folder)
     for cell in chosen:
         if not runner.finished(cell):
             runner.run(cell)
-    with FileLock(directory / ".lock"):
-        rows: list[dict[str, Any]] = runner.report()
-    return rows
+    with folder:
+        rows, reports = runner.report()
+        folder.write(reports, outdated=runner.reports)
+    return list(rows)

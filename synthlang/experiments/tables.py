@@ -2,12 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
-from pathlib import Path
 from statistics import mean, stdev
 from typing import Any, NamedTuple
-
-from synthlang.files.writing import write_text
 
 METRICS = {
     "bleu": "BLEU",
@@ -19,6 +17,7 @@ METRICS = {
     "roles_swapped": "Swapped",
     "roles_undecidable": "Undecidable",
 }
+TABLES = ("results.csv", "results.md")
 _GROUPING = ("model", "target", "size", "language")
 
 
@@ -42,29 +41,38 @@ def spread(results: list[Result], metric: str) -> tuple[float, float | None] | N
     return (mean(values), stdev(values) if len(values) > 1 else None) if values else None
 
 
-def write_tables(directory: Path, results: list[Result], planned: int) -> None:
+def result_tables(results: list[Result], planned: int) -> dict[str, bytes]:
     metrics = [metric for metric in METRICS if any(metric in result.row for result in results)]
     table = [[*map(str.capitalize, _GROUPING), "Seeds", *(METRICS[metric] for metric in metrics)]]
     for names, group in grouped(results, *_GROUPING).items():
         shown = (mean_and_deviation([row[metric] for row, _ in group if metric in row]) for metric in metrics)
-        table.append([*(f"`{name}`" for name in names), str(len(group)), *shown])
-    write_results(directory, [result.row for result in results], markdown(table), len(results), planned)
+        table.append([*map(code, names), str(len(group)), *shown])
+    return table_files([result.row for result in results], markdown(table), len(results), planned)
 
 
-def write_results(
-    directory: Path, rows: list[dict[str, Any]], text: str, finished: int, planned: int
-) -> None:
+def table_files(rows: list[dict[str, Any]], text: str, finished: int, planned: int) -> dict[str, bytes]:
     table = io.StringIO()
     writer = csv.DictWriter(
         table, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
     )
     writer.writeheader()
-    for row in rows:
-        writer.writerow(
-            {key: round(value, 3) if isinstance(value, float) else value for key, value in row.items()}
-        )
-    write_text(directory / "results.csv", table.getvalue())
-    write_text(directory / "results.md", f"{text}\n{finished} of {planned} runs are finished.\n")
+    writer.writerows({key: _csv_cell(value) for key, value in row.items()} for row in rows)
+    texts = (table.getvalue(), f"{text}\n{finished} of {planned} runs are finished.\n")
+    return {name: text.encode(errors="backslashreplace") for name, text in zip(TABLES, texts)}
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        # A spreadsheet would run it as a formula. Some split at semicolons too.
+        return re.sub(r"(^|;)(?=\s*[-=+@])", r"\1'", " ".join(value.splitlines()))
+    return round(value, 3) if isinstance(value, float) else value
+
+
+def code(name: str) -> str:
+    """A name as Markdown that shows it as it is."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{' '.join(name.splitlines())}{padding}{fence}"
 
 
 def markdown(table: list[list[str]]) -> str:

@@ -1,17 +1,17 @@
 """Train each teacher, parser and tagger of a grid, and score it on every treebank."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from synthlang.corpus.source import Source
-from synthlang.experiments.cells import Training, model_folder, save_result, saved_result
+from synthlang.experiments.cells import Training, model_folder, run_folder, save_result, saved_result
+from synthlang.experiments.tables import TABLES
 from synthlang.experiments.transfer_description import Cell, Transfer
-from synthlang.experiments.transfer_tables import write_tables
+from synthlang.experiments.transfer_tables import transfer_tables
 from synthlang.files.digests import file_digest, key_of
-from synthlang.files.writing import write_text
+from synthlang.files.folders import OutputFolder
 from synthlang.reorder.evaluation import read_gold, scores_of
 from synthlang.reorder.loading import load
 from synthlang.reorder.settings import TeacherSettings
@@ -19,20 +19,26 @@ from synthlang.reorder.trainer import train, train_teacher
 
 
 class TransferRunner:
+    reports = TABLES
+
     def __init__(self, grid: Transfer, directory: Path, device: str, training: Training) -> None:
         self.grid, self._directory, self._device, self._training = grid, directory, device, training
         self._digest = cache(file_digest)
 
-    def build(self) -> None:
+    def build(self, folder: OutputFolder) -> None:
         for path in (*self.grid.splits.values(), *self.grid.targets.values()):
             self._digest(path)
-        for cell in {cell._replace(model="") for cell in self.grid.cells} if self.grid.languages else ():
-            language = self.grid.languages[cell.language].with_seed(cell.seed)
-            for split, path in self._splits(cell).items():
-                sentences = enumerate(Source(self.grid.splits[split], "conllu").sentences())
-                write_text(
-                    path, "".join(language.apply(sentence, at).to_conllu() for at, sentence in sentences)
-                )
+        variants = {
+            path.relative_to(self._directory).as_posix(): self._variant(cell, split)
+            for cell in (self.grid.cells if self.grid.languages else ())
+            for split, path in self._splits(cell).items()
+        }
+        folder.write(variants, outdated=())
+
+    def _variant(self, cell: Cell, split: str) -> Iterator[str]:
+        language = self.grid.languages[cell.language].with_seed(cell.seed)
+        for index, sentence in enumerate(Source(self.grid.splits[split], "conllu").sentences()):
+            yield language.apply(sentence, index).to_conllu()[:-1]
 
     def _splits(self, cell: Cell) -> dict[str, Path]:
         if not self.grid.languages:
@@ -86,9 +92,7 @@ class TransferRunner:
         if entry.teacher:
             self._train(teacher := cell._replace(model=entry.teacher))
             options["teacher"] = self._folder(teacher) / "model"
-        folder.mkdir(parents=True, exist_ok=True)
-        # Several shards may want one teacher. The first trains it while the others wait.
-        with FileLock(folder / ".lock"), self._training(f"Training {cell.path}") as options["report"]:
+        with run_folder(folder), self._training(f"Training {cell.path}") as options["report"]:
             model = model_folder(folder, self._training_key(cell))
             if isinstance(entry.settings, TeacherSettings):
                 return train_teacher([splits["train"], *entry.extra], model, dev=splits["dev"], **options)
@@ -111,10 +115,11 @@ class TransferRunner:
             # As text, or each number would take a line of the file.
             counts[name] = ",".join(" ".join(map(str, row)) for row in found)
         content = {"task": loaded.task, "steps": best["steps"], "seconds": best["seconds"]}
-        save_result(
-            self._folder(cell), self._scoring_key(cell), content | {"scores": scores, "counts": counts}
-        )
+        with run_folder(self._folder(cell)):
+            save_result(
+                self._folder(cell), self._scoring_key(cell), content | {"scores": scores, "counts": counts}
+            )
 
-    def report(self) -> list[dict[str, Any]]:
+    def report(self) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
         results = {cell: result for cell in self.grid.cells if (result := self.finished(cell))}
-        return write_tables(self._directory, results, self.grid) if results else []
+        return transfer_tables(results, self.grid) if results else ([], {})

@@ -1,11 +1,10 @@
 """Transfer results as CSV and Markdown, laid out like Table 3 of Ji et al. (2021)."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from synthlang.experiments.tables import markdown, mean_and_deviation, write_results
+from synthlang.experiments.tables import code, markdown, mean_and_deviation, table_files
 from synthlang.experiments.transfer_description import Cell, Transfer
 from synthlang.reorder.evaluation import DISTANCES, correlations, lead
 from synthlang.reorder.model import METRICS
@@ -20,7 +19,7 @@ _SIGNIFICANT = 0.05
 _Results = Mapping[Cell, Mapping[str, Any]]
 
 
-def write_tables(directory: Path, results: _Results, grid: Transfer) -> list[dict[str, Any]]:
+def transfer_tables(results: _Results, grid: Transfer) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
     rows = [
         cell._asdict()
         | {key: result[key] for key in ("task", "steps", "seconds")}
@@ -37,16 +36,15 @@ def write_tables(directory: Path, results: _Results, grid: Transfer) -> list[dic
     sections.append(
         f"† leads the runner-up with p < {_SIGNIFICANT}, by paired bootstrap on the first seed.\n"
     )
-    write_results(directory, rows, "\n".join(sections), len(results), len(grid.cells))
-    return rows
+    return rows, table_files(rows, "\n".join(sections), len(results), len(grid.cells))
 
 
 def _table(everything: _Results, task: str, grid: Transfer) -> list[list[str]]:
     results = {cell: result for cell, result in everything.items() if result["task"] == task}
     models, metric = list(dict.fromkeys(cell.model for cell in results)), next(iter(METRICS[task]))
-    table = [["", *(f"`{model}`" for model in models)]]
+    table = [["", *map(code, models)]]
     for language in dict.fromkeys(cell.language for cell in results):
-        prefix = f"`{language}`: " * bool(grid.languages)
+        prefix = f"{code(language)}: " * bool(grid.languages)
         columns = [
             [r for cell, r in results.items() if (cell.model, cell.language) == (m, language)] for m in models
         ]
@@ -54,7 +52,7 @@ def _table(everything: _Results, task: str, grid: Transfer) -> list[list[str]]:
             cells = [mean_and_deviation([run["scores"][name][metric] for run in runs]) for runs in columns]
             if (winner := _clear_winner(columns, name, task)) is not None:
                 cells[winner] += "†"
-            table.append([f"{prefix}`{name}`", *cells])
+            table.append([prefix + code(name), *cells])
         if not grid.targets:
             continue
         means = [

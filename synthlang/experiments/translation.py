@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from synthlang.corpus.workers import Workers
-from synthlang.experiments.cells import Training, model_folder, save_result, saved_result
+from synthlang.experiments.cells import Training, model_folder, run_folder, save_result, saved_result
 from synthlang.experiments.description import Cell, Experiment
-from synthlang.experiments.plots import draw_plots
-from synthlang.experiments.tables import Result, write_tables
+from synthlang.experiments.plots import plots
+from synthlang.experiments.tables import TABLES, Result, result_tables
 from synthlang.families.building import Build, Stage
 from synthlang.families.description import SPLITS
 from synthlang.files.digests import file_digest, key_of
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, count_lines, read_lines
 from synthlang.files.writing import write_text
 from synthlang.generation.challenge import challenge
@@ -33,7 +34,9 @@ class TranslationRunner:
     model_dir: PathLike | None
     stage: Stage | None
 
-    def build(self) -> None:
+    reports = (*TABLES, "curves.png", "targets.png", "sizes.png")
+
+    def build(self, folder: OutputFolder) -> None:
         if family := self.grid.family:
             Build(
                 family.with_parser(self.model_dir, None), self.directory / "data", Workers(), self.stage
@@ -64,6 +67,10 @@ class TranslationRunner:
         return Result(saved["row"], saved["curve"]) if saved else None
 
     def run(self, cell: Cell) -> None:
+        with run_folder(self._folder(cell)):
+            self._run(cell)
+
+    def _run(self, cell: Cell) -> None:
         grid, data, folder = self.grid, self._data(cell), self._folder(cell)
         model = model_folder(folder, self._training_key(cell))
         with self.training(f"Training {cell.path}") as report:
@@ -89,9 +96,7 @@ class TranslationRunner:
         curve = [[entry["step"], entry["valid_accuracy"]] for entry in log if "valid_accuracy" in entry]
         save_result(folder, self._scoring_key(cell), {"row": row, "curve": curve, "scores": details})
 
-    def report(self) -> list[dict[str, Any]]:
+    def report(self) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
         results = [result for cell in self.grid.cells if (result := self.finished(cell))]
-        if results:
-            write_tables(self.directory, results, len(self.grid.cells))
-            draw_plots(self.directory, results)
-        return [result.row for result in results]
+        files = result_tables(results, len(self.grid.cells)) | plots(results) if results else {}
+        return [result.row for result in results], files

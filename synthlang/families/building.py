@@ -10,26 +10,27 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from synthlang.corpus.parsing import parse_file
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Source
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
-from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.families.description import Family
 from synthlang.families.layout import Content, selected_lines, write_contents
-from synthlang.families.manifest import write_manifest
-from synthlang.families.rendering import Renderings
+from synthlang.families.manifest import NAME, write_manifest
+from synthlang.families.rendering import CACHE, Renderings, is_whole
 from synthlang.families.selection import ALL, Drops, Subset, subsets_of
+from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest, key_of
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, count_lines
 from synthlang.version import __version__
 
 # Called with what is about to be done; gives that stage's progress function, if any.
 Stage = Callable[[str], AbstractContextManager[Progress | None]]
 MONOLINGUAL = "mono"
+_PARSE_ENDING = ".conllu.gz"
 
 
 def build(
@@ -50,10 +51,9 @@ class Build:
     def __init__(self, family: Family, directory: Path, workers: Workers, stage: Stage | None = None) -> None:
         self._family, self._directory, self._workers = family, directory, workers
         self._stage: Stage = stage or (lambda _: nullcontext())
-        self._cache = directory / "cache"
-        self._inputs = [
-            path for part in family.parts.values() for path in (part.source, *part.targets.values())
-        ]
+        inputs = [*family.corpus_files, family.file]
+        inputs += [Path(path) for language in family.variants.values() for path in language.files]
+        self._folder = OutputFolder(directory, "build", unrecorded.of_build, dict.fromkeys(inputs))
         self._digests: dict[Path, str] = {}
         self._parser: dict[str, Any] | None = None
         self._contents: dict[str, Content] = {}
@@ -61,18 +61,15 @@ class Build:
 
     def run(self) -> dict[str, Any]:
         family = self._family
-        for path in self._inputs:
+        for path in family.corpus_files:
             if path.exists() and not path.is_file():
                 raise InputError(str(path), None, "a family's inputs must be regular files")
             self._digests[path] = file_digest(path)
         for part in family.parts:
             self._check_line_counts(part)
-        self._cache.mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self._cache / "lock", timeout=0):
-                return self._build()
-        except Timeout:
-            raise SynthlangError(f"Another build is writing {self._directory}.") from None
+        with self._folder:
+            self._folder.claim([NAME])
+            return self._build()
 
     def _build(self) -> dict[str, Any]:
         family = self._family
@@ -81,14 +78,12 @@ class Build:
         subsets = [subset for part in family.parts for subset in subsets_of(family, part, drops[part])]
         corpora = self._plan_corpora(subsets, renderings)
         self._plan_line_lists(subsets, drops)
-        outputs, self.files_written = write_contents(
-            self._directory, list(self._contents.values()), self._inputs
-        )
-
-        in_use = {path for rendering in renderings.values() for path in rendering.files}
+        in_use = {NAME, *(name for rendering in renderings.values() for name in rendering.names)}
+        in_use.update(name for content in self._contents.values() for name in content.names)
         # Old parses stay, since they take hours to make again.
-        for path in {*self._cache.glob("*.zst"), *self._cache.glob(".*.part")} - in_use:
-            path.unlink()
+        obsolete = [name for name in self._folder.own - in_use if not name.endswith(_PARSE_ENDING)]
+        outputs, self.files_written = write_contents(self._folder, list(self._contents.values()), obsolete)
+
         home = self._directory.resolve()
         return write_manifest(
             self._directory,
@@ -129,17 +124,18 @@ class Build:
         if source.is_raw:
             self._parser = self._parser or family.parser.fingerprint()
         parse_key = key_of(self._digests[path], self._parser if source.is_raw else None, family.on_error)
-        renderings = Renderings(self._cache, key_of(parse_key, __version__), list(family.variants.values()))
-        if not (missing := renderings.missing):
+        renderings = Renderings(self._folder, key_of(parse_key, __version__), list(family.variants.values()))
+        if not (missing := renderings.missing()):
             return renderings
+        read: Callable[[], Source] = partial(self._source, path)
         if source.is_raw:
-            parsed = self._cache / f"{parse_key}.conllu.gz"
-            if not parsed.exists():
+            self._folder.claim([name := f"{CACHE}/{parse_key}{_PARSE_ENDING}"])
+            if not is_whole(parsed := self._directory / name):
                 with self._stage(f"Parsing {path}") as progress:
                     parse_file(source, parsed, self._workers, Shard(), progress=progress)
-            source = Source(parsed, "conllu")
+            read = partial(Source, parsed, "conllu")
         with self._stage(f"Making {len(missing)} variants of {path}") as progress:
-            tally = renderings.render(source, self._workers, progress)
+            tally = renderings.render(missing, read, self._workers, progress)
         for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
             warnings.warn(f"{path}: {message}", SynthlangWarning, stacklevel=1)
         return renderings

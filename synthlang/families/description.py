@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from synthlang.adapters.stanza_parser import Parser
-from synthlang.errors import one_of
+from synthlang.errors import InputError, one_of
 from synthlang.families.languages import languages_in
+from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike
 from synthlang.files.settings import Table
 from synthlang.language import Language
@@ -69,8 +70,11 @@ class Family:
         parser = _parser(table.table("parser"))
         languages = languages_in(table, parser.lang)
         for file in more_languages:
-            if (name := Path(file).name.removesuffix(".toml")) in languages:
+            name = Path(file).name.removesuffix(".toml")
+            if name in languages:
                 raise table.error("languages", f"already has one called {name!r}")
+            if unsafe_name([*languages, name]) is not None or name.lower() in _RESERVED:
+                raise InputError(str(file), None, f"its name, {name!r}, cannot name a folder", NAME_ADVICE)
             languages[name] = Language.load(file, lang=parser.lang)
         if not languages:
             raise table.error(
@@ -96,6 +100,10 @@ class Family:
             parser=parser,
             on_error=on_error,
         )
+
+    @property
+    def corpus_files(self) -> list[Path]:
+        return [path for part in self.parts.values() for path in (part.source, *part.targets.values())]
 
     @property
     def targets(self) -> list[str]:

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from synthlang.errors import InputError, one_of
 from synthlang.families.description import SPLITS
 from synthlang.families.manifest import NAME, read_manifest, verify
+from synthlang.files import unrecorded
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, read_lines, require_parallel
-from synthlang.files.writing import Outputs
 from synthlang.trees.realization import json_line
 
 # Everything at which some toolkit starts a new line.
@@ -70,31 +72,27 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
     home = Path(directory, "export", to) if output is None else Path(output)
     corpora = {name: _files(Path(directory, name)) for name in _corpus_names(Path(directory))}
     inputs = [path for files in corpora.values() for sides in files.values() for path in sides.values()]
-    with Outputs(inputs) as outputs:
-
-        def write(path: Path, lines: Iterator[str] | list[str]) -> None:
-            file = outputs.open(path)
-            file.write_lines(lines)
-            file.finish()
-
-        for name, files in corpora.items():
-            for split, sides in files.items():
-                if to == "huggingface":
-                    write(home / name / f"{split}.jsonl", _records(sides))
-                    continue
-                if "tgt" not in sides:
-                    raise InputError(
-                        str(Path(directory, name)), None, f"{to} needs a target side, and there is none"
-                    )
-                for side, path in sides.items():
-                    write(home / name / f"{split}.{side}", _single_spaced_lines(path))
-            if to == "eole":
-                write(home / name / "config.yaml", _eole_config((home / name).absolute(), files).splitlines())
-            elif to == "fairseq":
-                prefixes = " ".join(f"--{split}pref {split}" for split in files)
-                write(home / name / "train.sh", _FAIRSEQ.format(prefixes=prefixes).splitlines())
-        if to == "huggingface":
-            write(home / "README.md", _dataset_card(corpora))
+    contents: dict[Path, Iterable[str]] = {}
+    for name, files in corpora.items():
+        for split, sides in files.items():
+            if to == "huggingface":
+                contents[Path(name, f"{split}.jsonl")] = _records(sides)
+                continue
+            if "tgt" not in sides:
+                raise InputError(
+                    str(Path(directory, name)), None, f"{to} needs a target side, and there is none"
+                )
+            for side, path in sides.items():
+                contents[Path(name, f"{split}.{side}")] = _single_spaced_lines(path)
+        if to == "eole":
+            contents[Path(name, "config.yaml")] = _eole_config((home / name).absolute(), files).splitlines()
+        elif to == "fairseq":
+            prefixes = " ".join(f"--{split}pref {split}" for split in files)
+            contents[Path(name, "train.sh")] = _FAIRSEQ.format(prefixes=prefixes).splitlines()
+    if to == "huggingface":
+        contents[Path("README.md")] = _dataset_card(corpora)
+    with OutputFolder(home, f"export-{to}", partial(unrecorded.of_export, toolkit=to), inputs) as folder:
+        folder.write({path.as_posix(): lines for path, lines in contents.items()})
     return home
 
 

@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import compress, islice
@@ -12,8 +11,9 @@ from typing import Any
 
 from synthlang.errors import InputError
 from synthlang.families.manifest import NAME, Digests, read_manifest
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import TextFile, split_lines
-from synthlang.files.writing import Outputs
+from synthlang.files.writing import Output
 
 
 @dataclass
@@ -41,46 +41,44 @@ def selected_lines(path: Path, mask: bytes) -> Iterable[bytes]:
 
 
 def write_contents(
-    directory: Path, contents: list[Content], inputs: list[Path]
+    folder: OutputFolder, contents: list[Content], obsolete: Iterable[str]
 ) -> tuple[dict[str, Any], int]:
     """Gives the manifest's entry for each file, and how many files were written."""
+    directory = folder.path
+    folder.claim(name for content in contents for name in content.names)
     previous = read_manifest(directory)["outputs"] if (directory / NAME).exists() else {}
     digests = Digests()
     entries: dict[str, Any] = {}
-    links: list[tuple[str, str]] = []
-    written = 0
-    with Outputs(inputs) as outputs:
-        for content in contents:
-            current = [
-                name
-                for name in content.names
-                if previous.get(name, {}).get("recipe") == content.recipe
-                and digests.of(directory / name) == previous[name].get("sha256")
-            ]
-            if current:
-                entry = previous[current[0]]
-            else:
-                current = content.names[:1]
-                entry = _write(outputs, directory / current[0], content)
-                written += 1
-            entries |= dict.fromkeys(content.names, entry)
-            links += [(current[0], name) for name in content.names if name not in current]
-        stale = [name for name in previous if name not in entries]
-        for name in (*stale, *(name for _, name in links)):
-            outputs.refuse_input(directory / name)
-        if written or links or stale:
-            # From here until the new manifest, a kill leaves gaps, but never an old file beside a new one.
-            (directory / NAME).unlink(missing_ok=True)
-            for name in previous:
-                if entries.get(name) != previous[name]:
-                    _remove(directory, name, prune=name in stale)
-    for original, name in links:
+    links: dict[str, str] = {}
+    unmade: dict[str, Content] = {}
+    for content in contents:
+        current = [
+            name
+            for name in content.names
+            if previous.get(name, {}).get("recipe") == content.recipe
+            and digests.of(directory / name) == previous[name].get("sha256")
+        ]
+        if current:
+            entries |= dict.fromkeys(content.names, previous[current[0]])
+        else:
+            current = content.names[:1]
+            unmade[current[0]] = content
+        links |= dict.fromkeys(set(content.names).difference(current), current[0])
+
+    outdated = [*obsolete, *links]
+    with folder.writing(unmade, outdated) as open_draft:
+        for name, content in unmade.items():
+            entries |= dict.fromkeys(content.names, _write(open_draft(name), content))
+        if unmade or outdated:
+            # Until the new manifest is there, the folder must not pass for a finished build.
+            folder.remove([NAME])
+    for name, original in links.items():
         _link(directory / original, directory / name)
-    return dict(sorted(entries.items())), written + len(links)
+    return dict(sorted(entries.items())), len(unmade) + len(links)
 
 
-def _write(outputs: Outputs, path: Path, content: Content) -> dict[str, Any]:
-    file, digest, count = outputs.open(path), sha256(), 0
+def _write(file: Output, content: Content) -> dict[str, Any]:
+    digest, count = sha256(), 0
     lines = iter(content.lines())
     while batch := list(islice(lines, 4096)):
         data = b"\n".join(batch) + b"\n"
@@ -93,15 +91,7 @@ def _write(outputs: Outputs, path: Path, content: Content) -> dict[str, Any]:
 
 def _link(original: Path, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)
     try:
         os.link(original, path)
     except OSError:
         shutil.copyfile(original, path)
-
-
-def _remove(directory: Path, name: str, prune: bool) -> None:
-    (directory / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        for parent in Path(name).parents[:-1] if prune else ():
-            (directory / parent).rmdir()

@@ -1,10 +1,11 @@
 """The record of a build, and checking a folder against it."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from synthlang.errors import InputError
 from synthlang.files.digests import file_digest
+from synthlang.files.names import is_inside
 from synthlang.files.reading import PathLike
 from synthlang.files.settings import read_json, write_json
 
@@ -27,8 +28,7 @@ def read_manifest(directory: PathLike) -> dict[str, Any]:
         if not isinstance(manifest.get(key), dict):
             raise InputError(str(path), None, f"{key!r} is missing")
     for name in (*manifest["outputs"], *manifest["corpora"]):
-        # A later build deletes outputs that it no longer makes, so none may lie outside the folder.
-        if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+        if not is_inside(name):
             raise InputError(str(path), None, f"{name!r} is not inside the folder")
     return manifest
 

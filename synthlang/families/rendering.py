@@ -1,6 +1,6 @@
 """Every variant of one source file, line for line, kept in the build's cache."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +9,25 @@ from synthlang.corpus.source import Chunk, Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
+from synthlang.errors import InputError
 from synthlang.files.digests import key_of
-from synthlang.files.reading import read_lines
-from synthlang.files.writing import Outputs
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import count_lines, read_lines
 from synthlang.language import Language
+
+CACHE = "cache"
+# Each holds two open files and their compressors. With this many, reading again costs little.
+_LANGUAGES_A_PASS = 32
+
+
+def is_whole(path: Path) -> bool:
+    """A cached file can be cut short by a copy or a full disk. Its compression has a checksum."""
+    try:
+        count_lines(path)
+    except InputError:
+        return False
+    # Anything shorter has lost the mark by which compression is told.
+    return path.stat().st_size >= 9
 
 
 @dataclass(frozen=True)
@@ -40,58 +55,67 @@ class _RenderAll:
 
 
 class Renderings:
-    """Files are named by a hash of what decides them, so one that exists is up to date."""
+    """Files are named by a hash of what decides them, so one that is whole is up to date."""
 
-    def __init__(self, cache: Path, source_key: str, languages: list[Language]) -> None:
-        self._cache, self._source_key = cache, source_key
+    def __init__(self, folder: OutputFolder, source_key: str, languages: list[Language]) -> None:
+        self._folder, self._source_key = folder, source_key
         self._languages = {language.signature: language for language in languages}
-        self._facts = cache / f"{source_key}.facts.zst"
+        self._facts = f"{CACHE}/{source_key}.facts.zst"
 
     def text(self, language: Language) -> Path:
-        return self._cache / f"{key_of(self._source_key, language.signature)}.text.zst"
+        return self._folder.path / self._pair(language)[0]
 
-    def _pair(self, language: Language) -> list[Path]:
-        text = self.text(language)
-        return [text, text.with_name(text.name.replace(".text", ".flags"))]
+    def _pair(self, language: Language) -> list[str]:
+        key = key_of(self._source_key, language.signature)
+        return [f"{CACHE}/{key}.text.zst", f"{CACHE}/{key}.flags.zst"]
 
     @property
-    def files(self) -> list[Path]:
+    def names(self) -> list[str]:
         return [
             self._facts,
-            *(path for language in self._languages.values() for path in self._pair(language)),
+            *(name for language in self._languages.values() for name in self._pair(language)),
         ]
 
-    @property
     def missing(self) -> list[Language]:
+        has_facts = is_whole(self._folder.path / self._facts)
         return [
             language
             for language in self._languages.values()
-            if not all(path.exists() for path in (self._facts, *self._pair(language)))
+            if not (has_facts and all(is_whole(self._folder.path / name) for name in self._pair(language)))
         ]
 
-    def render(self, source: Source, workers: Workers, progress: Progress | None) -> Tally:
-        """Make what is missing, in one read of the source."""
-        languages, total = self.missing, Tally()
-        results = workers.map(_RenderAll(languages), source.chunks(workers.chunk_size))
-        with Outputs() as outputs, closing(results):
-            paths = [*(path for language in languages for path in self._pair(language)), self._facts]
-            files = [outputs.open(path) for path in paths]
-            for rendered, tally in results:
-                for file, data in zip(files, rendered):
-                    file.write(data)
-                total += tally
-                if progress:
-                    progress(tally.sentences, source.file.fraction_read)
+    def render(
+        self,
+        languages: list[Language],
+        read: Callable[[], Source],
+        workers: Workers,
+        progress: Progress | None,
+    ) -> Tally:
+        """Make these languages, and give the tally of one reading of the source."""
+        self._folder.claim(self.names)
+        starts = range(0, len(languages), _LANGUAGES_A_PASS)
+        for done, start in enumerate(starts):
+            some, source, total = languages[start : start + _LANGUAGES_A_PASS], read(), Tally()
+            names = [*(name for language in some for name in self._pair(language)), self._facts]
+            results = workers.map(_RenderAll(some), source.chunks(workers.chunk_size))
+            with self._folder.writing(names, outdated=()) as open_draft, closing(results):
+                files = list(map(open_draft, names))
+                for rendered, tally in results:
+                    for file, data in zip(files, rendered):
+                        file.write(data)
+                    total += tally
+                    if progress:
+                        progress(tally.sentences, (done + (source.file.fraction_read or 0)) / len(starts))
         return total
 
     def facts(self) -> Iterator[tuple[int, str]]:
         """Each sentence's number of words, and why it has no tree, if so."""
-        for line in read_lines(self._facts):
+        for line in read_lines(self._folder.path / self._facts):
             words, _, unparsed = line.partition("\t")
             yield int(words), unparsed
 
     def flags(self) -> Iterator[tuple[int, str]]:
         for language in self._languages.values():
-            for line in read_lines(self._pair(language)[1]):
+            for line in read_lines(self._folder.path / self._pair(language)[1]):
                 index, _, reason = line.partition("\t")
                 yield int(index), reason

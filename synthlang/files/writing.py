@@ -1,6 +1,8 @@
 """Outputs that appear whole or not at all."""
 
+import filecmp
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable
@@ -13,9 +15,12 @@ from synthlang.errors import SynthlangError
 from synthlang.files.compression import compressing
 from synthlang.files.reading import PathLike
 
+_DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part", re.DOTALL)
+_NAME_IN_DRAFT = 100
+
 
 class Output:
-    """One file being written. `-` is standard output."""
+    """One file being written, as a hidden draft beside its place. `-` is standard output."""
 
     def __init__(self, path: PathLike) -> None:
         self.name = os.fspath(path)
@@ -30,13 +35,17 @@ class Output:
     def _open(self) -> IO[bytes]:
         if self.name == "-":
             return sys.stdout.buffer
-        is_descriptor = self.name.startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
-        if is_descriptor or (os.path.exists(self.name) and not os.path.isfile(self.name)):
-            # A device or a pipe cannot be renamed over.
+        if is_stream(self.name):
             return open(self.name, "ab")
         self._target.parent.mkdir(parents=True, exist_ok=True)
-        self._draft = self._target.with_name(f".{self._target.name[:100]}.{os.urandom(4).hex()}.part")
-        return open(self._draft, "xb")
+        name = self._target.name[:_NAME_IN_DRAFT]
+        self._draft = self._target.with_name(f".{name}.{os.urandom(4).hex()}.part")
+        file = open(self._draft, "xb")  # noqa: SIM115
+        with suppress(OSError):
+            _hold(file)
+        with suppress(OSError):
+            self._draft.chmod(stat.S_IMODE(self._target.stat().st_mode))
+        return file
 
     def write(self, data: bytes) -> None:
         try:
@@ -54,6 +63,8 @@ class Output:
         try:
             if self._stream is not self._raw:
                 self._stream.close()
+                # A closed compressor keeps its megabytes of tables.
+                self._stream = self._raw
             self._raw.flush()
             if self._draft:
                 os.fsync(self._raw.fileno())
@@ -62,10 +73,13 @@ class Output:
         except OSError as error:
             raise self._failure(error) from None
 
+    def differs(self) -> bool:
+        """Finish, and say whether publishing would change anything."""
+        self.finish()
+        return not (self._draft and self._target.is_file() and filecmp.cmp(self._draft, self._target, False))
+
     def publish(self) -> None:
         if self._draft:
-            if self._target.exists():
-                self._draft.chmod(stat.S_IMODE(self._target.stat().st_mode))
             self._draft.replace(self._target)
 
     def discard(self) -> None:
@@ -79,8 +93,7 @@ class Output:
     def _failure(self, error: OSError) -> Exception:
         if isinstance(error, BrokenPipeError):
             return error
-        name = "standard output" if self.name == "-" else self.name
-        return SynthlangError(f"{name}: cannot write it ({error.strerror or error}).")
+        return cannot_write("standard output" if self.name == "-" else self.name, error)
 
 
 class Outputs:
@@ -97,10 +110,13 @@ class Outputs:
         if place in self._places and place != os.devnull:
             raise SynthlangError(f"{path} is named for two outputs. Give each its own file.")
         self._places.add(place)
+        clear_drafts([Path(place)])
         self._files.append(Output(path))
         return self._files[-1]
 
     def refuse_input(self, path: PathLike) -> None:
+        if os.path.basename(path) in ("", ".", ".."):
+            raise SynthlangError(f"{os.fspath(path)!r} names a folder, and this output is one file.")
         if _identity(path, descriptor=1) in self._inputs:
             name = "Standard output" if path == "-" else path
             raise SynthlangError(f"{name} is also an input of this run. Write to another file.")
@@ -118,6 +134,40 @@ class Outputs:
         finally:
             for file in self._files:
                 file.discard()
+
+
+def cannot_write(path: PathLike, error: OSError) -> SynthlangError:
+    in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
+    cause = "a file stands where a folder should be" if in_the_way else error.strerror or error
+    return SynthlangError(f"{path}: cannot write it ({cause}).")
+
+
+def is_stream(path: PathLike) -> bool:
+    """Standard output, a device or a pipe, which cannot be renamed over."""
+    is_descriptor = path == "-" or os.fspath(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
+    return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def clear_drafts(targets: Iterable[Path]) -> None:
+    """Remove what killed runs left of these files."""
+    names: dict[Path, set[str]] = {}
+    for target in targets:
+        names.setdefault(target.parent, set()).add(target.name[:_NAME_IN_DRAFT])
+    for folder, wanted in names.items():
+        for draft in folder.glob(".*.part"):
+            if (found := _DRAFT.fullmatch(draft.name)) and found[1] in wanted and draft.is_file():
+                with suppress(OSError):
+                    with draft.open("r+b") as file:
+                        _hold(file)
+                    draft.unlink()
+
+
+def _hold(draft: IO[bytes]) -> None:
+    """Fails if a living run has it. Windows needs no lock, since it never deletes an open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -1,14 +1,21 @@
 """Challenge sets, in which only the grammar tells subject from object."""
 
+import json
+import math
 import re
+import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from synthlang.errors import InputError
+from synthlang.files import unrecorded
+from synthlang.files.digests import key_of
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, read_lines
-from synthlang.files.writing import Outputs
 from synthlang.language import Language
 from synthlang.scfg.derivation import Derivation
 from synthlang.scfg.grammar import Grammar
@@ -36,12 +43,21 @@ def challenge(
         grammar = Grammar.load(grammar, vocabulary=vocabulary)
     elif vocabulary is not None:
         raise TypeError("Give the vocabulary to Grammar.load")
-    paths = [Path(directory, f"challenge.{ending}") for ending in (*grammar.sides, "conllu", "jsonl")]
-    records, reverses = [], []
-    line_of_meaning: dict[object, int] = {}
-    with Outputs(grammar.definition.files) as outputs:
-        source, *targets, trees, table = map(outputs.open, paths)
-        for index, derivation in enumerate(grammar.enumerate(limit=_MAX_SENTENCES)):
+    if (size := grammar.count()) > _MAX_SENTENCES:
+        amount = "infinitely many" if size == math.inf else f"{size:,}" if size < 10**24 else "over 10^24"
+        cause = f"it gives {amount} sentences, and a challenge set has at most {_MAX_SENTENCES:,}"
+        advice = "A challenge set lists its whole grammar. Use a smaller vocabulary, and no recursive rule."
+        raise InputError(grammar.definition.name, None, cause, advice)
+    names = [f"challenge.{ending}" for ending in (*grammar.sides, "conllu", "jsonl")]
+    inputs = [*grammar.definition.files, *(language.files if language else ())]
+    earlier = partial(unrecorded.of_challenge, sides=grammar.sides)
+    with (
+        OutputFolder(directory, "challenge", earlier, inputs) as folder,
+        folder.writing(names) as open_draft,
+        closing(_Records()) as records,
+    ):
+        source, *targets, trees, table = map(open_draft, names)
+        for index, derivation in enumerate(grammar.enumerate()):
             sentence = derivation.sentence()
             out = language.apply(sentence, index) if language else Realization(sentence, index)
             texts = [derivation.text(side) for side in range(1, len(grammar.sides))]
@@ -50,16 +66,34 @@ def challenge(
             trees.write(out.to_conllu().encode())
 
             roles = _roles(sentence, grammar)
-            subject, verb, direct_object = _meaning(sentence, roles)
-            line_of_meaning.setdefault((subject, verb, direct_object), index + 1)
-            reverses.append((direct_object, verb, subject))
-            records.append({"version": FORMAT_VERSION, "line": index + 1, "source": out.text})
-            records[-1] |= _description(sentence, roles)
+            record = {"version": FORMAT_VERSION, "line": index + 1, "source": out.text}
+            record |= _description(sentence, roles)
             if texts:
-                records[-1] |= _translations(derivation, texts[0], roles)
-        for record, reverse in zip(records, reverses):
-            table.write_lines([json_line({**record, "reverse_line": line_of_meaning.get(reverse)})])
-    return paths
+                record |= _translations(derivation, texts[0], roles)
+            records.add(record, _meaning(sentence, roles))
+        table.write_lines(map(json_line, records.with_reverse_lines()))
+    return [Path(directory, name) for name in names]
+
+
+class _Records:
+    """A sentence's reverse may come much later, so the records wait in a temporary file."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.execute("create table records (record, meaning, reverse)")
+
+    def add(self, record: dict[str, Any], meaning: tuple[object, object, object]) -> None:
+        keys = key_of(meaning), key_of(meaning[::-1])
+        self._database.execute("insert into records values (?, ?, ?)", (json.dumps(record), *keys))
+
+    def with_reverse_lines(self) -> Iterator[dict[str, Any]]:
+        self._database.execute("create index by_meaning on records (meaning)")
+        reverse_line = "select min(rowid) from records where meaning = ours.reverse"
+        rows = self._database.execute(f"select record, ({reverse_line}) from records as ours order by rowid")
+        return (json.loads(record) | {"reverse_line": line} for record, line in rows)
+
+    def close(self) -> None:
+        self._database.close()
 
 
 def _roles(sentence: Sentence, grammar: Grammar) -> dict[str, int]:

@@ -1,9 +1,11 @@
 """A corpus from any grammar."""
 
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from functools import partial
 
 from synthlang.errors import SettingError
+from synthlang.files import unrecorded
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.files.writing import Outputs
 from synthlang.generation.splits import by_position, by_text, split_sizes
@@ -36,14 +38,20 @@ def generate(
         raise SettingError("A split needs a directory to write its files to.")
     sizes, derivations = _derivations(grammar, n, seed, depth, unique, split)
 
-    with Outputs(grammar.definition.files) as outputs:
-        if directory is None:
+    if directory is None:
+        with Outputs(grammar.definition.files) as outputs:
             rows = ("\t".join(d.text(*side) for side in enumerate(by_side)) for _, d in derivations)
             outputs.open("-").write_lines(rows)
-            return sizes
-        has_trees, has_target = grammar.has_trees, len(grammar.sides) > 1
-        endings = [*grammar.sides, *["conllu"] * has_trees, *["align"] * has_target]
-        files = {name: [outputs.open(Path(directory, f"{name}.{end}")) for end in endings] for name in sizes}
+        return sizes
+
+    has_trees, has_target = grammar.has_trees, len(grammar.sides) > 1
+    endings = [*grammar.sides, *["conllu"] * has_trees, *["align"] * has_target]
+    earlier = partial(unrecorded.of_generate, sides=grammar.sides)
+    with (
+        OutputFolder(directory, "generate", earlier, grammar.definition.files) as folder,
+        folder.writing([f"{name}.{end}" for name in sizes for end in endings]) as open_draft,
+    ):
+        files = {name: [open_draft(f"{name}.{end}") for end in endings] for name in sizes}
         written = dict.fromkeys(sizes, 0)
         for name, derivation in derivations:
             lines = [derivation.text(*side) for side in enumerate(by_side)]

@@ -1,11 +1,14 @@
 """The toy corpora of Bisazza et al. (2021), section 4."""
 
-from pathlib import Path
+import re
+from functools import partial
+from itertools import chain
 
 from synthlang.errors import one_of
+from synthlang.files import unrecorded
 from synthlang.files.bundled import bundled_file
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
-from synthlang.files.writing import Outputs
 from synthlang.generation.splits import split_sizes
 from synthlang.language import Language
 from synthlang.rules.draws import Draws
@@ -32,12 +35,14 @@ def toy(variant: str, directory: PathLike, *, seed: int = 0) -> dict[str, int]:
     dealt = draws.permutation("toy order", len(derivations))
     shuffled = iter(draws.permutation("toy split", len(derivations)))
     sizes = split_sizes("80/10/10", len(derivations))
-    with Outputs() as outputs:
-        for name, size in sizes.items():
-            chosen = [next(shuffled) for _ in range(size)]
-            sources = (
-                languages[dealt[at] % len(languages)].apply(derivations[at].sentence(), at) for at in chosen
-            )
-            outputs.open(Path(directory, f"{name}.src")).write_lines(out.text for out in sources)
-            outputs.open(Path(directory, f"{name}.tgt")).write_lines(derivations[at].text(1) for at in chosen)
+    contents = {}
+    for name, size in sizes.items():
+        chosen = [next(shuffled) for _ in range(size)]
+        contents[f"{name}.src"] = [
+            languages[dealt[at] % len(languages)].apply(derivations[at].sentence(), at).text for at in chosen
+        ]
+        contents[f"{name}.tgt"] = [derivations[at].text(1) for at in chosen]
+    words = set(re.sub("#[SO]", "", " ".join(chain(*contents.values()))).split())
+    with OutputFolder(directory, "toy", partial(unrecorded.of_toy, words=words, sizes=sizes)) as folder:
+        folder.write(contents)
     return sizes

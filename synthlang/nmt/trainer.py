@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ import torch
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike, read_lines, require_parallel
-from synthlang.files.writing import Outputs
 from synthlang.nmt.data import Batch, Pairs, Side
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.translator import FORMAT, VERSION, new_model
@@ -103,12 +103,9 @@ def train(
         "data": {path.name: file_digest(path) for sides in files.values() for path in sides},
     }
 
-    def prepare() -> None:
-        learnt = learn_vocabularies(files["train"], sizes["train"], chosen)
-        with Outputs() as outputs:
-            for path, vocabulary in zip(vocabulary_files(folder, chosen), learnt):
-                outputs.open(path).write(vocabulary.serialized())
-
-    with training_in(folder, config, restart, accelerator, prepare):
+    learnt = cache(lambda: learn_vocabularies(files["train"], sizes["train"], chosen))
+    source, target = (path.name for path in vocabulary_files(folder, chosen))
+    vocabularies = {source: lambda: learnt()[0].serialized(), target: lambda: learnt()[1].serialized()}
+    with training_in(folder, config, restart, accelerator, vocabularies):
         task = _Translation(files, load_vocabularies(folder, chosen), chosen)
         return Loop(task, chosen, folder, accelerator).run(report).best()

@@ -9,7 +9,6 @@ from typing import Any
 from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike
-from synthlang.files.writing import Outputs
 from synthlang.language import Language
 from synthlang.reorder.batches import gold_labels
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
@@ -106,13 +105,13 @@ def train(
         config["source"] = {"head_direction": statistics(sentences)["head_direction"]}
     guide = load_teacher(teacher, vectors, accelerator.device) if teacher else None
 
-    def prepare() -> None:
-        if teacher and chosen.model == "reord":
-            with Outputs() as outputs:
-                for name in (storage.CONFIG, storage.WEIGHTS):
-                    outputs.open(Path(folder, TEACHER_FOLDER, name)).write(Path(teacher, name).read_bytes())
-
-    with training_in(Path(folder), config, restart, accelerator, prepare):
+    copies = {}
+    if teacher and chosen.model == "reord":
+        for name in (storage.CONFIG, storage.WEIGHTS):
+            copies[f"{TEACHER_FOLDER}/{name}"] = Path(teacher, name).read_bytes
+    if teacher and Path(teacher).resolve() == Path(folder).resolve():
+        raise SettingError(f"{folder} holds this model's teacher. Write to another folder.")
+    with training_in(Path(folder), config, restart, accelerator, copies):
         seed_torch(chosen.seed, "weights")
         network = Model(chosen, vectors, config["labels"])
         job = Labelling(

@@ -1,15 +1,19 @@
 """A model folder while it is being trained."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from synthlang.errors import SynthlangError
+from synthlang.files import unrecorded
+from synthlang.files.folders import OutputFolder
 from synthlang.files.settings import read_json, write_json
 from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS
+
+
+def model_files(folder: Path) -> OutputFolder:
+    return OutputFolder(folder, "train", unrecorded.of_model)
 
 
 @contextmanager
@@ -18,37 +22,23 @@ def training_in(
     config: dict[str, Any],
     restart: bool,
     accelerator: Any,
-    prepare: Callable[[], None] | None = None,
+    companions: Mapping[str, Callable[[], bytes]] | None = None,
 ) -> Iterator[None]:
-    """The first process holds the folder. In a new run, it calls `prepare` while the others wait."""
-    config = config | {"processes": accelerator.num_processes}
-    with ExitStack() as lock:
+    """The first process holds the folder. In a new run, it makes the `companions` while the others wait."""
+    config, companions = config | {"processes": accelerator.num_processes}, companions or {}
+    with ExitStack() as held:
         if accelerator.is_main_process:
-            if not lock.enter_context(_claimed(folder, config, restart)) and prepare:
-                prepare()
+            files = held.enter_context(model_files(folder))
+            files.claim([CONFIG, CHECKPOINT, WEIGHTS, METRICS, *companions])
+            if (folder / CHECKPOINT).exists() and not restart:
+                _check_same_run(folder, config)
+            elif (folder / WEIGHTS).exists() and not restart:
+                raise SynthlangError(f"{folder} has a model but no checkpoint. Pass --restart to replace it.")
+            else:
+                files.write({name: make() for name, make in companions.items()})
             write_json(folder / CONFIG, config)
         accelerator.wait_for_everyone()
         yield
-
-
-@contextmanager
-def _claimed(folder: Path, config: dict[str, Any], restart: bool) -> Iterator[bool]:
-    """Lock the folder, and say whether it holds a run of this `config` to carry on."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / ".lock", timeout=0):
-            for draft in folder.glob(".*.part"):
-                draft.unlink()
-            for name in (CHECKPOINT, WEIGHTS, METRICS, CONFIG) if restart else ():
-                (folder / name).unlink(missing_ok=True)
-            resumes = (folder / CHECKPOINT).exists()
-            if resumes:
-                _check_same_run(folder, config)
-            elif (folder / WEIGHTS).exists():
-                raise SynthlangError(f"{folder} has a model but no checkpoint. Pass --restart to replace it.")
-            yield resumes
-    except Timeout:
-        raise SynthlangError(f"Another run is training in {folder}.") from None
 
 
 def _check_same_run(folder: Path, config: dict[str, Any]) -> None:
