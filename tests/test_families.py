@@ -172,3 +172,10 @@ def test_text_exports_hold_no_empty_word(tmp_path):
         (tmp_path / f"train.{side}").write_bytes(" un  chat \r\u2028noir\t. \n\nfin\n".encode())
     folder = synthlang.export(tmp_path, "eole")
     assert lines(folder / "train.src") == lines(folder / "train.tgt") == ["un chat noir .", "", "fin"]
+
+
+@pytest.mark.parametrize("name", ["n" * 300, "~no.such.user"])
+def test_a_language_that_no_file_can_hold(family, tmp_path, name):
+    family.write_text(f'{FAMILY}other = "{name}"')
+    with pytest.raises(synthlang.SynthlangError, match="neither a file nor a bundled name"):
+        synthlang.build(family, tmp_path / "out")

@@ -1,5 +1,6 @@
 """The languages that a family names."""
 
+import os
 from pathlib import Path
 
 from synthlang.files.bundled import bundled_names
@@ -33,4 +34,4 @@ def _language(entries: Table, name: str, lang: str) -> Language:
 def language_file(table: Table, name: str) -> str | Path:
     """A bundled name as it is, and a path from the folder of the file that gives it."""
     is_bundled = name in bundled_names(".toml", "languages") or not Path(name).suffix
-    return name if is_bundled else table.base / Path(name).expanduser()
+    return name if is_bundled else table.base / os.path.expanduser(name)

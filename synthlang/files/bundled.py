@@ -1,5 +1,6 @@
 """Files that ship with the package."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,6 +21,6 @@ def file_or_bundled(name: PathLike, suffix: str, folder: str = "") -> Path:
     names = bundled_names(suffix, folder)
     if isinstance(name, str) and name in names:
         return bundled_file(folder) / f"{name}{suffix}"
-    if not Path(name).exists():
+    if not os.path.exists(name):
         raise SettingError(f"{name} is neither a file nor a bundled name. {suggestion(str(name), names)}")
     return Path(name)
