@@ -5,11 +5,11 @@ from pathlib import Path
 
 from measure import SYNTHLANG, best_of, data_folder, repeated
 
-from synthlang.files.bundled import bundled_names
+from synthlang.files.bundled import LANGUAGES
 
 with tempfile.TemporaryDirectory() as scratch:
     corpus = repeated(data_folder() / "ewt/train.conllu.xz", 2, Path(scratch, "x2.conllu"))
-    names = bundled_names(".toml", "languages")
+    names = LANGUAGES.names()
     cost = best_of(
         2, {name: [SYNTHLANG, "transform", corpus, "-q", "--language", name] for name in names}, cores=1
     )

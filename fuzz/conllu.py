@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["synthlang"]):
     from synthlang.corpus.source import Source
     from synthlang.corpus.tally import Tally
     from synthlang.errors import SynthlangError
-    from synthlang.language import Language
+    from synthlang.language.definition import Language
 
 SCRATCH = Path(mkdtemp(prefix="fuzz-conllu-"))
 LANGUAGES = [Language("random", "overt", casing="true"), Language.load("head-final"), Language.load("hop-4")]

@@ -11,7 +11,7 @@ import atheris
 
 with atheris.instrument_imports(include=["synthlang"]):
     from synthlang.errors import SynthlangError
-    from synthlang.scfg.grammar import Grammar
+    from synthlang.grammar.engine import Grammar
 
 
 def check(data: bytes) -> None:

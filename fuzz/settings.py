@@ -13,18 +13,19 @@ from tempfile import mkdtemp
 
 import atheris
 
+from synthlang.files.bundled import LANGUAGES
+
 with atheris.instrument_imports(include=["synthlang"]):
+    from synthlang.corpus.families.description import Family
     from synthlang.corpus.source import Source
     from synthlang.errors import SynthlangError
-    from synthlang.families.description import Family
-    from synthlang.files.bundled import bundled_file
-    from synthlang.language import Language
+    from synthlang.language.definition import Language
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SCRATCH = Path(mkdtemp(prefix="fuzz-settings-"))
 SENTENCES = list(Source(EXAMPLES / "sample.conllu").sentences())[:3]
 SEEDS = [
-    *(path.read_bytes() for path in [*bundled_file("languages").glob("*.toml"), *EXAMPLES.glob("*.toml")]),
+    *(path.read_bytes() for path in [*LANGUAGES.path.glob("*.toml"), *EXAMPLES.glob("*.toml")]),
     b'order = { SOV = 1, VSO = 2 }\nseed = 1\ncase = "declension"\nlexicon = "a.tsv"\nobjects = ["obj"]\n',
     b'order = "SOV=0.5,SVO=0.5"\nper_clause = true\ncasing = "true"\nagreement = "lemma"\n',
     b'[[rules]]\nrule = "case"\nparadigm = { nsubj = ["a", "b"], dobj = "c", iobj = "" }\nshares = [1, 0]\n',

@@ -14,8 +14,8 @@ import atheris
 with atheris.instrument_imports(include=["synthlang"]):
     from synthlang.errors import SynthlangError
     from synthlang.files.tables import read_table
-    from synthlang.rules.paradigms import Lexicon
-    from synthlang.scfg.grammar import Grammar
+    from synthlang.grammar.engine import Grammar
+    from synthlang.language.rules.paradigms import Lexicon
 
 GRAMMAR = """%table words.csv
 S -> N[num=?n]:nsubj N[num=?n]:head

@@ -6,79 +6,64 @@ from typing import TYPE_CHECKING, Any
 from synthlang.version import __version__
 
 if TYPE_CHECKING:
-    from synthlang.api import pairs, parse, read, transform
+    from synthlang import registry
+    from synthlang.analysis.fitting import fit
+    from synthlang.analysis.measures import order_distance, statistics
+    from synthlang.analysis.scores import score
+    from synthlang.corpus.exporters import export
+    from synthlang.corpus.families.building import build
+    from synthlang.corpus.families.manifest import verify
+    from synthlang.corpus.streams import pairs, parse, read, transform
+    from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
-    from synthlang.families.building import build
-    from synthlang.families.exporting import export
-    from synthlang.families.manifest import verify
-    from synthlang.generation.challenge import challenge, coverage
-    from synthlang.generation.generate import generate
-    from synthlang.generation.toy import toy
-    from synthlang.language import Language
-    from synthlang.metrics.scores import score
-    from synthlang.rules.draws import Draws
-    from synthlang.scfg.derivation import Derivation
-    from synthlang.scfg.grammar import Grammar
-    from synthlang.stats.fitting import fit
-    from synthlang.stats.measures import order_distance, statistics
+    from synthlang.grammar.challenge_sets import challenge, coverage
+    from synthlang.grammar.corpora import generate
+    from synthlang.grammar.derivation import Derivation
+    from synthlang.grammar.engine import Grammar
+    from synthlang.grammar.toy_corpora import toy
+    from synthlang.language.definition import Language
+    from synthlang.language.rules import rule
+    from synthlang.plugins import load_plugin
     from synthlang.trees.realization import Realization
     from synthlang.trees.sentence import Sentence, Word
 
 # Names load on first use, so that the command starts at once.
 _HOMES = {
-    "api": ("pairs", "parse", "read", "transform"),
-    "errors": ("InputError", "SynthlangError", "SynthlangWarning"),
-    "families.building": ("build",),
-    "families.exporting": ("export",),
-    "families.manifest": ("verify",),
-    "generation.challenge": ("challenge", "coverage"),
-    "generation.generate": ("generate",),
-    "generation.toy": ("toy",),
-    "scfg.derivation": ("Derivation",),
-    "scfg.grammar": ("Grammar",),
-    "language": ("Language",),
-    "metrics.scores": ("score",),
-    "rules.draws": ("Draws",),
-    "stats.fitting": ("fit",),
-    "stats.measures": ("order_distance", "statistics"),
-    "trees.realization": ("Realization",),
-    "trees.sentence": ("Sentence", "Word"),
+    "corpus.streams": "pairs parse read transform",
+    "errors": "InputError SynthlangError SynthlangWarning",
+    "corpus.families.building": "build",
+    "corpus.exporters": "export",
+    "corpus.families.manifest": "verify",
+    "grammar.challenge_sets": "challenge coverage",
+    "grammar.corpora": "generate",
+    "grammar.toy_corpora": "toy",
+    "grammar.derivation": "Derivation",
+    "grammar.engine": "Grammar",
+    "language.definition": "Language",
+    "language.rules": "rule",
+    "plugins": "load_plugin",
+    "analysis.scores": "score",
+    "draws": "Draws",
+    "analysis.fitting": "fit",
+    "analysis.measures": "order_distance statistics",
+    "trees.realization": "Realization",
+    "trees.sentence": "Sentence Word",
 }
 __all__ = [
-    "Derivation",
-    "Draws",
-    "Grammar",
-    "InputError",
-    "Language",
-    "Realization",
-    "Sentence",
-    "SynthlangError",
-    "SynthlangWarning",
-    "Word",
-    "__version__",
-    "build",
-    "challenge",
-    "coverage",
-    "export",
-    "fit",
-    "generate",
-    "order_distance",
-    "pairs",
-    "parse",
-    "read",
-    "score",
-    "statistics",
-    "toy",
-    "transform",
-    "verify",
-]
+    "Derivation", "Draws", "Grammar", "InputError", "Language", "Realization", "Sentence", "SynthlangError",
+    "SynthlangWarning", "Word", "__version__", "build", "challenge", "coverage", "export", "fit",
+    "generate", "load_plugin", "order_distance", "pairs", "parse", "read", "registry", "rule", "score",
+    "statistics", "toy", "transform", "verify",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _HOMES.items():
-        if name in names:
+        if name in names.split():
             globals()[name] = getattr(import_module(f"synthlang.{module}"), name)
             return globals()[name]
+    if name == "registry":
+        return import_module("synthlang.registry")
     raise AttributeError(f"module 'synthlang' has no attribute {name!r}")
 
 

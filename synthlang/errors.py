@@ -10,7 +10,21 @@ class SynthlangError(Exception):
 
 
 class SettingError(SynthlangError, ValueError):
-    """An option or key has a value that cannot be used."""
+    """An option or key has a value that cannot be used. `keys` lead to it."""
+
+    keys: tuple[str | int, ...] = ()
+
+
+class FieldError(SettingError):
+    """One whose message starts with those keys."""
+
+    def __init__(self, key: str | None, cause: str, advice: str = "") -> None:
+        super().__init__(key, cause, advice)
+        self.keys, self.cause, self.advice = () if key is None else (key,), cause, advice
+
+    def __str__(self) -> str:
+        name = ".".join(key for key in self.keys if isinstance(key, str))
+        return f"'{name}' {self.cause}.\n{self.advice}".rstrip()
 
 
 class InputError(SynthlangError, ValueError):

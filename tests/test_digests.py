@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import synthlang
+from synthlang.files.bundled import LANGUAGES
 
 RECORD = Path(__file__).with_name("digests.json")
 TREEBANKS = {"en": "ewt/dev", "de": "ud/de", "fr": "ud/fr", "ja": "ud/ja"}
@@ -36,7 +37,5 @@ def test_bundled_languages_keep_their_bytes(data, lang):
 
 
 if __name__ == "__main__":
-    from synthlang.files.bundled import bundled_names
-
-    folder, names = Path(os.environ["SYNTHLANG_TEST_DATA"]), bundled_names(".toml", "languages")
+    folder, names = Path(os.environ["SYNTHLANG_TEST_DATA"]), LANGUAGES.names()
     RECORD.write_text(json.dumps({lang: digests(folder, lang, names) for lang in TREEBANKS}, indent=1) + "\n")

@@ -3,8 +3,9 @@ import csv
 import pytest
 from support import SAMPLE, run
 
-from synthlang.experiments.description import Experiment, open_experiment
-from synthlang.experiments.transfer_description import Transfer
+from synthlang.experiments.running import open_experiment
+from synthlang.experiments.transfer.description import Transfer
+from synthlang.experiments.translation.description import Experiment
 from synthlang.reorder import evaluate
 
 GRID = """

@@ -5,7 +5,7 @@ import pytest
 from support import ROOT, SAMPLE, lines, run
 
 import synthlang
-from synthlang.families.description import Family
+from synthlang.corpus.families.description import Family
 
 FAMILY = """
 source = "corpus.conllu"

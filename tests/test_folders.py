@@ -13,7 +13,7 @@ import pytest
 from support import COMMAND, ROOT, SAMPLE, lines, run
 
 import synthlang
-from synthlang.experiments.tables import code, table_files
+from synthlang.experiments.results import code, table_files
 from synthlang.files.folders import OutputFolder
 
 FORMATS = ROOT / "tests" / "formats"
@@ -272,3 +272,25 @@ def test_an_oversized_challenge_set_gets_its_own_advice():
     stderr = run("challenge", "--grammar", "recursive", "-o", "out", fails=True).stderr
     assert "infinitely many sentences, and a challenge set has at most 2,000,000" in stderr
     assert "Sample" not in stderr
+
+
+def test_look_alikes_without_a_record_are_not_taken_for_ours():
+    run(*JOBS["generate"], "-o", "source")
+    for ending in ("conllu", "en", "align"):
+        run("transform", "source/train.conllu", "--order", "SOV", "-o", f"out/train.{ending}")
+    shutil.copy("source/train.fr", "out")
+    before = contents("out")
+    run("generate", PETS, "-o", "out")
+    assert before.items() <= contents("out").items()
+
+    corpus = shutil.copytree(FORMATS / "folders-1/fairseq", Path("exported")) / "sov/seed1/fr/all"
+    (corpus / "test.src").write_text("mine")
+    synthlang.export("built", "fairseq", "exported")
+    assert contents(corpus) == {Path("test.src"): b"mine"}
+
+
+def test_splits_that_an_unrecorded_export_left_behind_go_too():
+    corpus = shutil.copytree(FORMATS / "folders-1/huggingface", Path("out")) / "sov/seed1/fr/all"
+    shutil.copy(corpus / "valid.jsonl", corpus / "test.jsonl")
+    synthlang.export("built", "huggingface", "out")
+    assert not corpus.exists()

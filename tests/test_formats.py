@@ -10,8 +10,9 @@ import synthlang
 from synthlang import nmt, reorder
 from synthlang.corpus.parsing import _Checkpoint
 from synthlang.experiments.cells import saved_result
-from synthlang.experiments.description import Experiment, open_experiment
-from synthlang.experiments.transfer_description import Transfer
+from synthlang.experiments.running import open_experiment
+from synthlang.experiments.transfer.description import Transfer
+from synthlang.experiments.translation.description import Experiment
 
 FORMATS = ROOT / "tests" / "formats"
 

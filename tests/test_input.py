@@ -324,3 +324,15 @@ def test_columns_declared_in_a_broken_sentence_do_not_reach_the_output():
         transform(written, "--order", "SOV", "--on-error", "keep").stdout
         == "we it saw\nwe saw it\nwe it saw\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["1 a 0", "x b 9", "1 c 0", "1 d 0"], ["a", "b", "c", "d"]),
+        (["1 a 0", "3 b 1", "1 c 0"], ["a b", "c"]),
+    ],
+)
+def test_bad_ids_beside_a_blank_line_move_no_line(rows, expected):
+    text = "".join("{}\t{}\t_\tX\t_\t_\t{}\tdep\t_\t_\n\n".format(*row.split()) for row in rows)
+    assert run("transform", "--on-error", "keep", stdin=text).stdout.splitlines() == expected

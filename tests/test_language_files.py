@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from support import SAMPLE, assert_valid, conllu, lines, run, subtrees, trees
 
 import synthlang
-from synthlang.files.bundled import bundled_names
-from synthlang.rules.sides import NOUN_PHRASE_CLASSES, PAIRS
+from synthlang.files.bundled import LANGUAGES
+from synthlang.language.rules.sides import NOUN_PHRASE_CLASSES, PAIRS
 from synthlang.trees.convert import as_sentence
 
-BUNDLED = bundled_names(".toml", "languages")
+BUNDLED = LANGUAGES.names()
 SENTENCES = list(synthlang.read(SAMPLE))
 TREE_RULES = [
     'rule = "clause-order", order = "random", per_clause = true',
@@ -215,7 +215,7 @@ def test_the_language_file_is_not_overwritten(tmp_path):
         ("order" + ".a" * 2000 + " = 1", "nested over 20 deep"),
         ('case = "declension"\nlexicon = "~no.such.user"', "cannot read it"),
         ('case = "declension"\nlexicon = "\\u0000"', "null character"),
-        ('[[rules]]\nrule = "case"\nparadigm = "declension"\nshares = [1e308, 1e308, 0]', "add up to 1"),
+        ('[[rules]]\nrule = "case"\nparadigm = "declension"\nshares = [1e308, 1e308, 0]', "from 0 to 1"),
     ],
     ids=lambda value: value[:20],
 )

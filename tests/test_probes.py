@@ -12,7 +12,7 @@ from support import COMMAND, SAMPLE, conllu, run
 import synthlang
 from synthlang import Language
 from synthlang.errors import SynthlangWarning
-from synthlang.views.page import _levels
+from synthlang.trees.arcs import _levels
 
 SENTENCES = list(synthlang.read(SAMPLE))
 

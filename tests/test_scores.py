@@ -6,8 +6,8 @@ import pytest
 from support import BIN, lines, run
 
 import synthlang
+from synthlang.analysis.ribes import _ranks, sentence_ribes
 from synthlang.files.reading import read_lines
-from synthlang.metrics.ribes import _ranks, sentence_ribes
 
 RNG = random.Random(0)
 REFERENCES = [

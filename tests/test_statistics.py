@@ -9,7 +9,7 @@ from support import SAMPLE, conllu, run, trees
 
 import synthlang
 from synthlang import Language, order_distance, statistics
-from synthlang.stats.measures import dependency_lengths
+from synthlang.analysis.measures import dependency_lengths
 from synthlang.trees.realization import linearize
 
 

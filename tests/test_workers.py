@@ -175,7 +175,7 @@ def test_build_needs_no_main_guard(corpus, tmp_path):
     ("guard", "action", "expected"),
     [
         ("__name__ == '__main__'", "return chunk.first_index", "[0, 6]"),
-        ("True", "return chunk.first_index", 'under `if __name__ == "__main__":`'),
+        ("True", "return chunk.first_index", "[0, 6]"),
         ("__name__ == '__main__'", "os._exit(3)", "exited with code 3"),
         ("__name__ == '__main__'", "os.kill(os.getpid(), 15)", "signal 15"),
     ],

@@ -1,36 +1,21 @@
 """The `synthlang` command. Each subcommand imports its machinery only when it runs."""
 
-import gc
 import io
 import os
 import signal
 import sys
 import warnings
+from importlib import import_module
 from typing import Any
 
 import click
 
-from synthlang.cli import (
-    build,
-    challenge,
-    experiment,
-    export,
-    fit,
-    generate,
-    languages,
-    nmt,
-    pairs,
-    parse,
-    reorder,
-    score,
-    show,
-    stats,
-    toy,
-    transform,
-    verify,
-)
+from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
+
+_COMMANDS = """transform parse build verify export generate toy challenge score nmt reorder experiment
+    languages fit stats show pairs"""
 
 
 class _Group(click.Group):
@@ -51,31 +36,12 @@ def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _module in (
-    transform,
-    parse,
-    build,
-    verify,
-    export,
-    generate,
-    toy,
-    challenge,
-    score,
-    nmt,
-    reorder,
-    experiment,
-    languages,
-    fit,
-    stats,
-    show,
-    pairs,
-):
-    cli.add_command(_module.command)
+for _name in _COMMANDS.split():
+    cli.add_command(import_module(f"synthlang.cli.{_name}").command)
 
 
 def main() -> None:
-    # Sentences hold no cycles, so the usual collection every 700 objects finds nothing.
-    gc.set_threshold(50_000)
+    take_over_process()
     # A scheduler's kill should clean up drafts just as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):

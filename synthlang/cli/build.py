@@ -16,6 +16,7 @@ from synthlang.cli.progress import stages
     "--language", "languages", multiple=True, metavar="NAME|FILE", help="Add a language to the file's."
 )
 @options.workers
+@options.plugin
 @options.quiet
 def command(
     family: str, output: str, model_dir: str | None, device: str | None, quiet: bool, **given: Any
@@ -26,9 +27,9 @@ def command(
     """
     from collections import Counter
 
+    from synthlang.corpus.families.building import Build
+    from synthlang.corpus.families.description import Family
     from synthlang.corpus.tally import reasons
-    from synthlang.families.building import Build
-    from synthlang.families.description import Family
 
     described = Family.load(family, given["languages"]).with_parser(model_dir, device)
     build = Build(described, Path(output), options.workers_from(given), stages(quiet))

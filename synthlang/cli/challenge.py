@@ -27,7 +27,7 @@ def command(
     With no language option the source side is plain English.
     """
     from synthlang.files.reading import count_lines
-    from synthlang.generation.challenge import challenge, coverage
+    from synthlang.grammar.challenge_sets import challenge, coverage
 
     chosen = any(value is not None for key, value in given.items() if key not in ("seed", "lang"))
     language = options.language_from(given) if chosen else None

@@ -19,6 +19,7 @@ from synthlang.errors import require_extra
 @options.shard
 @click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
 @options.training
+@options.plugin
 @options.quiet
 def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) -> None:
     """Build, train and score a grid of runs. Finished runs are skipped.

@@ -9,9 +9,9 @@ from synthlang.cli import options
 @options.on_error
 def command(treebank: str, output: str, on_error: str) -> None:
     """Learn a treebank's word order as a language file."""
-    from synthlang.api import read
+    from synthlang.analysis.fitting import fit
+    from synthlang.corpus.streams import read
     from synthlang.files.writing import Outputs
-    from synthlang.stats.fitting import fit
 
     with Outputs([treebank]) as outputs:
         outputs.open(output).write(fit(read(treebank, on_error=on_error)).encode())

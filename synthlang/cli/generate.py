@@ -27,8 +27,8 @@ def command(
     GRAMMAR is a file, or one of the bundled grammars: challenge, recursive, toy. With neither -n
     nor --all, ten sentences are sampled.
     """
-    from synthlang.generation.generate import generate
-    from synthlang.scfg.grammar import Grammar
+    from synthlang.grammar.corpora import generate
+    from synthlang.grammar.engine import Grammar
 
     if everything + count + (given["n"] is not None) > 1:
         raise click.UsageError("Give only one of -n, --all and --count.")

@@ -1,18 +1,20 @@
 """Options that several commands share."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from synthlang import registry
+from synthlang.plugins import load_plugin
+
 if TYPE_CHECKING:
-    from synthlang.adapters.stanza_parser import Parser
+    from synthlang.corpus.parsers import ParserSettings
     from synthlang.corpus.source import Source
     from synthlang.corpus.workers import Workers
-    from synthlang.language import Language
+    from synthlang.language.definition import Language
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,6 +32,29 @@ def choice(*values: str) -> "click.Choice[str]":
     return click.Choice(values, case_sensitive=False)
 
 
+class Registered(click.Choice[str]):
+    """Choices that plugins may add to, so they are looked up late."""
+
+    def __init__(self, known: "registry.Registry[Any]") -> None:
+        self._known, self.case_sensitive = known, False
+
+    @property
+    def choices(self) -> list[str]:  # type: ignore[override]
+        return self._known.names()
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value) if value in self._known else super().convert(value, param, ctx)
+
+
+plugin = click.option(
+    "--plugin",
+    multiple=True,
+    metavar="FILE.py|MODULE",
+    is_eager=True,
+    expose_value=False,
+    callback=lambda context, option, names: list(map(load_plugin, names)),
+    help="Load rules or back ends of your own.",
+)
 quiet = click.option("-q", "--quiet", is_flag=True, help="No progress bar and no summary.")
 directory = click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write to.")
 output = click.option(
@@ -66,6 +91,7 @@ on_error = click.option(
     help="Stop at a broken sentence (default), or copy it unchanged and count it.",
 )
 language = group(
+    plugin,
     click.option("--language", metavar="NAME|FILE", help="A bundled language or a language file."),
     click.option(
         "--order",
@@ -92,9 +118,10 @@ language = group(
     click.option("--casing", type=choice("lower", "keep", "true"), help="Letter case.  [default: lower]"),
     click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
 )
-lang = click.option("--lang", default="en", show_default=True, help="The language of the input.")
+lang = click.option("--lang", help="The language of the input.  [default: en]")
 parser = group(
     lang,
+    click.option("--parser", type=Registered(registry.parsers), default="stanza", show_default=True),
     click.option("--model-dir", metavar="DIR", help="A folder of Stanza models; nothing is downloaded."),
     click.option("--device", default="auto", show_default=True, help="Where Stanza runs: cpu, cuda, mps..."),
     click.option("--pretokenized", is_flag=True, help="Raw text is already split into words by spaces."),
@@ -106,25 +133,17 @@ parser = group(
         help="Longer raw lines pass through unparsed.",
     ),
 )
-_LANGUAGE_KEYS = (
-    "order",
-    "per_clause",
-    "case",
-    "lexicon",
-    "verb_marking",
-    "agreement",
-    "casing",
-    "seed",
-    "lang",
-)
-_PARSER_KEYS = ("lang", "model_dir", "device", "pretokenized", "max_words")
+_LANGUAGE_KEYS = "order per_clause case lexicon verb_marking agreement casing seed lang".split()
 
 
 def language_from(options: dict[str, Any]) -> "Language":
-    from synthlang.language import Language
+    from synthlang.language.definition import Language
 
     given = {key: options[key] for key in _LANGUAGE_KEYS if options.get(key) is not None}
-    return Language.load(options["language"], **given) if options["language"] else Language(**given)
+    language = Language.load(options["language"], **given) if options["language"] else Language(**given)
+    # A file may name the input's language, which the parser then needs too.
+    options["lang"] = language.lang
+    return language
 
 
 def source_from(path: str | None, options: dict[str, Any], example: str) -> "Source":
@@ -134,13 +153,14 @@ def source_from(path: str | None, options: dict[str, Any], example: str) -> "Sou
     return Source(path, options["kind"], options["on_error"], parser_from(options))
 
 
-def parser_from(options: dict[str, Any]) -> "Parser":
-    from synthlang.adapters.stanza_parser import Parser
+def parser_from(options: dict[str, Any]) -> "ParserSettings":
+    from synthlang.corpus.parsers import ParserSettings
 
-    parser = Parser(**{key: options[key] for key in _PARSER_KEYS})
+    folder = options["model_dir"] and Path(options["model_dir"])
     # A cluster's workers have other working directories.
-    is_remote = parser.model_dir and options.get("scheduler")
-    return replace(parser, model_dir=os.path.abspath(options["model_dir"])) if is_remote else parser
+    folder = folder.absolute() if folder and options.get("scheduler") else folder
+    others = (options[key] for key in ("device", "pretokenized", "max_words"))
+    return ParserSettings(options["parser"], options["lang"] or "en", folder, *others)
 
 
 def workers_from(options: dict[str, Any]) -> "Workers":

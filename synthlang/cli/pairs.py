@@ -26,7 +26,7 @@ def command(path: str | None, output: str, violations: list[str], quiet: bool, *
     A twin is never something that the language could say for that meaning, so a shuffled language
     gives no order pairs, and one without case no case pairs.
     """
-    from synthlang.api import pairs
+    from synthlang.corpus.streams import pairs
     from synthlang.files.writing import Outputs
     from synthlang.trees.realization import json_line
 

@@ -17,6 +17,7 @@ _EXAMPLE = "synthlang parse corpus.en -o corpus.conllu.gz"
 @options.workers
 @options.shard
 @click.option("--restart", is_flag=True, help="Discard an unfinished parse instead of resuming it.")
+@options.plugin
 @options.quiet
 def command(path: str | None, output: str, restart: bool, quiet: bool, **given: Any) -> None:
     """Parse raw text with Stanza, one sentence a line.

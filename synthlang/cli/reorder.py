@@ -95,6 +95,7 @@ def teacher(objective: str | None, **given: Any) -> None:
     "--placement", type=options.choice("odd", "even", "bottom"), help="Of reordering blocks.  [default: odd]"
 )
 @click.option("--augment", multiple=True, metavar="LANGUAGE...", help="Also train on the treebank in these.")
+@options.plugin
 @click.option("--extra", multiple=True, metavar="FILE", help="Unlabelled sentences, for nodst.")
 @_training
 def train(placement: str | None, **given: Any) -> None:
@@ -139,10 +140,10 @@ def predict(folder: str, path: str | None, output: str, quiet: bool, **given: An
 )
 def restore(folder: str, path: str | None, output: str, to: str | None, quiet: bool, **given: Any) -> None:
     """Put each bag of words in the source language's order."""
-    from synthlang.corpus.transforming import view_for
+    from synthlang.corpus.formats import format_for
 
     path = options.input_or_stdin(path, "CoNLL-U or text", "synthlang reorder restore teacher shuffled.txt")
-    _write(_package().restore(folder, path, to=to or view_for(output), **given), path, output, quiet)
+    _write(_package().restore(folder, path, to=to or format_for(output), **given), path, output, quiet)
 
 
 @command.command()
@@ -156,7 +157,7 @@ def restore(folder: str, path: str | None, output: str, to: str | None, quiet: b
 @options.as_json
 def evaluate(folder: str, files: list[str], as_json: bool, **given: Any) -> None:
     """Score a parser, tagger or teacher on gold files."""
-    from synthlang.views.terminal import evaluation_table
+    from synthlang.analysis.terminal import evaluation_table
 
     report = _package().evaluate(folder, files, **given)
     click.echo(json.dumps(report, indent=1) if as_json else evaluation_table(report))

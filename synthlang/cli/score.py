@@ -1,5 +1,5 @@
 import json
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -20,9 +20,9 @@ from synthlang.cli import options
 @options.as_json
 def command(hypotheses: str, references: str, compare: str | None, as_json: bool, **given: Any) -> None:
     """Score translations: BLEU, chrF, RIBES and sentence accuracy, from 0 to 100."""
+    from synthlang.analysis.scores import score
     from synthlang.errors import InputError
     from synthlang.files.reading import read_lines
-    from synthlang.metrics.scores import score
 
     wanted = list(read_lines(references))
 
@@ -37,7 +37,7 @@ def command(hypotheses: str, references: str, compare: str | None, as_json: bool
         click.echo(json.dumps(result, indent=1))
         return
     for name, signature in result["signatures"].items():
-        click.echo(f"{name:6}{result[name]:7.2f}  {signature}")
+        click.echo(f"{name:6}{cast(Any, result)[name]:7.2f}  {signature}")
     if "roles" in result:
         click.echo(f"\n{'roles':12}  right  swapped  undecidable")
         for group, shares in result["roles"].items():

@@ -19,10 +19,10 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 @options.parser
 def command(path: str | None, n: int, skip: int, html: str | None, **given: Any) -> None:
     """Show a few sentences before and after."""
+    from synthlang.analysis.terminal import coloured, legend
     from synthlang.files.writing import Outputs
+    from synthlang.trees.arcs import html_page
     from synthlang.trees.realization import Realization
-    from synthlang.views.page import html_page
-    from synthlang.views.terminal import coloured, legend
 
     language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
     outs = [

@@ -14,10 +14,10 @@ from synthlang.errors import InputError, require_extra
 @options.on_error
 def command(paths: list[str], as_json: bool, plot: str | None, on_error: str) -> None:
     """Measure the word order of treebanks, side by side."""
+    from synthlang.analysis.measures import order_distance, statistics
+    from synthlang.analysis.terminal import statistics_table
     from synthlang.corpus.source import Source
     from synthlang.files.writing import Outputs
-    from synthlang.stats.measures import order_distance, statistics
-    from synthlang.views.terminal import statistics_table
 
     if plot:
         require_extra("plot", "matplotlib")
@@ -29,7 +29,7 @@ def command(paths: list[str], as_json: bool, plot: str | None, on_error: str) ->
             raise InputError(source.file.name, None, "statistics need trees, and this is not CoNLL-U", advice)
         corpora[path] = statistics(source.sentences())
     if plot:
-        from synthlang.views.plot import statistics_plot
+        from synthlang.analysis.plots import statistics_plot
 
         with Outputs(paths) as outputs:
             outputs.open(plot).write(statistics_plot(corpora, Path(plot)))

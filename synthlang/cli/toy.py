@@ -14,7 +14,7 @@ def command(variant: str, seed: int, output: str, quiet: bool) -> None:
     mixed is half VSO and half VOS, with #S and #O suffixes; mixed-unmarked is the same without
     them. All variants share one split, line for line.
     """
-    from synthlang.generation.toy import toy
+    from synthlang.grammar.toy_corpora import toy
 
     sizes = toy(variant, output, seed=seed)
     if not quiet:

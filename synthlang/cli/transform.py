@@ -1,8 +1,10 @@
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import click
 
+from synthlang import registry
 from synthlang.cli import options
 from synthlang.cli.progress import progress_bar
 
@@ -15,7 +17,7 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 @options.language
 @click.option(
     "--to",
-    type=options.choice("text", "conllu", "jsonl"),
+    type=options.Registered(registry.formats),
     help="The output format.  [default: by the output's extension, else text]",
 )
 @click.option("--alignments", metavar="FILE", help="Also write Pharaoh i-j word alignments.")
@@ -32,20 +34,22 @@ def command(path: str | None, output: str, quiet: bool, **given: Any) -> None:
     INPUT is CoNLL-U, or raw text with one sentence a line, and may be compressed. Line N of the
     output always belongs to sentence N of the input.
     """
+    from synthlang.corpus.formats import Format, format_for
     from synthlang.corpus.shards import Shard, rereadable
     from synthlang.corpus.source import Source
-    from synthlang.corpus.transforming import transform_file, view_for
+    from synthlang.corpus.transforming import transform_file
+    from synthlang.trees.realization import Realization
 
     language = options.language_from(given)
     path = options.input_or_stdin(path, "a CoNLL-U file or raw text with one sentence a line", _EXAMPLE)
     workers, shard = options.workers_from(given), Shard.parse(given["shard"])
-    targets = [(output, given["to"] or view_for(output))]
-    if given["arguments"]:
-        if targets[0][1] != "jsonl":
-            raise click.UsageError("--arguments needs JSON Lines: add --to jsonl.")
-        targets = [(output, "jsonl with arguments")]
+    to = given["to"] or format_for(output)
+    if given["arguments"] and to != "jsonl":
+        raise click.UsageError("--arguments needs JSON Lines: add --to jsonl.")
+    written = partial(Realization.to_json, arguments=True) if given["arguments"] else registry.formats[to]
+    targets: list[tuple[str, Format]] = [(output, written)]
     if given["alignments"]:
-        targets.append((given["alignments"], "alignments"))
+        targets.append((given["alignments"], Realization.to_pharaoh))
     # A shard must count the input before it can find its part.
     opening = rereadable(path, *(target for target, _ in targets)) if shard.of > 1 else nullcontext(path)
     with opening as file, progress_bar(quiet) as progress:

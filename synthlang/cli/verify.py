@@ -5,7 +5,7 @@ import click
 @click.argument("directory", metavar="DIR")
 def command(directory: str) -> None:
     """Check a built family against its manifest."""
-    from synthlang.families.manifest import read_manifest, verify
+    from synthlang.corpus.families.manifest import read_manifest, verify
 
     if problems := verify(directory):
         raise click.ClickException("\n  ".join([f"{directory} does not match its manifest.", *problems]))

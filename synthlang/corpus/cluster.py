@@ -1,7 +1,6 @@
 """Chunks on a Dask cluster. Dask runs a lost chunk again, and a chunk is a pure function."""
 
 import logging
-import pickle
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.source import Chunk
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
+from synthlang.plugins import packed, unpacked
 from synthlang.version import __version__
 
 T = TypeVar("T")
@@ -54,12 +54,12 @@ class _Cluster(Generic[T]):
     def __init__(self, client: Any, job: Callable[[Chunk], T]) -> None:
         self._client = client
         # Sent with every chunk: data scattered to a worker would be lost with it.
-        self._job = pickle.dumps(job)
+        self._job = packed(job)
         self._threads, self._counted_at = 0, -float("inf")
 
     def submit(self, chunk: Chunk) -> _Pending[T]:
         with _talking(self._client):
-            future = self._client.submit(_run, self._job, pickle.dumps(chunk), __version__, pure=False)
+            future = self._client.submit(_run, self._job, packed(chunk), __version__, pure=False)
         return _Pending(future)
 
     def capacity(self) -> int:
@@ -119,10 +119,10 @@ def cluster(address: str, job: Callable[[Chunk], T]) -> Iterator[_Cluster[T]]:
             client.close()
 
 
-_load_job = lru_cache(maxsize=2)(pickle.loads)
+_load_job = lru_cache(maxsize=2)(unpacked)
 
 
 def _run(job: bytes, chunk: bytes, version: str) -> Any:
     if version != __version__:
         raise SynthlangError(f"A worker has synthlang {__version__}, but this machine has {version}.")
-    return _load_job(job)(pickle.loads(chunk))
+    return _load_job(job)(unpacked(chunk))

@@ -16,7 +16,7 @@ from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
-from synthlang.files.settings import read_json, write_json
+from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Outputs, cannot_write, is_stream, refuse_overwriting
 from synthlang.trees.reader import unparsed_reason
 

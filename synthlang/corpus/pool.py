@@ -6,22 +6,22 @@ killed halfway through sending a result.
 
 import multiprocessing
 import os
-import pickle
 import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
-from multiprocessing import spawn
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
+from synthlang.corpus.process import take_over_process
 from synthlang.corpus.source import Chunk
 from synthlang.errors import SynthlangError
+from synthlang.plugins import packed, unpacked
 
 T = TypeVar("T")
 
@@ -43,14 +43,14 @@ class _Pool(Generic[T]):
     def _run(self, chunk: Chunk) -> T:
         pipe, process = self._idle.get()
         try:
-            pipe.send(chunk)
+            pipe.send_bytes(packed(chunk))
             result: T
             result, error = pipe.recv()
         except (EOFError, OSError):
             # The pipe closes a moment before the exit status is there to read.
             process.join(5)
             raise SynthlangError(
-                f"A worker died while on {chunk.name}, from line {chunk.records[0][0]}.\n"
+                f"A worker died while on {chunk.name}, from sentence {chunk.first_index + 1}.\n"
                 + _cause(process.exitcode)
             ) from None
         finally:
@@ -78,9 +78,7 @@ def pool(job: Callable[[Chunk], T], count: int, gpus: list[str]) -> Iterator[_Po
     # Forking is instant, but is not safe once PyTorch may have started threads or CUDA.
     forks = sys.platform == "linux" and "torch" not in sys.modules
     context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-    pickled = b"" if forks else pickle.dumps(job)
-    # A pickle spells out the module of each class and function in it.
-    script = spawn.get_preparation_data("worker") if b"__main__" in pickled else None
+    sent = job if forks else packed(job)
     pipes: list[Connection] = []
     processes = []
     workers = None
@@ -89,17 +87,13 @@ def pool(job: Callable[[Chunk], T], count: int, gpus: list[str]) -> Iterator[_Po
             ours, theirs = context.Pipe()
             pipes.append(ours)
             gpu = gpus[number % len(gpus)] if gpus else None
-            arguments = (job, None, theirs, pipes, gpu) if forks else (None, script, theirs, [], gpu)
-            process = context.Process(target=_serve, args=arguments, daemon=True)
+            process = context.Process(
+                target=_serve, args=(sent, theirs, pipes if forks else [], gpu), daemon=True
+            )
             with nullcontext() if forks else _script_hidden():
                 process.start()
             processes.append(process)
             theirs.close()
-        if not forks:
-            for pipe in pipes:
-                # A worker that is dead already is reported with its first chunk.
-                with suppress(OSError):
-                    pipe.send_bytes(pickled)
         workers = _Pool[T](pipes, processes)
         yield workers
     finally:
@@ -122,33 +116,8 @@ def _script_hidden() -> Iterator[None]:
         sys.modules["__main__"] = script
 
 
-def _loaded(pickled: bytes, script: dict[str, Any] | None) -> Callable[[Chunk], object]:
-    try:
-        if script:
-            spawn.prepare(script)
-        job: Callable[[Chunk], object] = pickle.loads(pickled)
-        return job
-    except (Exception, SystemExit) as error:
-        message = f"A worker could not load its job: {error!r}"
-        if script:
-            message += (
-                "\nWorkers import your script for the rules that it defines. Keep those at its top level, "
-                'and put its work under `if __name__ == "__main__":`. Or define them in a module.'
-            )
-
-    def refuse(chunk: Chunk) -> object:
-        raise SynthlangError(message)
-
-    return refuse
-
-
-def _serve(
-    job: Callable[[Chunk], object] | None,
-    script: dict[str, Any] | None,
-    pipe: Connection,
-    inherited: list[Connection],
-    gpu: str | None,
-) -> None:
+def _serve(job: Any, pipe: Connection, inherited: list[Connection], gpu: str | None) -> None:
+    take_over_process()
     # With the parent's ends closed here, its death is an end of file, and leaves no orphan.
     for end in inherited:
         end.close()
@@ -157,11 +126,11 @@ def _serve(
     if gpu is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
     with suppress(EOFError, OSError):
-        job = job or _loaded(pipe.recv_bytes(), script)
         while True:
-            chunk = pipe.recv()
+            chunk = pipe.recv_bytes()
             try:
-                reply: tuple[object, Exception | None] = (job(chunk), None)
+                job = unpacked(job) if isinstance(job, bytes) else job
+                reply: tuple[object, Exception | None] = (job(unpacked(chunk)), None)
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 reply = (None, error)

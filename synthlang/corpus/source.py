@@ -1,12 +1,12 @@
 """An input file, told apart by content and cut into chunks that can be worked on anywhere."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from synthlang.adapters.stanza_parser import BATCH_LINES, Parser, unparsed_block
+from synthlang.corpus.parsers import BATCH_LINES, ParserSettings, unparsed_block
 from synthlang.corpus.shards import Shard
 from synthlang.errors import InputError, one_of
 from synthlang.files.compression import content_suffix
@@ -32,15 +32,16 @@ class Chunk:
     name: str
     first_index: int
     records: list[Record]
-    parser: Parser | None
+    parser: ParserSettings | None
     keep_broken: bool
+    given: Sequence[Sentence] = ()
 
     def sentences(self) -> Iterator[Sentence]:
+        if self.given:
+            return iter(self.given)
         records = self.records
         if self.parser:
-            records = [
-                (line, block.encode()[:-2], None) for (line, _, _), block in zip(records, self.parsed())
-            ]
+            records = [Record(raw.line, block.encode()[:-2]) for raw, block in zip(records, self.parsed())]
         name, keep_broken = self.name, self.keep_broken
         return (read_sentence(record, name, keep_broken) for record in records)
 
@@ -69,7 +70,7 @@ class Chunk:
                 raise too_long(self.name, line)
         blocks = []
         for start in range(0, len(lines), BATCH_LINES):
-            blocks += self.parser.parse(lines[start : start + BATCH_LINES], self.first_index + start)
+            blocks += self.parser.blocks(lines[start : start + BATCH_LINES], self.first_index + start)
         blocks = [broken.get(at, block) for at, block in enumerate(blocks)]
         if self.first_index == 0:
             blocks[0] = f"# global.synthlang = {PARSE_VERSION}\n{blocks[0]}"
@@ -84,12 +85,12 @@ class Source:
         path: PathLike,
         kind: str | None = None,
         on_error: str = "stop",
-        parser: Parser | None = None,
+        parser: ParserSettings | None = None,
         shown_as: PathLike | None = None,
     ) -> None:
         self.file = TextFile(path, shown_as)
         self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
-        self.parser = parser or Parser()
+        self.parser = parser or ParserSettings()
         pieces = self.file.pieces()
         head = next(pieces, b"")
         self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
@@ -110,7 +111,7 @@ class Source:
 
     def records(self) -> Iterator[Record]:
         if self.is_raw:
-            return ((number, line, None) for number, line in enumerate(split_lines(self._pieces), 1))
+            return (Record(number, line) for number, line in enumerate(split_lines(self._pieces), 1))
         records = conllu_records(self._pieces, self.file.name)
         return split_joined(records) if self.keep_broken else records
 
@@ -135,7 +136,7 @@ class Source:
         records: list[Record] = []
         for record in islice(self.records(), start, stop):
             records.append(record)
-            weight += len(record[1])
+            weight += len(record.data)
             if len(records) == size or (weight > _CHUNK_BYTES and not self.is_raw):
                 yield self._chunk(index, records)
                 index, weight, records = index + len(records), 0, []

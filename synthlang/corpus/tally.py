@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from synthlang.language import Language
-from synthlang.rules.agreement import RemoveAgreement
+from synthlang.language.definition import Language
+from synthlang.language.rules.agreement import remove_agreement
+from synthlang.trees.english import COMMON_WORDS
 from synthlang.trees.labels import RELATIONS
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT
 
 _SAMPLED_SENTENCES = 300
-_COMMON_ENGLISH = frozenset("the of and to with that this you it not for he she they are have a".split())
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Tally:
             self.flagged[out.flag] += 1
         self.clauses_reordered += out.clauses_reordered
         self.arguments_marked += out.arguments_marked
-        if not self.with_clause and out.analysis.clauses:
+        if not self.with_clause and out.clauses:
             self.with_clause = 1
         if not self.with_words and source.forms.count("_") < len(source):
             self.with_words = 1
@@ -47,7 +47,7 @@ class Tally:
             self.unknown_labels.update(label for label in source.relations if label not in RELATIONS)
         if out.index < _SAMPLED_SENTENCES:
             self.sampled_words += len(source)
-            self.sampled_english += sum(form.lower() in _COMMON_ENGLISH for form in source.forms)
+            self.sampled_english += sum(form.lower() in COMMON_WORDS for form in source.forms)
 
     def __iadd__(self, other: "Tally") -> "Tally":
         for counter in fields(self):
@@ -83,7 +83,7 @@ class Tally:
                 "If the treebank is shipped without its text, merge the text in first."
             )
         looks_foreign = self.sampled_words > 1000 and self.sampled_english < 0.05 * self.sampled_words
-        if looks_foreign and self.with_words and RemoveAgreement() in language.rules:
+        if looks_foreign and self.with_words and remove_agreement in language.rules:
             found.append(
                 "The input does not look like English, but English agreement was removed. Pass --lang."
             )

@@ -43,6 +43,9 @@ class Workers:
 
     def map(self, job: Callable[[Chunk], T], chunks: Iterable[Chunk]) -> Generator[T, None, None]:
         chunks = iter(chunks)
+        if self.count == 1:
+            yield from map(job, chunks)
+            return
         head = list(islice(chunks, _LARGE_PARSED))
         if not head:
             return

@@ -2,21 +2,54 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
 from synthlang.errors import SettingError, suggestion
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
-from synthlang.files.settings import read_json, write_json
+from synthlang.files.reading import PathLike
+from synthlang.files.stored import read_json, write_json
+from synthlang.files.toml import Table
 from synthlang.files.writing import write_text
-from synthlang.training.folder import model_files
 from synthlang.training.loop import Report
+from synthlang.training.resuming import model_files
 
 C = TypeVar("C", bound=NamedTuple)
 Training = Callable[[str], AbstractContextManager[Report | None]]
 _FORMAT, _VERSION = "synthlang experiment result", 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    """An experiment's file and folder, and what the command line adds."""
+
+    table: Table
+    directory: Path
+    settings: Mapping[str, object]
+    device: str
+    model_dir: PathLike | None
+    stage: Stage | None
+    training: Training
+
+
+class Runner(Protocol):
+    """A kind of experiment, made from a `Setup`. A cell is one run, as a named tuple."""
+
+    @property
+    def cells(self) -> Sequence[Any]: ...
+    @property
+    def reports(self) -> Sequence[str]:
+        """The name of every file that `report` may give."""
+
+    def build(self, folder: OutputFolder) -> None: ...
+    def finished(self, cell: Any) -> object: ...
+    def run(self, cell: Any) -> None: ...
+    def report(self) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
+        """The rows of results.csv, and the files to write."""
 
 
 def chosen_cells(cells: Sequence[C], only: Mapping[str, Collection[object]], shard: Shard) -> list[C]:

@@ -1,19 +1,30 @@
-"""Run an experiment file of either kind."""
+"""Run an experiment file of any kind."""
 
 from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from synthlang import registry
+from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
-from synthlang.errors import require_extra
-from synthlang.experiments.cells import Training, chosen_cells
-from synthlang.experiments.description import Experiment, open_experiment
-from synthlang.experiments.translation import TranslationRunner
-from synthlang.families.building import Stage
+from synthlang.experiments.cells import Setup, Training, chosen_cells
 from synthlang.files import unrecorded
+from synthlang.files.bundled import EXPERIMENTS
+from synthlang.files.fields import blaming
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
+from synthlang.files.toml import Table
+
+FORMAT_VERSION = 1
+
+
+def open_experiment(name: PathLike, data: PathLike | None) -> Table:
+    path = EXPERIMENTS.find(name)
+    table = Table.load(path, FORMAT_VERSION)
+    if data is not None or path.parent == EXPERIMENTS.path:
+        table.base = Path(data or ".")
+    return table
 
 
 def experiment(
@@ -30,19 +41,14 @@ def experiment(
     training: Training | None = None,
 ) -> list[dict[str, Any]]:
     """Run the cells that are not finished, write tables and plots, and give the rows of results.csv."""
-    table, directory = open_experiment(name, data), Path(directory)
-    training = training or (lambda title: nullcontext())
-    runner: Any
-    if "treebanks" in table.values:
-        require_extra("train", "transformers", "scipy", "ufal")
-        from synthlang.experiments.transfer import TransferRunner
-        from synthlang.experiments.transfer_description import Transfer
+    table = open_experiment(name, data)
+    kind = table.get("kind", str, "transfer" if "treebanks" in table.values else "translation")
+    with table.placing_errors(), blaming("kind"):
+        start = registry.experiments[kind]
+    shown = training or (lambda title: nullcontext())
+    runner = start(Setup(table, Path(directory), settings or {}, device, model_dir, stage, shown))
+    chosen = chosen_cells(runner.cells, only or {}, Shard.parse(shard))
 
-        runner = TransferRunner(Transfer.from_table(table, settings or {}), directory, device, training)
-    else:
-        grid = Experiment.from_table(table, settings or {})
-        runner = TranslationRunner(grid, directory, device, training, model_dir, stage)
-    chosen = chosen_cells(runner.grid.cells, only or {}, Shard.parse(shard))
     # Shards share one build: the first makes it while the others wait.
     folder = OutputFolder(directory, "experiment", unrecorded.of_experiment, wait=True)
     with folder:
@@ -54,4 +60,4 @@ def experiment(
     with folder:
         rows, reports = runner.report()
         folder.write(reports, outdated=runner.reports)
-    return list(rows)
+    return rows

@@ -1,26 +1,37 @@
 """Files that ship with the package."""
 
 import os
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from synthlang.errors import SettingError, suggestion
 from synthlang.files.reading import PathLike
 
 
-def bundled_file(name: str) -> Path:
-    return Path(str(files("synthlang.grammars")), name)
+class Bundle(NamedTuple):
+    package: str
+    folder: str
+    suffix: str
+
+    @property
+    def path(self) -> Path:
+        return Path(import_module(self.package).__path__[0], self.folder)
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self.path.glob(f"*{self.suffix}"))
+
+    def find(self, name: PathLike) -> Path:
+        """A bundled name wins, so that an output called `toy` cannot hide it. `./toy` is the file."""
+        if isinstance(name, str) and name in self.names():
+            return self.path / f"{name}{self.suffix}"
+        if not os.path.exists(name):
+            advice = suggestion(str(name), self.names())
+            raise SettingError(f"{name} is neither a file nor a bundled name. {advice}")
+        return Path(name)
 
 
-def bundled_names(suffix: str, folder: str = "") -> list[str]:
-    return sorted(path.stem for path in bundled_file(folder).glob(f"*{suffix}"))
-
-
-def file_or_bundled(name: PathLike, suffix: str, folder: str = "") -> Path:
-    """A bundled name wins, so that an output called `toy` cannot hide it. `./toy` is the file."""
-    names = bundled_names(suffix, folder)
-    if isinstance(name, str) and name in names:
-        return bundled_file(folder) / f"{name}{suffix}"
-    if not os.path.exists(name):
-        raise SettingError(f"{name} is neither a file nor a bundled name. {suggestion(str(name), names)}")
-    return Path(name)
+GRAMMARS, VOCABULARIES = (Bundle("synthlang.grammars", "", suffix) for suffix in (".scfg", ".csv"))
+LANGUAGES, EXPERIMENTS = (
+    Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments")
+)

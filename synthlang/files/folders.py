@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from synthlang.errors import InputError, SynthlangError
 from synthlang.files.names import is_inside
 from synthlang.files.reading import PathLike
-from synthlang.files.settings import read_json, write_json
+from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs, cannot_write, clear_drafts
 
 _FORMAT, _VERSION = "synthlang folder record", 1
@@ -52,13 +52,13 @@ class OutputFolder:
             # We make no symbolic links, so one is somebody else's, whatever its name.
             self.own = {name for name in names if not (self.path / name).is_symlink()}
             clear_drafts(self.path / name for name in self.own)
+            self._forget_unwritten()
             self._held = held.pop_all()
         return self
 
     def __exit__(self, kind: object, *details: object) -> None:
         with self._held, suppress(*[SynthlangError] * bool(kind)):
-            # A name that was claimed but never written is free for the user again.
-            self.own = {name for name in self.own if (self.path / name).is_file()}
+            self._forget_unwritten()
             self._save()
             if not self.own and self._lock.timeout == 0:
                 with suppress(OSError):
@@ -95,6 +95,8 @@ class OutputFolder:
         """
         outdated = (self.own if outdated is None else self.own.intersection(outdated)).difference(names)
         for name in (*names, *outdated):
+            if not is_inside(name):
+                raise SynthlangError(f"{name} is not inside {self.path}.")
             self._refuse_input(self.path / name)
         contested = list(filter(self._is_foreign, names))
         for name in contested:
@@ -135,6 +137,10 @@ class OutputFolder:
                 else:
                     file.write_lines(content)
                 file.finish()
+
+    def _forget_unwritten(self) -> None:
+        """A name that was claimed but never written is free for the user again."""
+        self.own = {name for name in self.own if (self.path / name).is_file()}
 
     def _is_foreign(self, name: str) -> bool:
         return name not in self.own and os.path.lexists(self.path / name)

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
+from synthlang.errors import InputError
 from synthlang.files.names import is_inside
+from synthlang.files.reading import require_parallel
 
 _SPLITS = ("train", "valid", "test")
 _PARALLEL = [f"{split}.{side}" for split in _SPLITS for side in ("src", "tgt")]
 _CACHED = re.compile(r"[0-9a-f]{20}\.((text|flags|facts)\.zst|conllu\.gz)")
+_RECORD = re.compile(r'\{"translation": \{"src": "|\{"text": "(?:[^"\\]|\\.)*"\}\n')
 _EXPORT_SIGNS = {
     "eole": ("config.yaml", "# eole build_vocab -config config.yaml -n_sample -1\n"),
     "fairseq": ("train.sh", "#!/bin/sh\n# Binarises this folder and trains a Transformer on it."),
@@ -54,14 +58,25 @@ def of_build(folder: Path) -> list[str]:
     return [*cached, *corpora, *_names(folder, (p for name in lists for p in folder.glob(f"lines/{name}")))]
 
 
-def of_generate(folder: Path, sides: Collection[str]) -> Iterator[str]:
-    """A set is known by its trees, which spell the first side. Without trees, only equal bytes tell."""
+def _are_parallel(paths: Iterable[Path]) -> bool:
+    with suppress(InputError):
+        return require_parallel(*paths) >= 0
+    return False
+
+
+def of_generate(folder: Path, sides: Sequence[str]) -> Iterator[str]:
+    """A set is known by its trees, whose words have not moved, and by having all its files in parallel."""
     for name in ("corpus", *_SPLITS):
-        first = re.match(
-            r"# sent_id = 1\n# text = (.*\n)1\t.*\tSourceId=1\n", _head(folder / f"{name}.conllu")
-        )
-        if first and any(_head(folder / f"{name}.{side}").startswith(first[1]) for side in sides):
-            yield from _present(folder, (f"{name}.{ending}" for ending in (*sides, "conllu", "align")))
+        texts = [f"{name}.{ending}" for ending in (*sides, *["align"] * (len(sides) > 1))]
+        trees = _head(folder / f"{name}.conllu")
+        first = re.match(r"# sent_id = 1\n# text = (.*\n)1\t", trees)
+        is_unmoved = {a == b for a, b in re.findall(r"^(\d+)\t.*\t_\tSourceId=(\d+)\n", trees, re.M)} == {
+            True
+        }
+        is_spelt = first and _head(folder / texts[0]).startswith(first[1])
+        is_ours = is_unmoved and is_spelt and _are_parallel(folder / text for text in texts)
+        # A name with no file is given too, so that its drafts are cleared.
+        yield from (file for file in (*texts, f"{name}.conllu") if is_ours or not (folder / file).exists())
 
 
 def of_toy(folder: Path, words: set[str], sizes: dict[str, int]) -> Iterator[str]:
@@ -82,13 +97,22 @@ def of_export(folder: Path, toolkit: str) -> Iterator[str]:
     if toolkit == "huggingface":
         card = _head(folder / "README.md", 1 << 24)
         if card.startswith("---\nconfigs:\n") and card.endswith("---\n\nMade with synthlang.\n"):
-            paths = re.findall(r'"path": ("[^"]*")', card)
-            yield from _present(folder, ["README.md", *map(json.loads, paths)])
+            yield "README.md"
+            paths = (
+                p
+                for split in _SPLITS
+                for place in ("", "*/seed*/*/*/")
+                for p in folder.glob(f"{place}{split}.jsonl")
+            )
+            yield from _names(folder, (p for p in paths if _RECORD.match(_head(p))))
     elif toolkit in _EXPORT_SIGNS:
         name, start = _EXPORT_SIGNS[toolkit]
         for config in (folder / name, *folder.glob(f"*/seed*/*/*/{name}")):
             if _head(config).startswith(start):
-                yield from _names(folder, (config.with_name(other) for other in (name, *_PARALLEL)))
+                pairs = (
+                    [config.with_name(f"{split}.{side}") for side in ("src", "tgt")] for split in _SPLITS
+                )
+                yield from _names(folder, [config, *chain(*filter(_are_parallel, pairs))])
 
 
 def of_model(folder: Path) -> list[str]:

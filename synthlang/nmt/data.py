@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from synthlang.draws import Draws
 from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import BEGIN, END, PAD, Vocabulary
-from synthlang.rules.draws import Draws
 from synthlang.training.hardware import to_device
 from synthlang.training.loop import Plan
 

@@ -2,31 +2,35 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from synthlang.errors import SettingError, one_of
-from synthlang.training.settings import LoopSettings, between, choices
+from synthlang.files.fields import Positive
+from synthlang.training.settings import LoopSettings, Rate, Width
 
 
 @dataclass(frozen=True)
 class Settings(LoopSettings):
     """docs/training.md explains each."""
 
-    model: str = choices("transformer", "lstm")
-    layers: int = between(6, 1)
-    width: int = between(512, 2)
-    heads: int = between(8, 1)
-    feed_forward: int = between(2048, 1)
-    attention: str = choices("luong", "mlp")
-    dropout: float = between(0.1, 0, 1)
+    model: Literal["transformer", "lstm"] = "transformer"
+    layers: Positive = 6
+    width: Width = 512
+    heads: Positive = 8
+    feed_forward: Positive = 2048
+    attention: Literal["luong", "mlp"] = "luong"
+    dropout: Rate = 0.1
     tied: bool = False
-    vocabulary: str = choices("word", "bpe")
-    vocabulary_size: int = between(50_000, 8)
-    max_length: int = between(250, 1)
-    batch_size: int = between(64, 1)
-    batch_unit: str = choices("sentences", "tokens")
-    loss_per: str = choices("token", "sentence")
-    label_smoothing: float = between(0.1, 0, 1)
-    select_by: str = choices("loss", "accuracy")
+    vocabulary: Literal["word", "bpe"] = "word"
+    vocabulary_size: Annotated[int, Meta(ge=8)] = 50_000
+    max_length: Positive = 250
+    batch_size: Positive = 64
+    batch_unit: Literal["sentences", "tokens"] = "sentences"
+    loss_per: Literal["token", "sentence"] = "token"
+    label_smoothing: Rate = 0.1
+    select_by: Literal["loss", "accuracy"] = "loss"
 
 
 # The paper's rate of 2 peaks at 0.014 after so short a warm-up, and under Adam that stalls learning.

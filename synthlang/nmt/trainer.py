@@ -16,9 +16,9 @@ from synthlang.nmt.data import Batch, Pairs, Side
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.translator import FORMAT, VERSION, new_model
 from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
-from synthlang.training.folder import training_in
 from synthlang.training.hardware import accelerator_for
 from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
+from synthlang.training.resuming import training_in
 from synthlang.version import __version__
 
 

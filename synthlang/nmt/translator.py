@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from synthlang.adapters.devices import choose_device
-from synthlang.adapters.memory import keep_freed_memory
+from synthlang.corpus.devices import choose_device
+from synthlang.corpus.process import tune_for_models
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
 from synthlang.nmt.data import Side, cuts_by_tokens
@@ -42,7 +42,7 @@ class Translator:
         self._model = new_model(settings, vocabularies)
         storage.load_weights(self._model, folder / storage.WEIGHTS)
         self._model.to(self._device).eval()
-        keep_freed_memory()
+        tune_for_models()
 
     def translate(
         self, lines: Iterable[str], *, beam: int = 5, length_penalty: float = 1.0, name: str = "the input"

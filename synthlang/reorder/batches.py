@@ -7,9 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from synthlang.draws import Draws
 from synthlang.reorder.settings import EncoderSettings
 from synthlang.reorder.vectors import Vectors
-from synthlang.rules.draws import Draws
 from synthlang.training.hardware import to_device
 from synthlang.training.loop import Plan
 from synthlang.trees.labels import UPOS

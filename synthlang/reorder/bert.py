@@ -18,8 +18,10 @@ _MAX_WORD_PIECES = 16
 def _loading(name: str) -> Iterator[Any]:
     import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    log = transformers.logging
+    verbosity, has_bars = log.get_verbosity(), log.is_progress_bar_enabled()
+    log.set_verbosity_error()
+    log.disable_progress_bar()
     try:
         yield transformers
     except (OSError, ValueError) as error:
@@ -28,6 +30,10 @@ def _loading(name: str) -> Iterator[Any]:
             f"Cannot load {name} ({cause}).\n"
             "With no network, copy the model's folder here and pass --set bert=FOLDER, or use a .vec file."
         ) from None
+    finally:
+        log.set_verbosity(verbosity)
+        if has_bars:
+            log.enable_progress_bar()
 
 
 class WordPieces:

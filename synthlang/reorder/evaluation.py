@@ -3,20 +3,27 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from statistics import StatisticsError, correlation, mean
-from typing import Any
+from typing import Any, TypedDict
 
+from synthlang.analysis.bootstrap import paired_bootstrap
+from synthlang.analysis.measures import order_distance, statistics
 from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
-from synthlang.metrics.bootstrap import paired_bootstrap
+from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import Loaded, load
 from synthlang.reorder.model import METRICS, percentages
-from synthlang.reorder.reading import as_list, read_labelled, read_usable
 from synthlang.reorder.vectors import Embeddings
-from synthlang.stats.measures import order_distance, statistics
 from synthlang.trees.sentence import Sentence
 
 DISTANCES = ("perplexity", "order_distance")
 _SAMPLES = 1000
+
+
+class Evaluation(TypedDict):
+    task: str
+    files: dict[str, dict[str, Any]]
+    mean: dict[str, float]
+    correlations: dict[str, float]
 
 
 def evaluate(
@@ -28,7 +35,7 @@ def evaluate(
     embeddings: Embeddings | None = None,
     device: str = "auto",
     seed: int = 0,
-) -> dict[str, Any]:
+) -> Evaluation:
     """Scores from 0 to 100 for each file, their means, and their correlations with the two distances."""
     loaded = load(folder, None, embeddings, device)
     rival = load(compare, None, embeddings, device) if compare else None

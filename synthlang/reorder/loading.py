@@ -6,8 +6,8 @@ from typing import Any
 
 import torch
 
-from synthlang.adapters.devices import choose_device
-from synthlang.adapters.memory import keep_freed_memory
+from synthlang.corpus.devices import choose_device
+from synthlang.corpus.process import tune_for_models
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
 from synthlang.reorder.model import Model
@@ -50,7 +50,7 @@ def read_config(folder: PathLike, kind: str | None = None) -> dict[str, Any]:
 
 def load(folder: PathLike, kind: str | None, embeddings: Embeddings | None, device: str) -> Loaded:
     config, place = read_config(folder, kind), torch.device(choose_device(device))
-    keep_freed_memory()
+    tune_for_models()
     vectors = _vectors(config, embeddings, place)
     if config["kind"] == "teacher":
         return Loaded(config, None, load_teacher(folder, vectors, place))

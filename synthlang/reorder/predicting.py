@@ -6,8 +6,8 @@ from itertools import islice
 from synthlang.errors import one_of
 from synthlang.files.reading import PathLike
 from synthlang.reorder.batches import Words
+from synthlang.reorder.inputs import read_input
 from synthlang.reorder.loading import load
-from synthlang.reorder.reading import read_input
 from synthlang.reorder.vectors import Embeddings
 from synthlang.trees.annotating import with_columns
 from synthlang.trees.realization import Realization
@@ -27,7 +27,7 @@ def predict(
         found = iter(loaded.model.predict([s for _, s in pool if not s.unparsed], loaded.teacher))
         for record, sentence in pool:
             if sentence.unparsed:
-                yield record[1].decode() + "\n\n"
+                yield record.data.decode() + "\n\n"
                 continue
             labels, heads = next(found)
             tree = {"HEAD": list(map(str, heads))} if heads else {}

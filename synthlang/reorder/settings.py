@@ -3,12 +3,12 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from synthlang.errors import SettingError, one_of
-from synthlang.training.settings import LoopSettings, between, choices
+from synthlang.files.fields import Positive
+from synthlang.training.settings import Amount, LoopSettings, Rate, Width
 
-TASKS = ("dep", "upos", "morph")
-MODELS = ("rel", "rnn", "abs", "nop", "reord", "nodst", "distilled", "mbert")
 BAG_MODELS = ("nop", "nodst", "distilled")
 TAUGHT_MODELS = ("reord", "distilled")
 
@@ -16,15 +16,15 @@ TAUGHT_MODELS = ("reord", "distilled")
 @dataclass(frozen=True)
 class EncoderSettings(LoopSettings):
     bert: str = "google-bert/bert-base-multilingual-cased"
-    layers: int = between(8, 1)
-    width: int = between(200, 2)
-    dropout: float = between(0.2, 0, 1)
-    word_dropout: float = between(0.33, 0, 1)
-    tag_dropout: float = between(0.33, 0, 1)
-    order_weight: float = between(0.25, 0)
-    max_length: int = between(200, 1)
-    batch_size: int = between(80, 1)
-    batch_unit: str = choices("sentences", "words")
+    layers: Positive = 8
+    width: Width = 200
+    dropout: Rate = 0.2
+    word_dropout: Rate = 0.33
+    tag_dropout: Rate = 0.33
+    order_weight: Amount = 0.25
+    max_length: Positive = 200
+    batch_size: Positive = 80
+    batch_unit: Literal["sentences", "words"] = "sentences"
 
     def __post_init__(self) -> None:
         # A model must find its vectors from any working directory.
@@ -34,24 +34,24 @@ class EncoderSettings(LoopSettings):
 
 @dataclass(frozen=True)
 class TeacherSettings(EncoderSettings):
-    objective: str = choices("directed", "undirected", "assignment")
-    untagged_share: float = between(0.0, 0, 1)
+    objective: Literal["directed", "undirected", "assignment"] = "directed"
+    untagged_share: Rate = 0.0
     upos: bool = True
 
 
 @dataclass(frozen=True)
 class Settings(EncoderSettings):
-    task: str = choices(*TASKS)
-    model: str = choices(*MODELS)
-    heads: int = between(8, 1)
-    feed_forward: int = between(512, 1)
-    max_distance: int = between(10, 1)
-    placement: str = choices("odd", "even", "bottom")
-    arc_width: int = between(512, 1)
-    label_width: int = between(128, 1)
-    tagger_width: int = between(256, 1)
+    task: Literal["dep", "upos", "morph"] = "dep"
+    model: Literal["rel", "rnn", "abs", "nop", "reord", "nodst", "distilled", "mbert"] = "rel"
+    heads: Positive = 8
+    feed_forward: Positive = 512
+    max_distance: Positive = 10
+    placement: Literal["odd", "even", "bottom"] = "odd"
+    arc_width: Positive = 512
+    label_width: Positive = 128
+    tagger_width: Positive = 256
     arc_distance: bool = False
-    original_share: float = between(0.5, 0, 1)
+    original_share: Rate = 0.5
 
     @property
     def upos(self) -> bool:
@@ -67,6 +67,7 @@ class Settings(EncoderSettings):
         return range(self.placement == "even", self.layers, 2)
 
 
+TASKS, MODELS = (get_args(Settings.__annotations__[key]) for key in ("task", "model"))
 _ADAM = {"beta2": 0.98, "clip": 5}
 _PAPER = _ADAM | {
     "schedule": "linear", "learning_rate": 0.001, "warmup": 1000, "max_steps": 60_000, "valid_every": 1000,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import torch
 
-from synthlang.language import Language
+from synthlang.draws import Draws
+from synthlang.language.definition import Language
 from synthlang.reorder.batches import Example, Inputs, inputs_for, training_plans
 from synthlang.reorder.model import Batch, Model, percentages
 from synthlang.reorder.teacher import Teacher
-from synthlang.rules.draws import Draws
 from synthlang.training.hardware import to_device
 from synthlang.training.loop import Plan, Validation
 from synthlang.trees.convert import as_sentence

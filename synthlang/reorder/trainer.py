@@ -6,14 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from synthlang.analysis.measures import statistics
 from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike
-from synthlang.language import Language
+from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
+from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
 from synthlang.reorder.model import Model
-from synthlang.reorder.reading import as_list, read_labelled, read_usable
 from synthlang.reorder.settings import (
     TAUGHT_MODELS,
     EncoderSettings,
@@ -24,11 +25,10 @@ from synthlang.reorder.settings import (
 from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
 from synthlang.reorder.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
-from synthlang.stats.measures import statistics
 from synthlang.training import storage
-from synthlang.training.folder import training_in
 from synthlang.training.hardware import accelerator_for
 from synthlang.training.loop import Loop, Report, seed_torch
+from synthlang.training.resuming import training_in
 from synthlang.trees.sentence import Sentence
 from synthlang.version import __version__
 

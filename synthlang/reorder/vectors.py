@@ -12,7 +12,7 @@ from torch import Tensor
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.reading import PathLike, read_lines
 from synthlang.reorder.bert import WordPieces, WordsInContext, load_bert, mean_rows
-from synthlang.reorder.reading import as_list
+from synthlang.reorder.inputs import as_list
 
 STATIC, IN_CONTEXT = "mbert-static", "mbert"
 Embeddings = PathLike | Sequence[PathLike]

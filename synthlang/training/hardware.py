@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from synthlang.adapters.devices import choose_device
+from synthlang.corpus.devices import choose_device
 
 
 def accelerator_for(device: str) -> Any:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Protocol
 
 import torch
 
-from synthlang.adapters.memory import keep_freed_memory
+from synthlang.corpus.process import tune_for_models
+from synthlang.draws import Draws
 from synthlang.errors import SynthlangError
 from synthlang.files.writing import write_text
-from synthlang.rules.draws import Draws
 from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
 from synthlang.training.settings import LoopSettings
@@ -79,7 +79,7 @@ class Loop:
     def __init__(self, task: Task, settings: LoopSettings, folder: Path, accelerator: Any) -> None:
         self._task, self._settings, self._folder, self._accelerator = task, settings, folder, accelerator
         self._device: torch.device = accelerator.device
-        keep_freed_memory()
+        tune_for_models()
         task.model.to(self._device)
         self._parameters = [parameter for parameter in task.model.parameters() if parameter.requires_grad]
         self._optimizer: torch.optim.Optimizer

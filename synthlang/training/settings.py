@@ -1,49 +1,41 @@
 """Settings of the loop, and overriding any trainer's by name."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
 
-from synthlang.errors import SettingError, one_of, suggestion
+from msgspec import Meta
 
+from synthlang.files.fields import Count, Positive, checked
 
-def choices(*values: str) -> Any:
-    """A setting that is one of these, by default the first."""
-    return field(default=values[0], metadata={"choices": values})
-
-
-def between(default: float, least: float, below: float = math.inf) -> Any:
-    return field(default=default, metadata={"range": (least, below)})
+Rate = Annotated[float, Meta(ge=0, lt=1)]
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Width = Annotated[int, Meta(ge=2)]
 
 
 @dataclass(frozen=True)
 class LoopSettings:
     """docs/training.md explains each."""
 
-    seed: int = between(1, 0)
-    max_steps: int = between(1000, 1)
-    accumulate: int = between(1, 1)
-    optimizer: str = choices("adam", "sgd")
-    schedule: str = choices("noam", "constant", "linear")
-    learning_rate: float = between(1.0, 0)
-    warmup: int = between(4000, 0)
-    beta2: float = between(0.998, 0, 1)
-    clip: float = between(0.0, 0)
-    valid_every: int = between(1000, 1)
-    save_every: int = between(0, 0)
-    patience: int = between(0, 0)
+    seed: Count = 1
+    max_steps: Positive = 1000
+    accumulate: Positive = 1
+    optimizer: Literal["adam", "sgd"] = "adam"
+    schedule: Literal["noam", "constant", "linear"] = "noam"
+    learning_rate: Amount = 1.0
+    warmup: Count = 4000
+    beta2: Rate = 0.998
+    clip: Amount = 0.0
+    valid_every: Positive = 1000
+    save_every: Count = 0
+    patience: Count = 0
 
     def overridden(self, changes: Mapping[str, object]) -> Self:
         """Values may be text, as they are on a command line."""
-        known = {setting.name: setting for setting in fields(self)}
-        values: dict[str, Any] = {}
-        for given, value in changes.items():
-            name = given.strip().replace("-", "_")
-            if name not in known:
-                raise SettingError(f"Unknown setting {given!r}. {suggestion(name, known)}")
-            values[name] = _checked(name, value, known[name].type, known[name].metadata)
-        return replace(self, **values)
+        given = {key.strip().replace("-", "_"): value for key, value in changes.items()}
+        typed = {key: _typed(value, getattr(self, key, None)) for key, value in given.items()}
+        return replace(self, **checked(type(self), typed))
 
     def rate(self, step: int, width: int) -> float:
         """The learning rate of a step, counted from 1."""
@@ -56,19 +48,11 @@ class LoopSettings:
         return self.learning_rate
 
 
-def _checked(name: str, value: object, kind: object, limits: Mapping[str, Any]) -> object:
-    if "choices" in limits:
-        return one_of(name, value, limits["choices"])
-    if kind is bool:
-        return one_of(name, value, ("true", "false")) == "true"
-    if kind is str:
-        return str(value)
-    least, below = limits["range"]
-    try:
-        number = (int if kind is int else float)(str(value))
-    except ValueError:
-        number = math.nan
-    if not least <= number < below:
-        bounds = f"from {least}" + f" to below {below}" * (below < math.inf)
-        raise SettingError(f"{name} must be a {'whole ' * (kind is int)}number {bounds}, not {value!r}.")
-    return number
+def _typed(value: object, like: object) -> object:
+    """Read as the present value's kind. What cannot be is left for the check to refuse."""
+    if isinstance(like, bool):
+        return {"true": True, "false": False}.get(str(value).strip().lower(), value)
+    for kind in (int, float) if isinstance(like, int | float) else (str,):
+        with suppress(ValueError):
+            return kind(str(value))
+    return value

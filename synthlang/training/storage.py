@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
-from synthlang.files.settings import read_json
+from synthlang.files.stored import read_json
 from synthlang.files.writing import Outputs
 
 CONFIG, WEIGHTS, CHECKPOINT, METRICS = (

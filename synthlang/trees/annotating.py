@@ -8,8 +8,8 @@ from synthlang.trees.reader import cells_of, is_comment
 
 def with_columns(record: Record, values: Mapping[str, Sequence[str]]) -> str:
     """The block must have been read without error. New heads outdate DEPS and empty nodes, so those go."""
-    columns, rows = record[2] or COLUMNS, []
-    for row, content in enumerate(record[1].decode().split("\n")):
+    columns, rows = record.columns or COLUMNS, []
+    for row, content in enumerate(record.data.decode().split("\n")):
         if not content:
             continue
         if is_comment(content, columns):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from synthlang.errors import InputError
 from synthlang.files.reading import count_newlines
@@ -22,8 +23,13 @@ _ID = re.compile(rb"(\d{1,9})(?:([-.])\d+)?")
 _FIRST_ID = re.compile(rb"1|1-\d+|0\.1")
 _RESTART = re.compile(rb"\n *1[-\t ]")
 
-# A sentence's first line number, its bytes, and its column names where the file declares others.
-Record = tuple[int, bytes, tuple[str, ...] | None]
+
+class Record(NamedTuple):
+    """A sentence as bytes, from line `line` on. `columns` are the file's, where it declares others."""
+
+    line: int
+    data: bytes
+    columns: tuple[str, ...] | None = None
 
 
 def too_long(name: str, line: int) -> InputError:
@@ -52,13 +58,13 @@ def conllu_records(pieces: Iterable[bytes], name: str) -> Iterator[Record]:
         if header:
             line, block, header = line - header.count(b"\n"), header + block, b""
         if held:
-            if not (is_plain and held_is_plain) and held[2] == columns:
+            if not (is_plain and held_is_plain) and held.columns == columns:
                 joined = joined or _Fragments(held, name)
                 if joined.take(line, block):
                     held_is_plain = held_is_plain or is_plain
                     continue
             yield joined.record() if joined else held
-        held, held_is_plain, joined = (line, block, columns), is_plain, None
+        held, held_is_plain, joined = Record(line, block, columns), is_plain, None
     if held:
         yield joined.record() if joined else held
 
@@ -77,7 +83,7 @@ class _Fragments:
         self._add(self.line, block, self._rows(block))
 
     def record(self) -> Record:
-        return self.line, bytes(self.text), self.declared
+        return Record(self.line, bytes(self.text), self.declared)
 
     def take(self, line: int, block: bytes) -> bool:
         """Add the next block, if it is more of this sentence."""
@@ -100,7 +106,9 @@ class _Fragments:
         if keys:
             return False
         first = _ID.fullmatch(_cell(rows[0], self.columns, "ID")) if rows else None
-        if first and int(first[1]) == self.last_word + (first[2] != b"."):
+        # After a row whose id cannot be read, word 1 starts a sentence.
+        is_counting = self.last_word or _ID.fullmatch(_cell(self.last_row, self.columns, "ID"))
+        if first and is_counting and int(first[1]) >= self.last_word + (first[2] != b"."):
             # Ids that run on through a whole file look the same, but for a root in each part.
             if self.has_root and self._any_root(rows):
                 raise self._unclear(line)
@@ -191,7 +199,7 @@ def split_joined(records: Iterable[Record]) -> Iterator[Record]:
     """
     for line, block, columns in records:
         if columns is None and (plain := _PLAIN.match(block)) and not _RESTART.search(block, plain.end()):
-            yield line, block, columns
+            yield Record(line, block, columns)
             continue
         parts: list[list[bytes]] = [[]]
         has_words = False
@@ -206,8 +214,8 @@ def split_joined(records: Iterable[Record]) -> Iterator[Record]:
             has_words = has_words or word.isdigit()
             parts[-1].append(row)
         if len(parts) == 1:
-            yield line, block, columns
+            yield Record(line, block, columns)
             continue
         for part in parts:
-            yield line, b"\n".join([b"# unparsed = no blank line between sentences", *part]), columns
+            yield Record(line, b"\n".join([b"# unparsed = no blank line between sentences", *part]), columns)
             line += len(part)

@@ -1,31 +1,39 @@
 """Find a sentence's clauses and their nominal arguments."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from synthlang.trees import layout as kind
 from synthlang.trees.labels import NOMINAL, VERBAL
-from synthlang.trees.layout import Layout, layout_of
+from synthlang.trees.layout import FRONTABLE, Layout, Part, layout_of
 from synthlang.trees.morphology import is_infinitival_marker, is_negation, number_of, wh_words
 from synthlang.trees.sentence import ROOT, Sentence
-
-# A word, its role (`nsubj`, `dobj` or `iobj`), its number, and the verb that can agree with it.
-Argument = tuple[int, str, str, int | None]
 
 _CLAUSAL_ARGUMENTS = frozenset({"csubj", "ccomp", "xcomp"})
 _CLAUSAL_SIGNS = frozenset({"nsubj", "csubj", "cop", "aux", "expl"})
 _WH_CARRIERS = frozenset({"det", "nmod", "advmod", "amod", "nummod", "compound"})
-_HEAD_KINDS = {"VERB": kind.VERB, "AUX": kind.VERB, "ADJ": kind.MODIFIER_HEAD, "ADV": kind.MODIFIER_HEAD}
-_DEPENDENT_KINDS = {
-    **dict.fromkeys("det amod nummod case nmod acl appos flat fixed goeswith clf".split(), kind.PHRASAL),
-    "aux": kind.AUXILIARY,
-    "cop": kind.COPULA,
-    "expl": kind.EXPLETIVE,
-    "cc": kind.CONJUNCTION,
-    "obl": kind.OBLIQUE,
-    "punct": kind.PUNCTUATION,
+# Looking a member up on an enum is slow.
+_OTHER, _OTHER_HEAD, _SUBJECT = Part.OTHER, Part.OTHER_HEAD, Part.SUBJECT
+_HEAD_PARTS = {"VERB": Part.VERB, "AUX": Part.VERB, "ADJ": Part.MODIFIER_HEAD, "ADV": Part.MODIFIER_HEAD}
+_DEPENDENT_PARTS: dict[str, Part | None] = {
+    **dict.fromkeys("det amod nummod case nmod acl appos flat fixed goeswith clf".split(), Part.PHRASAL),
+    "aux": Part.AUXILIARY,
+    "cop": Part.COPULA,
+    "expl": Part.EXPLETIVE,
+    "cc": Part.CONJUNCTION,
+    "obl": Part.OBLIQUE,
+    "punct": Part.PUNCTUATION,
     # These need a look at the word itself.
-    **dict.fromkeys(["advmod", "mark", "compound", "conj"], ""),
+    **dict.fromkeys(["advmod", "mark", "compound", "conj"]),
 }
+
+
+class Argument(NamedTuple):
+    """A nominal subject or object. `role` is nsubj, dobj or iobj, and `verb` can agree with it."""
+
+    word: int
+    role: str
+    number: str
+    verb: int | None
 
 
 @dataclass(slots=True)
@@ -35,6 +43,17 @@ class Clause:
     head: int
     members: list[int]
     layout: Layout
+
+    @property
+    def verb(self) -> int | None:
+        """The main verb or the copula."""
+        return None if self.layout.verb is None else self.members[self.layout.verb]
+
+    @property
+    def roles(self) -> dict[str, list[int]]:
+        """The members in each of the blocks S, V and O."""
+        blocks = {"S": self.layout.subject, "V": self.layout.verb_group, "O": self.layout.objects}
+        return {role: [self.members[at] for at in block] for role, block in blocks.items()}
 
     def arranged(self, order: str) -> list[int]:
         """The members in an order such as `SOV`."""
@@ -60,8 +79,8 @@ class ClauseFinder:
     def __init__(self, subjects: frozenset[str], objects: frozenset[str]) -> None:
         self.subjects, self.objects = subjects, objects
         self._triggers = subjects | objects | {"cop"}
-        self._kinds = _DEPENDENT_KINDS | dict.fromkeys(subjects, kind.SUBJECT)
-        self._kinds |= {name: kind.DIRECT_OBJECT if name == "obj" else kind.OTHER_OBJECT for name in objects}
+        self._parts = _DEPENDENT_PARTS | dict.fromkeys(subjects, Part.SUBJECT)
+        self._parts |= {name: Part.DIRECT_OBJECT if name == "obj" else Part.OTHER_OBJECT for name in objects}
         self._roles = dict.fromkeys(subjects - _CLAUSAL_ARGUMENTS, "nsubj")
         self._roles |= {name: "iobj" if name == "iobj" else "dobj" for name in objects - _CLAUSAL_ARGUMENTS}
 
@@ -83,35 +102,31 @@ class ClauseFinder:
             if head in clauses:
                 clause = clauses[head]
             else:
-                layout = layout_of(self._shape(sentence, head, families[head], wh))
+                layout = self._layout(sentence, head, families[head], wh)
                 clause = clauses[head] = Clause(head, families[head], layout) if layout else None
             if upos[word] in NOMINAL and (role := self._roles.get(relations[word])):
                 verb = clause.verb_of(word) if clause else None
                 # A nominal carries its own case or none, even where it stands in for a verb.
                 if verb is not None and upos[verb] in NOMINAL:
                     verb = None
-                arguments.append((word, role, number_of(sentence, word, wh), verb))
+                arguments.append(Argument(word, role, number_of(sentence, word, wh), verb))
         return Analysis(list(filter(None, clauses.values())), arguments)
 
-    def _shape(self, sentence: Sentence, head: int, members: list[int], wh: set[int]) -> str:
-        relations, kinds = sentence.relations, self._kinds
-        shape = ""
+    def _layout(self, sentence: Sentence, head: int, members: list[int], wh: set[int]) -> Layout | None:
+        relations, parts = sentence.relations, self._parts
+        shape: list[Part] = []
+        fronted: tuple[int, ...] = ()
         for word in members:
             if word == head:
-                letter = _HEAD_KINDS.get(sentence.upos[head], kind.OTHER_HEAD)
+                part = _HEAD_PARTS.get(sentence.upos[head], _OTHER_HEAD)
             else:
-                letter = kinds.get(relations[word], kind.OTHER) or _lexical_kind(sentence, word)
-                if letter == kind.SUBJECT and sentence.deprels[word].endswith(":outer"):
-                    letter = kind.OUTER_SUBJECT
-            if (
-                wh
-                and word <= head
-                and letter in "SUDORHX"
-                and _is_wh_phrase(sentence, word, word == head, wh)
-            ):
-                letter = letter.lower()
-            shape += letter
-        return shape
+                part = parts.get(relations[word], _OTHER) or _lexical_part(sentence, word)
+                if part is _SUBJECT and sentence.deprels[word].endswith(":outer"):
+                    part = Part.OUTER_SUBJECT
+            if wh and word <= head and part in FRONTABLE and _is_wh_phrase(sentence, word, word == head, wh):
+                fronted += (len(shape),)
+            shape.append(part)
+        return layout_of(tuple(shape), fronted)
 
     def __reduce__(self) -> str | tuple[object, ...]:
         # In a worker too, every language with the usual relations must share one analysis.
@@ -121,19 +136,19 @@ class ClauseFinder:
 CORE = ClauseFinder(frozenset({"nsubj", "csubj"}), frozenset({"obj", "iobj", "ccomp", "xcomp"}))
 
 
-def _lexical_kind(sentence: Sentence, word: int) -> str:
+def _lexical_part(sentence: Sentence, word: int) -> Part:
     relation = sentence.relations[word]
     if relation == "advmod":
-        return kind.NEGATION if is_negation(sentence, word) else kind.ADVERB
+        return Part.NEGATION if is_negation(sentence, word) else Part.ADVERB
     if relation == "mark":
-        return kind.PARTICLE if is_infinitival_marker(sentence, word) else kind.SUBORDINATOR
+        return Part.PARTICLE if is_infinitival_marker(sentence, word) else Part.SUBORDINATOR
     if relation == "compound":
-        return kind.PARTICLE if sentence.deprels[word] == "compound:prt" else kind.PHRASAL
+        return Part.PARTICLE if sentence.deprels[word] == "compound:prt" else Part.PHRASAL
     if sentence.upos[word] in VERBAL:
-        return kind.OTHER
+        return Part.OTHER
     # A bare conjunct, as in *big and red*, belongs to its predicate's phrase.
     below = map(sentence.relations.__getitem__, sentence.families[word])
-    return kind.PHRASAL if _CLAUSAL_SIGNS.isdisjoint(below) else kind.OTHER
+    return Part.PHRASAL if _CLAUSAL_SIGNS.isdisjoint(below) else Part.OTHER
 
 
 def _is_wh_phrase(sentence: Sentence, word: int, is_head: bool, wh: set[int]) -> bool:

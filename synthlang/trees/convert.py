@@ -1,6 +1,9 @@
 """Other libraries' sentences as ours. They are told by shape, so none is imported."""
 
-from collections.abc import Iterable, Mapping
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from synthlang.errors import InputError
@@ -15,6 +18,8 @@ def as_sentence(item: Any, index: int = 0) -> Sentence:
     """Takes a `Sentence`, a Stanza sentence, a `conllu.TokenList`, or the CoNLL-U of one sentence."""
     if isinstance(item, Sentence):
         return item
+    if hasattr(item, "to_conllu"):
+        return as_sentence(item.to_conllu(), index)
     if hasattr(item, "sentences"):
         # Stanza's bulk_process gives one Document a line.
         if len(item.sentences) > 1:
@@ -31,12 +36,26 @@ def as_sentence(item: Any, index: int = 0) -> Sentence:
             cause = "this is raw text, not a parsed sentence"
             raise InputError(f"item {index}", None, cause, "Pass it through synthlang.parse first.")
     else:
-        raise TypeError(f"Expected a parsed sentence, not {type(item).__name__}")
+        raise TypeError(
+            f"Expected a sentence from synthlang.read or synthlang.parse, not {type(item).__name__}"
+        )
     name = f"sentence {index}"
     records = list(conllu_records([text.replace("\r\n", "\n").encode() + b"\n"], name))
     if len(records) > 1:
-        raise InputError(name, records[1][0], "a second sentence starts here", "Pass one at a time.")
+        raise InputError(name, records[1].line, "a second sentence starts here", "Pass one at a time.")
     return read_sentence(records[0], name) if records else Sentence.without_tree([], BLANK)
+
+
+def as_sentences(items: Any) -> Iterator[Sentence]:
+    if isinstance(items, str | os.PathLike | Sentence):
+        raise TypeError(
+            "Expected sentences. For a file, pass synthlang.read(path); for one, call language(sentence)"
+        )
+    return map(as_sentence, getattr(items, "sentences", items), count())
+
+
+def looks_like_conllu(text: str) -> bool:
+    return re.search(r"^[\d.-]+(\t[^\t\n]*){9}", text, re.MULTILINE) is not None
 
 
 def stanza_rows(sentence: Any) -> Iterable[str]:

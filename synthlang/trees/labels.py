@@ -1,5 +1,7 @@
 """Relation and tag inventories, and their older spellings."""
 
+from synthlang.trees.english import PENN
+
 RELATIONS = frozenset(
     """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
     dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct
@@ -20,25 +22,6 @@ _V1_RELATIONS = {
     "mwe": "fixed",
     "remnant": "orphan",
 }
-_PENN_BY_UPOS = {
-    "NOUN": "NN NNS",
-    "PROPN": "NNP NNPS",
-    "PRON": "PRP PRP$ WP WP$ WDT EX",
-    "VERB": "VB VBD VBG VBN VBP VBZ",
-    "AUX": "MD",
-    "ADJ": "JJ JJR JJS AFX",
-    "ADV": "RB RBR RBS WRB",
-    "ADP": "IN RP",
-    "DET": "DT PDT",
-    "NUM": "CD",
-    "CCONJ": "CC",
-    "PART": "TO POS",
-    "INTJ": "UH",
-    "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
-    "SYM": "$ #",
-    "X": "FW LS ADD GW",
-}
-PENN = {tag: upos for upos, tags in _PENN_BY_UPOS.items() for tag in tags.split()}
 _UPOS_BY_FUNCTION = {
     ("VERB", "aux"): "AUX",
     ("VERB", "cop"): "AUX",

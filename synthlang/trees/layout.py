@@ -1,22 +1,50 @@
 """The policy that shares a clause out among its blocks. docs/languages.md states it in words.
 
-It works on a clause's *shape*: one letter for the head and for each dependent, in source order.
-A corpus has few shapes, so each is laid out once.
+It works on a clause's *shape*: the part that the head and each dependent play, in source order.
+A corpus has few shapes, so each is laid out once. For example:
+
+    Today    the dogs   did         not        chase   the fox         .
+    ADVERB   SUBJECT    AUXILIARY   NEGATION   VERB    DIRECT_OBJECT   PUNCTUATION
+    left     subject    verb_group ...................  objects         right
+
+SOV then reads left, subject, objects, verb_group, right: *Today the dogs the fox did not chase .*
 """
 
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from functools import lru_cache
 
-VERB, MODIFIER_HEAD, OTHER_HEAD = "V", "H", "X"
-SUBJECT, OUTER_SUBJECT, DIRECT_OBJECT, OTHER_OBJECT = "S", "U", "D", "O"
-AUXILIARY, COPULA, EXPLETIVE, NEGATION, PARTICLE = "A", "C", "E", "N", "T"
-SUBORDINATOR, CONJUNCTION, ADVERB, OBLIQUE, PHRASAL, PUNCTUATION, OTHER = "M", "K", "R", "L", "P", ".", "-"
-# A subject, object, adverb or head in lower case is, or starts with, a relative or question word.
 
-_HEADS = VERB + MODIFIER_HEAD + OTHER_HEAD
-_SUBJECTS = SUBJECT + OUTER_SUBJECT
-_OBJECTS = DIRECT_OBJECT + OTHER_OBJECT
-_FINITE_GROUP = AUXILIARY + COPULA + EXPLETIVE
+class Part(IntEnum):
+    VERB = auto()
+    MODIFIER_HEAD = auto()  # an adjective or adverb as the predicate
+    OTHER_HEAD = auto()
+    SUBJECT = auto()
+    OUTER_SUBJECT = auto()  # *the problem* in *the problem is that he left*
+    DIRECT_OBJECT = auto()
+    OTHER_OBJECT = auto()
+    AUXILIARY = auto()
+    COPULA = auto()
+    EXPLETIVE = auto()
+    NEGATION = auto()
+    PARTICLE = auto()  # *up* in *pick up*, and infinitival *to*
+    SUBORDINATOR = auto()
+    CONJUNCTION = auto()
+    ADVERB = auto()
+    OBLIQUE = auto()
+    PHRASAL = auto()  # belongs to a non-verbal predicate's own phrase, as *a* in *is a city*
+    PUNCTUATION = auto()
+    OTHER = auto()
+
+
+Shape = tuple[Part, ...]
+_HEADS = (Part.VERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD)
+_SUBJECTS = (Part.SUBJECT, Part.OUTER_SUBJECT)
+_OBJECTS = (Part.DIRECT_OBJECT, Part.OTHER_OBJECT)
+_FINITE_GROUP = (Part.AUXILIARY, Part.COPULA, Part.EXPLETIVE)
+_VERB_GROUP = (*_FINITE_GROUP, Part.NEGATION, Part.PARTICLE)
+_IN_PREDICATE = (Part.PHRASAL, *_OBJECTS)
+FRONTABLE = frozenset({*_SUBJECTS, *_OBJECTS, Part.ADVERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD})
 _MAX_NESTING = 20
 
 
@@ -46,79 +74,81 @@ class Layout:
 
 
 @lru_cache(maxsize=1 << 13)
-def layout_of(shape: str) -> Layout | None:
-    """None if the shape is not that of a clause."""
-    return _layout(shape, range(len(shape)))
+def layout_of(shape: Shape, wh: tuple[int, ...]) -> Layout | None:
+    """`wh` has the places of fronted relative and question phrases. None if the shape is no clause."""
+    return _layout(shape, wh, range(len(shape)))
 
 
-def _layout(shape: str, span: range) -> Layout | None:
-    kinds = shape.upper()
-    head = next(at for at in span if kinds[at] in _HEADS)
-    subjects = [at for at in span if kinds[at] in _SUBJECTS]
-    objects = [at for at in span if kinds[at] in _OBJECTS]
-    group = _verb_group(kinds, span, head)
-    copula = next((at for at in group if kinds[at] == COPULA), None)
-    fronted = [at for at in subjects[:1] if at < head and shape[at].islower()]
+def _layout(shape: Shape, wh: tuple[int, ...], span: range) -> Layout | None:
+    head = next(at for at in span if shape[at] in _HEADS)
+    subjects = [at for at in span if shape[at] in _SUBJECTS]
+    objects = [at for at in span if shape[at] in _OBJECTS]
+    group = _verb_group(shape, span, head)
+    copula = next((at for at in group if shape[at] == Part.COPULA), None)
+    fronted = [at for at in subjects[:1] if at < head and at in wh]
 
     if copula is not None and subjects and subjects[0] < copula < head:
-        is_outer = kinds[subjects[0]] == OUTER_SUBJECT or copula < subjects[-1] < head
-        if is_outer and kinds.count(COPULA) < _MAX_NESTING:
-            return _outer_layout(shape, span, subjects, copula, fronted)
+        is_outer = shape[subjects[0]] == Part.OUTER_SUBJECT or copula < subjects[-1] < head
+        if is_outer and shape.count(Part.COPULA) < _MAX_NESTING:
+            return _outer_layout(shape, wh, span, subjects, copula, fronted)
 
     # A word with no copula but a direct object or an auxiliary is a verb, whatever its tag.
-    acts_as_verb = copula is None and any(kinds[at] in (DIRECT_OBJECT, AUXILIARY) for at in span)
-    if kinds[head] == VERB or (acts_as_verb and subjects):
-        fronted += [at for at in objects if at < head and shape[at].islower()]
+    acts_as_verb = copula is None and any(shape[at] in (Part.DIRECT_OBJECT, Part.AUXILIARY) for at in span)
+    if shape[head] == Part.VERB or (acts_as_verb and subjects):
+        fronted += [at for at in objects if at < head and at in wh]
         return _share_out(Layout(head), span, subjects, [*group, head], objects, fronted)
     if copula is None and not subjects:
         return None
-    predicate = list(_predicate_phrase(shape, span, head, subjects, group))
-    if copula is not None and head < copula and shape[head].islower():
+    predicate = list(_predicate_phrase(shape, wh, span, head, subjects, group))
+    if copula is not None and head < copula and head in wh:
         fronted = predicate
     return _share_out(Layout(copula), span, subjects, group, predicate, fronted)
 
 
-def _verb_group(kinds: str, span: range, head: int) -> list[int]:
+def _verb_group(shape: Shape, span: range, head: int) -> list[int]:
     group: list[int] = []
     only_negation = True
     for at in span:
-        if kinds[at] in _FINITE_GROUP + NEGATION + PARTICLE:
+        if shape[at] in _VERB_GROUP:
             group.append(at)
-            only_negation = only_negation and kinds[at] == NEGATION
-        elif only_negation and at < head and kinds[at] in _SUBJECTS + SUBORDINATOR:
+            only_negation = only_negation and shape[at] == Part.NEGATION
+        elif only_negation and at < head and shape[at] in (*_SUBJECTS, Part.SUBORDINATOR):
             # In *not when he calls*, *not* is about the clause and not about its verb.
             group.clear()
     return group
 
 
-def _predicate_phrase(shape: str, span: range, head: int, subjects: list[int], group: list[int]) -> range:
+def _predicate_phrase(
+    shape: Shape, wh: tuple[int, ...], span: range, head: int, subjects: list[int], group: list[int]
+) -> range:
     """The unbroken run around a non-verbal predicate that makes up its own phrase."""
-    kinds = shape.upper()
-    is_modifier = kinds[head] == MODIFIER_HEAD
-    barriers = {*subjects, *(at for at in group if at < head or kinds[at] in _FINITE_GROUP)}
+    is_modifier = shape[head] == Part.MODIFIER_HEAD
+    barriers = {*subjects, *(at for at in group if at < head or shape[at] in _FINITE_GROUP)}
     start = end = head
     for at in range(head - 1, span.start - 1, -1):
-        if at in barriers or kinds[at] in (SUBORDINATOR, CONJUNCTION):
+        if at in barriers or shape[at] in (Part.SUBORDINATOR, Part.CONJUNCTION):
             break
-        is_degree = kinds[at] in (ADVERB, OBLIQUE) and (is_modifier or shape[at].islower())
-        if is_degree or kinds[at] in PHRASAL + _OBJECTS:
+        is_degree = shape[at] in (Part.ADVERB, Part.OBLIQUE) and (is_modifier or at in wh)
+        if is_degree or shape[at] in _IN_PREDICATE:
             start = at
     for at in range(head + 1, span.stop):
         if at in barriers:
             break
-        if kinds[at] in PHRASAL + _OBJECTS or (is_modifier and kinds[at] == OBLIQUE and at == end + 1):
+        if shape[at] in _IN_PREDICATE or (is_modifier and shape[at] == Part.OBLIQUE and at == end + 1):
             end = at
     return range(start, end + 1)
 
 
-def _outer_layout(shape: str, span: range, subjects: list[int], copula: int, fronted: list[int]) -> Layout:
+def _outer_layout(
+    shape: Shape, wh: tuple[int, ...], span: range, subjects: list[int], copula: int, fronted: list[int]
+) -> Layout:
     start, stop = copula + 1, span.stop
-    while shape[start] == NEGATION:
+    while shape[start] == Part.NEGATION:
         start += 1
-    while shape[stop - 1] == PUNCTUATION:
+    while shape[stop - 1] == Part.PUNCTUATION:
         stop -= 1
     group = [at for at in range(span.start, start) if at >= copula or shape[at] in _FINITE_GROUP]
-    layout = Layout(copula, inner=_layout(shape, range(start, stop)))
+    layout = Layout(copula, inner=_layout(shape, wh, range(start, stop)))
     return _share_out(
         layout, span, [at for at in subjects if at < copula], group, [*range(start, stop)], fronted
     )

@@ -3,18 +3,12 @@
 import re
 from functools import lru_cache
 
-from synthlang.trees.labels import PENN
+from synthlang.trees import english
+from synthlang.trees.english import PENN
 from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
 _NUMBER_BY_FEATURE = {"sing": "sg", "plur": "pl", "ptan": "pl", "dual": "pl", "pauc": "pl", "count": "pl"}
-_NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
-# Penn's PRP says nothing of number.
-_PLURAL_PRONOUNS = frozenset("we us they them these those ourselves yourselves themselves".split())
-_WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 _WH_FEATURE = re.compile("PronType=(?:Int|Rel)")
-_WH_WORDS = frozenset("who whom whose which what when where why how".split())
-_NEGATORS = frozenset({"not", "n't", "n’t", "nt"})
-_DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
 
 
@@ -26,7 +20,7 @@ def folded_features(column: str) -> dict[str, str]:
 
 @lru_cache(maxsize=8192)
 def stated_number(feats: str, xpos: str) -> str | None:
-    return _NUMBER_BY_FEATURE.get(folded_features(feats).get("number", "")) or _NUMBER_BY_TAG.get(xpos)
+    return _NUMBER_BY_FEATURE.get(folded_features(feats).get("number", "")) or english.NUMBER_BY_TAG.get(xpos)
 
 
 def number_of(sentence: Sentence, word: int, wh: set[int]) -> str:
@@ -38,11 +32,15 @@ def number_of(sentence: Sentence, word: int, wh: set[int]) -> str:
 
 
 def _pronoun_number(sentence: Sentence, word: int) -> str | None:
-    return "pl" if sentence.feats[word] == "_" and sentence.forms[word].lower() in _PLURAL_PRONOUNS else None
+    return (
+        "pl"
+        if sentence.feats[word] == "_" and sentence.forms[word].lower() in english.PLURAL_PRONOUNS
+        else None
+    )
 
 
 def _antecedent(sentence: Sentence, word: int, wh: set[int]) -> int | None:
-    is_that = sentence.forms[word].lower() == "that" and sentence.feats[word] == "_"
+    is_that = sentence.forms[word].lower() == english.BARE_RELATIVE and sentence.feats[word] == "_"
     if not (word in wh or is_that):
         return None
     clause = sentence.parents[word]
@@ -61,24 +59,27 @@ def _antecedent(sentence: Sentence, word: int, wh: set[int]) -> int | None:
 def wh_words(sentence: Sentence) -> set[int]:
     """The relative and question words."""
     feats, xpos = sentence.feats, sentence.xpos
-    if _WH_FEATURE.search("".join(feats)) or not _WH_TAGS.isdisjoint(xpos):
+    if _WH_FEATURE.search("".join(feats)) or not english.WH_TAGS.isdisjoint(xpos):
         return {
             word
             for word, tag in enumerate(xpos)
-            if tag in _WH_TAGS or "PronType=Int" in feats[word] or "PronType=Rel" in feats[word]
+            if tag in english.WH_TAGS or "PronType=Int" in feats[word] or "PronType=Rel" in feats[word]
         }
     if xpos[0] not in PENN and feats.count("_") == len(feats):
-        return {word for word, form in enumerate(sentence.forms) if form.lower() in _WH_WORDS}
+        return {word for word, form in enumerate(sentence.forms) if form.lower() in english.WH_WORDS}
     return set()
 
 
 def is_negation(sentence: Sentence, word: int) -> bool:
-    return "Polarity=Neg" in sentence.feats[word] or sentence.forms[word].lower() in _NEGATORS
+    return "Polarity=Neg" in sentence.feats[word] or sentence.forms[word].lower() in english.NEGATORS
 
 
 def is_infinitival_marker(sentence: Sentence, word: int) -> bool:
-    if sentence.xpos[word] == "TO" or sentence.forms[word].lower() == "to":
-        return sentence.upos[word] != "SCONJ" or sentence.xpos[word] == "TO"
+    if (
+        sentence.xpos[word] == english.INFINITIVE_TAG
+        or sentence.forms[word].lower() == english.INFINITIVE_MARKER
+    ):
+        return sentence.upos[word] != "SCONJ" or sentence.xpos[word] == english.INFINITIVE_TAG
     return sentence.upos[word] == "PART" and sentence.lemmas[word] in ("to", "zu", "att", "å", "at")
 
 
@@ -94,7 +95,8 @@ def is_definite(sentence: Sentence, word: int) -> bool:
             if features.get("definite") == "def" or features.get("prontype") in ("prs", "dem"):
                 return True
             if not features and (
-                sentence.xpos[member] == "PRP" or sentence.forms[member].lower() in _DEFINITE_WORDS
+                sentence.xpos[member] == english.PERSONAL_TAG
+                or sentence.forms[member].lower() in english.DEFINITE_WORDS
             ):
                 return True
     return False

@@ -72,7 +72,11 @@ def _read_regular(text: str) -> Sentence | None:
     if cells[::10] != _ROW_STARTS[:size]:
         ranges = _take_extra_rows(cells)
         size = len(cells) // 10
-        if not size or cells[::10] != _ROW_STARTS[:size] or not all(0 <= a < b < size for a, b, _ in ranges):
+        if (
+            not size
+            or cells[::10] != _ROW_STARTS[:size]
+            or not all(0 <= a < b < size for a, b, _, _ in ranges)
+        ):
             return None
     try:
         parents = list(map(_PARENT_OF_HEAD.__getitem__, cells[6::10]))
@@ -95,7 +99,7 @@ def _take_extra_rows(cells: list[str]) -> list[Range]:
     extra = [at for at in range(0, len(cells), 10) if "-" in cells[at] or "." in cells[at]]
     for at in reversed(extra):
         if span := _RANGE.fullmatch(cells[at], 1):
-            ranges.append(Range(int(span[1]) - 1, int(span[2]) - 1, cells[at + 1]))
+            ranges.append(Range(int(span[1]) - 1, int(span[2]) - 1, cells[at + 1], cells[at + 9]))
         if cells[at][0] == "\n" and (span or _EMPTY_NODE.fullmatch(cells[at], 1)):
             del cells[at : at + 10]
     if cells:
@@ -120,12 +124,12 @@ def _read_by_row(text: str, columns: tuple[str, ...], ignore_heads: bool) -> Sen
             continue
         cells = cells_of(content, columns, row)
         if span := _RANGE.fullmatch(cells[0]):
-            ranges[row] = Range(int(span[1]) - 1, int(span[2]) - 1, cells[1])
+            ranges[row] = Range(int(span[1]) - 1, int(span[2]) - 1, cells[1], cells[9])
         elif not _EMPTY_NODE.fullmatch(cells[0]):
             _check_id(cells[0], len(words) + 1, row)
             words.append(cells)
             word_rows.append(row)
-    for row, (first, last, _) in ranges.items():
+    for row, (first, last, _, _) in ranges.items():
         if not 0 <= first < last < len(words):
             cause = f"the range {first + 1}-{last + 1} does not fit a sentence of {len(words)} words"
             raise _FaultError(row, "bad range", cause)

@@ -1,11 +1,12 @@
 """A sentence as one language has it: an order of its words, and their forms."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 from synthlang.trees.agreement_records import agreement_records
-from synthlang.trees.clause import CORE, Analysis, ClauseFinder
-from synthlang.trees.insertions import Insertion, with_insertions
+from synthlang.trees.clause import CORE, Argument, Clause, ClauseFinder
+from synthlang.trees.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, with_insertions
 from synthlang.trees.punctuation import restore_punctuation
 from synthlang.trees.sentence import ROOT, Sentence
 from synthlang.trees.writer import to_conllu
@@ -18,7 +19,7 @@ class Realization:
     """
 
     __slots__ = (
-        "_families", "_order", "arguments_marked", "clauses_reordered", "core", "drawn_order",
+        "_families", "_misc", "_order", "arguments_marked", "clauses_reordered", "core", "drawn_order",
         "flag", "forms", "index", "insertions", "prefixes", "source", "suffixes",
     )  # fmt: skip
 
@@ -36,39 +37,66 @@ class Realization:
         self.arguments_marked = 0
         self._families: list[list[int]] | None = None
         self._order: list[int] | None = None
+        self._misc: list[str] | None = None
 
     @property
-    def analysis(self) -> Analysis:
-        return self.source.derived(self.core)
+    def clauses(self) -> list[Clause]:
+        return self.source.derived(self.core).clauses
 
     @property
-    def families(self) -> list[list[int]]:
-        """For each word, itself among its dependents in their present order; last, the roots.
+    def arguments(self) -> list[Argument]:
+        return self.source.derived(self.core).arguments
 
-        To ask for this is to order by the tree: from then on, each subtree is contiguous.
-        """
+    def gather(self) -> None:
+        """Order by the tree from here on, so that each subtree is unbroken. `arrange` does this too."""
         if self._families is None:
             self._families = self.source.families.copy()
             if self._order is not None:
                 position = {word: at for at, word in enumerate(self._order)}
                 self._families = [sorted(family, key=position.__getitem__) for family in self._families]
         self._order = None
-        return self._families
 
     def family(self, head: int) -> list[int]:
         """A head and its dependents, in their present order."""
-        if self._families is None and self._order is None:
-            return self.source.families[head].copy()
-        if self._families is None:
-            return sorted(self.source.families[head], key=self.order.index)
-        return self._families[head].copy()
+        if self._families is None and self._order is not None:
+            return sorted(self.source.families[head], key=self._order.index)
+        return (self._families or self.source.families)[head].copy()
 
     def arrange(self, head: int, members: Iterable[int]) -> None:
         """Give a head and its dependents a new order. Each dependent takes its subtree along."""
         members = list(members)
         if sorted(members) != self.source.families[head]:
             raise ValueError(f"arrange({head}, ...) needs that word and each of its dependents once")
-        self.families[head] = members
+        self.gather()
+        self._families[head] = members  # type: ignore[index]
+
+    def insert(
+        self,
+        form: str,
+        place: str,
+        word: int,
+        *,
+        head: int | None = None,
+        deprel: str = "dep",
+        upos: str = "PART",
+    ) -> None:
+        """Add a word `before`, `after` or `after phrase` the source word `word`, wherever that ends up."""
+        head = word if head is None else head
+        if place not in (BEFORE, AFTER, AFTER_PHRASE) or not 0 <= min(word, head) <= max(word, head) < len(
+            self.forms
+        ):
+            raise ValueError("insert needs 'before', 'after' or 'after phrase', and the index of a word")
+        if len(f"{form} {deprel} {upos}".split()) != 3:
+            raise ValueError(f"insert needs one word with no white space, not {form!r}")
+        self.insertions.append(Insertion(form, word, place, head, deprel, upos))
+
+    def set_misc(self, word: int, key: str, value: str) -> None:
+        """Note something in a word's MISC column."""
+        if not re.fullmatch(r"[^\s|=]+=[^\t\n\r|]*", item := f"{key}={value}") or "=" in key:
+            raise ValueError(f"MISC cannot hold {item!r}")
+        self._misc = self._misc or self.source.misc.copy()
+        others = [other for other in self._misc[word].split("|") if other.partition("=")[0] != key]
+        self._misc[word] = "|".join([*others, item])
 
     @property
     def order(self) -> list[int]:
@@ -119,7 +147,7 @@ class Realization:
         return line
 
     def to_conllu(self) -> str:
-        return to_conllu(self.source, self.index, self.slots, self.words, self.insertions)
+        return to_conllu(self.source, self.index, self.slots, self.words, self.insertions, self._misc)
 
     def to_json(self, *, arguments: bool = False) -> str:
         record: dict[str, object] = {
@@ -133,13 +161,21 @@ class Realization:
         if self.flag:
             record["flag"] = self.flag
         if arguments:
-            record["verbs"] = agreement_records(self.source, self.analysis.arguments, self.slots)
+            record["verbs"] = agreement_records(self.source, self.arguments, self.slots)
         return json_line(record)
 
     def to_pharaoh(self) -> str:
         """`i-j` for source word i at output position j, both from 0."""
         links = sorted((i, j) for j, i in enumerate(self.slots))
         return " ".join(f"{i}-{j}" for i, j in links[: len(self.source)])
+
+    def _repr_html_(self) -> str:
+        from synthlang.trees.arcs import html_fragment
+
+        return html_fragment([self])
+
+    def __str__(self) -> str:
+        return self.text
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"

@@ -21,6 +21,7 @@ class Range(NamedTuple):
     first: int
     last: int
     form: str
+    misc: str = "_"
 
 
 class Sentence:
@@ -89,6 +90,12 @@ class Sentence:
         if self._families is None:
             self._families = _families(self)
         return self._families
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {name: getattr(self, name) for name in self.__slots__} | {
+            "_derived": {},
+            "_families": None,
+        }
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -165,6 +172,10 @@ class Word:
     @property
     def feats(self) -> Mapping[str, str]:
         return parse_features(self.sentence.feats[self.index])
+
+    @property
+    def misc(self) -> Mapping[str, str]:
+        return parse_features(self.sentence.misc[self.index])
 
     @property
     def deprel(self) -> str:

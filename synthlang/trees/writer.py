@@ -13,6 +13,7 @@ _STALE_MISC = frozenset(
     SpacesBefore CorrectSpaceAfter NewPar start_char end_char TokenRange""".split()
 )
 _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
+_BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
 
@@ -22,6 +23,7 @@ def to_conllu(
     order: Sequence[int],
     words: Sequence[str],
     insertions: Sequence[Insertion] = (),
+    misc: Sequence[str] | None = None,
 ) -> str:
     """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
     if source.verbatim is not None:
@@ -33,17 +35,20 @@ def to_conllu(
         # CoNLL-U has no empty sentence, so a blank line holds its place with one.
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
     new_id = {word: at for at, word in enumerate(order, 1)}
-    new_id[ROOT], size = 0, len(source)
+    new_id[ROOT], size, misc = 0, len(source), misc or source.misc
+    if _BREAKS.search("".join(words)) or not all(words):
+        # Only a rule can bring these in.
+        words = [_BREAKS.sub("_", word) or "_" for word in words]
     rows = [
         f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{source.xpos[word]}\t"
         f"{source.feats[word]}\t{new_id[source.parents[word]]}\t{source.deprels[word]}\t_\t"
-        f"{_lasting_misc(source.misc[word])}SourceId={word + 1}\n"
+        f"{_lasting_misc(misc[word])}SourceId={word + 1}\n"
         if word < size
         else _inserted_row(at, insertions[word - size], new_id)
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
     tokens = list(words)
-    for first, last, form in source.ranges:
+    for first, last, form, _ in source.ranges:
         start = new_id[first] - 1
         end = start + last - first + 1
         adjacent = list(order[start:end]) == list(range(first, last + 1))
@@ -54,19 +59,19 @@ def to_conllu(
 
 
 def _inserted_row(at: int, word: Insertion, new_id: dict[int, int]) -> str:
-    cells = (
-        at,
-        word.form,
-        word.form,
-        word.upos,
-        "_",
-        "_",
-        new_id[word.head],
-        word.deprel,
-        "_",
-        "Inserted=Yes",
-    )
-    return "\t".join(map(str, cells)) + "\n"
+    tags = f"{word.upos}\t_\t_\t{new_id[word.head]}\t{word.deprel}"
+    return f"{at}\t{word.form}\t{word.form}\t{tags}\t_\tInserted=Yes\n"
+
+
+def source_rows(sentence: Sentence) -> str:
+    """A sentence as it was given, without its comments."""
+    columns = (sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, sentence.feats)
+    heads = [str(parent + 1) for parent in sentence.parents]
+    cells = zip(*columns, heads, sentence.deprels, "_" * len(sentence), sentence.misc)
+    rows = ["\t".join([str(at), *row]) + "\n" for at, row in enumerate(cells, 1)]
+    for first, last, form, misc in sentence.ranges:
+        rows[first] = f"{first + 1}-{last + 1}\t{form}" + "\t_" * 7 + f"\t{misc}\n{rows[first]}"
+    return "".join(rows)
 
 
 def _comments(source: Sentence, index: int, text: str) -> str:

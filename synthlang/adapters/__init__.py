@@ -1,1 +1,0 @@
-"""Other tools: Stanza for parsing raw text."""

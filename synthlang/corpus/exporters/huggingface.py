@@ -1,0 +1,32 @@
+"""JSON Lines and a dataset card for the `datasets` library."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from synthlang import registry
+from synthlang.corpus.exporters import Contents, Corpora
+from synthlang.files.reading import read_lines
+from synthlang.trees.realization import json_line
+
+# Everything at which some toolkit starts a new line.
+_LINE_BREAKS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+
+
+@registry.exporters.register("huggingface")
+def huggingface(corpora: Corpora, home: Path) -> Contents:
+    card = ["---", "configs:"]
+    for number, (name, files) in enumerate(corpora.items()):
+        paths = {split: Path(name, f"{split}.jsonl").as_posix() for split in files}
+        yield from ((paths[split], _records(sides)) for split, sides in files.items())
+        listed = [{"split": split.replace("valid", "validation"), "path": paths[split]} for split in files]
+        config = {"config_name": "default" if name == "." else name.replace("/", "_"), "data_files": listed}
+        card.append(f"- {json.dumps(config | ({} if number else {'default': True}))}")
+    yield "README.md", [*card, "---", "", "Made with synthlang."]
+
+
+def _records(sides: Mapping[str, Path]) -> Iterator[str]:
+    for lines in zip(*map(read_lines, sides.values()), strict=True):
+        texts = [_LINE_BREAKS.sub(" ", line) for line in lines]
+        yield json_line({"translation": dict(zip(sides, texts))} if len(texts) > 1 else {"text": texts[0]})

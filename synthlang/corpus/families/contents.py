@@ -1,0 +1,97 @@
+"""Write a family's files, leaving alone those that are already right."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import compress, islice
+from pathlib import Path
+from typing import Any
+
+from synthlang.corpus.families.manifest import NAME, Digests, read_manifest
+from synthlang.errors import InputError
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import TextFile, split_lines
+from synthlang.files.writing import Output
+
+
+@dataclass
+class Content:
+    """Lines that one or more files hold. `recipe` is a hash of all that decides them."""
+
+    recipe: str
+    lines: Callable[[], Iterable[bytes]]
+    names: list[str] = field(default_factory=list)
+
+
+def selected_lines(path: Path, mask: bytes) -> Iterable[bytes]:
+    seen = 0
+    for piece in TextFile(path).pieces():
+        lines = list(split_lines([piece]))
+        yield from compress(lines, mask[seen : seen + len(lines)])
+        seen += len(lines)
+    if seen != len(mask):
+        raise InputError(
+            str(path),
+            None,
+            f"it now has {seen:,} lines, not {len(mask):,}",
+            "Did it change during the build?",
+        )
+
+
+def write_contents(
+    folder: OutputFolder, contents: list[Content], obsolete: Iterable[str]
+) -> tuple[dict[str, Any], int]:
+    """Gives the manifest's entry for each file, and how many files were written."""
+    directory = folder.path
+    folder.claim(name for content in contents for name in content.names)
+    previous = read_manifest(directory)["outputs"] if (directory / NAME).exists() else {}
+    digests = Digests()
+    entries: dict[str, Any] = {}
+    links: dict[str, str] = {}
+    unmade: dict[str, Content] = {}
+    for content in contents:
+        current = [
+            name
+            for name in content.names
+            if previous.get(name, {}).get("recipe") == content.recipe
+            and digests.of(directory / name) == previous[name].get("sha256")
+        ]
+        if current:
+            entries |= dict.fromkeys(content.names, previous[current[0]])
+        else:
+            current = content.names[:1]
+            unmade[current[0]] = content
+        links |= dict.fromkeys(set(content.names).difference(current), current[0])
+
+    outdated = [*obsolete, *links]
+    with folder.writing(unmade, outdated) as open_draft:
+        for name, content in unmade.items():
+            entries |= dict.fromkeys(content.names, _write(open_draft(name), content))
+        if unmade or outdated:
+            # Until the new manifest is there, the folder must not pass for a finished build.
+            folder.remove([NAME])
+    for name, original in links.items():
+        _link(directory / original, directory / name)
+    return dict(sorted(entries.items())), len(unmade) + len(links)
+
+
+def _write(file: Output, content: Content) -> dict[str, Any]:
+    digest, count = sha256(), 0
+    lines = iter(content.lines())
+    while batch := list(islice(lines, 4096)):
+        data = b"\n".join(batch) + b"\n"
+        file.write(data)
+        digest.update(data)
+        count += len(batch)
+    file.finish()
+    return {"lines": count, "sha256": digest.hexdigest(), "recipe": content.recipe}
+
+
+def _link(original: Path, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(original, path)
+    except OSError:
+        shutil.copyfile(original, path)

@@ -1,0 +1,79 @@
+"""The record of a build, and checking a folder against it."""
+
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+from synthlang.errors import InputError
+from synthlang.files.digests import file_digest
+from synthlang.files.names import is_inside
+from synthlang.files.reading import PathLike
+from synthlang.files.stored import read_json, write_json
+
+NAME = "manifest.json"
+_FORMAT, _VERSION = "synthlang manifest", 1
+
+
+class Manifest(TypedDict):
+    format: str
+    version: int
+    synthlang: str
+    parser: dict[str, Any] | None
+    seeds: list[int]
+    split_seed: int
+    filter: dict[str, Any]
+    counts: dict[str, int]
+    read: dict[str, int]
+    dropped: dict[str, dict[str, int]]
+    corpora: dict[str, dict[str, Any]]
+    inputs: dict[str, dict[str, str]]
+    outputs: dict[str, dict[str, Any]]
+
+
+def write_manifest(directory: Path, content: dict[str, Any]) -> Manifest:
+    manifest = {"format": _FORMAT, "version": _VERSION, **content}
+    write_json(directory / NAME, manifest)
+    return cast(Manifest, manifest)
+
+
+def read_manifest(directory: PathLike) -> Manifest:
+    path = Path(directory, NAME)
+    if not path.exists():
+        raise InputError(str(directory), None, f"there is no {NAME}, so this is not a finished build")
+    manifest = read_json(path, _FORMAT, _VERSION)
+    for key in ("inputs", "outputs", "corpora"):
+        if not isinstance(manifest.get(key), dict):
+            raise InputError(str(path), None, f"{key!r} is missing")
+    for name in (*manifest["outputs"], *manifest["corpora"]):
+        if not is_inside(name):
+            raise InputError(str(path), None, f"{name!r} is not inside the folder")
+    return cast(Manifest, manifest)
+
+
+def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
+    """What differs from the manifest; nothing if all is well. Inputs are checked where they still exist."""
+    manifest = read_manifest(directory)
+    digests = Digests()
+    problems = []
+    for name, entry in manifest["outputs"].items():
+        found = digests.of(Path(directory, name))
+        if found != entry.get("sha256"):
+            problems.append(f"{name}: {'changed' if found else 'missing'}")
+    for name, entry in manifest["inputs"].items() if inputs else ():
+        if digests.of(Path(directory, name)) not in (None, entry.get("sha256")):
+            problems.append(f"{name}: this input changed after the build")
+    return problems
+
+
+class Digests:
+    """Reads a file once, however many hard links it has."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[int, int], str] = {}
+
+    def of(self, path: Path) -> str | None:
+        if not path.is_file():
+            return None
+        status = path.stat()
+        if (identity := (status.st_dev, status.st_ino)) not in self._known:
+            self._known[identity] = file_digest(path)
+        return self._known[identity]

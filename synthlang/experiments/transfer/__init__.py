@@ -1,0 +1,1 @@
+"""Grids of parsers and taggers, scored on other languages."""

@@ -1,0 +1,105 @@
+"""An experiment file for parsers and taggers, read and checked. docs/experiments.md describes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from glob import escape, glob
+from itertools import product
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from synthlang.corpus.families.description import Seeds
+from synthlang.corpus.families.named_languages import language_file, languages_in
+from synthlang.files.toml import Table
+from synthlang.language.definition import Language
+from synthlang.reorder.settings import TAUGHT_MODELS, EncoderSettings, settings_for, teacher_settings
+from synthlang.reorder.trainer import augmenting_language
+from synthlang.reorder.vectors import IN_CONTEXT, STATIC
+
+SOURCE = "source"
+_OWN_KEYS = ("preset", "teacher", "augment", "extra", "embeddings")
+
+
+class Cell(NamedTuple):
+    model: str
+    seed: int
+    language: str
+
+    @property
+    def path(self) -> str:
+        return f"{self.model}/{self.language}/seed{self.seed}"
+
+
+class Entry(NamedTuple):
+    """A teacher or a model. In `embeddings`, `{lang}` stands for the name of the treebank at hand."""
+
+    settings: EncoderSettings
+    teacher: str | None
+    augment: list[Language]
+    extra: list[Path]
+    embeddings: str | None
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """`splits` are the source language's, and `lang` is its name."""
+
+    lang: str
+    splits: dict[str, Path]
+    targets: dict[str, Path]
+    languages: dict[str, Language]
+    entries: dict[str, Entry]
+    cells: list[Cell]
+
+    @classmethod
+    def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Transfer":
+        table.allow(("version", "kind", "seeds", "treebanks", "languages", "teachers", "models"))
+        treebanks = table.table("treebanks").allow(("lang", "train", "dev", "test", "targets"))
+        lang = treebanks.get("lang", str, "en")
+        splits = {split: treebanks.get(split, Path) for split in ("train", "dev", "test")}
+        teachers, models = table.table("teachers"), table.table("models")
+        entries = {name: _entry(teachers.table(name), None, changes) for name in teachers.names()}
+        for name in models.names():
+            if name in entries:
+                raise models.error(name, "is also the name of a teacher")
+            entries[name] = _entry(models.table(name), teachers.names(), changes)
+        languages = languages_in(table, lang=lang)
+        cells = [
+            Cell(*values)
+            for values in product(entries, table.get("seeds", Seeds, [1]), languages or [SOURCE])
+        ]
+        if not cells:
+            raise table.error("models", "gives no runs", 'Add, say: [models] rel = { preset = "cpu-small" }')
+        targets = {name: path for name, path in _targets(treebanks).items() if name != lang}
+        return cls(lang, splits, targets, languages, entries, cells)
+
+
+def _targets(treebanks: Table) -> dict[str, Path]:
+    if not isinstance(pattern := treebanks.values.get("targets"), str):
+        named = treebanks.table("targets")
+        return {name: named.get(name, Path) for name in named.names()}
+    paths = [Path(path) for path in sorted(glob(str(Path(escape(str(treebanks.base)), pattern))))]
+    targets = {path.name.partition(".")[0]: path for path in paths}
+    if not paths or len(targets) < len(paths):
+        raise treebanks.error("targets", "must match some files, no two with one name", "Is --data right?")
+    return targets
+
+
+def _entry(table: Table, teachers: list[str] | None, changes: Mapping[str, object]) -> Entry:
+    """`teachers` is None if the entry is itself one."""
+    own = _OWN_KEYS if teachers is not None else ("preset", "extra", "embeddings")
+    values = {**{key: value for key, value in table.values.items() if key not in own}, **changes}
+    with table.placing_errors():
+        settings = (teacher_settings if teachers is None else settings_for)(table.get("preset", str), values)
+        augment = [
+            augmenting_language(language_file(table, name)) for name in table.get("augment", list[str], [])
+        ]
+    is_taught = getattr(settings, "model", None) in TAUGHT_MODELS
+    teacher = (
+        table.get("teacher", Literal[tuple(teachers or [""])])
+        if is_taught or "teacher" in table.values
+        else None
+    )
+    embeddings = table.get("embeddings", str, None)
+    if embeddings not in (None, STATIC, IN_CONTEXT):
+        embeddings = str(table.get("embeddings", Path))
+    return Entry(settings, teacher, augment, table.get("extra", list[Path], []), embeddings)

@@ -1,1 +1,0 @@
-"""Corpora and challenge sets written from grammars."""

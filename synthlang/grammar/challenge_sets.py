@@ -1,0 +1,156 @@
+"""Challenge sets, in which only the grammar tells subject from object."""
+
+import json
+import math
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from synthlang.errors import InputError
+from synthlang.files import unrecorded
+from synthlang.files.digests import key_of
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import PathLike, read_lines
+from synthlang.grammar.derivation import Derivation
+from synthlang.grammar.engine import Grammar
+from synthlang.language.definition import Language, as_language
+from synthlang.trees.morphology import is_negation, number_of
+from synthlang.trees.realization import Realization, json_line, linearize
+from synthlang.trees.sentence import ROOT, Sentence
+
+FORMAT_VERSION = 1
+_MAX_SENTENCES = 2_000_000
+_WORD = re.compile(r"\w+['’]?|[^\w\s]")
+
+
+def challenge(
+    directory: PathLike,
+    language: Language | PathLike | None = None,
+    *,
+    grammar: Grammar | PathLike = "challenge",
+    vocabulary: PathLike | None = None,
+) -> list[Path]:
+    """Write a text file for each side, `challenge.conllu` and `challenge.jsonl`, and give their paths.
+
+    `language` applies to the first side. Without one, that is left as the grammar gives it.
+    """
+    language = None if language is None else as_language(language)
+    if not isinstance(grammar, Grammar):
+        grammar = Grammar.load(grammar, vocabulary=vocabulary)
+    elif vocabulary is not None:
+        raise TypeError("Give the vocabulary to Grammar.load")
+    if (size := grammar.count()) > _MAX_SENTENCES:
+        amount = "infinitely many" if size == math.inf else f"{size:,}" if size < 10**24 else "over 10^24"
+        cause = f"it gives {amount} sentences, and a challenge set has at most {_MAX_SENTENCES:,}"
+        advice = "A challenge set lists its whole grammar. Use a smaller vocabulary, and no recursive rule."
+        raise InputError(grammar.definition.name, None, cause, advice)
+    names = [f"challenge.{ending}" for ending in (*grammar.sides, "conllu", "jsonl")]
+    inputs = [*grammar.definition.files, *(language.files if language else ())]
+    earlier = partial(unrecorded.of_challenge, sides=grammar.sides)
+    with (
+        OutputFolder(directory, "challenge", earlier, inputs) as folder,
+        folder.writing(names) as open_draft,
+        closing(_Records()) as records,
+    ):
+        source, *targets, trees, table = map(open_draft, names)
+        for index, derivation in enumerate(grammar.enumerate()):
+            sentence = derivation.sentence()
+            out = language.apply(sentence, index) if language else Realization(sentence, index)
+            texts = [derivation.text(side) for side in range(1, len(grammar.sides))]
+            for file, text in zip([source, *targets], [out.text, *texts]):
+                file.write(f"{text}\n".encode())
+            trees.write(out.to_conllu().encode())
+
+            roles = _roles(sentence, grammar)
+            record = {"version": FORMAT_VERSION, "line": index + 1, "source": out.text}
+            record |= _description(sentence, roles)
+            if texts:
+                record |= _translations(derivation, texts[0], roles)
+            records.add(record, _meaning(sentence, roles))
+        table.write_lines(map(json_line, records.with_reverse_lines()))
+    return [Path(directory, name) for name in names]
+
+
+class _Records:
+    """A sentence's reverse may come much later, so the records wait in a temporary file."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.execute("create table records (record, meaning, reverse)")
+
+    def add(self, record: dict[str, Any], meaning: tuple[object, object, object]) -> None:
+        keys = key_of(meaning), key_of(meaning[::-1])
+        self._database.execute("insert into records values (?, ?, ?)", (json.dumps(record), *keys))
+
+    def with_reverse_lines(self) -> Iterator[dict[str, Any]]:
+        self._database.execute("create index by_meaning on records (meaning)")
+        reverse_line = "select min(rowid) from records where meaning = ours.reverse"
+        rows = self._database.execute(f"select record, ({reverse_line}) from records as ours order by rowid")
+        return (json.loads(record) | {"reverse_line": line} for record, line in rows)
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _roles(sentence: Sentence, grammar: Grammar) -> dict[str, int]:
+    verb = sentence.parents.index(ROOT) if sentence.parents else ROOT
+    below = {sentence.relations[word]: word for word in sentence.families[verb]}
+    if "nsubj" not in below or "obj" not in below:
+        cause = f"{' '.join(sentence.forms)!r} lacks an nsubj or an obj, so it is no challenge sentence"
+        raise InputError(grammar.definition.name, None, cause, "synthlang generate takes any grammar.")
+    return {"subject": below["nsubj"], "verb": verb, "object": below["obj"]}
+
+
+def _meaning(sentence: Sentence, roles: dict[str, int]) -> tuple[object, object, object]:
+    """Subject, the rest, and object, each without the case and agreement that a swap would change."""
+    subject, direct_object = (linearize(sentence.families, roles[role]) for role in ("subject", "object"))
+    rest = [word for word in range(len(sentence)) if word not in subject and word not in direct_object]
+
+    def lemmas(words: list[int]) -> tuple[str, ...]:
+        return tuple([sentence.lemmas[word] for word in words])
+
+    tenses = tuple(sentence[word].feats.get("Tense") for word in rest)
+    return (
+        (lemmas(subject), number_of(sentence, roles["subject"], set())),
+        (lemmas(rest), tenses),
+        (lemmas(direct_object), number_of(sentence, roles["object"], set())),
+    )
+
+
+def _description(sentence: Sentence, roles: dict[str, int]) -> dict[str, Any]:
+    is_negative = any(is_negation(sentence, word) for word in sentence.families[roles["verb"]])
+    return {
+        **{role: sentence.lemmas[word] for role, word in roles.items()},
+        "subject_number": number_of(sentence, roles["subject"], set()),
+        "object_number": number_of(sentence, roles["object"], set()),
+        "polarity": "negative" if is_negative else "affirmative",
+    }
+
+
+def _translations(derivation: Derivation, text: str, roles: dict[str, int]) -> dict[str, Any]:
+    words, alignment = text.split(" "), derivation.alignment()
+    aligned = {role: [words[j] for i, j in alignment if i == word] for role, word in roles.items()}
+    return {"target": text, **{f"target_{role}": " ".join(found) for role, found in aligned.items()}}
+
+
+def coverage(challenge_file: PathLike, corpus: PathLike) -> dict[str, int]:
+    """How often each word of a challenge file occurs in a corpus, rarest first, in any letter case."""
+    wanted = {word for line in read_lines(challenge_file) for word in line.lower().split()}
+    counts = Counter(dict.fromkeys(wanted, 0))
+    for line in read_lines(corpus):
+        counts.update(_occurrences(line.lower().replace("’", "'").split(), wanted))
+    return dict(sorted(counts.items(), key=lambda entry: entry[::-1]))
+
+
+def _occurrences(tokens: list[str], wanted: set[str]) -> Iterable[str]:
+    for token in tokens:
+        if token in wanted:
+            yield token
+        elif not token.isalpha() and not re.search(r"\w[.#]\w", token):
+            # Raw text has punctuation attached; a case suffix, though, makes another word.
+            yield from wanted.intersection(_WORD.findall(token))

@@ -1,0 +1,189 @@
+"""One derivation, seen as words, trees and alignments."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from synthlang.errors import SettingError, suggestion
+from synthlang.grammar.limits import MAX_SIZE
+from synthlang.grammar.production import Definition, Production, Terminal
+from synthlang.trees.sentence import BLANK, ROOT, Sentence
+
+if TYPE_CHECKING:
+    import nltk
+
+Switches = Collection[str]
+_MAX_KEPT_WORDS = 1_000
+
+
+class Node:
+    """A rule over its children. Nodes are shared between derivations, and so are their first side's words."""
+
+    __slots__ = ("children", "plain_words", "production", "size")
+
+    def __init__(self, production: Production, children: Sequence["Node"]) -> None:
+        self.production, self.children = production, children
+        self.plain_words: list[str] | None = None
+        size = production.size
+        for child in children:
+            size += child.size
+        if size > MAX_SIZE:
+            cause = f"a sentence from this rule passes the limit of {MAX_SIZE:,} words and rules"
+            raise production.place.error(cause, "Repeat fewer symbols, or lower the depth.")
+        self.size: int = size
+
+    def parts(self, side: int, switches: Switches) -> Sequence[int | Terminal]:
+        parts = self.production.sides[side].parts
+        return parts[::-1] if self.is_reversed(switches) else parts
+
+    def is_reversed(self, switches: Switches) -> bool:
+        return bool(switches) and len(self.production.switches.intersection(switches)) % 2 == 1
+
+    def first_words(self) -> list[str]:
+        words: list[str] = []
+        for part in self.production.sides[0].parts:
+            if isinstance(part, int):
+                child = self.children[part]
+                words += child.plain_words or child.first_words()
+            else:
+                words.append(part.form)
+        if len(words) <= _MAX_KEPT_WORDS:
+            self.plain_words = words
+        return words
+
+    def leaves(self, side: int, switches: Switches, path: str = "") -> Iterator[tuple[Terminal, str]]:
+        """Each word with the path to the rule that gave it, which is the same on every side."""
+        for part in self.parts(side, switches):
+            if isinstance(part, int):
+                yield from self.children[part].leaves(side, switches, f"{path}/{part}")
+            else:
+                yield part, path
+
+
+class Derivation:
+    """`side` is a side's name or number. `switches` reverse the rules that they tag, on that side."""
+
+    __slots__ = ("_definition", "_root")
+
+    def __init__(self, definition: Definition, root: Node) -> None:
+        self._definition, self._root = definition, root
+
+    def words(self, side: int | str = 0, switches: Switches = ()) -> list[str]:
+        if side == 0 and not switches:
+            words = self._root.first_words().copy()
+        else:
+            side = resolve(self._definition, side, switches)
+            words = [terminal.form for terminal, _ in self._root.leaves(side, switches)]
+        return self._spelt(words, side) if self._definition.spellings else words
+
+    def text(self, side: int | str = 0, switches: Switches = ()) -> str:
+        return " ".join(self.words(side, switches))
+
+    def _spelt(self, words: list[str], side: int) -> list[str]:
+        for spelling in self._definition.spellings:
+            if spelling.side == self._definition.sides[side] and not spelling.words.isdisjoint(words):
+                for at, word in enumerate(words):
+                    beside = at + spelling.offset
+                    if (
+                        word in spelling.words
+                        and 0 <= beside < len(words)
+                        and spelling.context.match(words[beside])
+                    ):
+                        words[at] = spelling.replacement
+        return words
+
+    def sentence(self, side: int | str = 0, switches: Switches = ()) -> Sentence:
+        """The gold dependency tree, ready for `transform`."""
+        side = resolve(self._definition, side, switches)
+        tree = _Dependencies(side, switches)
+        tree.add(self._root)
+        if not tree.terminals:
+            return Sentence.without_tree([], BLANK)
+        forms, _, lemmas, upos, xpos, feats = map(list, zip(*tree.terminals))
+        empty = ["_"] * len(forms)
+        return Sentence(
+            self._spelt(forms, side), lemmas, upos, xpos, feats, tree.parents, tree.deprels, empty
+        )
+
+    def tree(self, side: int | str = 0, switches: Switches = ()) -> "nltk.Tree":
+        from nltk import Tree
+
+        number = resolve(self._definition, side, switches)
+        words = iter(self.words(number, switches))
+
+        def subtree(node: Node) -> Any:
+            parts = node.parts(number, switches)
+            below = [subtree(node.children[part]) if isinstance(part, int) else next(words) for part in parts]
+            return Tree(node.production.symbol, below)
+
+        return subtree(self._root)
+
+    def alignment(
+        self,
+        source: int | str = 0,
+        target: int | str = 1,
+        switches: Switches = (),
+        target_switches: Switches = (),
+    ) -> list[tuple[int, int]]:
+        """Pairs of word positions from 0. Words of one rule align if their link numbers match."""
+        source = resolve(self._definition, source, switches)
+        target = resolve(self._definition, target, target_switches)
+        partners: dict[tuple[str, str], list[int]] = {}
+        for at, (terminal, path) in enumerate(self._root.leaves(target, target_switches)):
+            partners.setdefault((path, terminal.link), []).append(at)
+        return [
+            (at, partner)
+            for at, (terminal, path) in enumerate(self._root.leaves(source, switches))
+            for partner in partners.get((path, terminal.link), ())
+        ]
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.text()!r}>"
+
+
+def resolve(definition: Definition, side: int | str, switches: Switches) -> int:
+    """A side's number, once it and the switches are known to exist."""
+    if isinstance(switches, str):
+        raise TypeError("switches is a list of names, not one name")
+    for switch in switches:
+        if switch not in definition.switches:
+            advice = suggestion(switch, definition.switches) if definition.switches else "It has none."
+            raise SettingError(f"The grammar has no switch {switch!r}. {advice}")
+    if isinstance(side, int) and 0 <= side < len(definition.sides):
+        return side
+    if side not in definition.sides:
+        raise SettingError(f"The grammar has no side {side!r}. {suggestion(str(side), definition.sides)}")
+    return definition.sides.index(side)
+
+
+class _Dependencies:
+    def __init__(self, side: int, switches: Switches) -> None:
+        self._side, self._switches = side, switches
+        self.terminals: list[Terminal] = []
+        self.parents: list[int] = []
+        self.deprels: list[str] = []
+
+    def add(self, node: Node) -> int | None:
+        """Add a node's words, and give its head word unless it is empty."""
+        parts, relations, head_at = node.production.sides[self._side]
+        if head_at is None and parts:
+            advice = "Mark one part with :head, and the others with their relations, as in NP:nsubj."
+            raise node.production.place.error(
+                "this rule names no head, so it gives no dependency tree", advice
+            )
+        heads = {}
+        for at in range(len(parts))[:: -1 if node.is_reversed(self._switches) else 1]:
+            part = parts[at]
+            if not isinstance(part, int):
+                heads[at] = len(self.terminals)
+                self.terminals.append(part)
+                self.parents.append(ROOT)
+                self.deprels.append("root")
+            elif (word := self.add(node.children[part])) is not None:
+                heads[at] = word
+        if not heads:
+            return None
+        # Where the head came out empty, a dependent takes its place, as in UD's treatment of ellipsis.
+        head = heads.pop(head_at if head_at in heads else min(heads))
+        for at, word in heads.items():
+            self.parents[word], self.deprels[word] = head, relations[at]
+        return head

@@ -1,0 +1,263 @@
+"""A language: rules, a seed and a signature."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from synthlang.draws import Draws
+from synthlang.errors import SettingError, one_of
+from synthlang.files.fields import blaming
+from synthlang.files.reading import PathLike
+from synthlang.files.writing import write_text
+from synthlang.language.file_format import language_arguments, language_text, open_language
+from synthlang.language.overriding import overridden
+from synthlang.language.rules import Rule, as_rule, settings_of
+from synthlang.language.rules.agreement import (
+    lemmatize_verbs,
+    remove_agreement,
+)
+from synthlang.language.rules.case import VERB_MARKINGS
+from synthlang.language.rules.casing import lower_case, true_case
+from synthlang.language.rules.clause_order import ClauseOrder
+from synthlang.language.rules.paradigms import PARADIGMS
+from synthlang.language.signatures import signature_of
+from synthlang.plugins import is_ours, packed, unpacked
+from synthlang.trees.clause import CORE, ClauseFinder
+from synthlang.trees.convert import as_sentence, looks_like_conllu
+from synthlang.trees.english import is_english, language_code
+from synthlang.trees.labels import RELATIONS
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import Sentence
+from synthlang.version import __version__
+
+_AGREEMENTS: dict[str, Rule | None] = {"remove": remove_agreement, "keep": None, "lemma": lemmatize_verbs}
+_CASINGS: dict[str, Rule | None] = {"lower": lower_case, "keep": None, "true": true_case}
+_STEP_NAMES = {
+    step: f"{key}:{name}"
+    for key, steps in (("agreement", _AGREEMENTS), ("casing", _CASINGS))
+    for name, step in steps.items()
+}
+
+
+class Language:
+    """A synthetic language. The arguments are those of `synthlang transform`.
+
+    `rules` are rules, functions like them, or dicts with a language file's keys. They run after order
+    and case, and before letter case is applied.
+    """
+
+    def __init__(
+        self,
+        order: str | Mapping[str, float] = "original",
+        case: str = "none",
+        *,
+        per_clause: bool = False,
+        lexicon: PathLike | None = None,
+        verb_marking: str | None = None,
+        agreement: str | None = None,
+        casing: str = "lower",
+        lang: str = "en",
+        seed: int = 0,
+        subjects: Iterable[str] = ("nsubj", "csubj"),
+        objects: Iterable[str] = ("obj", "iobj", "ccomp", "xcomp"),
+        rules: Iterable[Rule | Mapping[str, Any] | str] = (),
+    ) -> None:
+        if isinstance(rules, str | Mapping) or callable(rules):
+            raise TypeError("rules is a list of rules, even if there is only one")
+        if not isinstance(order, str | Mapping) or not isinstance(lang, str):
+            raise TypeError(
+                "order is a name such as 'SOV' or a dict of weights, and lang a code such as 'en'"
+            )
+        self.seed, self.lang, self.core = _whole("seed", seed), lang, _core(subjects, objects)
+        own = list(map(as_rule, rules))
+        steps = (
+            _agreement_rule(agreement, lang),
+            _order_rule(order, per_clause),
+            _case_rule(case, verb_marking, lexicon),
+            *own,
+            _CASINGS[_chosen("casing", casing, _CASINGS)],
+        )
+        self.rules: tuple[Rule, ...] = tuple(step for step in steps if step is not None)
+        self.files: list[PathLike] = []
+        for rule in (rule for rule in self.rules if hasattr(rule, "rule_name")):
+            self.files += [value for value in settings_of(rule).values() if isinstance(value, Path)]
+            if (langs := getattr(rule, "langs", None)) and language_code(lang) not in map(
+                language_code, langs
+            ):
+                raise SettingError(
+                    f"The rule {rule.rule_name!r} is for {', '.join(langs)} only, not {lang!r}."
+                )
+        self._arguments = {
+            "order": order, "per_clause": bool(per_clause), "case": case, "lexicon": lexicon and Path(lexicon),
+            "verb_marking": verb_marking, "agreement": agreement, "casing": casing, "lang": lang,
+            "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
+        }  # fmt: skip
+
+    @classmethod
+    def load(cls, name: PathLike, **overrides: Any) -> "Language":
+        """A bundled language or a language file. `overrides` replace its settings, and add to its rules."""
+        table = open_language(name)
+        arguments = language_arguments(table) | {key: overrides[key] for key in overrides.keys() & {"lang"}}
+        with table.placing_errors():
+            # Alone first, so that only the file's own faults are blamed on it.
+            cls(**arguments)
+        language = cls(**overridden(arguments, overrides, os.fspath(name)))
+        language.files.append(table.file)
+        return language
+
+    def save(self, path: PathLike) -> None:
+        """Write a language file that gives this language."""
+        write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
+
+    def __call__(self, text: Any, index: int | None = None, **parsing: Any) -> Any:
+        """One sentence, raw or parsed, in this language, or a list of them. Takes `parse`'s options.
+
+        Without an `index`, a sentence's draws come from its own text, so rows can be done one at a time.
+        """
+        is_batch = type(text) in (list, tuple)
+        items = list(text) if is_batch else [text]
+        raw = {
+            at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
+        }
+        # Parsers live in a higher layer, so they are reached as a user would reach them.
+        parsed = dict(
+            zip(raw, import_module("synthlang").parse(raw.values(), **{"lang": self.lang} | parsing))
+        )
+        sentences = [parsed[at] if at in raw else as_sentence(item, at) for at, item in enumerate(items)]
+        if index is None:
+            keys = [f"text {''.join(sentence.forms)}" for sentence in sentences]
+            outs = self._applied([Realization(sentence, 0, self.core) for sentence in sentences], keys)
+        else:
+            outs = self.apply_all(sentences, _whole("index", index))
+        return outs if is_batch else outs[0]
+
+    def apply(self, sentence: Any, index: int) -> Realization:
+        """One sentence in this language. `index`, its place in the corpus from 0, decides its draws."""
+        index = _whole("index", index)
+        return self.apply_all([as_sentence(sentence, index)], index)[0]
+
+    def apply_all(self, sentences: Sequence[Sentence], first_index: int) -> list[Realization]:
+        """Consecutive sentences. One step over several of them runs a fifth faster than the reverse."""
+        outs = [
+            Realization(sentence, index, self.core) for index, sentence in enumerate(sentences, first_index)
+        ]
+        return self._applied(outs, range(first_index, first_index + len(outs)))
+
+    def _applied(self, outs: list[Realization], keys: Iterable[int | str]) -> list[Realization]:
+        parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
+        try:
+            for rule in self.rules:
+                for out, draws in parsed:
+                    rule(out, draws)
+        except Exception as error:
+            error.add_note(f"This was sentence {out.index + 1}: {' '.join(out.source.forms)[:200]}")
+            raise
+        return outs
+
+    def draws_for(self, sentence: Any) -> bool:
+        """Does this sentence's place in the corpus matter to one of our rules?"""
+        out, draws = Realization(as_sentence(sentence), 0, self.core), Draws(self.seed, 0)
+        for rule in () if out.source.unparsed else filter(is_ours, self.rules):
+            rule(out, draws)
+        return draws.is_used
+
+    def with_seed(self, seed: int) -> "Language":
+        reseeded = object.__new__(type(self))
+        vars(reseeded).update(vars(self))
+        reseeded.seed = _whole("seed", seed)
+        return reseeded
+
+    @cached_property
+    def _rule_signatures(self) -> list[str]:
+        """Kept, since a user's rule may gather state as it runs."""
+        return [(is_ours(rule) and _STEP_NAMES.get(rule)) or signature_of(rule) for rule in self.rules]
+
+    @property
+    def signature(self) -> str:
+        """Everything that decides the output, for a paper or a log."""
+        parts = self._rule_signatures.copy()
+        for name, ours, usual in (
+            ("subjects", self.core.subjects, CORE.subjects),
+            ("objects", self.core.objects, CORE.objects),
+        ):
+            if ours != usual:
+                parts.append(f"{name}:{','.join(sorted(ours))}")
+        return "|".join([*parts, f"seed:{self.seed}", f"version:{__version__}"])
+
+    def __getstate__(self) -> bytes:
+        return packed(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(unpacked(state))
+
+    def __repr__(self) -> str:
+        return f"<Language {self.signature}>"
+
+
+def as_language(given: Any) -> Language:
+    """Takes a `Language`, a bundled name, or a file."""
+    if isinstance(given, str | os.PathLike):
+        return Language.load(given)
+    if not isinstance(given, Language):
+        raise TypeError(f"Expected a Language, or the name or file of one, not {type(given).__name__}")
+    return given
+
+
+def _whole(name: str, number: Any) -> int:
+    if not hasattr(number, "__index__"):
+        raise TypeError(f"{name} is a whole number, not {number!r}")
+    return operator.index(number)
+
+
+def _chosen(key: str, value: object, valid: Iterable[str]) -> str:
+    with blaming(key):
+        return one_of(key.replace("_", " "), value, valid)
+
+
+def _core(subjects: Iterable[str], objects: Iterable[str]) -> ClauseFinder:
+    allowed = sorted(RELATIONS - {"root", "cop", "punct"})
+    subjects, objects = (
+        frozenset(
+            one_of("relation", name, allowed) for name in ([names] if isinstance(names, str) else names)
+        )
+        for names in (subjects, objects)
+    )
+    if subjects & objects:
+        raise SettingError(f"{min(subjects & objects)!r} cannot be both a subject and an object relation.")
+    # Languages that share a finder share each sentence's analysis.
+    return CORE if (subjects, objects) == (CORE.subjects, CORE.objects) else ClauseFinder(subjects, objects)
+
+
+def _agreement_rule(agreement: str | None, lang: str) -> Rule | None:
+    agreement = _chosen("agreement", agreement or ("remove" if is_english(lang) else "keep"), _AGREEMENTS)
+    if agreement == "remove" and not is_english(lang):
+        raise SettingError(
+            f"Agreement removal is a rule about English. For {lang!r}, choose 'keep' or 'lemma'."
+        )
+    return _AGREEMENTS[agreement]
+
+
+def _order_rule(order: str | Mapping[str, float], per_clause: bool) -> Rule | None:
+    name = order.strip().lower() if isinstance(order, str) else None
+    if name not in ("original", "shuffle"):
+        return ClauseOrder(order if isinstance(order, str) else dict(order), bool(per_clause))
+    if per_clause:
+        raise SettingError(f"The order {name!r} draws nothing per clause. Use 'random' or weights.")
+    return as_rule("shuffle") if name == "shuffle" else None
+
+
+def _case_rule(case: str, verb_marking: str | None, lexicon: PathLike | None) -> Rule | None:
+    case = _chosen("case", case, ("none", *PARADIGMS))
+    if lexicon is not None and case != "declension":
+        raise SettingError(f"A lexicon gives declension classes, which the case {case!r} does not have.")
+    if case != "none":
+        return as_rule(
+            {"rule": "case", "paradigm": case, "verb_marking": verb_marking or None, "lexicon": lexicon}
+        )
+    if _chosen("verb_marking", verb_marking or "none", VERB_MARKINGS) != "none":
+        raise SettingError("Verb marking repeats case suffixes, so it needs a case other than 'none'.")
+    return None

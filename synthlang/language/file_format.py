@@ -1,0 +1,64 @@
+"""A language file as the arguments of `Language`. It is data, and never runs code."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from pathlib import Path
+from typing import Any
+
+from synthlang.errors import InputError, SettingError
+from synthlang.files.bundled import LANGUAGES
+from synthlang.files.fields import blaming, converted
+from synthlang.files.reading import PathLike
+from synthlang.files.toml import Table
+from synthlang.language.rules import Relation, as_rule, settings_of
+
+FORMAT_VERSION = 1
+KEYS: dict[str, Any] = {
+    "order": str | dict[str, Any],
+    "per_clause": bool,
+    "lexicon": Path,
+    **dict.fromkeys(("case", "verb_marking", "agreement", "casing"), str),
+    **dict.fromkeys(("subjects", "objects"), tuple[Relation, ...]),
+    "rules": list[Any],
+}
+_FILE_KEYS = KEYS | {"seed": int, "lang": str}
+
+
+def open_language(name: PathLike) -> Table:
+    table = Table.load(LANGUAGES.find(name), FORMAT_VERSION)
+    if not table.values:
+        raise InputError(str(table.file), 1, "it is empty", "For no change, use --language original.")
+    return table.allow(("version", "description", *_FILE_KEYS))
+
+
+def language_arguments(table: Table) -> dict[str, Any]:
+    """Only what the table gives, so that one set of arguments can be laid over another."""
+    arguments = {key: table.get(key, kind) for key, kind in _FILE_KEYS.items() if key in table.values}
+    for at, given in enumerate(arguments.get("rules", ())):
+        with table.placing_errors(), blaming("rules", at):
+            arguments["rules"][at] = as_rule(
+                given if callable(given) else converted(given, str | dict), table.base
+            )
+    return arguments
+
+
+def language_text(arguments: Mapping[str, Any], folder: Path) -> str:
+    """The file that gives these arguments, for saving in `folder`."""
+    import tomli_w
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Path):
+            return Path(os.path.relpath(value.resolve(), folder.resolve())).as_posix()
+        if hasattr(value, "rule_name"):
+            return {"rule": value.rule_name, **plain(settings_of(value))}
+        if callable(value):
+            raise SettingError(f"A file can only name a rule, and {value!r} has none. Use @synthlang.rule.")
+        if isinstance(value, Mapping) or is_dataclass(value):
+            items = (value if isinstance(value, Mapping) else vars(value)).items()
+            return {key: plain(item) for key, item in items if item is not None}
+        if isinstance(value, set | frozenset):
+            value = sorted(value)
+        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+    return tomli_w.dumps({"version": FORMAT_VERSION, **plain(arguments)})

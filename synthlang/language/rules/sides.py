@@ -1,0 +1,187 @@
+"""Rules that move a dependent to the other side of its head."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from synthlang.draws import Draws
+from synthlang.errors import FieldError
+from synthlang.files.fields import Chance
+from synthlang.language.rules import Relation, Side, Tag, rule
+from synthlang.trees.labels import NOMINAL
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import ROOT, Sentence
+
+
+@rule("head-direction")
+class HeadDirection:
+    """Put some dependents on a `side` of their head, or before it with the chance `before`.
+
+    One that changes sides keeps its distance in rank. Empty `upos` and `head_upos` match any word.
+    """
+
+    relations: Annotated[tuple[Relation, ...], Meta(min_length=1)]
+    side: Side | None = None
+    before: Chance | None = None
+    upos: tuple[Tag, ...] = ()
+    head_upos: tuple[Tag, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (self.side is None) == (self.before is None):
+            raise FieldError("side", "or 'before' must be given, but not both")
+        self.orders = "phrases" if {"nsubj", "obj"}.isdisjoint(self.relations) else "clauses"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.gather()
+        source, before = out.source, float(self.side == "before") if self.before is None else self.before
+        wanted: dict[int, dict[int, bool]] = {}
+        for word, head in enumerate(source.parents):
+            if head != ROOT and self._matches(source, word, head):
+                chances = {True: before, False: 1 - before}
+                precedes = draws.choice(f"direction {word}", chances) if 0 < before < 1 else bool(before)
+                wanted.setdefault(head, {})[word] = precedes
+        for head, sides in wanted.items():
+            family = out.family(head)
+            at = family.index(head)
+            offsets: dict[int, float] = {word: place - at for place, word in enumerate(family)}
+            for word, precedes in sides.items():
+                if precedes != (offsets[word] < 0):
+                    offsets[word] = -offsets[word] + (0.5 if precedes else -0.5)
+            out.arrange(head, sorted(offsets, key=offsets.__getitem__))
+
+    def _matches(self, source: Sentence, word: int, head: int) -> bool:
+        return (
+            (source.relations[word] in self.relations or source.deprels[word] in self.relations)
+            and (not self.upos or source.upos[word] in self.upos)
+            and (not self.head_upos or source.upos[head] in self.head_upos)
+        )
+
+
+class _Pair(NamedTuple):
+    """Moving outwards from the head, the dependent stops short of the first relation in `stops`."""
+
+    relation: str
+    stops: frozenset[str]
+    is_function_word: bool
+
+
+_OUTSIDE_CLAUSE = frozenset({"cc", "parataxis", "discourse", "vocative", "dislocated", "list"})
+_OUTSIDE_PREDICATE = _OUTSIDE_CLAUSE | {"mark", "nsubj", "csubj", "advcl", "expl"}
+_OUTSIDE_PHRASE = _OUTSIDE_PREDICATE | {"cop", "aux", "obl"}
+_OUTSIDE_NOUN = _OUTSIDE_PHRASE | {"case", "conj", "appos"}
+# From the innermost to the outermost, which is the order in which they must move.
+PAIRS = {
+    "adjective": _Pair("amod", _OUTSIDE_NOUN | {"det", "nummod", "nmod", "acl", "advmod", "amod"}, False),
+    "genitive": _Pair("nmod", _OUTSIDE_NOUN | {"acl"}, False),
+    "relative_clause": _Pair("acl", _OUTSIDE_NOUN, False),
+    "oblique": _Pair("obl", _OUTSIDE_CLAUSE | {"mark", "advcl", "conj", "obl"}, False),
+    "adposition": _Pair("case", _OUTSIDE_PHRASE, True),
+    "copula": _Pair("cop", _OUTSIDE_PREDICATE | {"aux"}, True),
+    "auxiliary": _Pair("aux", _OUTSIDE_PREDICATE, True),
+    "complementiser": _Pair("mark", _OUTSIDE_CLAUSE, True),
+}
+_SUBJECTS = ("nsubj", "csubj")
+
+
+@rule("correlation-pairs")
+class CorrelationPairs:
+    """For each named pair, the side of the content word that it takes. One that is already there stays."""
+
+    adjective: Side | None = None
+    genitive: Side | None = None
+    relative_clause: Side | None = None
+    oblique: Side | None = None
+    adposition: Side | None = None
+    copula: Side | None = None
+    auxiliary: Side | None = None
+    complementiser: Side | None = None
+    orders = "phrases"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.gather()
+        heads: dict[str, dict[int, None]] = {}
+        for relation, head in zip(out.source.relations, out.source.parents):
+            heads.setdefault(relation, {})[head] = None
+        for name, pair in PAIRS.items():
+            side = getattr(self, name)
+            for head in heads.get(pair.relation, ()) if side else ():
+                if head != ROOT:
+                    out.arrange(head, _moved(out.source, out.family(head), head, pair, side == "before"))
+
+
+def _moved(source: Sentence, family: list[int], head: int, pair: _Pair, before: bool) -> list[int]:
+    relations, relation = source.relations, pair.relation
+    anchor = head
+    if relation == "aux":
+        anchor = next((word for word in family if word != head and relations[word] == "cop"), head)
+    # Worked out for a move to the right, and mirrored for one to the left.
+    members = family[::-1] if before else family
+    at = members.index(anchor)
+    moving = [word for word in members[:at] if word != head and relations[word] == relation]
+    if not moving:
+        return family
+    edge = at + 1
+    for place in range(at + 1, len(members)):
+        word = members[place]
+        if word != head and (
+            relations[word] in pair.stops
+            or (before and relations[word] in _SUBJECTS and relation == "obl")
+            or (relations[word] == "conj" and _stands_alone(source, word, relation))
+        ):
+            break
+        if word == head or relations[word] != "punct":
+            edge = place + 1
+    lifted = set(moving)
+    # Function words mirror, as in *slept have will*; other words keep their order.
+    members = (
+        [word for word in members[:edge] if word not in lifted]
+        + (moving[::-1] if pair.is_function_word else moving)
+        + members[edge:]
+    )
+    return members[::-1] if before else members
+
+
+def _stands_alone(source: Sentence, conjunct: int, relation: str) -> bool:
+    """A conjunct with a function word or a subject of its own is outside the first one's phrase."""
+    below = (source.relations[word] for word in source.families[conjunct])
+    is_verb_after_noun = relation in ("case", "cop") and source.upos[conjunct] == "VERB"
+    return is_verb_after_noun or any(
+        found == relation or (found in _SUBJECTS and relation != "mark") for found in below
+    )
+
+
+NOUN_PHRASE_CLASSES = ("determiner", "numeral", "adjective", "noun")
+_MODIFIERS = {"det": "determiner", "nummod": "numeral", "amod": "adjective"}
+_CLASSES = _MODIFIERS | dict.fromkeys(["compound", "flat", "fixed", "goeswith", "clf"], "noun")
+
+
+@rule("noun-phrase")
+class NounPhraseOrder:
+    """Determiner, numeral, adjective and noun in one of their 24 orders. Other dependents keep their side."""
+
+    order: tuple[Literal["determiner", "numeral", "adjective", "noun"], ...]
+    orders = "phrases"
+
+    def __post_init__(self) -> None:
+        if sorted(self.order) != sorted(NOUN_PHRASE_CLASSES):
+            raise FieldError("order", f"must list each of {', '.join(NOUN_PHRASE_CLASSES)} once")
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.gather()
+        source = out.source
+        for head in {
+            head for head, relation in zip(source.parents, source.relations) if relation in _MODIFIERS
+        }:
+            if head == ROOT or source.upos[head] not in NOMINAL:
+                continue
+            family = out.family(head)
+            classes = ["noun" if word == head else _CLASSES.get(source.relations[word]) for word in family]
+            for at in range(1, len(family) - 1):
+                # A comma or hyphen goes with the modifier before it.
+                if classes[at - 1] and classes[at + 1] and source.relations[family[at]] == "punct":
+                    classes[at] = classes[at - 1]
+            at = family.index(head)
+            left = [word for word, found in zip(family[:at], classes) if not found]
+            right = [word for word, found in zip(family[at:], classes[at:]) if not found]
+            core = [word for name in self.order for word, found in zip(family, classes) if found == name]
+            out.arrange(head, left + core + right)

@@ -1,0 +1,157 @@
+"""Rules that order every head's dependents afresh."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from synthlang.draws import Draws
+from synthlang.errors import FieldError
+from synthlang.files.fields import Chance, Finite
+from synthlang.language.rules import Relation, Side, rule
+from synthlang.trees.projective import shortest_families
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import ROOT
+
+# From the innermost to the outermost.
+_FUNCTION_HEADS = {"case": 1, "cop": 2, "mark": 3, "cc": 4}
+_SCALE = 2.0**-64
+ANY = "*"
+
+
+@dataclass(frozen=True)
+class Weight:
+    side: Side
+    distance: Finite
+
+
+@rule("weight-grammar")
+class WeightGrammar:
+    """Each relation has a side and a distance; those not given are drawn from the seed.
+
+    A function word that acts as head has the whole phrase as its dependent, and so stands at its edge.
+    """
+
+    weights: Mapping[Relation, Weight] = {}
+    function_heads: bool = False
+    orders = "clauses"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        keys = []
+        for word, (label, relation) in enumerate(zip(out.source.deprels, out.source.relations)):
+            weight = self.weights.get(label) or self.weights.get(relation) or _drawn(relation, draws.seed)
+            side = -1 if weight.side == "before" else 1
+            tier = _FUNCTION_HEADS.get(relation, 0) if self.function_heads else 0
+            keys.append((side, side * tier, side * weight.distance, word))
+        for head, family in _families(out):
+            out.arrange(
+                head, [key[-1] for key in sorted((0, 0, 0, w) if w == head else keys[w] for w in family)]
+            )
+
+
+def _families(out: Realization) -> list[tuple[int, list[int]]]:
+    """Each word that has dependents, with its family in the present order."""
+    out.gather()
+    return [(head, out.family(head)) for head in set(out.source.parents) - {ROOT}]
+
+
+@lru_cache(maxsize=4096)
+def _drawn(relation: str, seed: int) -> Weight:
+    draws = Draws(seed, 0).about(relation)
+    return Weight("before" if draws.uniform("direction") < 0.5 else "after", draws.uniform("distance"))
+
+
+@rule("random-projective")
+class RandomProjective:
+    """Every projective order is equally likely."""
+
+    orders = "clauses"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        size = len(out.source)
+        keys = draws.integers("random-projective", 2 * size)
+        for head, family in _families(out):
+            # A word has one key among its siblings and another among its own dependents.
+            out.arrange(head, [word for _, word in sorted((keys[w + size * (w == head)], w) for w in family)])
+
+
+@rule("min-dependency-length")
+class MinDependencyLength:
+    """The projective order of least total dependency length, punctuation not counted."""
+
+    orders = "clauses"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        source = out.source
+        shortest = shortest_families(source.families, source.parents, [tag != "PUNCT" for tag in source.upos])
+        for head in set(source.parents):
+            out.arrange(head, shortest[head])
+
+
+def _three_names(key: str) -> None:
+    if len(key.split(" ")) != 3:
+        raise FieldError(None, "must be three names with a space between them")
+
+
+@rule("fitted")
+class FittedOrder:
+    """Sides and ranks sampled from what `fit` learnt. Punctuation keeps its side, at the edge.
+
+    `before` has the chance of preceding the head, by "UPOS HEAD_UPOS relation". `distance` has a
+    Plackett-Luce log strength, by "HEAD_UPOS side relation". In both, `*` stands for anything.
+    """
+
+    before: Mapping[Annotated[str, _three_names], Chance]
+    distance: Mapping[Annotated[str, _three_names], Finite] = {}
+    orders = "clauses"
+
+    def __post_init__(self) -> None:
+        self._found: dict[tuple[str, str, str], tuple[float, float, float]] = {}
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        source = out.source
+        upos, relations, size = source.upos, source.relations, len(source)
+        noise = draws.integers("fitted", 2 * size)
+        for head, family in _families(out):
+            keyed: list[tuple[int, float, int]] = [(0, 0, head)]
+            # Siblings of one relation share their noise, and so keep their order.
+            shared: dict[str, float] = {}
+            for word in family:
+                if word == head:
+                    continue
+                relation = relations[word]
+                if relation == "punct":
+                    side, distance = -1 if word < head else 1, math.inf
+                else:
+                    key = (upos[word], upos[head], relation)
+                    chance, on_left, on_right = self._found.get(key) or self._look_up(key)
+                    side, distance = (-1, on_left) if noise[word] * _SCALE < chance else (1, on_right)
+                    if len(family) > 2:
+                        if relation not in shared:
+                            shared[relation] = -math.log(
+                                -math.log(((noise[size + word] >> 12) + 0.5) * 2.0**-52)
+                            )
+                        distance += shared[relation]
+                keyed.append((side, side * distance, word))
+            out.arrange(head, [word for _, _, word in sorted(keyed)])
+
+    def _look_up(self, key: tuple[str, str, str]) -> tuple[float, float, float]:
+        _, head, relation = key
+        chance = next((self.before[name] for name in side_keys(*key) if name in self.before), 0.5)
+        on_left, on_right = (
+            self.distance.get(f"{head} {side} {relation}", self.distance.get(f"{ANY} {side} {relation}", 0.0))
+            for side in ("before", "after")
+        )
+        self._found[key] = (chance, on_left, on_right)
+        return self._found[key]
+
+
+def side_keys(upos: str, head_upos: str, relation: str) -> list[str]:
+    """From the most specific to the least."""
+    return [
+        f"{upos} {head_upos} {relation}",
+        f"{ANY} {head_upos} {relation}",
+        f"{ANY} {ANY} {relation}",
+        f"{ANY} {ANY} {ANY}",
+    ]

@@ -1,0 +1,73 @@
+"""Short names for rules, which change whenever a rule's settings or a user's code does."""
+
+import inspect
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import is_dataclass
+from functools import partial
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from synthlang.files.digests import file_digest, key_of
+from synthlang.language.rules import settings_of
+from synthlang.plugins import is_ours, source_digest
+
+_MAX_SHOWN, _MAX_DEPTH = 40, 8
+
+
+def signature_of(rule: Any) -> str:
+    if hasattr(rule, "rule_name"):
+        if is_ours(rule) and getattr(rule, "signature", None):
+            return str(rule.signature)
+        given = {key: value for key, value in settings_of(rule).items() if value is not None}
+        shown = ",".join(f"{key}={_shown(value, not is_ours(rule))}" for key, value in given.items())
+        code = "" if is_ours(rule) else f"@{rule._source or key_of(_described(type(rule)))[:10]}"
+        return f"{rule.rule_name}({shown}){code}"
+    name = getattr(rule, "__qualname__", type(rule).__name__)
+    return f"rule:{name}@{key_of(_described(rule))[:10]}"
+
+
+def _shown(value: object, is_ordered: bool) -> str:
+    """A user's rule may draw from a dict, where the order of the keys matters."""
+    text = json.dumps(_described(value), ensure_ascii=False, separators=(",", ":"), sort_keys=not is_ordered)
+    return text if len(text) <= _MAX_SHOWN and "|" not in text else f"#{key_of(text)[:10]}"
+
+
+def _described(value: Any, depth: int = 0) -> Any:
+    """As JSON, with nothing that differs between two runs, such as an address or the order of a set."""
+    inner = partial(_described, depth=depth + 1)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if depth > _MAX_DEPTH or inspect.ismodule(value):
+        return getattr(value, "__name__", type(value).__name__)
+    if isinstance(value, Path):
+        return f"#{file_digest(value)[:10]}" if value.is_file() else value.name
+    if isinstance(value, Mapping):
+        return {str(key): inner(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        items = list(map(inner, value))
+        return items if isinstance(value, list | tuple) else sorted(items, key=repr)
+    if isinstance(value, CodeType):
+        return [value.co_code.hex(), value.co_names, inner(value.co_consts)]
+    if isinstance(value, partial):
+        return inner([value.func, value.args, value.keywords])
+    if inspect.ismethod(value):
+        return inner([value.__func__, value.__self__])
+    if inspect.isfunction(value):
+        if is_ours(value):
+            return value.__qualname__
+        seen, source = inspect.getclosurevars(value), source_digest(value)
+        # A notebook has no source, so there the code counts, with the variables that it reads.
+        code = source or inner([value.__code__, seen.globals])
+        return [value.__qualname__, code, inner([value.__defaults__, value.__kwdefaults__, seen.nonlocals])]
+    if isinstance(value, type):
+        members = {key: item for key, item in vars(value).items() if key == "__call__" or key[:2] != "__"}
+        return [value.__qualname__, source_digest(value) or inner(members)]
+    if is_dataclass(value) and is_ours(value):
+        return inner(vars(value))
+    with suppress(Exception):
+        # What pickle would keep of it is its state.
+        return inner([type(value), *value.__reduce_ex__(2)[1:3]])
+    return type(value).__qualname__

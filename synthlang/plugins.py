@@ -1,0 +1,90 @@
+"""Users' code: loading it, telling when it has changed, and taking it along to workers."""
+
+import inspect
+import os
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from synthlang.errors import SettingError, SynthlangError
+
+# For each of the users' modules, a digest of its source, and for a file its path and the source itself.
+_known: dict[str, tuple[str, str, bytes | None]] = {}
+
+
+def load_plugin(name: str | os.PathLike[str]) -> None:
+    """Run a `.py` file or import a module, for the rules and back ends that it registers."""
+    name = os.fspath(name)
+    file = Path(name if name.endswith(".py") else f"{name}.py")
+    if file.is_file():
+        source = file.read_bytes()
+        _install(f"synthlang_plugin_{_digest(source)}", _digest(source), str(file.absolute()), source)
+        return
+    try:
+        import_module(name if name.replace(".", "").isidentifier() and not name.endswith(".py") else "?")
+    except ModuleNotFoundError as error:
+        if error.name != "?" and not f"{name}.".startswith(f"{error.name}."):
+            raise
+        raise SettingError(f"The plugin {name} is neither a .py file nor an installed module.") from None
+
+
+@cache
+def load_installed_plugins() -> None:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group="synthlang.plugins"):
+        import_module(entry.module)
+
+
+def _install(module: str, digest: str, path: str, source: bytes | None) -> None:
+    if source is None:
+        if source_digest(import_module(module)) != digest:
+            raise SynthlangError(f"A worker has another version of the module {module}. Start it again.")
+        return
+    created = sys.modules.setdefault(module, ModuleType(module))
+    created.__file__, _known[module] = path, (digest, path, source)
+    # Run again even if it is known, since a later plugin may have taken its names.
+    exec(compile(source, path, "exec"), vars(created))
+
+
+def is_ours(item: object) -> bool:
+    return str(getattr(item, "__module__", "")).startswith("synthlang.")
+
+
+def source_digest(item: object) -> str | None:
+    """Of the whole module that defines `item`, so that its helpers count. A notebook has none."""
+    module = item if isinstance(item, ModuleType) else sys.modules.get(getattr(item, "__module__", ""))
+    if module is None:
+        return None
+    with suppress(OSError, TypeError):
+        if module.__name__ not in _known or _known[module.__name__][2] is None:
+            _known[module.__name__] = (_digest(inspect.getsource(module).encode()), "", None)
+        return _known[module.__name__][0]
+    return None
+
+
+def _digest(source: bytes) -> str:
+    return sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:10]
+
+
+def packed(item: object) -> bytes:
+    """A pickle that another machine can open, even if it holds a plugin's or a notebook's classes."""
+    import cloudpickle
+
+    data = cloudpickle.dumps(item)
+    needed = {name: known for name, known in _known.items() if name != "__main__" and name.encode() in data}
+    return pickle.dumps((needed, data))
+
+
+def unpacked(package: bytes) -> Any:
+    needed, data = pickle.loads(package)
+    for module, known in needed.items():
+        if _known.get(module) != known:
+            _install(module, *known)
+    return pickle.loads(data)

@@ -1,0 +1,83 @@
+"""The lists of rules and back ends. Ours are imported on first use, and plugins add to them."""
+
+import warnings
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from synthlang.errors import SettingError, SynthlangWarning, one_of
+from synthlang.plugins import is_ours, load_installed_plugins, source_digest
+
+if TYPE_CHECKING:
+    from synthlang.corpus.exporters import Exporter
+    from synthlang.corpus.formats import Format
+    from synthlang.corpus.parsers import Parser, ParserSettings
+    from synthlang.experiments.cells import Runner, Setup
+
+T = TypeVar("T")
+
+
+class Registry(Generic[T]):
+    """`built_in` gives each of our modules in `package` with the names that it registers."""
+
+    def __init__(self, kind: str, package: str, **built_in: str) -> None:
+        self._kind = kind
+        self._homes = {name: f"{package}.{home}" for home in built_in for name in built_in[home].split()}
+        self._found: dict[str, T] = {}
+
+    def register(self, name: str) -> Callable[[T], T]:
+        """A decorator that makes a class or function available under `name`."""
+
+        def add(item: T) -> T:
+            if not is_ours(item):
+                if name.lower() in self._homes:
+                    raise SettingError(
+                        f"There is a built-in {self._kind} called {name!r}. Choose another name."
+                    )
+                if getattr(self._found.get(name, item), "__qualname__", "") != getattr(
+                    item, "__qualname__", ""
+                ):
+                    warnings.warn(f"A second {self._kind} {name!r} replaces the first.", SynthlangWarning, 2)
+                # Taken now, since the file may be edited while this process runs.
+                source_digest(item)
+            self._found[name] = item
+            return item
+
+        return add
+
+    def __contains__(self, name: object) -> bool:
+        """Without the search of installed packages, which is slow."""
+        return name in self._homes or name in self._found
+
+    def names(self) -> list[str]:
+        load_installed_plugins()
+        return list(self._homes | self._found)
+
+    def __getitem__(self, name: str) -> T:
+        name = name if name in self else one_of(self._kind, name, self.names())
+        if name not in self._found:
+            import_module(f"synthlang.{self._homes[name]}")
+        return self._found[name]
+
+
+rules: Registry[type] = Registry(
+    "rule",
+    "language.rules",
+    clause_order="clause-order",
+    sides="head-direction correlation-pairs noun-phrase",
+    weights="weight-grammar random-projective min-dependency-length fitted",
+    linear="shuffle even-odd reverse hop",
+    case="case caseless-pronouns",
+)
+parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
+    "parser", "corpus.parsers", stanza="stanza"
+)
+formats: "Registry[Format]" = Registry(
+    "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl"
+)
+exporters: "Registry[Exporter]" = Registry(
+    "toolkit", "corpus.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
+)
+experiments: "Registry[Callable[[Setup], Runner]]" = Registry(
+    "kind of experiment", "experiments", **{f"{name}.runner": name for name in ("translation", "transfer")}
+)

@@ -1,1 +1,0 @@
-"""Synchronous context-free grammars: their notation, and counting, listing and sampling derivations."""

@@ -1,1 +1,0 @@
-"""Measures of a treebank, and learning its order."""

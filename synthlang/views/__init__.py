@@ -1,1 +1,0 @@
-"""Sentences and statistics as people read them: in a terminal, a page or a plot."""
