@@ -258,3 +258,51 @@ def test_empty_weights_are_no_order():
     assert (
         "line 2: The table of order" in run("transform", SAMPLE, "--language", "mine.toml", fails=True).stderr
     )
+
+
+NOTEBOOK = """
+import re, sys, synthlang
+PATTERN, ENDING = re.compile("{0}"), sys.argv[1]
+class Base:
+    def stem(self): return "{1}"
+@synthlang.rule("mine")
+class Mine(Base):
+    @property
+    def prefix(self): return "{2}"
+    def __call__(self, out, draws): out.forms[0] = PATTERN.sub(ENDING, self.prefix + self.stem())
+print(synthlang.Language(rules=[Mine()]).signature)
+"""
+
+
+def test_a_notebooks_signature_follows_all_that_its_rule_reads():
+    def signature(edits):
+        return subprocess.check_output(
+            [sys.executable, "-", edits[3]], input=NOTEBOOK.format(*edits), text=True
+        )
+
+    assert len(set(map(signature, ["aaaa", "aaaa", "baaa", "abaa", "aaba", "aaab"]))) == 5
+
+
+def test_a_rules_file_is_found_anywhere_and_signed_as_it_was_read():
+    Path("words.txt").write_text("old")
+    rule, signature = (
+        Suffix("o", words="words.txt"),
+        Language(rules=[Suffix("o", words="words.txt")]).signature,
+    )
+    Path("words.txt").write_text("new")
+    assert rule.words.is_absolute()
+    assert Language(rules=[rule]).signature == signature
+    Path("mine.toml").write_text('[[rules]]\nrule = "suffix"\nending = "o"\nwords = "none.txt"')
+    assert "line 4: 'rules.words'" in run("transform", SAMPLE, "--language", "mine.toml", fails=True).stderr
+
+
+def test_a_files_own_settings_reach_its_rules():
+    assert (
+        Language(verb_marking="none", rules=["case"]).signature
+        == Language(case="overt", verb_marking="none").signature
+    )
+
+
+def test_a_family_says_that_it_sets_the_seed():
+    with pytest.warns(synthlang.SynthlangWarning, match="seed of mine is not used"):
+        synthlang.build({"source": SAMPLE, "languages": {"mine": Language("shuffle", seed=5)}}, "out")

@@ -31,7 +31,7 @@ class OutputFolder:
         inputs: Iterable[PathLike] = (),
         wait: bool = False,
     ) -> None:
-        self.path, self._command, self._unrecorded = Path(path), command, unrecorded
+        self.path, self._unrecorded = Path(path), unrecorded
         self._record = self.path / f".synthlang-{command}.json"
         self._lock = FileLock(self._record.with_suffix(".lock"), timeout=-1 if wait else 0)
         self._refuse_input = Outputs(inputs).refuse_input

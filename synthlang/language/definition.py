@@ -15,12 +15,12 @@ from synthlang.files.reading import PathLike
 from synthlang.files.writing import write_text
 from synthlang.language.file_format import language_arguments, language_text, open_language
 from synthlang.language.overriding import overridden
-from synthlang.language.rules import Rule, as_rule, settings_of
+from synthlang.language.rules import Rule, as_rule, settings_of, with_settings
 from synthlang.language.rules.agreement import (
     lemmatize_verbs,
     remove_agreement,
 )
-from synthlang.language.rules.case import VERB_MARKINGS
+from synthlang.language.rules.case import VERB_MARKINGS, CaseMarking
 from synthlang.language.rules.casing import lower_case, true_case
 from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
@@ -73,7 +73,16 @@ class Language:
                 "order is a name such as 'SOV' or a dict of weights, and lang a code such as 'en'"
             )
         self.seed, self.lang, self.core = _whole("seed", seed), lang, _core(subjects, objects)
+        if isinstance(per_clause, str):
+            raise TypeError(f"per_clause is True or False, not {per_clause!r}")
         own = list(map(as_rule, rules))
+        # With no case or order of its own to refine, a setting goes to the rule that has one.
+        if case == "none" and any(isinstance(rule, CaseMarking) for rule in own):
+            marking = {"verb_marking": verb_marking, "lexicon": lexicon}
+            own = with_settings(own, CaseMarking, **{key: value for key, value in marking.items() if value})
+            verb_marking = lexicon = None
+        if per_clause and order == "original" and any(isinstance(rule, ClauseOrder) for rule in own):
+            own, per_clause = with_settings(own, ClauseOrder, per_clause=True), False
         steps = (
             _agreement_rule(agreement, lang),
             _order_rule(order, per_clause),
@@ -92,8 +101,8 @@ class Language:
                     f"The rule {rule.rule_name!r} is for {', '.join(langs)} only, not {lang!r}."
                 )
         self._arguments = {
-            "order": order, "per_clause": bool(per_clause), "case": case, "lexicon": lexicon and Path(lexicon),
-            "verb_marking": verb_marking, "agreement": agreement, "casing": casing, "lang": lang,
+            "order": order, "per_clause": bool(per_clause), "case": case, "verb_marking": verb_marking,
+            "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing, "lang": lang,
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
         }  # fmt: skip
 
@@ -114,7 +123,7 @@ class Language:
         write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
 
     def __call__(self, text: Any, index: int | None = None, **parsing: Any) -> Any:
-        """One sentence, raw or parsed, in this language, or a list of them. Takes `parse`'s options.
+        """A raw or parsed sentence in this language, or a list of them. Takes `parse`'s options.
 
         Without an `index`, a sentence's draws come from its own text, so rows can be done one at a time.
         """

@@ -3,7 +3,7 @@
 from typing import Any
 
 from synthlang.errors import SettingError
-from synthlang.language.rules import settings_of
+from synthlang.language.rules import with_settings
 from synthlang.language.rules.case import CaseMarking
 from synthlang.language.rules.clause_order import ClauseOrder
 
@@ -33,10 +33,8 @@ def overridden(arguments: dict[str, Any], overrides: dict[str, Any], name: str) 
         arguments.pop("order", None)
     for kind, flags, subject in ((ClauseOrder, ordering, "order"), (CaseMarking, marking, "case")):
         if flags and any(isinstance(rule, kind) for rule in rules):
-            changes = {"per_clause": False} | flags if "order" in flags else flags
-            rules = [
-                kind(**settings_of(rule) | changes) if isinstance(rule, kind) else rule for rule in rules
-            ]
+            changes: dict[Any, Any] = {"per_clause": False} | flags if "order" in flags else flags
+            rules = with_settings(rules, kind, **changes)
             if subject not in arguments:
                 overrides = {key: value for key, value in overrides.items() if key not in flags}
     return arguments | overrides | {"rules": [*rules, *overrides.get("rules", ())]}

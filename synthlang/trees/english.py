@@ -1,7 +1,7 @@
 """All that is true only of English: its words, its spelling, and the Penn tags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 _PENN_BY_UPOS = {
     "NOUN": "NN NNS",
@@ -50,9 +50,9 @@ def is_english(lang: str) -> bool:
     return language_code(lang) == "en"
 
 
-def may_agree(form: str, lemma: str, xpos: str) -> bool:
+def may_agree(verbs: Iterable[int], forms: list[str], lemmas: list[str], xpos: list[str]) -> list[int]:
     """Every agreeing form passes this test, which spares most verbs the full one."""
-    return form[-1] in "sSeEmM" or lemma == "be" or xpos == "VBZ"
+    return [at for at in verbs if forms[at][-1] in "sSeEmM" or lemmas[at] == "be" or xpos[at] == "VBZ"]
 
 
 def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, str]) -> str:

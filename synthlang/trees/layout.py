@@ -38,13 +38,18 @@ class Part(IntEnum):
 
 
 Shape = tuple[Part, ...]
-_HEADS = (Part.VERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD)
-_SUBJECTS = (Part.SUBJECT, Part.OUTER_SUBJECT)
-_OBJECTS = (Part.DIRECT_OBJECT, Part.OTHER_OBJECT)
-_FINITE_GROUP = (Part.AUXILIARY, Part.COPULA, Part.EXPLETIVE)
-_VERB_GROUP = (*_FINITE_GROUP, Part.NEGATION, Part.PARTICLE)
-_IN_PREDICATE = (Part.PHRASAL, *_OBJECTS)
+_HEADS = {Part.VERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD}
+_SUBJECTS = {Part.SUBJECT, Part.OUTER_SUBJECT}
+_OBJECTS = {Part.DIRECT_OBJECT, Part.OTHER_OBJECT}
+_FINITE_GROUP = {Part.AUXILIARY, Part.COPULA, Part.EXPLETIVE}
+_VERB_GROUP = {*_FINITE_GROUP, Part.NEGATION, Part.PARTICLE}
+_IN_PREDICATE = {Part.PHRASAL, *_OBJECTS}
 FRONTABLE = frozenset({*_SUBJECTS, *_OBJECTS, Part.ADVERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD})
+_CLAUSE_OPENERS = {*_SUBJECTS, Part.SUBORDINATOR}
+_SIGNS_OF_VERB = {Part.DIRECT_OBJECT, Part.AUXILIARY}
+_LINKERS = {Part.SUBORDINATOR, Part.CONJUNCTION}
+_ADJUNCTS = {Part.ADVERB, Part.OBLIQUE}
+_COPULA, _NEGATION = Part.COPULA, Part.NEGATION
 _MAX_NESTING = 20
 
 
@@ -69,7 +74,8 @@ class Layout:
         if order not in self._by_order:
             objects = self.inner.arranged(order) if self.inner else self.objects
             blocks = {"S": self.subject, "V": self.verb_group, "O": objects}
-            self._by_order[order] = [*self.left, *(at for slot in order for at in blocks[slot]), *self.right]
+            first, second, third = map(blocks.__getitem__, order)
+            self._by_order[order] = [*self.left, *first, *second, *third, *self.right]
         return self._by_order[order]
 
 
@@ -80,20 +86,20 @@ def layout_of(shape: Shape, wh: tuple[int, ...]) -> Layout | None:
 
 
 def _layout(shape: Shape, wh: tuple[int, ...], span: range) -> Layout | None:
-    head = next(at for at in span if shape[at] in _HEADS)
+    [head] = [at for at in span if shape[at] in _HEADS]
     subjects = [at for at in span if shape[at] in _SUBJECTS]
     objects = [at for at in span if shape[at] in _OBJECTS]
     group = _verb_group(shape, span, head)
-    copula = next((at for at in group if shape[at] == Part.COPULA), None)
+    copula = next((at for at in group if shape[at] == _COPULA), None)
     fronted = [at for at in subjects[:1] if at < head and at in wh]
 
     if copula is not None and subjects and subjects[0] < copula < head:
         is_outer = shape[subjects[0]] == Part.OUTER_SUBJECT or copula < subjects[-1] < head
-        if is_outer and shape.count(Part.COPULA) < _MAX_NESTING:
+        if is_outer and shape.count(_COPULA) < _MAX_NESTING:
             return _outer_layout(shape, wh, span, subjects, copula, fronted)
 
     # A word with no copula but a direct object or an auxiliary is a verb, whatever its tag.
-    acts_as_verb = copula is None and any(shape[at] in (Part.DIRECT_OBJECT, Part.AUXILIARY) for at in span)
+    acts_as_verb = copula is None and not _SIGNS_OF_VERB.isdisjoint(shape[span.start : span.stop])
     if shape[head] == Part.VERB or (acts_as_verb and subjects):
         fronted += [at for at in objects if at < head and at in wh]
         return _share_out(Layout(head), span, subjects, [*group, head], objects, fronted)
@@ -111,8 +117,8 @@ def _verb_group(shape: Shape, span: range, head: int) -> list[int]:
     for at in span:
         if shape[at] in _VERB_GROUP:
             group.append(at)
-            only_negation = only_negation and shape[at] == Part.NEGATION
-        elif only_negation and at < head and shape[at] in (*_SUBJECTS, Part.SUBORDINATOR):
+            only_negation = only_negation and shape[at] == _NEGATION
+        elif only_negation and at < head and shape[at] in _CLAUSE_OPENERS:
             # In *not when he calls*, *not* is about the clause and not about its verb.
             group.clear()
     return group
@@ -126,9 +132,9 @@ def _predicate_phrase(
     barriers = {*subjects, *(at for at in group if at < head or shape[at] in _FINITE_GROUP)}
     start = end = head
     for at in range(head - 1, span.start - 1, -1):
-        if at in barriers or shape[at] in (Part.SUBORDINATOR, Part.CONJUNCTION):
+        if at in barriers or shape[at] in _LINKERS:
             break
-        is_degree = shape[at] in (Part.ADVERB, Part.OBLIQUE) and (is_modifier or at in wh)
+        is_degree = shape[at] in _ADJUNCTS and (is_modifier or at in wh)
         if is_degree or shape[at] in _IN_PREDICATE:
             start = at
     for at in range(head + 1, span.stop):
@@ -143,7 +149,7 @@ def _outer_layout(
     shape: Shape, wh: tuple[int, ...], span: range, subjects: list[int], copula: int, fronted: list[int]
 ) -> Layout:
     start, stop = copula + 1, span.stop
-    while shape[start] == Part.NEGATION:
+    while shape[start] == _NEGATION:
         start += 1
     while shape[stop - 1] == Part.PUNCTUATION:
         stop -= 1
@@ -162,7 +168,7 @@ def _share_out(
     placed |= dict.fromkeys(subjects, layout.subject) | dict.fromkeys(objects, layout.objects)
     # A fronted subject still opens the clause's core: what follows it lies between it and its verb.
     at_left_edge = set(fronted)
-    first = min(at for at in placed if at not in at_left_edge or placed[at] is layout.subject)
+    first = min(placed.keys() - at_left_edge.difference(subjects))
     last = max(*subjects, *objects, layout.verb or 0, 0)
     placed |= dict.fromkeys(fronted, layout.left)
     waiting: list[int] = []

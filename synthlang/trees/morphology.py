@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import compress, count
 
 from synthlang.trees import english
 from synthlang.trees.english import PENN
@@ -56,15 +57,16 @@ def _antecedent(sentence: Sentence, word: int, wh: set[int]) -> int | None:
     return None
 
 
+@lru_cache(maxsize=8192)
+def _is_wh(xpos: str, feats: str) -> bool:
+    return xpos in english.WH_TAGS or _WH_FEATURE.search(feats) is not None
+
+
 def wh_words(sentence: Sentence) -> set[int]:
     """The relative and question words."""
     feats, xpos = sentence.feats, sentence.xpos
-    if _WH_FEATURE.search("".join(feats)) or not english.WH_TAGS.isdisjoint(xpos):
-        return {
-            word
-            for word, tag in enumerate(xpos)
-            if tag in english.WH_TAGS or "PronType=Int" in feats[word] or "PronType=Rel" in feats[word]
-        }
+    if not english.WH_TAGS.isdisjoint(xpos) or _WH_FEATURE.search("".join(feats)):
+        return set(compress(count(), map(_is_wh, xpos, feats)))
     if xpos[0] not in PENN and feats.count("_") == len(feats):
         return {word for word, form in enumerate(sentence.forms) if form.lower() in english.WH_WORDS}
     return set()

@@ -82,9 +82,7 @@ def _read_regular(text: str) -> Sentence | None:
         parents = list(map(_PARENT_OF_HEAD.__getitem__, cells[6::10]))
     except KeyError:
         return None
-    if max(parents) >= size or "# unparsed" in comments:
-        return None
-    if word_in_cycle(parents) is not None:
+    if max(parents) >= size or "# unparsed" in comments or word_in_cycle(parents) is not None:
         return None
     return Sentence(
         cells[1::10], cells[2::10], cells[3::10], cells[4::10], cells[5::10],

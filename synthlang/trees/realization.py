@@ -67,7 +67,8 @@ class Realization:
         members = list(members)
         if sorted(members) != self.source.families[head]:
             raise ValueError(f"arrange({head}, ...) needs that word and each of its dependents once")
-        self.gather()
+        if self._families is None or self._order is not None:
+            self.gather()
         self._families[head] = members  # type: ignore[index]
 
     def insert(

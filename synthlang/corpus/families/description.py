@@ -1,5 +1,6 @@
 """A family file, read and checked. docs/families.md describes it."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from msgspec import Meta
 
 from synthlang.corpus.families.named_languages import languages_in
 from synthlang.corpus.parsers import ParserSettings
-from synthlang.errors import FieldError, InputError
+from synthlang.errors import FieldError, InputError, SynthlangWarning
 from synthlang.files.fields import Count, Positive, distinct
 from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike
@@ -99,6 +100,11 @@ class Family:
                 "languages", f"are for {' and '.join(sorted(langs))}", "Set lang under [parser]."
             )
         seeds = table.get("seeds", Seeds, [0])
+        for name in (name for name in languages if languages[name].seed not in (0, *seeds)):
+            message = (
+                f"The seed of {name} is not used. A family makes each language with its own seeds, {seeds}."
+            )
+            warnings.warn(message, SynthlangWarning, stacklevel=1)
         return cls(
             file=table.file,
             parts=parts,

@@ -1,7 +1,8 @@
 """What a rule is, and how a class with annotated fields becomes one."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
 from pathlib import Path
 from typing import (
@@ -21,6 +22,7 @@ from msgspec import Meta
 from synthlang import registry
 from synthlang.draws import Draws
 from synthlang.errors import FieldError, suggestion
+from synthlang.files.digests import file_digest
 from synthlang.files.fields import REQUIRED, checked
 from synthlang.plugins import source_digest
 from synthlang.trees.labels import RELATIONS, UPOS
@@ -65,6 +67,14 @@ def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
     values = checked(type(self), dict(signature.bind_partial(*positional).arguments, **named))
     defaults = {key: deepcopy(parameter.default) for key, parameter in signature.parameters.items()}
     vars(self).update(defaults | values)
+    self.file_digests = {}
+    for key, path in settings_of(self).items():
+        if isinstance(path, Path):
+            if not os.path.exists(path):
+                raise FieldError(key, f"is {path}, and we cannot read it (it does not exist)")
+            # A worker may have another working directory, and the file may change after it is read.
+            vars(self)[key] = values[key] = path.absolute()
+            self.file_digests[key] = file_digest(path) if path.is_file() else path.name
     if hasattr(self, "_own_init"):
         self._own_init(**values)
     elif hasattr(self, "__post_init__"):
@@ -73,6 +83,11 @@ def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
 
 def settings_of(declared: Any) -> dict[str, Any]:
     return {key: getattr(declared, key) for key in inspect.signature(type(declared)).parameters}
+
+
+def with_settings(rules: Iterable[Rule], kind: type, **changes: Any) -> list[Rule]:
+    """These rules, with those of one kind changed."""
+    return [kind(**settings_of(rule) | changes) if isinstance(rule, kind) else rule for rule in rules]
 
 
 def as_rule(given: Any, base: Path = Path()) -> Rule:

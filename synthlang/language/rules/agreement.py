@@ -26,10 +26,10 @@ def lemmatize_verbs(out: Realization, draws: Draws) -> None:
 
 def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
     forms, lemmas, xpos, feats = sentence.forms, sentence.lemmas, sentence.xpos, sentence.feats
+    verbs = [word for word, upos in enumerate(sentence.upos) if upos in VERBAL]
     return [
         (word, _neutral_form(forms[word], lemmas[word], xpos[word], feats[word]))
-        for word, upos in enumerate(sentence.upos)
-        if upos in VERBAL and english.may_agree(forms[word], lemmas[word], xpos[word])
+        for word in english.may_agree(verbs, forms, lemmas, xpos)
     ]
 
 
