@@ -5,10 +5,11 @@ from statistics import mean
 
 import pytest
 from hypothesis import given, settings
-from support import SAMPLE, conllu, run, trees
+from support import ORDERS, ROOT, SAMPLE, conllu, run, trees
 
 import synthlang
 from synthlang import Language, order_distance, statistics
+from synthlang.analysis.cues import transitive_clauses
 from synthlang.analysis.measures import dependency_lengths
 from synthlang.trees.realization import linearize
 
@@ -50,9 +51,118 @@ def test_case_resolves_what_free_order_leaves_ambiguous():
     sentences = [derivation.sentence() for derivation in synthlang.Grammar.load("toy").sample(600)]
     fixed, free = (measured(sentences, Language(order)) for order in ("SOV", "random"))
     marked = measured(sentences, Language("random", "overt"))
-    assert (fixed["role_ambiguity"], free["role_ambiguity"], marked["role_ambiguity"]) == (0, 1, 0)
+    found = (fixed["role_ambiguity"], free["role_ambiguity"], marked["role_ambiguity"])
+    assert found == pytest.approx((0, 1, 0), abs=0.05)
     assert free["order_entropy"] == pytest.approx(math.log2(6), abs=0.03)
     assert marked["types"] > free["types"]
+
+
+def test_one_odd_clause_costs_about_one_clause(tmp_path):
+    cliff, osv = ROOT / "tests/cases/language/ambiguity-cliff.conllu", tmp_path / "osv.conllu"
+    run("transform", cliff, "--order", "OSV", "-o", osv)
+    found = json.loads(run("stats", osv, "--json").stdout)["corpora"][str(osv)]
+    assert found["orders"]["SOV"] == pytest.approx(1 / 11)
+    assert 0 < found["role_ambiguity"] <= 0.2
+
+
+@pytest.mark.parametrize(
+    ("cue", "subject", "verb", "direct_object"),
+    [
+        ("markers", "canis=can/NOUN/V/nsubj", "videt", "felem=fel/NOUN/V/obj"),
+        ("pronouns", "he/PRON/V/nsubj", "saw", "him=he/PRON/V/obj"),
+        ("articles", "der/DET/N/det Hund/NOUN/V/nsubj", "sieht", "den=der/DET/N/det Kater/NOUN/V/obj"),
+        ("articles", "ga/ADP/N/case inu/NOUN/V/nsubj", "miru", "o/ADP/N/case neko/NOUN/V/obj"),
+    ],
+)
+def test_a_cue_on_the_arguments_is_credited_alone(cue, subject, verb, direct_object):
+    def clause(first, second, number):
+        # Many lemmas, since an ending that one lemma always has is no evidence of case.
+        text = f"{first} {second} {verb}/VERB/0/root".replace("can", f"c{number}n").replace(
+            "fel", f"f{number}l"
+        )
+        words = text.split()
+        heads = (word.replace("/N/", f"/{at + 2}/") for at, word in enumerate(words))
+        return conllu(" ".join(heads).replace("/V/", f"/{len(words)}/"))
+
+    orders = permutations((subject, direct_object))
+    found = statistics(clause(*order, number) for order, number in product(orders, range(20)))
+    assert found["role_ambiguity"] < 0.01
+    expected = dict.fromkeys(("order", "markers", "pronouns", "articles", "agreement"), 1) | {cue: 0}
+    assert found["role_ambiguity_by_cue"] == pytest.approx(expected, abs=0.01)
+
+
+def test_agreement_tells_roles_only_where_the_numbers_differ():
+    verbs = {"Sing": "sees=see", "Plur": "see"}
+    sentences = [
+        conllu(
+            f"{verbs[subject]}/VERB/0/root "
+            + " ".join(order((f"x/NOUN/1/nsubj/Number={subject}", f"x/NOUN/1/obj/Number={direct_object}")))
+        )
+        for subject, direct_object, order, _ in product(verbs, verbs, (list, reversed), range(10))
+    ]
+    assert statistics(sentences)["role_ambiguity_by_cue"]["agreement"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_no_transitive_clause_gives_no_ambiguity():
+    found = statistics([conllu("we/PRON/2/nsubj slept/VERB/0/root")])
+    assert {found["role_ambiguity"], *found["role_ambiguity_by_cue"].values()} == {None}
+
+
+def test_role_ambiguity_on_english(data):
+    sentences = [s for s in synthlang.read(data / "ewt/test.conllu.xz") if transitive_clauses(s)]
+
+    def ambiguity(*settings, controlled=True):
+        return measured(sentences, Language(*settings, controlled=controlled))["role_ambiguity"]
+
+    for order, controlled in [*product(ORDERS, [False]), ("OSV", True)]:
+        assert ambiguity(order, controlled=controlled) <= 0.1, order
+    overt, syncretic, caseless = (ambiguity("random", case) for case in ("overt", "syncretic", "none"))
+    assert overt <= 0.03 and caseless >= 0.75
+    assert overt < syncretic < caseless
+
+
+def test_latex_glosses_each_morph():
+    text = run("show", SAMPLE, "--order", "SOV", "--case", "implicit", "--latex", "--skip", 1, "-n", 1).stdout
+    assert text.splitlines()[1:] == [
+        r"\begin{exe}",
+        r"\ex",
+        r"\gll the cat-kar have slept-kar in the big house . \\",
+        r"     the cat-\textsc{nom.sg} have slept-\textsc{nom.sg} in the big house . \\",
+        r"\glt `The cat has slept in the big house .'",
+        r"\end{exe}",
+    ]
+    assert "exe" not in run("show", SAMPLE, "--latex", "--skip", 99).stdout
+    assert "one of" in run("show", SAMPLE, "--latex", "--html", "page.html", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        *((letter, f"\\{letter}") for letter in "#$%&_{}"),
+        *((letter, f"{{{letter}}}") for letter in "[]*`"),
+        ("\\", r"\textbackslash{}"),
+        ("^", r"\textasciicircum{}"),
+        ("~", r"\textasciitilde{}"),
+        ("<", r"\textless{}"),
+        (">", r"\textgreater{}"),
+        ("|", r"\textbar{}"),
+        ('"', r"\symbol{34}"),
+        ("---", "-{}-{}-"),
+        ("\x1b", r"\textbackslash{}x1b"),
+    ],
+)
+def test_latex_escapes_words_glosses_and_source(text, escaped):
+    printed = run("show", "--latex", stdin=conllu(f"a{text}b/NOUN/0/root")).stdout
+    word = f"a{escaped}b"
+    assert printed.splitlines()[3:6] == [rf"\gll {word} \\", rf"     {word} \\", rf"\glt `{word}'"]
+
+
+def test_latex_escapes_markers_and_keeps_a_spaced_word_in_one_column(tmp_path):
+    rows = "".join(f'{role} = {{ sg = "%$", pl = "#" }}\n' for role in ("nsubj", "dobj", "iobj"))
+    (tmp_path / "odd.toml").write_text(f'[[rules]]\nrule = "case"\n[rules.paradigm]\n{rows}')
+    corpus = conllu("a_b/NOUN/2/nsubj ran/VERB/0/root").replace("a_b", "a b")
+    printed = run("show", "--latex", "--language", tmp_path / "odd.toml", stdin=corpus).stdout
+    assert r"\gll {a b-\%\$} ran-\%\$ \\" in printed
 
 
 def test_command(tmp_path):

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
-from synthlang.analysis.ambiguity import Ambiguity
+from synthlang.analysis.ambiguity import Ambiguity, role_ambiguity, role_ambiguity_by_cue
+from synthlang.analysis.cues import transitive_clauses
 from synthlang.analysis.words import without_punctuation
 from synthlang.language.rules.clause_order import ORDERS
+from synthlang.trees.english import language_code
 from synthlang.trees.projective import shortest_families, subtree_sizes, top_down
 from synthlang.trees.realization import linearize
 from synthlang.trees.sentence import ROOT, Sentence
@@ -24,18 +26,19 @@ class Statistics(TypedDict):
     orders: dict[str, float | None]
     order_entropy: float | None
     role_ambiguity: float | None
+    role_ambiguity_by_cue: dict[str, float | None]
     dependency_length: dict[str, float | None]
     direction_entropy: float | None
     head_direction: dict[str, dict[str, float]]
 
 
-def statistics(sentences: Iterable[Any]) -> Statistics:
+def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
     """Takes whatever `transform` takes. A measure with nothing to measure is None."""
     orders: Counter[str] = Counter()
     sides: dict[str, Counter[bool]] = defaultdict(Counter)
     lengths = {"actual": 0.0, "random": 0.0, "least": 0.0}
     types: set[str] = set()
-    ambiguity = Ambiguity()
+    ambiguity = Ambiguity(language_code(lang))
     count = tokens = 0
     for sentence in without_punctuation(sentences):
         count, tokens = count + 1, tokens + len(sentence)
@@ -47,10 +50,9 @@ def statistics(sentences: Iterable[Any]) -> Statistics:
                 ] += 1
         for name, total in zip(lengths, dependency_lengths(sentence)):
             lengths[name] += total
-        for slots in _transitive_clauses(sentence):
-            order = "".join(sorted(slots, key=slots.__getitem__))
-            orders[order] += 1
-            ambiguity.add(sentence, order, *slots.values())
+        orders.update(clause.order for clause in transitive_clauses(sentence))
+        ambiguity.add(sentence)
+    evidence = ambiguity.evidence()
     arcs = sum(seen.total() for seen in sides.values())
     return {
         "sentences": count,
@@ -59,7 +61,8 @@ def statistics(sentences: Iterable[Any]) -> Statistics:
         "transitive_clauses": orders.total(),
         "orders": {order: orders[order] / orders.total() if orders else None for order in ORDERS},
         "order_entropy": _entropy(orders) if orders else None,
-        "role_ambiguity": ambiguity.share(),
+        "role_ambiguity": role_ambiguity(evidence),
+        "role_ambiguity_by_cue": role_ambiguity_by_cue(evidence),
         "dependency_length": {name: total / arcs if arcs else None for name, total in lengths.items()},
         "direction_entropy": sum(seen.total() * _entropy(seen) for seen in sides.values()) / arcs
         if arcs
@@ -102,18 +105,6 @@ def dependency_lengths(sentence: Sentence) -> tuple[float, float, float]:
         expected / 6,
         total(linearize(shortest_families(families, parents, counted))),
     )
-
-
-def _transitive_clauses(sentence: Sentence) -> Iterator[dict[str, int]]:
-    labelled = list(enumerate(zip(sentence.parents, sentence.relations, sentence.deprels)))
-    subjects = {
-        head: word
-        for word, (head, relation, label) in labelled
-        if relation == "nsubj" and label != "nsubj:outer"
-    }
-    objects = {head: word for word, (head, relation, _) in labelled if relation == "obj"}
-    for verb in subjects.keys() & objects.keys() - {ROOT}:
-        yield {"S": subjects[verb], "V": verb, "O": objects[verb]}
 
 
 def _entropy(counts: Counter[Any]) -> float:

@@ -48,6 +48,7 @@ def statistics_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
                 key.replace("_", " "): measured[key]
                 for key in ("order_entropy", "direction_entropy", "role_ambiguity")
             },
+            **{f"  by {cue} alone": value for cue, value in measured["role_ambiguity_by_cue"].items()},
             "dependency length": lengths["actual"],
             "  if random": lengths["random"],
             "  at least": lengths["least"],

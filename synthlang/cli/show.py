@@ -14,16 +14,20 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 @click.option("-n", type=click.IntRange(min=1), default=5, show_default=True, help="How many sentences.")
 @click.option("--skip", type=click.IntRange(min=0), default=0, help="How many to pass over first.")
 @click.option("--html", metavar="FILE", help="Write a page with arcs and alignments instead.")
+@click.option("--latex", is_flag=True, help="Print glossed examples for LaTeX's gb4e instead.")
 @options.input_kind
 @options.on_error
 @options.parser
-def command(path: str | None, n: int, skip: int, html: str | None, **given: Any) -> None:
+def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Any) -> None:
     """Show a few sentences before and after."""
+    from synthlang.analysis.interlinear import gb4e
     from synthlang.analysis.terminal import coloured, legend
     from synthlang.files.writing import Outputs
     from synthlang.trees.arcs import html_page
     from synthlang.trees.realization import Realization
 
+    if html and latex:
+        raise click.UsageError("Choose one of --html and --latex.")
     language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
     outs = [
         language.apply(sentence, index)
@@ -32,6 +36,10 @@ def command(path: str | None, n: int, skip: int, html: str | None, **given: Any)
     if html:
         with Outputs([source.file.path, *language.files]) as outputs:
             outputs.open(html).write(html_page(outs, language.signature).encode())
+        return
+    if latex:
+        # As bytes, since LaTeX would take a terminal's escape for a command.
+        click.echo(gb4e(outs, language.signature).encode(), nl=False)
         return
     click.echo(legend())
     for out in outs:

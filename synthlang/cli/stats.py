@@ -12,7 +12,8 @@ from synthlang.errors import InputError, require_extra
 @options.as_json
 @click.option("--plot", metavar="FILE", help="Also draw them, as .png, .svg or .pdf.")
 @options.on_error
-def command(paths: list[str], as_json: bool, plot: str | None, on_error: str) -> None:
+@options.lang
+def command(paths: list[str], as_json: bool, plot: str | None, on_error: str, lang: str | None) -> None:
     """Measure the word order of treebanks, side by side."""
     from synthlang.analysis.measures import order_distance, statistics
     from synthlang.analysis.terminal import statistics_table
@@ -27,7 +28,7 @@ def command(paths: list[str], as_json: bool, plot: str | None, on_error: str) ->
         if source.is_raw:
             advice = "Use synthlang parse, or synthlang transform --to conllu."
             raise InputError(source.file.name, None, "statistics need trees, and this is not CoNLL-U", advice)
-        corpora[path] = statistics(source.sentences())
+        corpora[path] = statistics(source.sentences(), lang=lang or "en")
     if plot:
         from synthlang.analysis.plots import statistics_plot
 

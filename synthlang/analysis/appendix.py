@@ -1,0 +1,63 @@
+"""The report of `check` as Markdown, for a paper's appendix."""
+
+from synthlang.analysis.audit import Confound, Report, Summary
+from synthlang.analysis.markup import code, markdown
+from synthlang.trees.colouring import printable
+
+_LONGEST_EXAMPLE = 300
+
+
+def appendix(report: Report) -> str:
+    languages = report["languages"]
+    columns = [_column(summary) for summary in languages.values()]
+    table = [
+        ["", *map(_quoted, languages)],
+        *([row, *(cells[row] for cells in columns)] for row in columns[0]),
+    ]
+    opening = f"The control is {_quoted(report['control'])}."
+    opening += " Role ambiguity runs from 0 (always told) to 1 (chance)."
+    if report["tokenizer"]:
+        opening += f" Pieces are those of {_quoted(report['tokenizer'])}."
+    parts = ["## Languages\n", f"{opening}\n", markdown(table), "## Confounds\n"]
+    for name in languages:
+        if found := [_item(confound) for confound in report["confounds"] if confound["language"] == name]:
+            parts += [f"In {_quoted(name)}:\n", "".join(found)]
+    if not report["confounds"]:
+        parts.append("None was found.\n")
+    signatures = (
+        f"- {_quoted(name)}: {_quoted(summary['signature'])}\n" for name, summary in languages.items()
+    )
+    return "\n".join([*parts, "## Signatures\n", "".join(signatures)])
+
+
+def _column(summary: Summary) -> dict[str, str]:
+    def decimal(value: float | None, places: int) -> str:
+        return "-" if value is None else f"{value:.{places}f}"
+
+    return {
+        "Sentences": f"{summary['sentences']:,}",
+        "Tokens": f"{summary['tokens']:,}",
+        "Types": f"{summary['types']:,}",
+        "Tokens a sentence": decimal(summary["length"], 2),
+        **({} if summary["pieces"] is None else {"Pieces a sentence": decimal(summary["pieces"], 2)}),
+        "Sentences changed": f"{summary['changed']:,}",
+        "Lines unparsed": f"{summary['unparsed']:,}",
+        "Lines flagged": f"{summary['flagged']:,}",
+        "Role ambiguity": decimal(summary["role_ambiguity"], 3),
+        **{f"By {cue} alone": decimal(value, 3) for cue, value in summary["role_ambiguity_by_cue"].items()},
+    }
+
+
+def _item(confound: Confound) -> str:
+    share = f"{confound['share']:.1%}" if confound["share"] >= 0.0005 else "under 0.1%"
+    example = confound["example"]
+    example = example[:_LONGEST_EXAMPLE] + " ..." * (len(example) > _LONGEST_EXAMPLE)
+    return (
+        f"- {confound['description']}: {share} of sentences.\n"
+        f"  Sentence {confound['line']:,}: {_quoted(example)}\n"
+        f"  Closed by {confound['setting']}.\n"
+    )
+
+
+def _quoted(text: str) -> str:
+    return code(printable(text))

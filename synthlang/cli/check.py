@@ -1,0 +1,55 @@
+import json
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from synthlang.cli import options
+
+_EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt --controlled"
+_PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", "device", "pretokenized", "max_words")}
+
+
+@click.command("check", epilog=f"Example: {_EXAMPLE}")
+@click.argument("path", metavar="[INPUT|FAMILY.toml]", required=False)
+@options.plugin
+@click.option(
+    "--language", "names", multiple=True, metavar="NAME|FILE", help="Repeat it. The first is the control."
+)
+@click.option("--controlled/--no-controlled", default=None, help="Close the side channels in every language.")
+@click.option("--keep-together", multiple=True, metavar="KEY", help="A MISC key whose BIO spans move whole.")
+@click.option("--seed", type=int, help="Decides every random choice.  [default: 0]")
+@click.option("--tokenizer", metavar="NAME|DIR", help="Also count this Hugging Face tokenizer's pieces.")
+@options.as_json
+@click.option("--fail", is_flag=True, help="Exit with status 1 if there is a confound.")
+@options.input_kind
+@options.on_error
+@options.parser
+def command(
+    path: str | None, names: list[str], tokenizer: str | None, as_json: bool, fail: bool, **given: Any
+) -> None:
+    """Report what else differs between languages."""
+    from synthlang.analysis.appendix import appendix
+    from synthlang.corpus.checking import check, is_family, named_languages, opened_family
+
+    keys = ("controlled", "keep_together", "seed", "lang")
+    overrides = {key: given[key] for key in keys if given[key] not in (None, ())}
+    if path and is_family(path):
+        source, languages = opened_family(path, names, overrides, _parser_changes(given))
+        source.keep_broken |= given["on_error"] == "keep"
+    elif not names:
+        raise click.UsageError(f"Name the languages, with the control first. For example:\n\n    {_EXAMPLE}")
+    else:
+        languages = named_languages(names, overrides)
+        source = options.source_from(path, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
+    report = check(source.sentences(), languages, tokenizer=tokenizer)
+    click.echo(json.dumps(report, indent=1) if as_json else appendix(report), nl=as_json)
+    if fail and (count := len(report["confounds"])):
+        raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")
+
+
+def _parser_changes(given: dict[str, Any]) -> dict[str, Any]:
+    """Only a flag that was typed replaces what the family says."""
+    settings, source_of = options.parser_from(given), click.get_current_context().get_parameter_source
+    typed = (field for key, field in _PARSER_KEYS.items() if source_of(key) is not ParameterSource.DEFAULT)
+    return {field: getattr(settings, field) for field in typed}

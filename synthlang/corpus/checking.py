@@ -1,0 +1,81 @@
+"""`check`: from a corpus and languages, or from a family file, to the report of what else differs."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from synthlang.analysis.audit import Report, audit
+from synthlang.analysis.pieces import load_tokenizer
+from synthlang.corpus.families.description import FORMAT_VERSION, Family
+from synthlang.corpus.families.named_languages import languages_in
+from synthlang.corpus.source import Source
+from synthlang.errors import SettingError
+from synthlang.files.reading import PathLike
+from synthlang.files.toml import Table
+from synthlang.language.definition import Language, as_language
+from synthlang.trees.convert import as_sentences
+
+Languages = Iterable[Language | PathLike] | Mapping[str, Language | PathLike]
+
+
+def check(
+    sentences: Iterable[Any] | PathLike,
+    languages: Languages = (),
+    *,
+    tokenizer: PathLike | None = None,
+    **overrides: Any,
+) -> Report:
+    """Takes whatever `transform` takes, or a family file. The first language is the control.
+
+    `overrides`, such as `controlled=True`, apply to every language that is given by name or file.
+    """
+    if isinstance(sentences, str | os.PathLike) and is_family(sentences):
+        source, named = opened_family(sentences, languages, overrides, {})
+        sentences = source.sentences()
+    else:
+        named = named_languages(languages, overrides)
+    return audit(as_sentences(sentences), named, load_tokenizer(os.fspath(tokenizer)) if tokenizer else None)
+
+
+def is_family(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".toml")
+
+
+def opened_family(
+    path: PathLike, more: Languages, overrides: Mapping[str, Any], parsing: Mapping[str, Any]
+) -> tuple[Source, dict[str, Language]]:
+    """Its training source, and its languages with its first seed. `parsing` replaces parser settings."""
+    family = Family.load(path)
+    _, first_seed = next(iter(family.variants))
+    overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
+    own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)
+    parser = replace(family.parser, **{**parsing, "lang": overrides["lang"]})
+    source = Source(family.parts["train"].source, None, family.on_error, parser)
+    return source, named_languages(more, overrides, own)
+
+
+def named_languages(
+    languages: Languages, overrides: Mapping[str, Any], first: Mapping[str, Language] | None = None
+) -> dict[str, Language]:
+    if isinstance(languages, str | os.PathLike | Language):
+        raise TypeError("languages is a list of languages, or a dict of them by name")
+    named = dict(first or {})
+    for name, given in (
+        languages.items() if isinstance(languages, Mapping) else ((None, x) for x in languages)
+    ):
+        if isinstance(given, str | os.PathLike):
+            name, language = name or os.fspath(given), Language.load(given, **overrides)
+        else:
+            language = as_language(given)
+            name = name or language.signature
+            if overrides and first is None:
+                raise SettingError(f"{min(overrides)!r} cannot change a Language. Give it to Language(...).")
+        if name in named:
+            raise SettingError(f"The language {name!r} is given twice.")
+        named[name] = language
+    if not named:
+        raise SettingError("There is no language to check. Give the control first, and then the others.")
+    if len(langs := {language.core.lang for language in named.values()}) > 1:
+        raise SettingError(f"The languages are for {' and '.join(sorted(langs))}. Choose one with --lang.")
+    return named
