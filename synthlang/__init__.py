@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from synthlang.analysis.fitting import fit
     from synthlang.analysis.measures import order_distance, statistics
     from synthlang.analysis.scores import score
+    from synthlang.corpus.checking import check
     from synthlang.corpus.exporters import export
     from synthlang.corpus.families.building import build
     from synthlang.corpus.families.manifest import verify
@@ -32,6 +33,7 @@ _HOMES = {
     "corpus.streams": "pairs parse read transform",
     "errors": "InputError SynthlangError SynthlangWarning",
     "corpus.families.building": "build",
+    "corpus.checking": "check",
     "corpus.exporters": "export",
     "corpus.families.manifest": "verify",
     "grammar.challenge_sets": "challenge coverage",
@@ -51,7 +53,7 @@ _HOMES = {
 }
 __all__ = [
     "Derivation", "Draws", "Grammar", "InputError", "Language", "Realization", "Sentence", "SynthlangError",
-    "SynthlangWarning", "Word", "__version__", "build", "challenge", "coverage", "export", "fit",
+    "SynthlangWarning", "Word", "__version__", "build", "challenge", "check", "coverage", "export", "fit",
     "generate", "load_plugin", "order_distance", "pairs", "parse", "read", "registry", "rule", "score",
     "statistics", "toy", "transform", "verify",
 ]  # fmt: skip

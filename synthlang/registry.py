@@ -67,7 +67,8 @@ rules: Registry[type] = Registry(
     sides="head-direction correlation-pairs noun-phrase",
     weights="weight-grammar random-projective min-dependency-length fitted",
     linear="shuffle even-odd reverse hop",
-    case="case caseless-pronouns",
+    case="case",
+    controls="caseless-pronouns invariant-article full-forms true-features drop-punctuation",
 )
 parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
     "parser", "corpus.parsers", stanza="stanza"

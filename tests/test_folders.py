@@ -13,7 +13,8 @@ import pytest
 from support import COMMAND, ROOT, SAMPLE, lines, run
 
 import synthlang
-from synthlang.experiments.results import code, table_files
+from synthlang.analysis.markup import code
+from synthlang.experiments.results import table_files
 from synthlang.files.folders import OutputFolder
 
 FORMATS = ROOT / "tests" / "formats"

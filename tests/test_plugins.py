@@ -151,7 +151,7 @@ def test_fields_give_keys_defaults_and_checks():
     Path("mine.toml").write_text('[[rules]]\nrule = "suffix"\nending = "o"\ntimes = 2\nupos = "verb"')
     out = Language.load("mine.toml").apply(SENTENCES[1], 1)
     assert out.text == "the cat have sleptoo in the big house ."
-    assert "Ending=o|SourceId=4" in out.to_conllu()
+    assert "Ending=o|MSeg=slept-oo|MGloss=slept-oo|SourceId=4" in out.to_conllu()
     assert Language(rules=[Suffix("oo", upos=["VERB"])]).apply(SENTENCES[1], 1).text == out.text
     with pytest.raises(synthlang.SynthlangError, match="'times' must be a whole number from 1, not '0'"):
         Suffix("o", 0)

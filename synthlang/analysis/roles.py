@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from synthlang.errors import InputError
-from synthlang.files.reading import PathLike, read_lines
+from synthlang.files.reading import PathLike, composed, read_lines
 from synthlang.grammar.challenge_sets import FORMAT_VERSION
 
 OUTCOMES = ("right", "swapped", "undecidable")
@@ -57,7 +57,7 @@ def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, d
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return re.findall(r"\w+", composed(text).lower())
 
 
 def _subject_first(text: str, subject_forms: set[str], object_forms: set[str]) -> bool | None:

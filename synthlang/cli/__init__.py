@@ -15,7 +15,7 @@ from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
 _COMMANDS = """transform parse build verify export generate toy challenge score nmt reorder experiment
-    languages fit stats show pairs"""
+    languages fit stats check show pairs"""
 
 
 class _Group(click.Group):

@@ -116,6 +116,18 @@ language = group(
         help="What becomes of verb forms.  [default: remove for English, else keep]",
     ),
     click.option("--casing", type=choice("lower", "keep", "true"), help="Letter case.  [default: lower]"),
+    click.option(
+        "--controlled/--no-controlled",
+        default=None,
+        help="Close the side channels that show the source's order or case.",
+    ),
+    click.option(
+        "--keep-together",
+        multiple=True,
+        metavar="KEY",
+        callback=lambda context, option, keys: keys or None,
+        help="A MISC key whose BIO spans move whole, such as NER.",
+    ),
     click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
 )
 lang = click.option("--lang", help="The language of the input.  [default: en]")
@@ -133,7 +145,9 @@ parser = group(
         help="Longer raw lines pass through unparsed.",
     ),
 )
-_LANGUAGE_KEYS = "order per_clause case lexicon verb_marking agreement casing seed lang".split()
+_LANGUAGE_KEYS = (
+    "order per_clause case lexicon verb_marking agreement casing seed lang controlled keep_together".split()
+)
 
 
 def language_from(options: dict[str, Any]) -> "Language":

@@ -13,6 +13,7 @@ from synthlang.files.compression import content_suffix
 from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
 from synthlang.trees.blocks import MAX_WORDS, PARSE_VERSION, Record, conllu_records, split_joined, too_long
 from synthlang.trees.reader import read_sentence
+from synthlang.trees.schemes import scheme_of
 from synthlang.trees.sentence import Sentence
 
 CHUNK_SENTENCES = 2000
@@ -35,6 +36,7 @@ class Chunk:
     parser: ParserSettings | None
     keep_broken: bool
     given: Sequence[Sentence] = ()
+    scheme: str | None = None
 
     def sentences(self) -> Iterator[Sentence]:
         if self.given:
@@ -43,7 +45,7 @@ class Chunk:
         if self.parser:
             records = [Record(raw.line, block.encode()[:-2]) for raw, block in zip(records, self.parsed())]
         name, keep_broken = self.name, self.keep_broken
-        return (read_sentence(record, name, keep_broken) for record in records)
+        return (read_sentence(record, name, keep_broken, False, self.scheme) for record in records)
 
     def groups(self) -> Iterator[tuple[list[Sentence], int]]:
         """A few sentences at a time, as many as stay in the processor's cache, with the first one's index."""
@@ -97,6 +99,8 @@ class Source:
         self.is_raw = (
             one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
         )
+        is_old = not self.is_raw and b"\tobj\t" not in head
+        self.scheme = scheme_of(head.decode(errors="replace")) if is_old else None
         if kind != "text" and head.count(b"\n") == 1 and re.search(rb"\r\d+\t[^\t\r]+\t", head):
             raise cr_line_ends(self.file.name, 1)
 
@@ -144,4 +148,5 @@ class Source:
             yield self._chunk(index, records)
 
     def _chunk(self, index: int, records: list[Record]) -> Chunk:
-        return Chunk(self.file.name, index, records, self.parser if self.is_raw else None, self.keep_broken)
+        parser = self.parser if self.is_raw else None
+        return Chunk(self.file.name, index, records, parser, self.keep_broken, scheme=self.scheme)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, fields
 
 from synthlang.language.definition import Language
 from synthlang.language.rules.agreement import remove_agreement
+from synthlang.language.rules.case import CaseMarking
 from synthlang.trees.english import COMMON_WORDS
-from synthlang.trees.labels import RELATIONS
+from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT
+from synthlang.trees.spans import tagged_spans
 
 _SAMPLED_SENTENCES = 300
 
@@ -21,11 +23,14 @@ class Tally:
     clauses_reordered: int = 0
     arguments_marked: int = 0
     several_roots: int = 0
+    untagged_arguments: int = 0
     sampled_words: int = 0
     sampled_english: int = 0
     passed_through: Counter[str] = field(default_factory=Counter)
     flagged: Counter[str] = field(default_factory=Counter)
     unknown_labels: Counter[str] = field(default_factory=Counter)
+    # The lexicons that matched a lemma, and the MISC keys that marked a span.
+    matched: Counter[str] = field(default_factory=Counter)
 
     def count(self, out: Realization) -> None:
         source = out.source
@@ -36,7 +41,12 @@ class Tally:
         if out.flag:
             self.flagged[out.flag] += 1
         self.clauses_reordered += out.clauses_reordered
-        self.arguments_marked += out.arguments_marked
+        self.arguments_marked += len(out.marked)
+        if out.known_lexicon or out.core.keep_together:
+            self.count_matches(out)
+        if source.has_unknown_tags:
+            roles = (relation for tag, relation in zip(source.upos, source.relations) if tag not in UPOS)
+            self.untagged_arguments += sum(role in ("nsubj", "obj", "iobj") for role in roles)
         if not self.with_clause and out.clauses:
             self.with_clause = 1
         if not self.with_words and source.forms.count("_") < len(source):
@@ -48,6 +58,14 @@ class Tally:
         if out.index < _SAMPLED_SENTENCES:
             self.sampled_words += len(source)
             self.sampled_english += sum(form.lower() in COMMON_WORDS for form in source.forms)
+
+    def count_matches(self, out: Realization) -> None:
+        keys = (
+            key
+            for key in out.core.keep_together
+            if key not in self.matched and tagged_spans(out.source.misc, key)
+        )
+        self.matched.update(filter(None, [out.known_lexicon, *keys]))
 
     def __iadd__(self, other: "Tally") -> "Tally":
         for counter in fields(self):
@@ -87,6 +105,27 @@ class Tally:
             found.append(
                 "The input does not look like English, but English agreement was removed. Pass --lang."
             )
+        return found + self._language_warnings(language)
+
+    def _language_warnings(self, language: Language) -> list[str]:
+        found = [
+            f"No word has a BIO tag under the MISC key {key!r}, so no span was kept together."
+            for key in language.core.keep_together
+            if key not in self.matched
+        ]
+        marking = [rule for rule in language.rules if isinstance(rule, CaseMarking) and self.with_clause]
+        if marking and self.untagged_arguments:
+            found.append(
+                f"{self.untagged_arguments:,} subjects and objects have no UPOS or Penn tag, "
+                "so they got no marker. Tag them."
+            )
+        if marking and language.core.lang != "en":
+            found.append(
+                f"Marked nouns became their lemmas, but any native case of {language.lang!r} "
+                "remains on pronouns, articles and adjectives."
+            )
+        if any(rule.classes and rule.classes.digest not in self.matched for rule in marking):
+            found.append("The lexicon has none of the input's lemmas, so every word is in class 1.")
         return found
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from statistics import mean, stdev
 from typing import Any, NamedTuple
 
+from synthlang.analysis.markup import code, markdown
+
 METRICS = {
     "bleu": "BLEU",
     "chrf": "chrF",
@@ -66,18 +68,6 @@ def _csv_cell(value: object) -> object:
         # A spreadsheet would run it as a formula. Some split at semicolons too.
         return re.sub(r"(^|;)(?=\s*[-=+@])", r"\1'", " ".join(value.splitlines()))
     return round(value, 3) if isinstance(value, float) else value
-
-
-def code(name: str) -> str:
-    """A name as Markdown that shows it as it is."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
-    padding = " " * (len(fence) > 1)
-    return f"{fence}{padding}{' '.join(name.splitlines())}{padding}{fence}"
-
-
-def markdown(table: list[list[str]]) -> str:
-    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
-    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in rows)
 
 
 def mean_and_deviation(values: list[float]) -> str:

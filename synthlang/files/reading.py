@@ -3,6 +3,7 @@
 import codecs
 import os
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import IO
@@ -153,3 +154,8 @@ def require_parallel(first: PathLike, *others: PathLike) -> int:
         if (found := count_lines(other)) != expected:
             raise InputError(str(other), None, f"it has {found:,} lines, but {first} has {expected:,}")
     return expected
+
+
+def composed(text: str) -> str:
+    """For look-ups, in which *é* is the same whether it is one character or two."""
+    return unicodedata.normalize("NFC", text)

@@ -15,7 +15,7 @@ from synthlang.errors import InputError
 from synthlang.files import unrecorded
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike, read_lines
+from synthlang.files.reading import PathLike, composed, read_lines
 from synthlang.grammar.derivation import Derivation
 from synthlang.grammar.engine import Grammar
 from synthlang.language.definition import Language, as_language
@@ -140,10 +140,10 @@ def _translations(derivation: Derivation, text: str, roles: dict[str, int]) -> d
 
 def coverage(challenge_file: PathLike, corpus: PathLike) -> dict[str, int]:
     """How often each word of a challenge file occurs in a corpus, rarest first, in any letter case."""
-    wanted = {word for line in read_lines(challenge_file) for word in line.lower().split()}
+    wanted = {word for line in read_lines(challenge_file) for word in composed(line).lower().split()}
     counts = Counter(dict.fromkeys(wanted, 0))
     for line in read_lines(corpus):
-        counts.update(_occurrences(line.lower().replace("’", "'").split(), wanted))
+        counts.update(_occurrences(composed(line).lower().replace("’", "'").split(), wanted))
     return dict(sorted(counts.items(), key=lambda entry: entry[::-1]))
 
 

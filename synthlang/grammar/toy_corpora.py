@@ -19,7 +19,7 @@ Variant = Literal["vso", "vos", "mixed", "mixed-unmarked"]
 
 
 def _role_suffixes(out: Realization, draws: Draws) -> None:
-    for word, role, _, _ in out.arguments:
+    for word, role, *_ in out.arguments:
         out.suffixes[word] = "#S" if role == "nsubj" else "#O"
 
 

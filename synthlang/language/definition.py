@@ -26,7 +26,7 @@ from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
 from synthlang.language.signatures import signature_of
 from synthlang.plugins import is_ours, packed, unpacked
-from synthlang.trees.clause import CORE, ClauseFinder
+from synthlang.trees.clause import CORE, ClauseFinder, finder_for
 from synthlang.trees.convert import as_sentence, looks_like_conllu
 from synthlang.trees.english import is_english, language_code
 from synthlang.trees.labels import RELATIONS
@@ -65,6 +65,8 @@ class Language:
         subjects: Iterable[str] = ("nsubj", "csubj"),
         objects: Iterable[str] = ("obj", "iobj", "ccomp", "xcomp"),
         rules: Iterable[Rule | Mapping[str, Any] | str] = (),
+        controlled: bool = False,
+        keep_together: Iterable[str] = (),
     ) -> None:
         if isinstance(rules, str | Mapping) or callable(rules):
             raise TypeError("rules is a list of rules, even if there is only one")
@@ -72,9 +74,13 @@ class Language:
             raise TypeError(
                 "order is a name such as 'SOV' or a dict of weights, and lang a code such as 'en'"
             )
-        self.seed, self.lang, self.core = _whole("seed", seed), lang, _core(subjects, objects)
-        if isinstance(per_clause, str):
-            raise TypeError(f"per_clause is True or False, not {per_clause!r}")
+        self.seed, self.lang, self.core = (
+            _whole("seed", seed),
+            lang,
+            _core(subjects, objects, lang, keep_together),
+        )
+        if isinstance(per_clause, str) or isinstance(controlled, str):
+            raise TypeError("per_clause and controlled are True or False")
         own = list(map(as_rule, rules))
         # With no case or order of its own to refine, a setting goes to the rule that has one.
         if case == "none" and any(isinstance(rule, CaseMarking) for rule in own):
@@ -83,13 +89,10 @@ class Language:
             verb_marking = lexicon = None
         if per_clause and order == "original" and any(isinstance(rule, ClauseOrder) for rule in own):
             own, per_clause = with_settings(own, ClauseOrder, per_clause=True), False
-        steps = (
-            _agreement_rule(agreement, lang),
-            _order_rule(order, per_clause),
-            _case_rule(case, verb_marking, lexicon),
-            *own,
-            _CASINGS[_chosen("casing", casing, _CASINGS)],
-        )
+        steps = (_order_rule(order, per_clause), _case_rule(case, verb_marking, lexicon), *own)
+        main = [step for step in steps if step is not None]
+        first, last = _agreement_rule(agreement, lang), _CASINGS[_chosen("casing", casing, _CASINGS)]
+        steps = (first, *(_with_controls(main, lang) if controlled else main), last)
         self.rules: tuple[Rule, ...] = tuple(step for step in steps if step is not None)
         self.files: list[PathLike] = []
         for rule in (rule for rule in self.rules if hasattr(rule, "rule_name")):
@@ -104,6 +107,7 @@ class Language:
             "order": order, "per_clause": bool(per_clause), "case": case, "verb_marking": verb_marking,
             "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing, "lang": lang,
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
+            "controlled": bool(controlled), "keep_together": self.core.keep_together,
         }  # fmt: skip
 
     @classmethod
@@ -192,6 +196,8 @@ class Language:
         for name, ours, usual in (
             ("subjects", self.core.subjects, CORE.subjects),
             ("objects", self.core.objects, CORE.objects),
+            ("lang", [self.core.lang], [CORE.lang]),
+            ("keep-together", self.core.keep_together, ()),
         ):
             if ours != usual:
                 parts.append(f"{name}:{','.join(sorted(ours))}")
@@ -227,7 +233,9 @@ def _chosen(key: str, value: object, valid: Iterable[str]) -> str:
         return one_of(key.replace("_", " "), value, valid)
 
 
-def _core(subjects: Iterable[str], objects: Iterable[str]) -> ClauseFinder:
+def _core(
+    subjects: Iterable[str], objects: Iterable[str], lang: str, keep_together: Iterable[str]
+) -> ClauseFinder:
     allowed = sorted(RELATIONS - {"root", "cop", "punct"})
     subjects, objects = (
         frozenset(
@@ -237,8 +245,18 @@ def _core(subjects: Iterable[str], objects: Iterable[str]) -> ClauseFinder:
     )
     if subjects & objects:
         raise SettingError(f"{min(subjects & objects)!r} cannot be both a subject and an object relation.")
-    # Languages that share a finder share each sentence's analysis.
-    return CORE if (subjects, objects) == (CORE.subjects, CORE.objects) else ClauseFinder(subjects, objects)
+    keys = [keep_together] if isinstance(keep_together, str) else keep_together
+    return finder_for(subjects, objects, language_code(lang), tuple(sorted(set(keys))))
+
+
+def _with_controls(rules: list[Rule], lang: str) -> list[Rule]:
+    """What `controlled` stands for. A rule that the language has already is not doubled."""
+    present = {getattr(rule, "rule_name", None) for rule in rules}
+    english = ["caseless-pronouns", "invariant-article", "full-forms"] if is_english(lang) else []
+    first, last = (
+        [as_rule(name) for name in names if name not in present] for names in (english, ["true-features"])
+    )
+    return [*first, *with_settings(rules, CaseMarking, complete=True), *last]
 
 
 def _agreement_rule(agreement: str | None, lang: str) -> Rule | None:

@@ -21,6 +21,8 @@ KEYS: dict[str, Any] = {
     **dict.fromkeys(("case", "verb_marking", "agreement", "casing"), str),
     **dict.fromkeys(("subjects", "objects"), tuple[Relation, ...]),
     "rules": list[Any],
+    "controlled": bool,
+    "keep_together": tuple[str, ...],
 }
 _FILE_KEYS = KEYS | {"seed": int, "lang": str}
 

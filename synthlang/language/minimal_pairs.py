@@ -145,7 +145,7 @@ def _marking_faults(language: Language, good: Realization, violation: str) -> _F
             if violation == "case":
                 yield from ((0, partial(change, row=row)) for row in ("nsubj", "dobj") if row != argument.row)
             else:
-                yield 0, partial(change, number="pl" if argument.number == "sg" else "sg")
+                yield 0, partial(change, phrase_number="pl" if argument.phrase_number == "sg" else "sg")
 
 
 class _Misordered(Realization):
@@ -153,18 +153,13 @@ class _Misordered(Realization):
 
     fault: tuple[Clause, str] | None = None
 
-    @property
-    def order(self) -> list[int]:
+    def _full_order(self) -> list[int]:
         if self.fault:
             (clause, order), self.fault = self.fault, None
             self.arrange(
                 clause.head, arranged_clause(clause, order, self.family(clause.head), outer_only=True)
             )
-        return super().order
-
-    @order.setter
-    def order(self, order: Iterable[int]) -> None:
-        vars(Realization)["order"].fset(self, order)
+        return super()._full_order()
 
 
 def _order_faults(language: Language, good: Realization) -> _Faults:
@@ -178,7 +173,9 @@ def _order_faults(language: Language, good: Realization) -> _Faults:
         if clause.verb is None:
             continue
         starts = {
-            slot: position[block[0]] for slot, block in (clause.roles | {"V": [clause.verb]}).items() if block
+            slot: position.get(block[0], 0)
+            for slot, block in (clause.roles | {"V": [clause.verb]}).items()
+            if block
         }
         present = sorted(starts, key=starts.__getitem__)
         for order in ORDERS:

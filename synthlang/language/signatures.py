@@ -28,7 +28,7 @@ def signature_of(rule: Any) -> str:
         }
         shown = ",".join(f"{key}={_shown(value, not is_ours(rule))}" for key, value in given.items())
         code = "" if is_ours(rule) else f"@{key_of(_described(type(rule)))[:10]}"
-        return f"{rule.rule_name}({shown}){code}"
+        return f"{rule.rule_name}{f'({shown})' if shown else ''}{code}"
     name = getattr(rule, "__qualname__", type(rule).__name__)
     return f"rule:{name}@{key_of(_described(rule))[:10]}"
 

@@ -32,7 +32,7 @@ def read_input(
             if trees or tags or labelled:
                 raise InputError(name, None, "this is plain text, with no tags or trees", advice)
             record = _as_conllu(decode(record.data, name, record.line).split(), record.line, index)
-        sentence = read_sentence(record, name, ignore_heads=not trees)
+        sentence = read_sentence(record, name, ignore_heads=not trees, scheme=source.scheme)
         if len(sentence) > MAX_WORDS and not sentence.unparsed:
             raise InputError(
                 name, record.line, f"the sentence has more than the limit of {MAX_WORDS:,} words"

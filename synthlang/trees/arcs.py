@@ -8,7 +8,6 @@ from unicodedata import east_asian_width
 
 from synthlang.trees.colouring import Shown, shown_words
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import ROOT
 
 _LETTER, _GAP, _LEVEL, _BETWEEN = 9, 22, 20, 64
 # The colours are Okabe and Ito's, which colour-blind readers can tell apart.
@@ -55,7 +54,7 @@ class _Row:
         self.x = {word.slot: end - width / 2 for word, width, end in zip(words, widths, accumulate(widths))}
         self.width = sum(widths)
         at = {word.slot: place for place, word in enumerate(words)}
-        ends = ((at[word.slot], at[word.head], word.slot) for word in words if word.head != ROOT)
+        ends = ((at[word.slot], at[word.head], word.slot) for word in words if word.head in at)
         arcs = [(min(one, other), max(one, other), slot) for one, other, slot in ends]
         self.levels = _levels(arcs)
         self.height = _LEVEL * max(self.levels.values(), default=0) + 14
@@ -72,7 +71,7 @@ class _Row:
             labels.append(
                 f'<text x="{x}" y="{baseline}" class="{word.role}">{prefix}{escape(word.stem)}{suffix}</text>'
             )
-            if word.head == ROOT:
+            if word.head not in self.x:
                 continue
             top, way = foot + direction * _LEVEL * self.levels[word.slot], 1 if x > self.x[word.head] else -1
             start, bend = self.x[word.head] + 6 * way, top - 8 * direction
@@ -110,6 +109,7 @@ def _figure(out: Realization) -> str:
         f'<line class="{word.role}" x1="{before.x[word.slot]}" y1="{upper + 7}" '
         f'x2="{after.x[word.slot]}" y2="{lower - 16}"/>'
         for word in before.words
+        if word.slot in after.x
     )
     size = f'width="{max(before.width, after.width)}" height="{lower + 8 + after.height}"'
     name = escape(" ".join(word.text for word in after.words))

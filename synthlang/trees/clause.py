@@ -1,16 +1,21 @@
 """Find a sentence's clauses and their nominal arguments."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
+from synthlang.trees.frame import frame_of
+from synthlang.trees.fronting import fronted_phrases
 from synthlang.trees.labels import NOMINAL, VERBAL
-from synthlang.trees.layout import FRONTABLE, Layout, Part, layout_of
-from synthlang.trees.morphology import is_infinitival_marker, is_negation, number_of, wh_words
+from synthlang.trees.layout import Layout, Part, layout_of
+from synthlang.trees.morphology import is_infinitival_marker, is_negation, number_of, phrase_number, wh_words
 from synthlang.trees.sentence import ROOT, Sentence
 
 _CLAUSAL_ARGUMENTS = frozenset({"csubj", "ccomp", "xcomp"})
 _CLAUSAL_SIGNS = frozenset({"nsubj", "csubj", "cop", "aux", "expl"})
-_WH_CARRIERS = frozenset({"det", "nmod", "advmod", "amod", "nummod", "compound"})
+# What heads *both*, *the rich* and *85 %*.
+_NOUNLESS = frozenset({"DET", "ADJ", "SYM"})
+_TRANSITIVE_SIGNS = frozenset({"obj", "iobj", "ccomp"})
 # Looking a member up on an enum is slow.
 _OTHER, _OTHER_HEAD, _SUBJECT = Part.OTHER, Part.OTHER_HEAD, Part.SUBJECT
 _HEAD_PARTS = {"VERB": Part.VERB, "AUX": Part.VERB, "ADJ": Part.MODIFIER_HEAD, "ADV": Part.MODIFIER_HEAD}
@@ -28,12 +33,13 @@ _DEPENDENT_PARTS: dict[str, Part | None] = {
 
 
 class Argument(NamedTuple):
-    """A nominal subject or object. `role` is nsubj, dobj or iobj, and `verb` can agree with it."""
+    """A subject or object. `role` is nsubj, dobj or iobj. `verb` can agree with it, in `phrase_number`."""
 
     word: int
     role: str
     number: str
     verb: int | None
+    phrase_number: str
 
 
 @dataclass(slots=True)
@@ -69,15 +75,25 @@ class Clause:
 
 @dataclass(slots=True)
 class Analysis:
+    """`others` are the arguments that have no noun for a head. `fronted` is by each clause's head."""
+
     clauses: list[Clause]
     arguments: list[Argument]
+    others: list[Argument]
+    fronted: dict[int, set[int]]
 
 
 class ClauseFinder:
-    """Analyses sentences, given the relations that count as subject and as object."""
+    """Analyses sentences of one source language, given the relations that count as subject and as object."""
 
-    def __init__(self, subjects: frozenset[str], objects: frozenset[str]) -> None:
-        self.subjects, self.objects = subjects, objects
+    def __init__(
+        self, subjects: frozenset[str], objects: frozenset[str], lang: str, keep_together: tuple[str, ...]
+    ) -> None:
+        self.subjects, self.objects, self.lang, self.keep_together = subjects, objects, lang, keep_together
+        # By whether units may be split.
+        self.frames = [
+            partial(frame_of, lang=lang, keep_together=keep_together, split_units=s) for s in (False, True)
+        ]
         self._triggers = subjects | objects | {"cop"}
         self._parts = _DEPENDENT_PARTS | dict.fromkeys(subjects, Part.SUBJECT)
         self._parts |= {name: Part.DIRECT_OBJECT if name == "obj" else Part.OTHER_OBJECT for name in objects}
@@ -85,63 +101,105 @@ class ClauseFinder:
         self._roles |= {name: "iobj" if name == "iobj" else "dobj" for name in objects - _CLAUSAL_ARGUMENTS}
 
     def __call__(self, sentence: Sentence) -> Analysis:
-        triggers, relations, parents, upos = (
-            self._triggers,
-            sentence.relations,
-            sentence.parents,
-            sentence.upos,
-        )
-        core_words = [word for word, relation in enumerate(relations) if relation in triggers]
-        if not core_words:
-            return Analysis([], [])
-        wh, families = wh_words(sentence), sentence.families
+        triggers, lang = self._triggers, self.lang
+        relations, parents, upos = sentence.relations, sentence.parents, sentence.upos
+        wh = wh_words(sentence, lang) if upos else set()
+        found = Analysis([], [], [], fronted_phrases(sentence, wh) if wh else {})
         clauses: dict[int, Clause | None] = {ROOT: None}
-        arguments: list[Argument] = []
-        for word in core_words:
+        for word in [word for word, relation in enumerate(relations) if relation in triggers]:
             head = parents[word]
-            if head in clauses:
-                clause = clauses[head]
-            else:
-                layout = self._layout(sentence, head, families[head], wh)
-                clause = clauses[head] = Clause(head, families[head], layout) if layout else None
-            if upos[word] in NOMINAL and (role := self._roles.get(relations[word])):
-                verb = clause.verb_of(word) if clause else None
+            if head not in clauses:
+                clauses[head] = self._clause(sentence, head, found)
+            role = self._roles.get(relations[word])
+            if role and ((is_nominal := upos[word] in NOMINAL) or upos[word] in _NOUNLESS):
+                verb = clause.verb_of(word) if (clause := clauses[head]) else None
                 # A nominal carries its own case or none, even where it stands in for a verb.
                 if verb is not None and upos[verb] in NOMINAL:
                     verb = None
-                arguments.append(Argument(word, role, number_of(sentence, word, wh), verb))
-        return Analysis(list(filter(None, clauses.values())), arguments)
+                number = whole = number_of(sentence, word, wh, lang)
+                if "conj" in relations:
+                    whole = phrase_number(sentence, word, number, lang)
+                (found.arguments if is_nominal else found.others).append(
+                    Argument(word, role, number, verb, whole)
+                )
+        return found
 
-    def _layout(self, sentence: Sentence, head: int, members: list[int], wh: set[int]) -> Layout | None:
-        relations, parts = sentence.relations, self._parts
+    def _clause(self, sentence: Sentence, head: int, found: Analysis) -> Clause | None:
+        relations, parts, members = sentence.relations, self._parts, sentence.families[head]
         shape: list[Part] = []
-        fronted: tuple[int, ...] = ()
         for word in members:
             if word == head:
                 part = _HEAD_PARTS.get(sentence.upos[head], _OTHER_HEAD)
             else:
-                part = parts.get(relations[word], _OTHER) or _lexical_part(sentence, word)
+                part = parts.get(relations[word], _OTHER) or _lexical_part(sentence, word, self.lang)
                 if part is _SUBJECT and sentence.deprels[word].endswith(":outer"):
                     part = Part.OUTER_SUBJECT
-            if wh and word <= head and part in FRONTABLE and _is_wh_phrase(sentence, word, word == head, wh):
-                fronted += (len(shape),)
             shape.append(part)
-        return layout_of(tuple(shape), fronted)
+        fronted = found.fronted.get(head)
+        layout = layout_of(tuple(shape), tuple(sorted(map(members.index, fronted))) if fronted else ())
+        if layout is None:
+            return None
+        if fronted and layout.inner:
+            # They belong to the inner clause, whose own layout has them first.
+            fronted.intersection_update(members[at] for at in layout.left)
+        if fronted:
+            fronted.update(members[at] for at in layout.fronted)
+        found.clauses.append(Clause(head, members, layout))
+        return found.clauses[-1]
 
-    def __reduce__(self) -> str | tuple[object, ...]:
-        # In a worker too, every language with the usual relations must share one analysis.
-        return "CORE" if self is CORE else (ClauseFinder, (self.subjects, self.objects))
+    def all_arguments(self, sentence: Sentence) -> list[Argument]:
+        """With those that have no noun for a head, and with conjuncts, which no verb repeats."""
+        found = sentence.derived(self)
+        arguments = sorted(found.arguments + found.others)
+        for word, role, *_ in arguments:
+            for other in sentence.families[word]:
+                is_conjunct = other != word and sentence.relations[other] == "conj"
+                if is_conjunct and (
+                    sentence.upos[other] in NOMINAL or sentence.upos[other] == sentence.upos[word]
+                ):
+                    number = number_of(sentence, other, (), self.lang)
+                    arguments.append(Argument(other, role, number, None, number))
+        return arguments
+
+    def has_object(self, sentence: Sentence, subject: int) -> bool:
+        """Is this subject's clause transitive? A passive or a copular one is not."""
+        relations = sentence.relations
+        while relations[subject] == "conj":
+            subject = sentence.parents[subject]
+        head = sentence.parents[subject]
+        below = [word for word in sentence.families[head] if word != head]
+        is_outer = sentence.deprels[subject].endswith(":outer")
+        # The copula of *the fact is that she saw him* is the outer subject's alone.
+        has_outer = any(sentence.deprels[word].endswith(":outer") for word in below)
+        is_copular = any(relations[word] == "cop" for word in below) and is_outer == has_outer
+        if is_copular or any(sentence.deprels[word].endswith(":pass") for word in below):
+            return False
+        return any(
+            relations[word] in _TRANSITIVE_SIGNS or self._roles.get(relations[word]) == "dobj"
+            for word in below
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return finder_for, (self.subjects, self.objects, self.lang, self.keep_together)
 
 
-CORE = ClauseFinder(frozenset({"nsubj", "csubj"}), frozenset({"obj", "iobj", "ccomp", "xcomp"}))
+# Languages that share a finder share each sentence's analysis, in a worker too.
+@cache
+def finder_for(
+    subjects: frozenset[str], objects: frozenset[str], lang: str, keep_together: tuple[str, ...]
+) -> ClauseFinder:
+    return ClauseFinder(subjects, objects, lang, keep_together)
 
 
-def _lexical_part(sentence: Sentence, word: int) -> Part:
+CORE = finder_for(frozenset({"nsubj", "csubj"}), frozenset({"obj", "iobj", "ccomp", "xcomp"}), "en", ())
+
+
+def _lexical_part(sentence: Sentence, word: int, lang: str) -> Part:
     relation = sentence.relations[word]
     if relation == "advmod":
-        return Part.NEGATION if is_negation(sentence, word) else Part.ADVERB
+        return Part.NEGATION if is_negation(sentence, word, lang) else Part.ADVERB
     if relation == "mark":
-        return Part.PARTICLE if is_infinitival_marker(sentence, word) else Part.SUBORDINATOR
+        return Part.PARTICLE if is_infinitival_marker(sentence, word, lang) else Part.SUBORDINATOR
     if relation == "compound":
         return Part.PARTICLE if sentence.deprels[word] == "compound:prt" else Part.PHRASAL
     if sentence.upos[word] in VERBAL:
@@ -149,22 +207,3 @@ def _lexical_part(sentence: Sentence, word: int) -> Part:
     # A bare conjunct, as in *big and red*, belongs to its predicate's phrase.
     below = map(sentence.relations.__getitem__, sentence.families[word])
     return Part.PHRASAL if _CLAUSAL_SIGNS.isdisjoint(below) else Part.OTHER
-
-
-def _is_wh_phrase(sentence: Sentence, word: int, is_head: bool, wh: set[int]) -> bool:
-    """*which book*, *how many people*; but not a free relative such as *what he said*."""
-    relations, families = sentence.relations, sentence.families
-    if not is_head and relations[word] in _CLAUSAL_ARGUMENTS:
-        return False
-    if word in wh:
-        return not any(member > word and relations[member] == "acl" for member in families[word])
-    for _ in range(4):
-        for member in families[word]:
-            if member >= word:
-                return False
-            if relations[member] in _WH_CARRIERS:
-                break
-        if member in wh:
-            return True
-        word = member
-    return False

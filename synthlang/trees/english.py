@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from synthlang.trees.sentence import Word
 
 _PENN_BY_UPOS = {
     "NOUN": "NN NNS",
@@ -25,17 +29,36 @@ PENN = {tag: upos for upos, tags in _PENN_BY_UPOS.items() for tag in tags.split(
 NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG, POSSESSIVE_TAG, PERSONAL_TAG = "VBZ", "VBP", "PRP$", "PRP"
+NAME_TAGS, BASE_TAG, HYPHEN_TAG, DASH_TAGS = ("NNP", "NNPS"), "VB", "HYPH", (",", ":")
 INFINITIVE_TAG, INFINITIVE_MARKER, BARE_RELATIVE = "TO", "to", "that"
 
 # Penn's PRP says nothing of number.
-PLURAL_PRONOUNS = frozenset("we us they them these those ourselves yourselves themselves".split())
+PLURAL_WORDS = frozenset(
+    "we us they them these those ourselves yourselves themselves both many few several".split()
+)
+# These have the number of what they are part of, as in *some of the nets*.
+PARTITIVES = frozenset("all some most any none more half enough".split())
+AND, ONE = frozenset({"and", "plus"}), frozenset({"one", "half", "zero"})
 SPEAKERS = frozenset({"i", "me", "we", "us", "you"})
-SUBJECT_FORMS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "whom": "who"}
+SUBJECT_FORMS = dict(zip("me him her us them whom whomever".split(), "I he she we they who whoever".split()))
+VOWEL_ARTICLE = "an"
 ALWAYS_CAPITAL = "I"
 WH_WORDS = frozenset("who whom whose which what when where why how".split())
-NEGATORS = frozenset({"not", "n't", "n’t", "nt"})
+NEGATIVE_CLITICS = frozenset({"n't", "n’t", "nt"})
+NEGATORS = NEGATIVE_CLITICS | {"not"}
 DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 COMMON_WORDS = frozenset("the of and to with that this you it not for he she they are have a".split())
+_FULL_FORMS = {
+    "n't": "not",
+    "'ll": "will",
+    "wo": "will",
+    "ca": "can",
+    "sha": "shall",
+    "'ve": "have",
+    "'re": "are",
+}
+_FULL_FORMS |= {"'m": "am", "ai": "is", "na": "to", "ta": "to", "gon": "going", "wan": "want"}
+_FULL_FORMS |= {form.replace("'", ""): full for form, full in _FULL_FORMS.items()}
 _IRREGULAR = {"am": "is", "are": "is", "'m": "is", "'re": "is", "is": "is", "has": "have", "does": "do"}
 _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
 
@@ -43,11 +66,34 @@ _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
 def language_code(lang: str) -> str:
     """`en` for `en_GB`, `eng` and the like."""
     code = lang.lower().replace("_", "-").partition("-")[0]
-    return "en" if code in ("eng", "english") else code
+    return {"eng": "en", "english": "en", "tur": "tr", "turkish": "tr", "aze": "az"}.get(code, code)
 
 
 def is_english(lang: str) -> bool:
     return language_code(lang) == "en"
+
+
+def full_form(form: str, lemma: str, upos: str) -> str:
+    """Form and lemma are in lower case. A word that is no clitic comes back as it is."""
+    spelt = form.replace("’", "'")
+    if upos not in ("AUX", "VERB", "PART", "ADV"):
+        return form
+    if spelt in ("'d", "d"):
+        return {"have": "had", "do": "did"}.get(lemma, "would") if upos in ("AUX", "VERB") else form
+    if spelt in ("'s", "s"):
+        return {"have": "has", "do": "does"}.get(lemma, "is") if upos in ("AUX", "VERB") else form
+    return _FULL_FORMS.get(spelt, form) if upos != "ADV" or spelt in NEGATIVE_CLITICS else form
+
+
+def caseless_form(word: "Word") -> str | None:
+    """A personal pronoun's one form. None for possessives, reflexives and all other words."""
+    if word.upos != "PRON" or word.deprel.endswith(":poss") or word.xpos == POSSESSIVE_TAG:
+        return None
+    if "Poss" in word.feats or "Reflex" in word.feats or word.form.lower().endswith(("self", "selves")):
+        return None
+    is_personal = "Case" in word.feats or word.xpos == PERSONAL_TAG or word.feats.get("PronType") == "Prs"
+    form = word.lemma if is_personal else word.form
+    return SUBJECT_FORMS.get(form.lower(), form if is_personal else None)
 
 
 def may_agree(verbs: Iterable[int], forms: list[str], lemmas: list[str], xpos: list[str]) -> list[int]:

@@ -18,6 +18,7 @@ class Insertion(NamedTuple):
     head: int
     deprel: str = "dep"
     upos: str = "PART"
+    gloss: str = ""
 
 
 def with_insertions(order: list[int], insertions: list[Insertion], source: Sentence) -> list[int]:

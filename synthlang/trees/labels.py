@@ -11,7 +11,8 @@ UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT 
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
 
-_V1_RELATIONS = {
+UD_1 = "UD 1"
+V1_RELATIONS = {
     "dobj": "obj",
     "nsubjpass": "nsubj:pass",
     "csubjpass": "csubj:pass",
@@ -47,11 +48,15 @@ def standard_relations(deprels: list[str], upos: list[str]) -> tuple[list[str], 
         return standard, relations
 
 
+def scheme_of_labels(labels: set[str]) -> str | None:
+    return UD_1 if labels.isdisjoint(("obj", "obl")) and not labels.isdisjoint(V1_RELATIONS) else None
+
+
 def _v2_label(label: str, upos: str) -> str:
     relation, colon, subtype = label.strip().lower().partition(":")
     if relation == "neg" and upos in ("DET", "DT"):
         return "det"
-    relation = _V1_RELATIONS.get(relation, relation)
+    relation = V1_RELATIONS.get(relation, relation)
     return relation if ":" in relation else relation + colon + subtype
 
 

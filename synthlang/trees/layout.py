@@ -44,12 +44,11 @@ _OBJECTS = {Part.DIRECT_OBJECT, Part.OTHER_OBJECT}
 _FINITE_GROUP = {Part.AUXILIARY, Part.COPULA, Part.EXPLETIVE}
 _VERB_GROUP = {*_FINITE_GROUP, Part.NEGATION, Part.PARTICLE}
 _IN_PREDICATE = {Part.PHRASAL, *_OBJECTS}
-FRONTABLE = frozenset({*_SUBJECTS, *_OBJECTS, Part.ADVERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD})
 _CLAUSE_OPENERS = {*_SUBJECTS, Part.SUBORDINATOR}
 _SIGNS_OF_VERB = {Part.DIRECT_OBJECT, Part.AUXILIARY}
 _LINKERS = {Part.SUBORDINATOR, Part.CONJUNCTION}
 _ADJUNCTS = {Part.ADVERB, Part.OBLIQUE}
-_COPULA, _NEGATION = Part.COPULA, Part.NEGATION
+_COPULA, _NEGATION, _SUBORDINATOR = Part.COPULA, Part.NEGATION, Part.SUBORDINATOR
 _MAX_NESTING = 20
 
 
@@ -68,6 +67,7 @@ class Layout:
     objects: list[int] = field(default_factory=list)
     right: list[int] = field(default_factory=list)
     inner: "Layout | None" = None
+    fronted: list[int] = field(default_factory=list)
     _by_order: dict[str, list[int]] = field(default_factory=dict)
 
     def arranged(self, order: str) -> list[int]:
@@ -118,6 +118,9 @@ def _verb_group(shape: Shape, span: range, head: int) -> list[int]:
         if shape[at] in _VERB_GROUP:
             group.append(at)
             only_negation = only_negation and shape[at] == _NEGATION
+        elif at > head and shape[at] == _SUBORDINATOR and (at - 1 == head or group[-1:] == [at - 1]):
+            # A marker that directly follows the verb is one of its endings, as in Japanese.
+            group.append(at)
         elif only_negation and at < head and shape[at] in _CLAUSE_OPENERS:
             # In *not when he calls*, *not* is about the clause and not about its verb.
             group.clear()
@@ -169,7 +172,7 @@ def _share_out(
     # A fronted subject still opens the clause's core: what follows it lies between it and its verb.
     at_left_edge = set(fronted)
     first = min(placed.keys() - at_left_edge.difference(subjects))
-    last = max(*subjects, *objects, layout.verb or 0, 0)
+    last, layout.fronted = max(placed), fronted
     placed |= dict.fromkeys(fronted, layout.left)
     waiting: list[int] = []
     previous = None

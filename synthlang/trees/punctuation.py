@@ -1,4 +1,4 @@
-"""Punctuation that must not simply follow its head: final marks, quotes and brackets."""
+"""Which marks end a sentence, and which quotes and brackets make a pair."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ _CLOSERS = {
     "'": {"'", "’"}, "‘": {"’", "'"}, "`": {"'"}, "«": {"»"}, "»": {"«", "»"}, "‹": {"›"},
 }  # fmt: skip
 _PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
+QUOTES = frozenset(['"', "'", "''", "”", "“", "’", "»", "«", "›", "」", "』"])
+SEPARATORS = frozenset(",;:，、；：،؛")
 _TERMINAL = ".?!…。？！।؟"
 
 
@@ -69,46 +71,3 @@ def _pairs(sentence: Sentence) -> dict[int, int]:
 def _reopens(sentence: Sentence, word: int) -> bool:
     """Taggers confuse straight quotes, so trust an opening tag only if the tree agrees."""
     return sentence.parents[word] > word
-
-
-def restore_punctuation(order: list[int], sentence: Sentence) -> list[int]:
-    """Put paired marks around what they enclosed in the source, and final marks last."""
-    forms, last = sentence.forms, len(order) - 1
-    if order[last] == last and sentence.relations[last - 1] != "punct" and _PAIRED.isdisjoint(forms):
-        return order
-    pairs, final = sentence.derived(find_punctuation)
-    if not pairs:
-        if order[len(order) - len(final) :] == final:
-            return order
-        pinned = set(final)
-        return [word for word in order if word not in pinned] + final
-
-    lifted = {*pairs, *pairs.values(), *final}
-    words = [word for word in order if word not in lifted]
-    position = {word: at for at, word in enumerate(words)}
-    before: dict[int, list[int]] = {}
-    after: dict[int, list[int]] = {}
-    ending = list(final)
-    # Each open pair is [its closing mark, its opening mark, first and last position of its words].
-    stack: list[list[int]] = []
-    for word in range(len(sentence)):
-        if word in pairs:
-            stack.append([pairs[word], word, len(words), -1])
-            continue
-        if stack and word == stack[-1][0]:
-            _, opener, first, last = stack.pop()
-            before.setdefault(first, []).append(opener)
-            closes_sentence = last == len(words) - 1 and final and word > final[0]
-            (ending if closes_sentence else after.setdefault(last, [])).append(word)
-        elif word in position:
-            first = last = position[word]
-        else:
-            continue
-        if stack:
-            stack[-1][2:] = min(stack[-1][2], first), max(stack[-1][3], last)
-    restored: list[int] = []
-    for at, word in enumerate(words):
-        restored += reversed(before.get(at, ()))
-        restored.append(word)
-        restored += after.get(at, ())
-    return restored + sorted(ending)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
 from synthlang.trees.blocks import COLUMNS, MAX_WORDS, Record, too_long
+from synthlang.trees.schemes import convert
 from synthlang.trees.sentence import BLANK, ROOT, Range, Sentence, word_in_cycle
 
 KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unchanged."
@@ -26,9 +27,20 @@ class _FaultError(Exception):
 
 
 def read_sentence(
-    record: Record, name: str, keep_broken: bool = False, ignore_heads: bool = False
+    record: Record,
+    name: str,
+    keep_broken: bool = False,
+    ignore_heads: bool = False,
+    scheme: str | None = None,
 ) -> Sentence:
-    """With `ignore_heads`, for input that is yet to be parsed, HEAD may hold anything."""
+    """With `ignore_heads`, for input yet to be parsed, HEAD may hold anything. `scheme` is the file's."""
+    sentence = _read(record, name, keep_broken, ignore_heads)
+    if (scheme := sentence.scheme or scheme) and not sentence.unparsed:
+        convert(sentence, scheme)
+    return sentence
+
+
+def _read(record: Record, name: str, keep_broken: bool, ignore_heads: bool) -> Sentence:
     line, block, columns = record
     try:
         text = decode(block, name, line)

@@ -3,13 +3,21 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from synthlang.trees.agreement_records import agreement_records
 from synthlang.trees.clause import CORE, Argument, Clause, ClauseFinder
+from synthlang.trees.fronting import with_fronted_first
+from synthlang.trees.glosses import Morph, affix_morphs, gloss_items
 from synthlang.trees.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, with_insertions
-from synthlang.trees.punctuation import restore_punctuation
+from synthlang.trees.other_languages import cased_like
+from synthlang.trees.placing import framed
 from synthlang.trees.sentence import ROOT, Sentence
-from synthlang.trees.writer import to_conllu
+from synthlang.trees.spans import retagged
+from synthlang.trees.units import last_piece
+from synthlang.trees.writer import Columns, to_conllu
+
+_NOTHING: frozenset[Any] = frozenset()
 
 
 class Realization:
@@ -19,8 +27,9 @@ class Realization:
     """
 
     __slots__ = (
-        "_families", "_misc", "_order", "arguments_marked", "clauses_reordered", "core", "drawn_order",
-        "flag", "forms", "index", "insertions", "prefixes", "source", "suffixes",
+        "_dropped", "_families", "_glosses", "_misc", "_order", "clauses_reordered", "core",
+        "drawn_order", "feats", "flag", "forms", "index", "insertions", "known_lexicon", "marked", "prefixes",
+        "removed", "source", "splits_units", "suffixes", "xpos",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
@@ -34,7 +43,13 @@ class Realization:
         self.drawn_order: str | list[str] | None = None
         self.flag: str | None = None
         self.clauses_reordered = 0
-        self.arguments_marked = 0
+        self.xpos, self.feats = source.xpos, source.feats
+        # For each argument with a case marker, the word that carries it.
+        self.marked: dict[int, int] = {}
+        self.removed = self._dropped = _NOTHING
+        self.known_lexicon: str | None = None
+        self.splits_units = False
+        self._glosses: list[tuple[int, bool, str, str]] = []
         self._families: list[list[int]] | None = None
         self._order: list[int] | None = None
         self._misc: list[str] | None = None
@@ -46,6 +61,18 @@ class Realization:
     @property
     def arguments(self) -> list[Argument]:
         return self.source.derived(self.core).arguments
+
+    @property
+    def all_arguments(self) -> list[Argument]:
+        return self.core.all_arguments(self.source)
+
+    @property
+    def units(self) -> list[range]:
+        return list(self.source.derived(self.core.frames[False]).units.values())
+
+    @property
+    def lang(self) -> str:
+        return self.core.lang
 
     def gather(self) -> None:
         """Order by the tree from here on, so that each subtree is unbroken. `arrange` does this too."""
@@ -62,63 +89,102 @@ class Realization:
             return sorted(self.source.families[head], key=self._order.index)
         return (self._families or self.source.families)[head].copy()
 
-    def arrange(self, head: int, members: Iterable[int]) -> None:
-        """Give a head and its dependents a new order. Each dependent takes its subtree along."""
+    def arrange(self, head: int, members: Iterable[int], *, keep_fronted: bool = True) -> None:
+        """Give a head and its dependents a new order. Each dependent takes its subtree along.
+
+        Whatever the order, units stay whole and punctuation finds its own place.
+        """
         members = list(members)
         if sorted(members) != self.source.families[head]:
             raise ValueError(f"arrange({head}, ...) needs that word and each of its dependents once")
         if self._families is None or self._order is not None:
             self.gather()
+        if keep_fronted and (fronted := self.source.derived(self.core).fronted.get(head)):
+            members = with_fronted_first(members, fronted)
         self._families[head] = members  # type: ignore[index]
 
-    def insert(
-        self,
-        form: str,
-        place: str,
-        word: int,
-        *,
-        head: int | None = None,
-        deprel: str = "dep",
-        upos: str = "PART",
-    ) -> None:
-        """Add a word `before`, `after` or `after phrase` the source word `word`, wherever that ends up."""
-        head = word if head is None else head
-        if place not in (BEFORE, AFTER, AFTER_PHRASE) or not 0 <= min(word, head) <= max(word, head) < len(
-            self.forms
-        ):
+    def respell(self, word: int, form: str) -> None:
+        """Change a word, keeping its capitals. One that was typed in pieces stays in pieces."""
+        source, form = self.source, cased_like(self.source.forms[word], form, self.core.lang)
+        last = last_piece(source, word) if "goeswith" in source.relations[word + 1 : word + 2] else word
+        if last == word:
+            self.forms[word] = form
+            return
+        start = "".join(source.forms[word:last]).lower()
+        if form.lower().startswith(start) and len(form) > len(start):
+            self.forms[last] = form[len(start) :]
+
+    def affix(self, word: int, text: str, gloss: str, *, before: bool = False) -> None:
+        """Add to a word's suffixes or prefixes, with a gloss for MISC."""
+        affixes = self.prefixes if before else self.suffixes
+        affixes[word] = affixes.get(word, "") + text
+        self._glosses.append((word, before, text, gloss))
+
+    def retag(self, word: int, xpos: str, feats: str) -> None:
+        if self.xpos is self.source.xpos:
+            self.xpos, self.feats = self.xpos.copy(), self.feats.copy()
+        self.xpos[word], self.feats[word] = xpos, feats
+
+    def drop(self, words: Iterable[int]) -> None:
+        """Leave words out of the output. What depended on one moves up to its head."""
+        self._dropped = self._dropped.union(words)
+
+    def insert(self, form: str, place: str, word: int, *, head: int | None = None, **labels: str) -> None:
+        """Add a word `before`, `after` or `after phrase` a source word. Takes `deprel`, `upos`, `gloss`."""
+        added = Insertion(form, word, place, word if head is None else head, **labels)
+        words = range(len(self.forms))
+        if place not in (BEFORE, AFTER, AFTER_PHRASE) or word not in words or added.head not in words:
             raise ValueError("insert needs 'before', 'after' or 'after phrase', and the index of a word")
-        if len(f"{form} {deprel} {upos}".split()) != 3:
+        if any(text.split() != [text] for text in (form, added.deprel, added.upos)):
             raise ValueError(f"insert needs one word with no white space, not {form!r}")
-        self.insertions.append(Insertion(form, word, place, head, deprel, upos))
+        self.insertions.append(added)
 
     def set_misc(self, word: int, key: str, value: str) -> None:
         """Note something in a word's MISC column."""
         if not re.fullmatch(r"[^\s|=]+=[^\t\n\r|]*", item := f"{key}={value}") or "=" in key:
             raise ValueError(f"MISC cannot hold {item!r}")
         self._misc = self._misc or self.source.misc.copy()
-        others = [other for other in self._misc[word].split("|") if other.partition("=")[0] != key]
-        self._misc[word] = "|".join([*others, item])
+        self._misc[word] = _with_items(self._misc[word], {key: str(value)})
 
     @property
     def order(self) -> list[int]:
         """Source indices in output order."""
-        if self._order is None:
-            if self._families is None:
-                return list(range(len(self.forms)))
-            self._order = restore_punctuation(linearize(self._families), self.source)
-        return self._order
+        order = self._full_order()
+        return [word for word in order if word not in self._dropped] if self._dropped else order
 
     @order.setter
     def order(self, order: Iterable[int]) -> None:
-        order = list(order)
+        order = [*order, *self._dropped]
         if sorted(order) != list(range(len(self.forms))):
             raise ValueError("An order must hold each word's index once")
         self._families, self._order = None, order
 
+    def _full_order(self) -> list[int]:
+        if self._order is None:
+            if self._families is None:
+                return list(range(len(self.forms)))
+            frame = self.source.derived(self.core.frames[self.splits_units])
+            self._order = framed(linearize(self._families), frame, self.source)
+        return self._order
+
     @property
     def slots(self) -> list[int]:
         """`order` with any inserted words, which are numbered on from the source's."""
-        return with_insertions(self.order, self.insertions, self.source) if self.insertions else self.order
+        if not self.insertions:
+            return self.order
+        slots = with_insertions(self._full_order(), self.insertions, self.source)
+        return [slot for slot in slots if slot not in self._dropped]
+
+    def morphs(self, word: int) -> list[Morph]:
+        """A word's prefixes, stem and suffixes, each with its gloss."""
+        return self._morphs(word, [noted for noted in self._glosses if noted[0] == word])
+
+    def _morphs(self, word: int, noted: list[tuple[int, bool, str, str]]) -> list[Morph]:
+        prefixes, suffixes = (
+            affix_morphs(affixes.get(word, ""), [Morph(*entry[2:]) for entry in noted if entry[1] == before])
+            for affixes, before in ((self.prefixes, True), (self.suffixes, False))
+        )
+        return [*prefixes, Morph(self.forms[word], self.forms[word]), *suffixes]
 
     @property
     def words(self) -> list[str]:
@@ -148,7 +214,15 @@ class Realization:
         return line
 
     def to_conllu(self) -> str:
-        return to_conllu(self.source, self.index, self.slots, self.words, self.insertions, self._misc)
+        slots, misc = self.slots, list(self._misc or self.source.misc)
+        noted: dict[int, list[tuple[int, bool, str, str]]] = {}
+        for entry in self._glosses:
+            noted.setdefault(entry[0], []).append(entry)
+        for word in {*self.prefixes, *self.suffixes}:
+            if len(morphs := self._morphs(word, noted.get(word, []))) > 1:
+                misc[word] = _with_items(misc[word], gloss_items(morphs))
+        columns = Columns(self.xpos, self.feats, retagged(misc, slots))
+        return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
 
     def to_json(self, *, arguments: bool = False) -> str:
         record: dict[str, object] = {
@@ -162,13 +236,13 @@ class Realization:
         if self.flag:
             record["flag"] = self.flag
         if arguments:
-            record["verbs"] = agreement_records(self.source, self.arguments, self.slots)
+            record["verbs"] = agreement_records(self.source, self.arguments, self.slots, self.lang)
         return json_line(record)
 
     def to_pharaoh(self) -> str:
         """`i-j` for source word i at output position j, both from 0."""
         links = sorted((i, j) for j, i in enumerate(self.slots))
-        return " ".join(f"{i}-{j}" for i, j in links[: len(self.source)])
+        return " ".join(f"{i}-{j}" for i, j in links if i < len(self.source))
 
     def _repr_html_(self) -> str:
         from synthlang.trees.arcs import html_fragment
@@ -180,6 +254,11 @@ class Realization:
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"
+
+
+def _with_items(misc: str, items: dict[str, str]) -> str:
+    others = [other for other in misc.split("|") if other.partition("=")[0] not in items]
+    return "|".join([*others, *(f"{key}={value}" for key, value in items.items())])
 
 
 def json_line(record: object) -> str:

@@ -7,11 +7,13 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
-from synthlang.trees.labels import UPOS, standard_relations, standard_tags
+from synthlang.trees.labels import UPOS, scheme_of_labels, standard_relations, standard_tags
 
 T = TypeVar("T")
 ROOT = -1
 BLANK = "blank line"
+_PLACEHOLDERS = ("_", "", "-pron-", "<unknown>", "<unk>", "@card@", "@ord@", "--")
+_BOUNDARIES = "#+_=|"
 _ALL_ROOT = b"\xff" * 256
 
 
@@ -32,8 +34,8 @@ class Sentence:
     """
 
     __slots__ = (
-        "_derived", "_families", "comments", "deprels", "feats", "forms", "lemmas", "misc", "parents",
-        "ranges", "relations", "unparsed", "upos", "verbatim", "xpos",
+        "_derived", "_families", "comments", "deprels", "feats", "forms", "has_unknown_tags", "lemmas",
+        "misc", "parents", "ranges", "relations", "scheme", "unparsed", "upos", "verbatim", "xpos",
     )  # fmt: skip
 
     def __init__(
@@ -57,7 +59,10 @@ class Sentence:
         self.comments = comments
         self.ranges = ranges
         self.deprels, self.relations = standard_relations(deprels, upos)
-        if not UPOS.issuperset(upos):
+        # Labels that needed no translation are the same list.
+        self.scheme = None if self.deprels is deprels else scheme_of_labels(set(deprels))
+        self.has_unknown_tags = not UPOS.issuperset(upos)
+        if self.has_unknown_tags:
             upos, xpos = standard_tags(upos, xpos, self.relations)
         self.upos = upos
         self.xpos = xpos
@@ -202,5 +207,13 @@ class Word:
 
 
 def lemma_of(sentence: Sentence, word: int) -> str:
+    form = sentence.forms[word]
     lemma = sentence.lemmas[word]
-    return sentence.forms[word] if lemma in ("_", "") else lemma
+    return lemma if lemma.isalpha() else usable_lemma(lemma, form) or form
+
+
+def usable_lemma(lemma: str, form: str) -> str:
+    """Empty for a placeholder. Some treebanks mark boundaries inside a lemma, and those go."""
+    if lemma.lower() in _PLACEHOLDERS:
+        return ""
+    return "".join(letter for letter in lemma if letter not in _BOUNDARIES or letter in form)

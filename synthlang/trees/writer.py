@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
+from synthlang.trees.glosses import Morph, gloss_items
 from synthlang.trees.insertions import Insertion
+from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence
 
 # These hold word numbers, spans or spacing, which no longer apply once words move.
@@ -17,13 +20,21 @@ _BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
 
+class Columns(NamedTuple):
+    """Those that rules may have changed."""
+
+    xpos: Sequence[str]
+    feats: Sequence[str]
+    misc: Sequence[str]
+
+
 def to_conllu(
     source: Sentence,
     index: int,
     order: Sequence[int],
     words: Sequence[str],
     insertions: Sequence[Insertion] = (),
-    misc: Sequence[str] | None = None,
+    columns: Columns | None = None,
 ) -> str:
     """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
     if source.verbatim is not None:
@@ -35,13 +46,17 @@ def to_conllu(
         # CoNLL-U has no empty sentence, so a blank line holds its place with one.
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
     new_id = {word: at for at, word in enumerate(order, 1)}
-    new_id[ROOT], size, misc = 0, len(source), misc or source.misc
+    new_id[ROOT], size, deprels = 0, len(source), source.deprels
+    xpos, feats, misc = columns or (source.xpos, source.feats, source.misc)
+    heads = source.parents
+    if len(order) - len(insertions) < size:
+        heads, deprels = _without_dropped(source, new_id)
     if _BREAKS.search("".join(words)) or not all(words):
         # Only a rule can bring these in.
         words = [_BREAKS.sub("_", word) or "_" for word in words]
     rows = [
-        f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{source.xpos[word]}\t"
-        f"{source.feats[word]}\t{new_id[source.parents[word]]}\t{source.deprels[word]}\t_\t"
+        f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{xpos[word]}\t"
+        f"{feats[word]}\t{new_id[heads[word]]}\t{deprels[word]}\t_\t"
         f"{_lasting_misc(misc[word])}SourceId={word + 1}\n"
         if word < size
         else _inserted_row(at, insertions[word - size], new_id)
@@ -58,9 +73,25 @@ def to_conllu(
     return _comments(source, index, " ".join(filter(None, tokens))) + "".join(rows) + "\n"
 
 
+def _without_dropped(source: Sentence, new_id: dict[int, int]) -> tuple[list[int], list[str]]:
+    """Heads and labels once each dropped word's place has gone to its head, or for a root to a dependent."""
+    heads, deprels = source.parents.copy(), source.deprels.copy()
+    stand_in = {word: word for word in new_id}
+    for word in (downwards := top_down(source.families)):
+        heads[word] = stand_in[parent := source.parents[word]]
+        if word not in stand_in:
+            stand_in[word] = heads[word]
+        elif heads[word] == ROOT != parent:
+            root = next((at for at in downwards if at in new_id and heads[at] == ROOT), word)
+            heads[word], deprels[word] = (ROOT, "root") if root == word else (root, deprels[word])
+    new_id |= {word: new_id[other] for word, other in stand_in.items()}
+    return heads, deprels
+
+
 def _inserted_row(at: int, word: Insertion, new_id: dict[int, int]) -> str:
+    gloss = f"|MGloss={gloss_items([Morph(word.form, word.gloss)])['MGloss']}" if word.gloss else ""
     tags = f"{word.upos}\t_\t_\t{new_id[word.head]}\t{word.deprel}"
-    return f"{at}\t{word.form}\t{word.form}\t{tags}\t_\tInserted=Yes\n"
+    return f"{at}\t{word.form}\t{word.form}\t{tags}\t_\tInserted=Yes{gloss}\n"
 
 
 def source_rows(sentence: Sentence) -> str:

@@ -1,8 +1,9 @@
 """Every variant of one source file, line for line, kept in the build's cache."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from synthlang.corpus.source import Chunk, Source
@@ -46,6 +47,8 @@ class _RenderAll:
             for language, texts, flags in columns:
                 outs = language.apply_all(sentences, first_index)
                 texts += [out.text for out in outs]
+                for out in outs if language.files or language.core.keep_together else ():
+                    tally.count_matches(out)
                 flags += [f"{out.index}\t{' '.join(out.flag.split())}\n" for out in outs if out.flag]
             for out in outs:
                 tally.count(out)
@@ -94,6 +97,7 @@ class Renderings:
         """Make these languages, and give the tally of one reading of the source."""
         self._folder.claim(self.names)
         starts = range(0, len(languages), _LANGUAGES_A_PASS)
+        matched = Counter[str]()
         for done, start in enumerate(starts):
             some, source, total = languages[start : start + _LANGUAGES_A_PASS], read(), Tally()
             names = [*(name for language in some for name in self._pair(language)), self._facts]
@@ -106,7 +110,8 @@ class Renderings:
                     total += tally
                     if progress:
                         progress(tally.sentences, (done + (source.file.fraction_read or 0)) / len(starts))
-        return total
+            matched += total.matched
+        return replace(total, matched=matched)
 
     def facts(self) -> Iterator[tuple[int, str]]:
         """Each sentence's number of words, and why it has no tree, if so."""

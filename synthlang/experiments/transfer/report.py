@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from statistics import mean
 from typing import Any
 
-from synthlang.experiments.results import code, markdown, mean_and_deviation, table_files
+from synthlang.analysis.markup import code, markdown
+from synthlang.experiments.results import mean_and_deviation, table_files
 from synthlang.experiments.transfer.description import Cell, Transfer
 from synthlang.reorder.evaluation import DISTANCES, correlations, lead
 from synthlang.reorder.model import METRICS

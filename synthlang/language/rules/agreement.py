@@ -3,38 +3,45 @@
 from functools import lru_cache
 
 from synthlang.draws import Draws
-from synthlang.language.rules.casing import cased_like
 from synthlang.trees import english
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.morphology import folded_features
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import Sentence
+from synthlang.trees.sentence import Sentence, usable_lemma
+from synthlang.trees.units import last_piece
+
+_AGREEMENT = frozenset({"agreement"})
 
 
 def remove_agreement(out: Realization, draws: Draws) -> None:
     """English verbs lose person and number, and keep their tense."""
+    out.removed |= _AGREEMENT
     for word, form in out.source.derived(_neutral_verbs):
-        out.forms[word] = form
+        out.respell(word, form)
 
 
 def lemmatize_verbs(out: Realization, draws: Draws) -> None:
     """Verbs of any language become their lemmas, losing tense as well."""
+    out.removed |= {"inflection"}
     for word in out.source:
         if word.upos in VERBAL:
-            out.forms[word.index] = cased_like(word.form, word.lemma)
+            out.respell(word.index, word.lemma)
 
 
 def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
     forms, lemmas, xpos, feats = sentence.forms, sentence.lemmas, sentence.xpos, sentence.feats
     verbs = [word for word, upos in enumerate(sentence.upos) if upos in VERBAL]
+    if "goeswith" in sentence.relations:
+        forms = ["".join(forms[word : last_piece(sentence, word) + 1]) for word in range(len(forms))]
+    agreeing = english.may_agree(verbs, forms, lemmas, xpos)
     return [
-        (word, _neutral_form(forms[word], lemmas[word], xpos[word], feats[word]))
-        for word in english.may_agree(verbs, forms, lemmas, xpos)
+        (at, form) for at in agreeing if (form := _neutral_form(forms[at], lemmas[at], xpos[at], feats[at]))
     ]
 
 
 @lru_cache(maxsize=1 << 15)
-def _neutral_form(form: str, lemma: str, xpos: str, feats: str) -> str:
-    spelt = form.lower().replace("’", "'")
-    neutral = english.without_agreement(spelt, lemma.lower(), xpos, folded_features(feats))
-    return form if neutral == spelt else cased_like(form, neutral)
+def _neutral_form(form: str, lemma: str, xpos: str, feats: str) -> str | None:
+    """None if the verb shows no agreement."""
+    spelt, lemma = form.lower().replace("’", "'"), usable_lemma(lemma, form).lower() or "_"
+    neutral = english.without_agreement(spelt, lemma, xpos, folded_features(feats))
+    return None if neutral == spelt else neutral

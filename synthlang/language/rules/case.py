@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, blaming
+from synthlang.files.reading import composed
 from synthlang.language.rules import rule
-from synthlang.language.rules.casing import cased_like
 from synthlang.language.rules.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
@@ -17,15 +17,24 @@ from synthlang.language.rules.paradigms import (
     WrittenRow,
     spelt_out,
 )
-from synthlang.trees.english import POSSESSIVE_TAG, SUBJECT_FORMS
+from synthlang.trees.english import SUBJECT_FORMS
 from synthlang.trees.insertions import AFTER, AFTER_PHRASE
-from synthlang.trees.morphology import is_definite
+from synthlang.trees.morphology import is_definite, is_negation
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import Sentence, lemma_of
+from synthlang.trees.sentence import lemma_of, usable_lemma
+from synthlang.trees.units import highest_word, last_piece
 
 ROLES = ("nsubj", "dobj", "iobj")
 VERB_MARKINGS = {"all": ("dobj", "iobj", "nsubj"), "subject": ("nsubj",), "none": ()}
-# The paradigm's row for the subject of a verb with no direct object.
+_GLOSSES = {
+    "accusative": {"nsubj": "NOM", "dobj": "ACC", "iobj": "DAT"},
+    "ergative": {"nsubj": "ERG", "dobj": "ABS", "iobj": "DAT"},
+    "tripartite": {"nsubj": "ERG", "dobj": "ACC", "iobj": "DAT", "intr": "NOM"},
+}
+_NUMBER_GLOSSES = {"sg": ".SG", "pl": ".PL"}
+# Outside English, these become their lemmas. A pronoun's lemma may have another person or gender.
+LEMMA_CLASSES = ("NOUN", "PROPN")
+# The paradigm's row for the subject of an intransitive verb.
 ALIGNMENTS = {"accusative": "nsubj", "ergative": "dobj", "tripartite": "intr"}
 Role = Literal["nsubj", "dobj", "iobj"]
 
@@ -39,6 +48,7 @@ class Marked(NamedTuple):
     number: str
     declension: int
     verb: int | None
+    phrase_number: str
 
 
 @rule("case")
@@ -46,6 +56,7 @@ class CaseMarking:
     """Give each nominal argument one marker for its role and number, and repeat them on its verb.
 
     Of the arguments in `only_roles`, those are marked that meet `only`, `lemmas` and `probability`.
+    With `complete`, so are conjuncts and phrases with no noun, and a marker follows its whole unit.
     """
 
     paradigm: Literal["overt", "implicit", "declension", "syncretic"] | dict[str, WrittenRow] = "overt"
@@ -58,6 +69,7 @@ class CaseMarking:
     lemmas: tuple[str, ...] | None = None
     probability: Chance | None = None
     only_roles: tuple[Role, ...] | None = None
+    complete: bool = False
 
     def __post_init__(self) -> None:
         rows = (*ROLES, *["intr"] * (self.alignment == "tripartite"))
@@ -70,123 +82,113 @@ class CaseMarking:
             raise FieldError("shares", f"must be {count} numbers, one for each class, that add up to 1")
         if self.lexicon and count == 1:
             raise FieldError("lexicon", "gives classes, which this paradigm does not have")
-        self._is_differential = bool(
-            self.only or self.lemmas is not None or self.probability not in (None, 1)
-        )
-        if self.only_roles is not None and not self._is_differential:
+        self.is_differential = bool(self.only or self.lemmas is not None or self.probability not in (None, 1))
+        if self.only_roles is not None and not self.is_differential:
             raise FieldError("only_roles", "needs a condition: 'only', 'lemmas' or 'probability'")
-        self._on_verb = self.verb_marking or ("subject" if self.paradigm == "syncretic" else "all")
+        self.on_verb = self.verb_marking or ("subject" if self.paradigm == "syncretic" else "all")
         self._shares = self.shares or (
             CLASS_SHARES if self.paradigm == "declension" else (1 / count,) * count
         )
-        self._lexicon = Lexicon(self.lexicon, count) if self.lexicon else None
-        self._lemmas = {lemma.lower() for lemma in self.lemmas or ()}
+        self.classes = Lexicon(self.lexicon, count) if self.lexicon else None
+        self._lemmas = {composed(lemma).lower() for lemma in self.lemmas or ()}
+        is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
+        self._glosses = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         marked = self.choose(out, draws)
         self.write(out, marked, marked)
 
     def choose(self, out: Realization, draws: Draws) -> list[Marked]:
-        source, arguments = out.source, out.arguments
-        has_classes = len(self._shares) > 1
-        transitive = None
-        if self.alignment != "accusative":
-            transitive = {
-                head for head, relation in zip(source.parents, source.relations) if relation == "obj"
-            }
-            transitive.update(source.parents[word] for word, role, _, _ in arguments if role == "dobj")
-        marked = []
-        for word, role, number, verb in arguments:
-            if self._is_differential and not self._marks(source, word, role, draws):
+        source, has_classes, marked = out.source, len(self._shares) > 1, []
+        for word, role, number, verb, whole in out.all_arguments if self.complete else out.arguments:
+            if self.is_differential and not self._marks(out, word, role, draws):
                 continue
             row = role
-            if transitive is not None and role == "nsubj":
-                is_copular = verb is not None and verb != source.parents[word]
-                row = (
-                    ALIGNMENTS[self.alignment]
-                    if is_copular or source.parents[word] not in transitive
-                    else role
-                )
-            declension = self._declension(lemma_of(source, word), draws) if has_classes else 0
-            marked.append(Marked(word, role, row, number, declension, verb))
+            if self.alignment != "accusative" and role == "nsubj" and not out.core.has_object(source, word):
+                row = ALIGNMENTS[self.alignment]
+            declension = self._declension(out, word, draws) if has_classes else 0
+            marked.append(Marked(word, role, row, number, declension, verb, whole))
         return marked
 
-    def _marks(self, source: Sentence, word: int, role: str, draws: Draws) -> bool:
+    def _marks(self, out: Realization, word: int, role: str, draws: Draws) -> bool:
+        source = out.source
         if self.only_roles is not None and role not in self.only_roles:
             return True
         if self.only == "pronouns" and source.upos[word] != "PRON":
             return False
-        if self.only == "definite" and not is_definite(source, word):
+        if self.only == "definite" and not is_definite(source, word, out.lang):
             return False
-        if self.lemmas is not None and lemma_of(source, word).lower() not in self._lemmas:
+        if self.lemmas is not None and composed(lemma_of(source, word)).lower() not in self._lemmas:
             return False
         chance = 1 if self.probability is None else self.probability
         return draws.choice(f"marking {word}", {True: chance, False: 1 - chance})
 
     def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked]) -> None:
-        source, paradigm = out.source, self._cells
-        for word, _, row, number, declension, _ in on_nouns:
+        source, is_english = out.source, out.core.lang == "en"
+        hosts = self._hosts(out) if self.complete or "goeswith" in source.relations else {}
+        for word, _, row, number, declension, _, _ in on_nouns:
             upos = source.upos[word]
-            if upos == "PRON" or (number == "pl" and upos != "NUM"):
-                out.forms[word] = cased_like(source.forms[word], lemma_of(source, word))
-            self._attach(out, word, paradigm[row][number][declension], is_verb=False)
-        out.arguments_marked += len(on_nouns)
-        for wanted in VERB_MARKINGS[self._on_verb]:
+            if is_english and upos == "PRON":
+                lemma = lemma_of(source, word)
+                is_bare = self.complete or not usable_lemma(source.lemmas[word], lemma)
+                out.respell(word, SUBJECT_FORMS.get(lemma.lower(), lemma) if is_bare else lemma)
+            elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
+                is_english and upos == "DET"
+            ):
+                out.respell(word, lemma_of(source, word))
+            out.marked[word] = host = hosts.get(word, word)
+            self._attach(out, word, host, row, number, declension)
+        for wanted in VERB_MARKINGS[self.on_verb]:
             done = set()
-            for _, role, row, number, declension, verb in on_verbs:
+            for _, role, row, _, declension, verb, number in on_verbs:
                 if role == wanted and verb is not None and verb not in done:
                     done.add(verb)
-                    self._attach(out, verb, paradigm[row][number][declension], is_verb=True)
+                    self._attach(out, None, hosts.get(verb, verb), row, number, declension)
 
-    def _attach(self, out: Realization, word: int, marker: str, is_verb: bool) -> None:
-        if self.form == "suffix":
-            out.suffixes[word] = out.suffixes.get(word, "") + marker
-        elif self.form == "prefix":
-            out.prefixes[word] = out.prefixes.get(word, "") + marker
-        elif marker and is_verb:
-            out.insert(marker, AFTER, word)
-        elif marker:
-            out.insert(
-                marker, AFTER if self.form == "word" else AFTER_PHRASE, word, deprel="case", upos="ADP"
-            )
+    def _hosts(self, out: Realization) -> dict[int, int]:
+        """The words whose markers go to another word, at the edge of their unit."""
+        source = out.source
+        if not self.complete:
+            return {} if self.form == "prefix" else {at: last_piece(source, at) for at in range(len(source))}
+        hosts = {}
+        for unit in out.units:
+            head = highest_word(source, unit)
+            words = [word for word in unit if source.upos[word] != "PUNCT" or word == head]
+            # A verb's marker does not move to its negation.
+            if not is_negation(source, words[-1], out.lang) or source.upos[head] != "AUX":
+                hosts[head] = words[0 if self.form == "prefix" else -1]
+        return hosts
 
-    def _declension(self, lemma: str, draws: Draws) -> int:
-        if self._lexicon:
-            return self._lexicon.class_of(lemma) - 1
-        return _drawn_declension(lemma.lower(), draws.seed, self._shares)
+    def _attach(
+        self, out: Realization, noun: int | None, host: int, row: str, number: str, declension: int
+    ) -> None:
+        marker, gloss = self._cells[row][number][declension], self._glosses[row] + _NUMBER_GLOSSES[number]
+        if self.form in ("suffix", "prefix"):
+            out.affix(host, marker, gloss, before=self.form == "prefix")
+        elif marker and noun is None:
+            out.insert(marker, AFTER, host, gloss=gloss)
+        elif marker and noun is not None:
+            place, word = (AFTER, host) if self.form == "word" else (AFTER_PHRASE, noun)
+            out.insert(marker, place, word, head=noun, deprel="case", upos="ADP", gloss=gloss)
+
+    def _declension(self, out: Realization, word: int, draws: Draws) -> int:
+        lemma = composed(lemma_of(out.source, word))
+        if not self.classes:
+            return _drawn_declension(lemma.lower(), draws.seed, self._shares)
+        if found := self.classes.class_of(lemma):
+            out.known_lexicon = self.classes.digest
+        return found - 1 if found else 0
 
     @property
     def signature(self) -> str | None:
         """The paper's case systems are named as their flags name them."""
-        is_plain = (self.alignment, self.form, self.shares, self._is_differential) == (
-            "accusative",
-            "suffix",
-            None,
-            False,
-        )
-        lexicon = f"|lexicon:{self._lexicon.digest}" if self._lexicon else ""
-        return (
-            f"case:{self.paradigm}|verb-marking:{self._on_verb}{lexicon}"
-            if is_plain and isinstance(self.paradigm, str)
-            else None
-        )
+        is_usual = (self.alignment, self.form) == ("accusative", "suffix") and isinstance(self.paradigm, str)
+        if not is_usual or self.shares or self.is_differential:
+            return None
+        lexicon = f"|lexicon:{self.classes.digest}" if self.classes else ""
+        return f"case:{self.paradigm}{'+complete' * self.complete}|verb-marking:{self.on_verb}{lexicon}"
 
 
 @lru_cache(maxsize=1 << 15)
 def _drawn_declension(lemma: str, seed: int, shares: tuple[float, ...]) -> int:
     return Draws(seed, 0).about(lemma).choice("declension", dict(enumerate(shares)))
-
-
-@rule("caseless-pronouns")
-class CaselessPronouns:
-    """Personal pronouns take one form in every role. Possessives and reflexives stay."""
-
-    def __call__(self, out: Realization, draws: Draws) -> None:
-        for word in out.source:
-            if word.upos != "PRON" or word.deprel.endswith(":poss") or word.xpos == POSSESSIVE_TAG:
-                continue
-            if not {"Poss", "Reflex"}.isdisjoint(word.feats):
-                continue
-            # Lemmas serve any language; the table serves English parses that lack them.
-            lemma = word.lemma if "Case" in word.feats else word.form
-            out.forms[word.index] = cased_like(word.form, SUBJECT_FORMS.get(lemma.lower(), lemma))

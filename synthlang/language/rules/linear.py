@@ -7,7 +7,6 @@ from msgspec import Meta
 from synthlang.draws import Draws
 from synthlang.files.fields import Count
 from synthlang.language.rules import Marker, rule
-from synthlang.language.rules.casing import cased_like
 from synthlang.trees.english import OTHER_PRESENT_TAG, SPEAKERS, THIRD_SINGULAR_TAG
 from synthlang.trees.insertions import AFTER, BEFORE
 from synthlang.trees.labels import VERBAL
@@ -58,7 +57,7 @@ class Reverse:
     marker: Marker = "R"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        order, size = out.order, len(out.forms)
+        order, size = out.order, len(out.order)
         gap = draws.choice("reverse", dict.fromkeys(range(size + 1), 1))
         if self.part == "rest":
             order = order[:gap] + order[gap:][::-1]
@@ -82,7 +81,7 @@ class Hop:
         words = [word for word in out.order if source.upos[word] != "PUNCT"]
         for at, verb in enumerate(words):
             if source.upos[verb] in VERBAL and (number := _third_person_number(out, verb)):
-                out.forms[verb] = cased_like(source.forms[verb], lemma_of(source, verb))
+                out.respell(verb, lemma_of(source, verb))
                 if at + self.distance >= len(words):
                     out.flag = "the hop does not fit"
                 anchor = words[min(at + self.distance, len(words) - 1)]
@@ -101,6 +100,8 @@ def _third_person_number(out: Realization, verb: int) -> str | None:
         return "sg"
     if "person" in features:
         return stated_number(source.feats[verb], "") or "pl"
+    if out.lang != "en":
+        return None
     # Without a person, a present form that is not VBZ is third person if its subject is.
     head = source.parents[verb] if source.relations[verb] in ("aux", "cop") else verb
     subjects = (word for word in source.families[head] if source.relations[word] == "nsubj")

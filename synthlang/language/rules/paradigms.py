@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from synthlang.errors import FieldError, InputError
 from synthlang.files.fields import refuse_unknown
-from synthlang.files.reading import PathLike
+from synthlang.files.reading import PathLike, composed
 from synthlang.files.tables import Row, read_table
 
 # By row and number, the marker of each declension class.
@@ -66,12 +66,12 @@ class Lexicon:
             if not lemma or number not in range(1, class_count + 1):
                 cause = f"expected a lemma and a class from 1 to {class_count}, found {lemma!r} and {given!r}"
                 raise InputError(str(path), line, cause)
-            if self.classes.setdefault(lemma, int(number)) != number:
+            if self.classes.setdefault(composed(lemma), int(number)) != number:
                 raise InputError(str(path), line, f"{lemma!r} was already given another class")
         self.digest = sha256(repr(sorted(self.classes.items())).encode()).hexdigest()[:12]
 
-    def class_of(self, lemma: str) -> int:
-        return self.classes.get(lemma) or self.classes.get(lemma.lower(), 1)
+    def class_of(self, lemma: str) -> int | None:
+        return self.classes.get(lemma) or self.classes.get(lemma.lower())
 
 
 def _columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:

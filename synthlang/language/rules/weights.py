@@ -13,6 +13,7 @@ from synthlang.language.rules import Relation, Side, rule
 from synthlang.trees.projective import shortest_families
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT
+from synthlang.trees.units import highest_word
 
 # From the innermost to the outermost.
 _FUNCTION_HEADS = {"case": 1, "cop": 2, "mark": 3, "cc": 4}
@@ -45,9 +46,14 @@ class WeightGrammar:
             tier = _FUNCTION_HEADS.get(relation, 0) if self.function_heads else 0
             keys.append((side, side * tier, side * weight.distance, word))
         for head, family in _families(out):
-            out.arrange(
-                head, [key[-1] for key in sorted((0, 0, 0, w) if w == head else keys[w] for w in family)]
+            _arrange(
+                out, head, [key[-1] for key in sorted((0, 0, 0, w) if w == head else keys[w] for w in family)]
             )
+
+
+def _arrange(out: Realization, head: int, members: list[int]) -> None:
+    """These orders know nothing of question words, so those move like any others."""
+    out.arrange(head, members, keep_fronted=False)
 
 
 def _families(out: Realization) -> list[tuple[int, list[int]]]:
@@ -66,27 +72,37 @@ def _drawn(relation: str, seed: int) -> Weight:
 class RandomProjective:
     """Every projective order is equally likely."""
 
+    split_units: bool = False
     orders = "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        size = len(out.source)
+        size, out.splits_units = len(out.source), self.split_units
         keys = draws.integers("random-projective", 2 * size)
         for head, family in _families(out):
             # A word has one key among its siblings and another among its own dependents.
-            out.arrange(head, [word for _, word in sorted((keys[w + size * (w == head)], w) for w in family)])
+            _arrange(
+                out, head, [word for _, word in sorted((keys[w + size * (w == head)], w) for w in family)]
+            )
 
 
 @rule("min-dependency-length")
 class MinDependencyLength:
     """The projective order of least total dependency length, punctuation not counted."""
 
+    split_units: bool = False
     orders = "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        source = out.source
-        shortest = shortest_families(source.families, source.parents, [tag != "PUNCT" for tag in source.upos])
+        source, out.splits_units = out.source, self.split_units
+        lengths = [int(tag != "PUNCT") for tag in source.upos]
+        for unit in () if self.split_units else out.units:
+            # All of a unit's length lies where its highest word does.
+            total = sum(lengths[unit.start : unit.stop])
+            lengths[unit.start : unit.stop] = [0] * len(unit)
+            lengths[highest_word(source, unit)] = total
+        shortest = shortest_families(source.families, source.parents, lengths)
         for head in set(source.parents):
-            out.arrange(head, shortest[head])
+            _arrange(out, head, shortest[head])
 
 
 def _three_names(key: str) -> None:
@@ -134,7 +150,7 @@ class FittedOrder:
                             )
                         distance += shared[relation]
                 keyed.append((side, side * distance, word))
-            out.arrange(head, [word for _, _, word in sorted(keyed)])
+            _arrange(out, head, [word for _, _, word in sorted(keyed)])
 
     def _look_up(self, key: tuple[str, str, str]) -> tuple[float, float, float]:
         _, head, relation = key

@@ -1,0 +1,76 @@
+"""Rules that close the side channels by which a variant would show its source's order or case."""
+
+from synthlang.draws import Draws
+from synthlang.language.rules import rule
+from synthlang.language.rules.case import LEMMA_CLASSES
+from synthlang.trees import english
+from synthlang.trees.labels import VERBAL
+from synthlang.trees.realization import Realization
+
+_AGREEMENT = ("Person", "Number")
+_INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Polarity", "Case")
+
+
+@rule("caseless-pronouns", langs={"en"})
+class CaselessPronouns:
+    """Personal pronouns take one form in every role. Possessives and reflexives stay."""
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.removed |= {"pronoun case"}
+        for word in out.source:
+            if word.upos == "PRON" and (form := english.caseless_form(word)):
+                out.respell(word.index, form)
+
+
+@rule("invariant-article", langs={"en"})
+class InvariantArticle:
+    """The article is always *a*, since *an* shows which word used to follow it."""
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        for word, form in enumerate(out.forms):
+            if form.lower() == english.VOWEL_ARTICLE and out.source.upos[word] == "DET":
+                out.forms[word] = form[0]
+
+
+@rule("full-forms", langs={"en"})
+class FullForms:
+    """Clitics become whole words, as *wo n't* becomes *will not*, since a clitic shows its old host."""
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        for word in out.source:
+            form = out.forms[word.index].lower()
+            if (full := english.full_form(form, word.lemma.lower(), word.upos)) != form:
+                out.respell(word.index, full)
+
+
+@rule("true-features")
+class TrueFeatures:
+    """FEATS and XPOS stop showing the agreement and case that earlier rules took out of the forms."""
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        for word in out.source:
+            xpos = word.xpos
+            lost: tuple[str, ...] = ()
+            if word.upos in VERBAL and "inflection" in out.removed:
+                xpos, lost = english.BASE_TAG if xpos.startswith(english.BASE_TAG) else "_", _INFLECTION
+            elif word.upos in VERBAL and "agreement" in out.removed:
+                xpos, lost = xpos.replace(english.THIRD_SINGULAR_TAG, english.OTHER_PRESENT_TAG), _AGREEMENT
+            elif out.lang != "en" and word.index in out.marked and word.upos in LEMMA_CLASSES:
+                xpos, lost = "_", ("Case", "Definite")
+            elif "pronoun case" in out.removed and english.caseless_form(word):
+                lost = ("Case",)
+            if lost:
+                kept = [
+                    item for item in out.feats[word.index].split("|") if item.partition("=")[0] not in lost
+                ]
+                out.retag(word.index, xpos, "|".join(kept) or "_")
+
+
+@rule("drop-punctuation")
+class DropPunctuation:
+    """Remove punctuation. A line that would become empty keeps it."""
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        marks = [word.index for word in out.source if word.upos == "PUNCT"]
+        if len(marks) < len(out.source):
+            out.drop(marks)

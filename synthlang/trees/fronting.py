@@ -1,0 +1,56 @@
+"""Question and relative phrases that stand at the left edge of their clause."""
+
+from collections.abc import Collection
+
+from synthlang.trees.sentence import ROOT, Sentence
+
+_CARRIERS = frozenset({"det", "nmod", "advmod", "amod", "nummod", "compound"})
+_FRONTABLE = frozenset({"nsubj", "obj", "iobj", "obl", "advmod", "xcomp"})
+_SIGNS_OF_CLAUSE = frozenset({"nsubj", "csubj", "cop", "expl"})
+_MAX_DEPTH = 4
+
+
+def fronted_phrases(sentence: Sentence, wh: Collection[int]) -> dict[int, set[int]]:
+    """By each clause's head: *which book*, *some of whom*. In *how big it is*, the head itself is one."""
+    relations, parents, families = sentence.relations, sentence.parents, sentence.families
+    fronted: dict[int, set[int]] = {}
+    for word in wh:
+        # A free relative, such as *what he said*, is a phrase like any other.
+        if any(
+            member > word and sentence.deprels[member].endswith(("acl", "relcl")) for member in families[word]
+        ):
+            continue
+        for _ in range(_MAX_DEPTH):
+            if _heads_clause(sentence, word):
+                if "cop" in (relations[member] for member in families[word] if member > word):
+                    fronted.setdefault(word, set()).add(word)
+                break
+            head = parents[word]
+            if head == ROOT:
+                break
+            if word < head and relations[word] in _FRONTABLE and _heads_clause(sentence, head):
+                # After the subject, it is where any other phrase would be, as in Hindi or Japanese.
+                earlier = (relations[member] for member in families[head] if member < word)
+                is_outer = any(sentence.deprels[member].endswith(":outer") for member in families[head])
+                if (is_outer or "nsubj" not in earlier) and (
+                    relations[word] != "xcomp" or sentence.upos[word] != "VERB"
+                ):
+                    fronted.setdefault(head, set()).add(word)
+                if relations[word] != "advmod":
+                    break
+            if relations[word] not in _CARRIERS:
+                break
+            word = head
+    return fronted
+
+
+def _heads_clause(sentence: Sentence, word: int) -> bool:
+    below = (sentence.relations[member] for member in sentence.families[word] if member != word)
+    return sentence.upos[word] == "VERB" or not _SIGNS_OF_CLAUSE.isdisjoint(below)
+
+
+def with_fronted_first(members: list[int], fronted: set[int]) -> list[int]:
+    """Only what stood before them in the source, such as a conjunction, may still do so."""
+    others, first = [word for word in members if word not in fronted], min(fronted)
+    edge = next((at for at, word in enumerate(others) if word > first), len(others))
+    return others[:edge] + [word for word in members if word in fronted] + others[edge:]

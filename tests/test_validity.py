@@ -1,0 +1,203 @@
+"""A variant differs from its control only in the feature under study. The small cases are model-written."""
+
+import json
+import re
+import unicodedata
+from itertools import pairwise
+
+import conllu as conllu_library
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROOT, conllu, run, say, trees
+
+import synthlang
+from synthlang.trees.convert import as_sentence
+
+CASES = ROOT / "tests" / "cases" / "language"
+
+
+def transformed(case, options, **checks):
+    given = [CASES / item if item.endswith(".toml") else item for item in options.split()]
+    return run("transform", CASES / f"{case}.conllu", "-q", *given, **checks)
+
+
+@pytest.mark.parametrize(
+    ("case", "options", "expected"),
+    [
+        ("name-and-hyphen", "--language noun-first.toml", ["left new york", "long - grain rice"]),
+        ("name-and-hyphen", "--language noun-first.toml --controlled", ["\na goat old"]),
+        ("head-final-negation", "--language head-final", ["mend today wo n't ."]),
+        ("head-final-negation", "--language head-final --controlled", ["mend today will not ."]),
+        ("japanese-sov", "--lang ja --order SOV", ["猫 が 魚 を 食べ て い た 。"]),
+        ("japanese-sov", "--lang ja --order SVO", ["猫 が 食べ て い た 魚 を 。"]),
+        ("spans", "--language head-final --keep-together NER", ["the bank of england"]),
+        ("stranded-comma", "--language head-initial", ["mended nora nets , after lunch .\n" * 2]),
+        ("bracket-scope", "--language head-final", ["nora ( hull from ; baker ) slept ."]),
+        ("wh-head-initial", "--language head-initial", ["the shed in which slept nora"]),
+        ("coordination", "--order SOV --case overt", ["nora.nsubj.sg and ivo ", "fed.dobj.pl.nsubj.pl"]),
+        ("coordination", "--order SOV --case overt --controlled", ["ivo.nsubj.sg", "mule.dobj.pl"]),
+        ("quantifier-unmarked", "--order OSV --case overt", ["two.nsubj.pl", "both many fed"]),
+        ("quantifier-unmarked", "--order OSV --case overt --controlled", ["both.dobj.pl many.nsubj.pl"]),
+        ("marker-in-name", "--case overt", ["nora.nsubj.sg quill"]),
+        ("marker-in-name", "--case overt --controlled", ["nora quill.nsubj.sg"]),
+        ("pronoun-case", "--controlled", ["she thanked he ."]),
+        ("ergative-ccomp", "--language ergative", ["nora.erg.sg told", "ivo.abs.sg was"]),
+        ("goeswith", "--order SOV --case overt", [" note book.dobj.pl "]),
+        ("reduced-pronoun", "--case overt", ["we.dobj.pl"]),
+        ("placeholder-lemma", "--case overt", ["they.nsubj.pl"]),
+        ("french-pronouns", "--lang fr --case overt", ["elle.nsubj.sg me.dobj.sg"]),
+        ("turkish-i", "--lang tr --order OVS", ["ot yedi inek\n"]),
+        ("ud-v1", "--to conllu", ["\t2\tobj\t", "\t2\tobl\t"]),
+    ],
+)
+def test_small_cases(case, options, expected):
+    output = transformed(case, options).stdout
+    assert [part for part in expected if part not in output] == [], output
+
+
+@pytest.mark.parametrize(("case", "lang"), [("french-pronouns", "fr"), ("finnish-caseless", "fi")])
+def test_an_english_rule_refuses_other_languages(case, lang):
+    assert "for en only" in transformed(case, f"--lang {lang} --language caseless.toml", fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "options", "warning"),
+    [
+        ("no-tags", "--case overt", "no UPOS or Penn tag"),
+        ("french-pronouns", "--lang fr --case overt", "native case"),
+        ("spans", "--keep-together Entity", "No word has a BIO tag"),
+    ],
+)
+def test_warnings(case, options, warning):
+    assert warning in transformed(case, options).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "unit"),
+    [
+        ("Dr./PROPN/2/nmod:desc Quill/PROPN/3/nsubj slept/VERB/0/root", "dr. quill"),
+        ("Apollo/PROPN/3/nsubj 11/NUM/1/nummod flew/VERB/0/root", "apollo 11"),
+        ("10/NUM/4/nummod –/SYM/3/case 12/NUM/1/nmod goats/NOUN/0/root", "10 – 12"),
+        ("as/ADV/4/advmod well/ADV/1/fixed as/ADP/1/fixed goats/NOUN/0/root", "as well as"),
+    ],
+)
+def test_units_survive_any_order_by_the_tree(words, unit):
+    def lines(**keys):
+        rules = [{"rule": "random-projective", **keys}]
+        return [say(words, rules=rules, seed=seed) for seed in range(20)]
+
+    assert all(unit in line for line in lines())
+    assert not all(unit in line for line in lines(split_units=True))
+
+
+def test_a_conjunction_of_ud_1_goes_with_the_next_conjunct():
+    words = "sold/VERB/0/root pies/NOUN/1/dobj and/CONJ/2/cc nets/NOUN/2/conj"
+    assert as_sentence(conllu(words))[2].parent.form == "nets"
+
+
+def test_an_argument_headed_by_a_symbol_is_marked_when_controlled():
+    words = "85/NUM/2/nummod %/SYM/3/nsubj left/VERB/0/root"
+    assert say(words, case="overt", controlled=True).startswith("85 %.nsubj.")
+
+
+def test_marks_inside_a_lemma_never_reach_the_text():
+    words = "Kirjakaupat=kirja#kauppa/NOUN/2/nsubj/Number=Plur sulkivat/VERB/0/root"
+    assert say(words, case="overt", lang="fi").startswith("kirjakauppa.nsubj.pl ")
+
+
+def test_a_lexicon_ignores_normal_form_and_warns_when_nothing_matches(tmp_path):
+    (lexicon := tmp_path / "classes.csv").write_text(unicodedata.normalize("NFD", "café,2\n"))
+    assert say("café/NOUN/2/nsubj shut/VERB/0/root", case="declension", lexicon=lexicon).startswith("cafépar")
+    assert (
+        "none of the input's lemmas"
+        in transformed("goeswith", f"--case declension --lexicon {lexicon}").stderr
+    )
+
+
+def test_controlled_features_describe_the_new_forms():
+    words = "She/PRON/2/nsubj/Case=Nom|Person=3 sleeps=sleep/VBZ/0/root/Number=Sing|Person=3|Tense=Pres"
+    [[she, sleep]] = conllu_library.parse(
+        synthlang.Language(controlled=True).apply(conllu(words), 0).to_conllu()
+    )
+    assert (she["feats"], sleep["feats"], sleep["xpos"]) == ({"Person": "3"}, {"Tense": "Pres"}, "VBP")
+
+
+def test_marked_words_carry_their_glosses():
+    [tokens] = conllu_library.parse(transformed("coordination", "--case implicit --to conllu").stdout)
+    assert (tokens[3]["misc"]["MSeg"], tokens[3]["misc"]["MGloss"]) == ("fed-ker-kon", "fed-ACC.PL-NOM.PL")
+
+
+def test_dropping_punctuation_keeps_a_line_that_would_be_empty():
+    assert say("Go/VERB/0/root !/PUNCT/1/punct", rules=["drop-punctuation"]) == "go"
+    assert say("!/PUNCT/0/root !/PUNCT/1/punct", rules=["drop-punctuation"]) == "! !"
+
+
+def test_coordinated_subjects_are_plural_in_arguments():
+    [verb] = json.loads(transformed("coordination", "--to jsonl --arguments").stdout)["verbs"]
+    assert "pl" in json.dumps(verb) and '"sg"' not in json.dumps(verb["arguments"])
+
+
+TREE_RULES = st.sampled_from(
+    [
+        {"rule": "clause-order", "order": "random", "per_clause": True},
+        {"rule": "head-direction", "relations": ["det", "case", "compound", "aux", "obj"], "before": 0.5},
+        {"rule": "correlation-pairs", "adposition": "after", "auxiliary": "after", "genitive": "before"},
+        {"rule": "correlation-pairs", "adjective": "after", "copula": "before", "oblique": "after"},
+        {"rule": "noun-phrase", "order": ["noun", "adjective", "numeral", "determiner"]},
+        {"rule": "weight-grammar"},
+        {"rule": "random-projective"},
+        {"rule": "min-dependency-length"},
+    ]
+)
+OTHER_RULES = st.sampled_from(
+    [
+        {"rule": "case", "form": "phrase"},
+        {"rule": "case", "form": "word", "complete": True},
+        {"rule": "shuffle"},
+        {"rule": "reverse", "part": "rest"},
+        {"rule": "drop-punctuation"},
+    ]
+)
+
+
+@st.composite
+def tagged_trees(draw):
+    sentence, tag = draw(trees(punctuation=True)), "O"
+    for word in sentence:
+        choices = ["O", "B-X", "B-Y"] + [f"I{tag[1:]}"] * 3 * (tag != "O")
+        tag = "O" if word.upos == "PUNCT" else draw(st.sampled_from(choices))
+        sentence.misc[word.index] = f"NER={tag}"
+    return sentence
+
+
+@settings(max_examples=400)
+@given(tagged_trees(), st.lists(TREE_RULES, min_size=1, max_size=4), st.booleans())
+def test_units_and_protected_spans_stay_whole(sentence, rules, is_protected):
+    out = synthlang.Language(rules=rules, keep_together=["NER"] * is_protected).apply(sentence, 1)
+    follows = dict(pairwise(out.order))
+    joined = [word for unit in out.units for word in unit[1:]]
+    joined += [word.index for word in sentence if is_protected and word.misc["NER"][0] == "I"]
+    assert [follows.get(word - 1) for word in joined] == joined
+
+
+@settings(max_examples=400)
+@given(tagged_trees(), st.lists(TREE_RULES | OTHER_RULES, max_size=4), st.booleans())
+def test_any_stack_conserves_words_and_leaves_valid_tags(sentence, rules, controlled):
+    out = synthlang.Language(rules=rules, controlled=controlled).apply(sentence, 1)
+    [tokens] = conllu_library.parse(out.to_conllu())
+    drops = {"rule": "drop-punctuation"} in rules
+    kept = [word.index + 1 for word in sentence if not (drops and word.upos == "PUNCT")]
+    assert sorted(filter(None, out.source_ids)) == kept
+    assert sum(token["head"] == 0 for token in tokens) == 1
+    tags = ["O", *(token["misc"].get("NER", "O") for token in tokens)]
+    assert all(before[1:] == tag[1:] for before, tag in pairwise(tags) if tag[0] == "I")
+
+
+@pytest.mark.parametrize("name", ["sov", "head-final", "head-initial", "random-projective"])
+def test_no_line_of_a_real_treebank_gains_a_stranded_separator(data, name):
+    def stranded(words):
+        return len(re.findall(r"^[,;:] |[,;:] [,;:] | [,;:] [.?!]$", " ".join(words)))
+
+    outs = synthlang.transform(synthlang.read(data / "ewt/test.conllu.xz"), name)
+    assert [out.text for out in outs if stranded(out.words) > stranded(out.source.forms)] == []
