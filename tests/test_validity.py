@@ -201,3 +201,58 @@ def test_no_line_of_a_real_treebank_gains_a_stranded_separator(data, name):
 
     outs = synthlang.transform(synthlang.read(data / "ewt/test.conllu.xz"), name)
     assert [out.text for out in outs if stranded(out.words) > stranded(out.source.forms)] == []
+
+
+@settings(max_examples=600)
+@given(trees(punctuation=True), TREE_RULES)
+def test_the_shortcut_past_the_frame_changes_nothing(sentence, rule):
+    # A key that no word has protects nothing, but makes every sentence take the long way.
+    short, long = (synthlang.Language(rules=[rule], keep_together=keys) for keys in ([], ["Absent"]))
+    assert short.apply(sentence, 0).order == long.apply(sentence, 0).order
+
+
+@pytest.mark.parametrize(
+    ("lang", "pronoun", "feats"), [("de", "die", "PronType=Dem,Rel"), ("ru", "который", "_")]
+)
+def test_relative_pronouns_of_other_languages_stay_fronted(lang, pronoun, feats):
+    words = f"n/NOUN/0/root {pronoun}/PRON/4/obj/{feats} s/PRON/4/nsubj v/VERB/1/acl"
+    assert say(words, "SVO", lang=lang) == f"n {pronoun} s v"
+
+
+@pytest.mark.parametrize(
+    ("form", "lemma", "xpos", "stem"),
+    [("복수를", "복수+를", "ncn+jco", "복수"), ("두뇌임이", "두뇌+이+ㅁ+이", "ncn+jp+etn+jcs", "두뇌임이")],
+)
+def test_a_korean_stem_loses_its_particles_and_stays_a_word(form, lemma, xpos, stem):
+    assert as_sentence(f"1\t{form}\t{lemma}\tNOUN\t{xpos}\t_\t0\troot\t_\t_\n")[0].lemma == stem
+
+
+def test_a_possessive_that_stands_alone_keeps_its_form():
+    assert say("Mine=my/PRON/2/nsubj broke/VERB/0/root", case="overt").startswith("mine.nsubj")
+
+
+def test_a_protected_span_keeps_its_stop_and_takes_in_no_marker():
+    sentence = as_sentence(conllu("sold/VERB/0/root Quill/NOUN/1/obj Inc/X/2/dep ./PUNCT/1/punct"))
+    sentence.misc[1:] = ["NER=B-ORG", "NER=I-ORG", "NER=I-ORG"]
+    rules = [{"rule": "case", "form": "word", "verb_marking": "none"}]
+    out = synthlang.Language("SOV", rules=rules, keep_together=["NER"]).apply(sentence, 0)
+    assert out.text == "quill inc . .dobj.sg sold"
+
+
+def test_a_unit_that_holds_one_bracket_holds_both():
+    words = (
+        "saw/VERB/0/root (/PUNCT/3/punct loan/NOUN/6/compound -/HYPH/3/punct )/PUNCT/3/punct fraud/NOUN/1/obj"
+    )
+    assert say(words, "SOV") == "( loan - ) fraud saw"
+
+
+def test_check_reports_nouns_that_became_lemmas_in_one_language_only():
+    sentences = [conllu("sydäntäni=sydän/NOUN/2/obj särkee/VERB/0/root")]
+    kinds = [
+        {
+            found["kind"]
+            for found in synthlang.check(sentences, [control, "random+overt"], lang="fi")["confounds"]
+        }
+        for control in ("random", "random+syncretic")
+    ]
+    assert ["lemma-stems" in found for found in kinds] == [True, False]

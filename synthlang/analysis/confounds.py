@@ -36,6 +36,10 @@ KINDS = {
         "A word's stem differs from the control's",
         "the same `--controlled`, `--agreement`, `--casing` and respelling rules in every language",
     ),
+    "lemma-stems": Wording(
+        "A noun is its bare lemma in only one of this language and the control, since it is marked there",
+        "a control with `--case syncretic`, whose nouns are lemmas too",
+    ),
     "token-count": Wording(
         "The number of tokens differs from the control's, so scores per token cannot be compared",
         "scores per sentence, or a control that adds and drops as many words",

@@ -44,6 +44,7 @@ class FaultFinder:
             "broken-unit": keeps_units and _has_broken_unit(out, position),
             "stranded-punctuation": not self._ignores_tree and _has_stranded_separator(out.source, order),
             "stems": _stems_differ(out, control),
+            "lemma-stems": not is_english and _has_bare_lemma(out, control),
             "token-count": len(out.slots) != len(control.slots),
         }
         return [kind for kind, is_found in found.items() if is_found]
@@ -156,3 +157,8 @@ def _stems_differ(out: Realization, control: Realization) -> bool:
         if _spelling(out if word in out.marked else control, word) in (lemma, bare):
             differing.difference_update(range(word, last_piece(out.source, word) + 1))
     return bool(differing)
+
+
+def _has_bare_lemma(out: Realization, control: Realization) -> bool:
+    """Outside English, a noun's form may hold more than number and case, such as its article or possessor."""
+    return any(out.forms[word] != control.forms[word] for word in out.marked.keys() ^ control.marked.keys())

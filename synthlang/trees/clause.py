@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import compress, count
 from typing import NamedTuple
 
 from synthlang.trees.frame import frame_of
@@ -83,6 +84,15 @@ class Analysis:
     fronted: dict[int, set[int]]
 
 
+class _Parts(dict[str, Part | None]):
+    """By label. One with a subtype is worked out when it is first met."""
+
+    def __missing__(self, label: str) -> Part | None:
+        part = self.get(label.partition(":")[0], _OTHER)
+        part = Part.OUTER_SUBJECT if part is _SUBJECT and label.endswith(":outer") else part
+        return self.setdefault(label, part) if len(self) < 10_000 else part
+
+
 class ClauseFinder:
     """Analyses sentences of one source language, given the relations that count as subject and as object."""
 
@@ -95,7 +105,7 @@ class ClauseFinder:
             partial(frame_of, lang=lang, keep_together=keep_together, split_units=s) for s in (False, True)
         ]
         self._triggers = subjects | objects | {"cop"}
-        self._parts = _DEPENDENT_PARTS | dict.fromkeys(subjects, Part.SUBJECT)
+        self._parts = _Parts(_DEPENDENT_PARTS | dict.fromkeys(subjects, Part.SUBJECT))
         self._parts |= {name: Part.DIRECT_OBJECT if name == "obj" else Part.OTHER_OBJECT for name in objects}
         self._roles = dict.fromkeys(subjects - _CLAUSAL_ARGUMENTS, "nsubj")
         self._roles |= {name: "iobj" if name == "iobj" else "dobj" for name in objects - _CLAUSAL_ARGUMENTS}
@@ -106,7 +116,8 @@ class ClauseFinder:
         wh = wh_words(sentence, lang) if upos else set()
         found = Analysis([], [], [], fronted_phrases(sentence, wh) if wh else {})
         clauses: dict[int, Clause | None] = {ROOT: None}
-        for word in [word for word, relation in enumerate(relations) if relation in triggers]:
+        has_conjuncts = "conj" in relations
+        for word in compress(count(), map(triggers.__contains__, relations)):
             head = parents[word]
             if head not in clauses:
                 clauses[head] = self._clause(sentence, head, found)
@@ -117,7 +128,7 @@ class ClauseFinder:
                 if verb is not None and upos[verb] in NOMINAL:
                     verb = None
                 number = whole = number_of(sentence, word, wh, lang)
-                if "conj" in relations:
+                if has_conjuncts and number == "sg" and len(sentence.families[word]) > 1:
                     whole = phrase_number(sentence, word, number, lang)
                 (found.arguments if is_nominal else found.others).append(
                     Argument(word, role, number, verb, whole)
@@ -125,18 +136,14 @@ class ClauseFinder:
         return found
 
     def _clause(self, sentence: Sentence, head: int, found: Analysis) -> Clause | None:
-        relations, parts, members = sentence.relations, self._parts, sentence.families[head]
-        shape: list[Part] = []
-        for word in members:
-            if word == head:
-                part = _HEAD_PARTS.get(sentence.upos[head], _OTHER_HEAD)
-            else:
-                part = parts.get(relations[word], _OTHER) or _lexical_part(sentence, word, self.lang)
-                if part is _SUBJECT and sentence.deprels[word].endswith(":outer"):
-                    part = Part.OUTER_SUBJECT
-            shape.append(part)
+        deprels, parts, members = sentence.deprels, self._parts, sentence.families[head]
+        own = _HEAD_PARTS.get(sentence.upos[head], _OTHER_HEAD)
+        shape = [
+            own if word == head else parts[deprels[word]] or _lexical_part(sentence, word, self.lang)
+            for word in members
+        ]
         fronted = found.fronted.get(head)
-        layout = layout_of(tuple(shape), tuple(sorted(map(members.index, fronted))) if fronted else ())
+        layout = layout_of(shape, tuple(sorted(map(members.index, fronted))) if fronted else ())
         if layout is None:
             return None
         if fronted and layout.inner:

@@ -41,6 +41,8 @@ PARTITIVES = frozenset("all some most any none more half enough".split())
 AND, ONE = frozenset({"and", "plus"}), frozenset({"one", "half", "zero"})
 SPEAKERS = frozenset({"i", "me", "we", "us", "you"})
 SUBJECT_FORMS = dict(zip("me him her us them whom whomever".split(), "I he she we they who whoever".split()))
+# Their lemmas, such as *my*, cannot stand alone.
+OWN_POSSESSIVES = frozenset("mine yours his hers ours theirs".split())
 VOWEL_ARTICLE = "an"
 ALWAYS_CAPITAL = "I"
 WH_WORDS = frozenset("who whom whose which what when where why how".split())

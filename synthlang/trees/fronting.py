@@ -16,9 +16,8 @@ def fronted_phrases(sentence: Sentence, wh: Collection[int]) -> dict[int, set[in
     fronted: dict[int, set[int]] = {}
     for word in wh:
         # A free relative, such as *what he said*, is a phrase like any other.
-        if any(
-            member > word and sentence.deprels[member].endswith(("acl", "relcl")) for member in families[word]
-        ):
+        later = families[word][families[word].index(word) + 1 :]
+        if later and any(sentence.deprels[member].endswith(("acl", "relcl")) for member in later):
             continue
         for _ in range(_MAX_DEPTH):
             if _heads_clause(sentence, word):
@@ -30,10 +29,10 @@ def fronted_phrases(sentence: Sentence, wh: Collection[int]) -> dict[int, set[in
                 break
             if word < head and relations[word] in _FRONTABLE and _heads_clause(sentence, head):
                 # After the subject, it is where any other phrase would be, as in Hindi or Japanese.
-                earlier = (relations[member] for member in families[head] if member < word)
-                is_outer = any(sentence.deprels[member].endswith(":outer") for member in families[head])
-                if (is_outer or "nsubj" not in earlier) and (
-                    relations[word] != "xcomp" or sentence.upos[word] != "VERB"
+                family, is_verb = families[head], relations[word] == "xcomp" and sentence.upos[word] == "VERB"
+                is_first = "nsubj" not in [relations[member] for member in family[: family.index(word)]]
+                if not is_verb and (
+                    is_first or any(sentence.deprels[at].endswith(":outer") for at in family)
                 ):
                     fronted.setdefault(head, set()).add(word)
                 if relations[word] != "advmod":
@@ -45,8 +44,10 @@ def fronted_phrases(sentence: Sentence, wh: Collection[int]) -> dict[int, set[in
 
 
 def _heads_clause(sentence: Sentence, word: int) -> bool:
-    below = (sentence.relations[member] for member in sentence.families[word] if member != word)
-    return sentence.upos[word] == "VERB" or not _SIGNS_OF_CLAUSE.isdisjoint(below)
+    if sentence.upos[word] == "VERB":
+        return True
+    family = sentence.families[word]
+    return len(family) > 1 and any(sentence.relations[at] in _SIGNS_OF_CLAUSE for at in family if at != word)
 
 
 def with_fronted_first(members: list[int], fronted: set[int]) -> list[int]:

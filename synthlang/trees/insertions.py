@@ -1,10 +1,12 @@
 """Words that a rule adds. Each is tied to a source word, and goes wherever that word goes."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence
+from synthlang.trees.spans import tagged_spans
 
 BEFORE, AFTER, AFTER_PHRASE = "before", "after", "after phrase"
 
@@ -21,8 +23,17 @@ class Insertion(NamedTuple):
     gloss: str = ""
 
 
-def with_insertions(order: list[int], insertions: list[Insertion], source: Sentence) -> list[int]:
-    """`order`, with the insertions among it. They are numbered on from the last source word."""
+def with_insertions(
+    order: list[int], insertions: list[Insertion], source: Sentence, keep_together: Iterable[str] = ()
+) -> list[int]:
+    """`order`, with the insertions among it but outside protected spans. They are numbered on from it."""
+    joined = {word for key in keep_together for span in tagged_spans(source.misc, key) for word in span[1:]}
+
+    def outside(gap: int, step: int) -> int:
+        while 0 < gap < len(order) and order[gap] in joined and order[gap - 1] == order[gap] - 1:
+            gap += step
+        return gap
+
     position = {word: at for at, word in enumerate(order)}
     ends, heights = position, dict.fromkeys(order, 0)
     if any(insertion.place == AFTER_PHRASE for insertion in insertions):
@@ -35,9 +46,11 @@ def with_insertions(order: list[int], insertions: list[Insertion], source: Sente
     for number, (_, anchor, place, *_) in enumerate(insertions, len(order)):
         if place == AFTER_PHRASE:
             # Where two phrases end together, the inner one closes first.
-            gaps[ends[anchor] + 1].append((1, heights[anchor], number))
+            gaps[outside(ends[anchor] + 1, 1)].append((1, heights[anchor], number))
+        elif place == AFTER:
+            gaps[outside(position[anchor] + 1, 1)].append((0, 0, number))
         else:
-            gaps[position[anchor] + (place == AFTER)].append((0 if place == AFTER else 2, 0, number))
+            gaps[outside(position[anchor], -1)].append((2, 0, number))
     extended = order.copy()
     for gap in sorted(gaps, reverse=True):
         extended[gap:gap] = [number for _, _, number in sorted(gaps[gap])]

@@ -37,7 +37,8 @@ class Part(IntEnum):
     OTHER = auto()
 
 
-Shape = tuple[Part, ...]
+# The parts of a head and its dependents, one byte each.
+Shape = bytes
 _HEADS = {Part.VERB, Part.MODIFIER_HEAD, Part.OTHER_HEAD}
 _SUBJECTS = {Part.SUBJECT, Part.OUTER_SUBJECT}
 _OBJECTS = {Part.DIRECT_OBJECT, Part.OTHER_OBJECT}
@@ -49,7 +50,15 @@ _SIGNS_OF_VERB = {Part.DIRECT_OBJECT, Part.AUXILIARY}
 _LINKERS = {Part.SUBORDINATOR, Part.CONJUNCTION}
 _ADJUNCTS = {Part.ADVERB, Part.OBLIQUE}
 _COPULA, _NEGATION, _SUBORDINATOR = Part.COPULA, Part.NEGATION, Part.SUBORDINATOR
-_MAX_NESTING = 20
+_VERB, _MAX_NESTING = Part.VERB, 20
+# Around a plain verb these parts act alike, so most clauses share a layout with an earlier one.
+_ALIKE = dict.fromkeys([*_ADJUNCTS, Part.CONJUNCTION, Part.PHRASAL, Part.PUNCTUATION], Part.OTHER)
+_ALIKE |= {
+    Part.EXPLETIVE: Part.AUXILIARY,
+    Part.PARTICLE: Part.AUXILIARY,
+    Part.OTHER_OBJECT: Part.DIRECT_OBJECT,
+}
+_AROUND_VERB = bytes.maketrans(bytes(_ALIKE), bytes(_ALIKE.values()))
 
 
 @dataclass(slots=True)
@@ -79,9 +88,14 @@ class Layout:
         return self._by_order[order]
 
 
-@lru_cache(maxsize=1 << 13)
-def layout_of(shape: Shape, wh: tuple[int, ...]) -> Layout | None:
+def layout_of(shape: list[Part], wh: tuple[int, ...]) -> Layout | None:
     """`wh` has the places of fronted relative and question phrases. None if the shape is no clause."""
+    key = bytes(shape)
+    return _shared_layout(key.translate(_AROUND_VERB) if _VERB in key and _COPULA not in key else key, wh)
+
+
+@lru_cache(maxsize=1 << 13)
+def _shared_layout(shape: Shape, wh: tuple[int, ...]) -> Layout | None:
     return _layout(shape, wh, range(len(shape)))
 
 

@@ -7,12 +7,12 @@ from itertools import compress, count
 
 from synthlang.trees import english
 from synthlang.trees.english import PENN
-from synthlang.trees.other_languages import AND, ONE
+from synthlang.trees.other_languages import AND, ONE, RELATIVES
 from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
 
 _NUMBER_BY_FEATURE = {"sing": "sg", "plur": "pl", "ptan": "pl", "dual": "pl", "pauc": "pl", "count": "pl"}
 _AT_MOST_ONE = re.compile(r"0*1(?:[.,]0{1,2})?|0*[.,]\d+|0+|1/\d+")
-_WH_FEATURE = re.compile("PronType=(?:Int|Rel)")
+_WH_FEATURE = re.compile(r"PronType=(?:\w+,)*?(?:Int|Rel)")
 _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
 
 
@@ -69,8 +69,11 @@ def _antecedent(sentence: Sentence, word: int, wh: Collection[int], lang: str) -
     is_that = (
         lang == "en" and sentence.forms[word].lower() == english.BARE_RELATIVE and sentence.feats[word] == "_"
     )
-    if not (word in wh or is_that):
-        return None
+    return _modified_noun(sentence, word) if word in wh or is_that else None
+
+
+def _modified_noun(sentence: Sentence, word: int) -> int | None:
+    """The noun whose relative clause this word is an argument of."""
     clause = sentence.parents[word]
     # Bounded, so that a very deep chain stays linear; real ones are a few clauses long.
     for _ in range(10):
@@ -92,11 +95,24 @@ def _is_wh(xpos: str, feats: str) -> bool:
 def wh_words(sentence: Sentence, lang: str = "en") -> set[int]:
     """The relative and question words."""
     feats, xpos = sentence.feats, sentence.xpos
-    if not english.WH_TAGS.isdisjoint(xpos) or _WH_FEATURE.search("".join(feats)):
-        return set(compress(count(), map(_is_wh, xpos, feats)))
+    if lang in RELATIVES:
+        # Some treebanks do not give their pronouns a type.
+        untyped = (at for at, lemma in enumerate(sentence.lemmas) if lemma in RELATIVES[lang])
+        found = {at for at in untyped if "PronType" not in feats[at] and sentence.upos[at] != "SCONJ"}
+        return found | _typed_wh_words(sentence)
+    if not english.WH_TAGS.isdisjoint(xpos) or "Int" in (joined := "".join(feats)) or "Rel" in joined:
+        return _typed_wh_words(sentence)
     if lang == "en" and xpos[0] not in PENN and feats.count("_") == len(feats):
         return {word for word, form in enumerate(sentence.forms) if form.lower() in english.WH_WORDS}
     return set()
+
+
+def _typed_wh_words(sentence: Sentence) -> set[int]:
+    """German *das* is typed as both demonstrative and relative, so there the tree must tell."""
+    typed = compress(count(), map(_is_wh, sentence.xpos, sentence.feats))
+    return {
+        at for at in typed if "Dem," not in sentence.feats[at] or _modified_noun(sentence, at) is not None
+    }
 
 
 def is_negation(sentence: Sentence, word: int, lang: str = "en") -> bool:

@@ -1,5 +1,7 @@
 """The little that the rules must know of source languages other than English."""
 
+from functools import lru_cache
+
 _AND = """
     ar:و bg:и ca:i cs:a,i da:og de:und,sowie el:και es:y,e et:ja,ning fi:ja,sekä fr:et he:ו
     hi:और,तथा,एवं hr:i,te hu:és id:dan,serta it:e,ed ko:및,그리고 la:et,atque,ac,que lt:ir lv:un
@@ -12,18 +14,33 @@ _ONE = """
     lv:viens nl:één,een no:en,én,ett nb:en,én nn:ein pl:jeden pt:um ro:unu,un ru:один
     sk:jeden sl:en,eden sr:jedan sv:en,ett tr:bir uk:один zh:一
 """
-# By language code, the lemmas that mean *and* and *one*.
-AND, ONE = (
+_RELATIVES = """
+    bg:който,чийто,където cs:který,jenž de:welcher,wo es:que,quien,cual,cuyo,donde fi:joka,mikä
+    fr:qui,que,dont,où,lequel he:אשר hr:koji,čiji id:yang it:che,cui,quale la:qui nl:welk,wie,waar
+    pl:który,jaki pt:que,qual,cujo,onde ro:care ru:который,чей,кто,что,какой,где sk:ktorý uk:який,котрий,чий
+"""
+# By language code, the lemmas that mean *and* and *one*, and those of relative words.
+AND, ONE, RELATIVES = (
     {code: frozenset(words.split(",")) for code, words in (entry.split(":") for entry in table.split())}
-    for table in (_AND, _ONE)
+    for table in (_AND, _ONE, _RELATIVES)
 )
 _DOTTED_I = ("tr", "az")
+
+
+def stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
+    """Korean treebanks spell out the whole word as its lemma, as *복수+를*, and tag its particles J."""
+    morphemes, tags = lemma.split("+"), xpos.upper().split("+")
+    while len(morphemes) == len(tags) > 1 and tags[-1].startswith("J"):
+        del morphemes[-1], tags[-1]
+    # Morphemes that fused in writing would not make a word.
+    return stem if form.startswith(stem := "".join(morphemes)) else form
 
 
 def lowered(text: str, lang: str) -> str:
     return (text.replace("İ", "i").replace("I", "ı") if lang in _DOTTED_I else text).lower()
 
 
+@lru_cache(maxsize=1 << 14)
 def cased_like(model: str, word: str, lang: str = "en") -> str:
     """`word` with the capitals of the form that it replaces."""
     if not model[:1].isupper():

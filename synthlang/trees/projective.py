@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from synthlang.trees.sentence import ROOT
 
 
-def top_down(families: Sequence[list[int]]) -> list[int]:
-    """Every word, each after its head."""
-    words = families[ROOT].copy()
+def top_down(families: Sequence[list[int]], top: int = ROOT) -> list[int]:
+    """Every word of the sentence, or of the phrase that `top` heads, each after its head."""
+    words = families[ROOT].copy() if top == ROOT else [top]
     for head in words:
         if len(families[head]) > 1:
             words += [word for word in families[head] if word != head]

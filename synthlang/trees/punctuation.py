@@ -10,10 +10,10 @@ _CLOSERS = {
     '"': {'"', "”"}, "“": {"”", '"'}, "„": {"“", "”", '"'}, "”": {"”"}, "``": {"''", '"'}, "''": {"''"},
     "'": {"'", "’"}, "‘": {"’", "'"}, "`": {"'"}, "«": {"»"}, "»": {"«", "»"}, "‹": {"›"},
 }  # fmt: skip
-_PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
+PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
 QUOTES = frozenset(['"', "'", "''", "”", "“", "’", "»", "«", "›", "」", "』"])
 SEPARATORS = frozenset(",;:，、；：،؛")
-_TERMINAL = ".?!…。？！।؟"
+TERMINAL = ".?!…。？！।؟"
 
 
 class Punctuation(NamedTuple):
@@ -26,9 +26,9 @@ class Punctuation(NamedTuple):
 def find_punctuation(sentence: Sentence) -> Punctuation:
     forms, relations = sentence.forms, sentence.relations
     size = len(forms)
-    pairs = {} if _PAIRED.isdisjoint(forms) else _pairs(sentence)
+    pairs = {} if PAIRED.isdisjoint(forms) else _pairs(sentence)
     start = size
-    while start and (relations[start - 1] == "punct" or not forms[start - 1].strip(_TERMINAL)):
+    while start and (relations[start - 1] == "punct" or not forms[start - 1].strip(TERMINAL)):
         start -= 1
     if not pairs:
         return Punctuation(pairs, list(range(start, size)))
@@ -50,9 +50,10 @@ def _pairs(sentence: Sentence) -> dict[int, int]:
     forms = sentence.forms
     pairs = {}
     opened: list[int] = []
-    for word, form in enumerate(forms):
-        if form not in _PAIRED or sentence.relations[word] != "punct":
+    for word in [word for word, form in enumerate(forms) if form in PAIRED]:
+        if sentence.relations[word] != "punct":
             continue
+        form = forms[word]
         tag = sentence.xpos[word]
         # Looking a few marks back gets past a stray one and stays linear.
         depths = range(len(opened) - 1, max(len(opened) - 4, -1), -1)

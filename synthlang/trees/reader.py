@@ -78,7 +78,7 @@ def _read_regular(text: str) -> Sentence | None:
     tabbed = body.replace("\n", "\t\n")
     cells = tabbed.split("\t")
     size = len(cells) // 10
-    if len(cells) != 10 * (len(tabbed) - len(body) + 1) or "\t\t" in tabbed or not cells[-1]:
+    if len(cells) != 10 * (len(tabbed) - len(body) + 1) or not all(cells):
         return None
     ranges: Sequence[Range] = ()
     if cells[::10] != _ROW_STARTS[:size]:

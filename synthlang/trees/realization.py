@@ -7,6 +7,7 @@ from typing import Any
 
 from synthlang.trees.agreement_records import agreement_records
 from synthlang.trees.clause import CORE, Argument, Clause, ClauseFinder
+from synthlang.trees.frame import is_undisturbed
 from synthlang.trees.fronting import with_fronted_first
 from synthlang.trees.glosses import Morph, affix_morphs, gloss_items
 from synthlang.trees.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, with_insertions
@@ -106,8 +107,10 @@ class Realization:
     def respell(self, word: int, form: str) -> None:
         """Change a word, keeping its capitals. One that was typed in pieces stays in pieces."""
         source, form = self.source, cased_like(self.source.forms[word], form, self.core.lang)
-        last = last_piece(source, word) if "goeswith" in source.relations[word + 1 : word + 2] else word
-        if last == word:
+        if (
+            "goeswith" not in source.relations[word + 1 : word + 2]
+            or (last := last_piece(source, word)) == word
+        ):
             self.forms[word] = form
             return
         start = "".join(source.forms[word:last]).lower()
@@ -117,7 +120,7 @@ class Realization:
     def affix(self, word: int, text: str, gloss: str, *, before: bool = False) -> None:
         """Add to a word's suffixes or prefixes, with a gloss for MISC."""
         affixes = self.prefixes if before else self.suffixes
-        affixes[word] = affixes.get(word, "") + text
+        affixes[word] = affixes[word] + text if word in affixes else text
         self._glosses.append((word, before, text, gloss))
 
     def retag(self, word: int, xpos: str, feats: str) -> None:
@@ -163,8 +166,10 @@ class Realization:
         if self._order is None:
             if self._families is None:
                 return list(range(len(self.forms)))
-            frame = self.source.derived(self.core.frames[self.splits_units])
-            self._order = framed(linearize(self._families), frame, self.source)
+            self._order = linearize(self._families)
+            if self.core.keep_together or not is_undisturbed(self._order, self.source):
+                frame = self.source.derived(self.core.frames[self.splits_units])
+                self._order = framed(self._order, frame, self.source)
         return self._order
 
     @property
@@ -172,7 +177,7 @@ class Realization:
         """`order` with any inserted words, which are numbered on from the source's."""
         if not self.insertions:
             return self.order
-        slots = with_insertions(self._full_order(), self.insertions, self.source)
+        slots = with_insertions(self._full_order(), self.insertions, self.source, self.core.keep_together)
         return [slot for slot in slots if slot not in self._dropped]
 
     def morphs(self, word: int) -> list[Morph]:

@@ -8,13 +8,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from synthlang.trees.labels import UPOS, scheme_of_labels, standard_relations, standard_tags
+from synthlang.trees.other_languages import stem_of_morphemes
 
 T = TypeVar("T")
 ROOT = -1
 BLANK = "blank line"
 _PLACEHOLDERS = ("_", "", "-pron-", "<unknown>", "<unk>", "@card@", "@ord@", "--")
 _BOUNDARIES = "#+_=|"
-_ALL_ROOT = b"\xff" * 256
 
 
 class Range(NamedTuple):
@@ -129,11 +129,11 @@ def word_in_cycle(parents: list[int]) -> int | None:
     # Each round doubles how far up the tree every word points.
     if len(parents) < 128:
         # As bytes, a round is one `translate`.
-        table = array("b", parents).tobytes().ljust(256, b"\xff")
+        pointers = array("b", parents).tobytes()
         for _ in range(len(parents).bit_length()):
-            table = table.translate(table)
-        if table == _ALL_ROOT:
-            return None
+            pointers = pointers.translate(pointers.ljust(256, b"\xff"))
+            if not pointers.strip(b"\xff"):
+                return None
     above: Sequence[int] = [*parents, ROOT]
     size = len(above)
     for _ in range(size.bit_length()):
@@ -209,11 +209,17 @@ class Word:
 def lemma_of(sentence: Sentence, word: int) -> str:
     form = sentence.forms[word]
     lemma = sentence.lemmas[word]
-    return lemma if lemma.isalpha() else usable_lemma(lemma, form) or form
+    if lemma.isalpha():
+        return lemma
+    if "+" in lemma and "+" in sentence.xpos[word] and "+" not in form:
+        return stem_of_morphemes(form, lemma, sentence.xpos[word]) or form
+    return usable_lemma(lemma, form) or form
 
 
 def usable_lemma(lemma: str, form: str) -> str:
     """Empty for a placeholder. Some treebanks mark boundaries inside a lemma, and those go."""
     if lemma.lower() in _PLACEHOLDERS:
         return ""
+    if lemma.isalpha():
+        return lemma
     return "".join(letter for letter in lemma if letter not in _BOUNDARIES or letter in form)

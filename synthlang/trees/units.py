@@ -1,6 +1,7 @@
 """Runs of words that every order by the tree moves as one word: names, fixed expressions and the like."""
 
 from collections.abc import Container, Iterable, Iterator
+from itertools import compress, count, repeat
 
 from synthlang.trees import english
 from synthlang.trees.morphology import is_negation
@@ -23,20 +24,35 @@ Span = tuple[int, int]
 def natural_spans(sentence: Sentence, lang: str) -> Iterator[Span]:
     """The first and last word of each unit. They may overlap."""
     relations, parents, upos = sentence.relations, sentence.parents, sentence.upos
-    for word in [word for word, relation in enumerate(relations) if relation in _JOINING]:
+    for word in compress(count(), map(_JOINING.__contains__, relations)):
         if parents[word] == ROOT:
             continue
         if relations[word] in _CONTINUING:
             yield from _expression(sentence, word)
         elif _is_name(sentence, word):
             yield from _name(sentence, word)
-    if "PROPN" in upos:
+    if "PROPN" in upos and ("nummod" in relations or "nmod:desc" in sentence.deprels):
         yield from _titles_and_numbers(sentence)
     if "PART" in upos or "ADV" in upos:
         yield from _negated_auxiliaries(sentence, lang)
     joined = "".join(sentence.forms)
     if "-" in joined or (not joined.isascii() and any(dash in joined for dash in _DASHES)):
         yield from _hyphenated(sentence)
+
+
+def may_be_joined(sentence: Sentence, left: int) -> bool:
+    """True wherever a unit holds this word and the next, and seldom elsewhere. Far cheaper than all spans."""
+    relations, upos, right = sentence.relations, sentence.upos, left + 1
+    if relations[right] in _INSIDE_EXPRESSION or relations[left] in _CONTINUING:
+        is_open = relations[right] in _INSIDE_EXPRESSION or sentence.parents[left] > left
+        if is_open and not _CONTINUING.isdisjoint(relations[max(0, left - _MAX_REACH) : right + _MAX_REACH]):
+            return True
+    is_name = upos[left] == "PROPN" or sentence.xpos[left] in english.NAME_TAGS
+    if is_name and (relations[right] == "nummod" or _is_name(sentence, right)):
+        return True
+    if upos[left] == "AUX" and upos[right] in ("PART", "ADV"):
+        return True
+    return sentence.forms[left][-1] in _DASHES or sentence.forms[right][0] in _DASHES
 
 
 def _expression(sentence: Sentence, word: int) -> Iterator[Span]:
@@ -57,7 +73,7 @@ def _is_name(sentence: Sentence, word: int) -> bool:
 def _name(sentence: Sentence, word: int) -> Iterator[Span]:
     head = sentence.parents[word]
     first, last = sorted((word, head))
-    if last - first <= _MAX_REACH and all(_is_name(sentence, at) for at in range(first, last + 1)):
+    if last - first <= _MAX_REACH and all(map(_is_name, repeat(sentence), range(first, last + 1))):
         yield first, last
     elif word + 1 < len(sentence) and sentence.parents[word + 1] == head and _is_name(sentence, word + 1):
         yield word, word + 1
@@ -65,18 +81,24 @@ def _name(sentence: Sentence, word: int) -> Iterator[Span]:
 
 def _titles_and_numbers(sentence: Sentence) -> Iterator[Span]:
     """*Dr. Quill* and *Apollo 11*, which newer treebanks no longer join as compounds."""
-    deprels, upos = sentence.deprels, sentence.upos
-    if "nmod:desc" in deprels or "NUM" in upos:
-        for word, head in enumerate(sentence.parents):
-            if head == word + 1 and deprels[word] == "nmod:desc" and upos[word] == upos[head] == "PROPN":
-                yield word, head
-            elif head == word - 1 != ROOT and deprels[word] == "nummod" and upos[head] == "PROPN":
-                yield head, word
+    deprels, upos, parents = sentence.deprels, sentence.upos, sentence.parents
+    for word in places(deprels, "nmod:desc"):
+        if parents[word] == word + 1 and upos[word] == upos[word + 1] == "PROPN":
+            yield word, word + 1
+    for word in places(deprels, "nummod"):
+        if parents[word] == word - 1 != ROOT and upos[word - 1] == "PROPN":
+            yield word - 1, word
+
+
+def places(column: list[str], value: str) -> list[int]:
+    """Where a column has this value, with no step in Python for the other words."""
+    at = -1
+    return [at := column.index(value, at + 1) for _ in range(column.count(value))]
 
 
 def _negated_auxiliaries(sentence: Sentence, lang: str) -> Iterator[Span]:
     upos, parents = sentence.upos, sentence.parents
-    for word in [word for word, tag in enumerate(upos[:-1]) if tag == "AUX"]:
+    for word in places(upos[:-1], "AUX"):
         after = word + 1
         if upos[after] in ("PART", "ADV") and is_negation(sentence, after, lang):
             is_clitic = lang == "en" and sentence.forms[after].lower() in english.NEGATIVE_CLITICS
@@ -96,7 +118,7 @@ def _hyphenated(sentence: Sentence) -> Iterator[Span]:
         )
         return 0 <= word < last and "SpaceAfter=No" in sentence.misc[word] and not is_argument
 
-    for word, form in enumerate(forms):
+    for word, form in [(at, form) for at, form in enumerate(forms) if not form.isalpha() and form != ","]:
         # A range such as *10 - 12*, whose dash some treebanks take for a preposition.
         is_between = form in _DASHES and 0 < word < last and sentence.parents[word + 1] == word - 1
         if is_between and upos[word - 1] == upos[word + 1] == "NUM":
@@ -148,12 +170,14 @@ def highest_word(sentence: Sentence, words: range, skipped: Container[int] = ())
     ]
     if len(tops) == 1:
         return tops[0]
-    depths = sentence.derived(depths_of)
+    # Words with one head are equally deep, and that is the usual case.
+    is_level = len({parents[word] for word in tops}) == 1
+    depths = dict.fromkeys(tops, 0) if is_level else sentence.derived(depths_of)
     return min(tops, key=lambda w: (relations[w] == "punct", depths[w], -w if relations[w] in _NAMING else w))
 
 
 def depths_of(sentence: Sentence) -> list[int]:
-    depths = [0] * len(sentence) + [-1]
+    parents, depths = sentence.parents, [0] * len(sentence) + [-1]
     for word in top_down(sentence.families):
-        depths[word] = depths[sentence.parents[word]] + 1
+        depths[word] = depths[parents[word]] + 1
     return depths

@@ -1,6 +1,7 @@
 """Take person and number agreement off verbs."""
 
 from functools import lru_cache
+from itertools import compress, count
 
 from synthlang.draws import Draws
 from synthlang.trees import english
@@ -15,7 +16,7 @@ _AGREEMENT = frozenset({"agreement"})
 
 def remove_agreement(out: Realization, draws: Draws) -> None:
     """English verbs lose person and number, and keep their tense."""
-    out.removed |= _AGREEMENT
+    out.removed = out.removed | _AGREEMENT if out.removed else _AGREEMENT
     for word, form in out.source.derived(_neutral_verbs):
         out.respell(word, form)
 
@@ -30,7 +31,7 @@ def lemmatize_verbs(out: Realization, draws: Draws) -> None:
 
 def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
     forms, lemmas, xpos, feats = sentence.forms, sentence.lemmas, sentence.xpos, sentence.feats
-    verbs = [word for word, upos in enumerate(sentence.upos) if upos in VERBAL]
+    verbs = compress(count(), map(VERBAL.__contains__, sentence.upos))
     if "goeswith" in sentence.relations:
         forms = ["".join(forms[word : last_piece(sentence, word) + 1]) for word in range(len(forms))]
     agreeing = english.may_agree(verbs, forms, lemmas, xpos)

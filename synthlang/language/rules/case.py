@@ -17,9 +17,10 @@ from synthlang.language.rules.paradigms import (
     WrittenRow,
     spelt_out,
 )
-from synthlang.trees.english import SUBJECT_FORMS
+from synthlang.trees.english import OWN_POSSESSIVES, SUBJECT_FORMS
 from synthlang.trees.insertions import AFTER, AFTER_PHRASE
 from synthlang.trees.morphology import is_definite, is_negation
+from synthlang.trees.other_languages import cased_like
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import lemma_of, usable_lemma
 from synthlang.trees.units import highest_word, last_piece
@@ -31,7 +32,6 @@ _GLOSSES = {
     "ergative": {"nsubj": "ERG", "dobj": "ABS", "iobj": "DAT"},
     "tripartite": {"nsubj": "ERG", "dobj": "ACC", "iobj": "DAT", "intr": "NOM"},
 }
-_NUMBER_GLOSSES = {"sg": ".SG", "pl": ".PL"}
 # Outside English, these become their lemmas. A pronoun's lemma may have another person or gender.
 LEMMA_CLASSES = ("NOUN", "PROPN")
 # The paradigm's row for the subject of an intransitive verb.
@@ -92,11 +92,12 @@ class CaseMarking:
         self.classes = Lexicon(self.lexicon, count) if self.lexicon else None
         self._lemmas = {composed(lemma).lower() for lemma in self.lemmas or ()}
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
-        self._glosses = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
+        cases = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
+        self._glosses = {row: {n: f"{cases[row]}.{n.upper()}" for n in ("sg", "pl")} for row in rows}
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        marked = self.choose(out, draws)
-        self.write(out, marked, marked)
+        if marked := self.choose(out, draws):
+            self.write(out, marked, marked)
 
     def choose(self, out: Realization, draws: Draws) -> list[Marked]:
         source, has_classes, marked = out.source, len(self._shares) > 1, []
@@ -129,9 +130,9 @@ class CaseMarking:
         for word, _, row, number, declension, _, _ in on_nouns:
             upos = source.upos[word]
             if is_english and upos == "PRON":
-                lemma = lemma_of(source, word)
-                is_bare = self.complete or not usable_lemma(source.lemmas[word], lemma)
-                out.respell(word, SUBJECT_FORMS.get(lemma.lower(), lemma) if is_bare else lemma)
+                stem = _pronoun_stem(source.forms[word], source.lemmas[word], self.complete)
+                if stem != out.forms[word]:
+                    out.respell(word, stem)
             elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
                 is_english and upos == "DET"
             ):
@@ -162,9 +163,11 @@ class CaseMarking:
     def _attach(
         self, out: Realization, noun: int | None, host: int, row: str, number: str, declension: int
     ) -> None:
-        marker, gloss = self._cells[row][number][declension], self._glosses[row] + _NUMBER_GLOSSES[number]
-        if self.form in ("suffix", "prefix"):
-            out.affix(host, marker, gloss, before=self.form == "prefix")
+        marker, gloss = self._cells[row][number][declension], self._glosses[row][number]
+        if self.form == "suffix":
+            out.affix(host, marker, gloss)
+        elif self.form == "prefix":
+            out.affix(host, marker, gloss, before=True)
         elif marker and noun is None:
             out.insert(marker, AFTER, host, gloss=gloss)
         elif marker and noun is not None:
@@ -192,3 +195,10 @@ class CaseMarking:
 @lru_cache(maxsize=1 << 15)
 def _drawn_declension(lemma: str, seed: int, shares: tuple[float, ...]) -> int:
     return Draws(seed, 0).about(lemma).choice("declension", dict(enumerate(shares)))
+
+
+@lru_cache(maxsize=1024)
+def _pronoun_stem(form: str, lemma: str, is_caseless: bool) -> str:
+    usable = "" if form.lower() in OWN_POSSESSIVES else usable_lemma(lemma, form)
+    stem = usable or form
+    return cased_like(form, SUBJECT_FORMS.get(stem.lower(), stem) if is_caseless or not usable else stem)
