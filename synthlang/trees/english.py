@@ -46,7 +46,9 @@ OWN_POSSESSIVES = frozenset("mine yours his hers ours theirs".split())
 VOWEL_ARTICLE = "an"
 ALWAYS_CAPITAL = "I"
 WH_WORDS = frozenset("who whom whose which what when where why how".split())
-NEGATIVE_CLITICS = frozenset({"n't", "n’t", "nt"})
+NEGATIVE_CLITICS = frozenset({"n't", "n’t", "n&apos;t", "nt"})
+_CLITICS = frozenset("n't 's 'd 'll 've 're 'm".split())
+OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG, LIST_MARKER_TAG = "``", "''", "LS"
 NEGATORS = NEGATIVE_CLITICS | {"not"}
 DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 COMMON_WORDS = frozenset("the of and to with that this you it not for he she they are have a".split())
@@ -75,9 +77,19 @@ def is_english(lang: str) -> bool:
     return language_code(lang) == "en"
 
 
+def _plainly_spelt(form: str) -> str:
+    return form.replace("’", "'").replace("&apos;", "'")
+
+
+def is_clitic(form: str, upos: str) -> bool:
+    """Is it written against the word before it? A bare apostrophe is, if it is the possessive."""
+    spelt = _plainly_spelt(form.lower())
+    return upos == "PART" if spelt == "'" else spelt in _CLITICS
+
+
 def full_form(form: str, lemma: str, upos: str) -> str:
     """Form and lemma are in lower case. A word that is no clitic comes back as it is."""
-    spelt = form.replace("’", "'")
+    spelt = _plainly_spelt(form)
     if upos not in ("AUX", "VERB", "PART", "ADV"):
         return form
     if spelt in ("'d", "d"):
@@ -105,6 +117,9 @@ def may_agree(verbs: Iterable[int], forms: list[str], lemmas: list[str], xpos: l
 
 def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, str]) -> str:
     """A verb with its tense, but no person or number. All are given in lower case but the tag."""
+    if "&apos;" in form:
+        neutral = without_agreement(spelt := _plainly_spelt(form), lemma, xpos, features)
+        return form if neutral == spelt else neutral
     tense = features.get("tense")
     finite = features.get("verbform", "fin") == "fin"
     if form == "were":

@@ -25,6 +25,13 @@ AND, ONE, RELATIVES = (
     for table in (_AND, _ONE, _RELATIVES)
 )
 _DOTTED_I = ("tr", "az")
+# These put no spaces between words.
+UNSPACED = frozenset({"zh", "ja", "yue", "lzh", "wuu", "th", "lo", "km", "my"})
+# These write *l'* against the next word, and these *-il* against the last.
+ELIDING, HYPHENATING = frozenset({"fr", "it", "ca"}), frozenset({"fr", "ca", "pt", "ro"})
+# By language code, the marks that stand apart from the word that they belong to.
+SPACED_MARKS = {"fr": frozenset(";:!?«»‹›%")}
+CAPITAL_NOUNS = frozenset({"de", "lb"})
 
 
 def stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
@@ -38,6 +45,15 @@ def stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
 
 def lowered(text: str, lang: str) -> str:
     return (text.replace("İ", "i").replace("I", "ı") if lang in _DOTTED_I else text).lower()
+
+
+def with_initial(text: str, lang: str, *, capital: bool) -> str:
+    """`text` with a capital or a small letter at its start, after any marks."""
+    at = next((at for at, letter in enumerate(text) if letter.isalnum()), 0)
+    old = text[at : at + 1]
+    new = ("İ" if old == "i" and lang in _DOTTED_I else old.title()) if capital else lowered(old, lang)
+    # A letter such as *ß* has no one letter for its other case.
+    return text[:at] + new + text[at + 1 :] if len(new) == 1 else text
 
 
 @lru_cache(maxsize=1 << 14)

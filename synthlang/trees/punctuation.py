@@ -10,8 +10,15 @@ _CLOSERS = {
     '"': {'"', "”"}, "“": {"”", '"'}, "„": {"“", "”", '"'}, "”": {"”"}, "``": {"''", '"'}, "''": {"''"},
     "'": {"'", "’"}, "‘": {"’", "'"}, "`": {"'"}, "«": {"»"}, "»": {"«", "»"}, "‹": {"›"},
 }  # fmt: skip
+# As the Moses tokenizer escapes them.
+ESCAPED = {"&quot;": '"', "&apos;": "'", "&#91;": "[", "&#93;": "]", "&lt;": "<", "&gt;": ">"}
+_CLOSERS |= {entity: _CLOSERS[mark] for entity, mark in ESCAPED.items() if mark in _CLOSERS}
+_CLOSERS = {
+    opener: closers | {entity for entity, mark in ESCAPED.items() if mark in closers}
+    for opener, closers in _CLOSERS.items()
+}
 PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
-QUOTES = frozenset(['"', "'", "''", "”", "“", "’", "»", "«", "›", "」", "』"])
+QUOTES = frozenset(['"', "'", "''", "”", "“", "’", "»", "«", "›", "」", "』", "&quot;", "&apos;"])
 SEPARATORS = frozenset(",;:，、；：،؛")
 TERMINAL = ".?!…。？！।؟"
 
@@ -23,10 +30,15 @@ class Punctuation(NamedTuple):
     final: list[int]
 
 
+def is_mark(form: str) -> bool:
+    """True if it has no letter or digit, or is an escaped quote or bracket."""
+    return form in ESCAPED or not any(map(str.isalnum, form))
+
+
 def find_punctuation(sentence: Sentence) -> Punctuation:
     forms, relations = sentence.forms, sentence.relations
     size = len(forms)
-    pairs = {} if PAIRED.isdisjoint(forms) else _pairs(sentence)
+    pairs = {} if PAIRED.isdisjoint(forms) else paired_marks(sentence)
     start = size
     while start and (relations[start - 1] == "punct" or not forms[start - 1].strip(TERMINAL)):
         start -= 1
@@ -46,7 +58,8 @@ def find_punctuation(sentence: Sentence) -> Punctuation:
     return Punctuation({a: b for a, b in pairs.items() if a < start}, final[::-1])
 
 
-def _pairs(sentence: Sentence) -> dict[int, int]:
+def paired_marks(sentence: Sentence) -> dict[int, int]:
+    """Each opening quote or bracket that has a closing one, with that one."""
     forms = sentence.forms
     pairs = {}
     opened: list[int] = []

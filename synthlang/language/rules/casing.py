@@ -1,37 +1,147 @@
 """Letter case."""
 
+from collections.abc import Iterator
+
 from synthlang.draws import Draws
-from synthlang.trees.english import ALWAYS_CAPITAL
-from synthlang.trees.other_languages import lowered
+from synthlang.trees import english
+from synthlang.trees.labels import VERBAL
+from synthlang.trees.other_languages import CAPITAL_NOUNS, lowered, with_initial
+from synthlang.trees.punctuation import TERMINAL, is_mark, paired_marks
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
+from synthlang.trees.spacing import TOKEN_CAPITALS
 
-_SENTENCE_BREAKS = frozenset([".", "?", "!", ":", '"', "“", "``", "‘", "«", "„"])
+_SENTENCE_BREAKS = frozenset([".", "?", "!", ":", '"', "“", "``", "‘", "«", "„", "&quot;"])
+# Stands for the mark before a sentence's first word.
+_START = -1
 
 
 def lower_case(out: Realization, draws: Draws) -> None:
     """Lower every word, since a capital would give away the original first word."""
     # One call for the sentence is twice as fast as one a word.
     forms = lowered("\t".join(out.forms), out.core.lang).split("\t")
-    out.forms = forms if len(forms) == len(out.forms) else [lowered(form, out.lang) for form in out.forms]
+    if len(forms) != len(out.forms) or "Protected" in out.source.comments:
+        forms = [
+            form if _is_protected(out.source, word) else lowered(form, out.lang)
+            for word, form in enumerate(out.forms)
+        ]
+    out.forms = forms
+    if out.source.ranges:
+        out.removed |= {TOKEN_CAPITALS}
 
 
 def true_case(out: Realization, draws: Draws) -> None:
     """Lower only the capitals that words owe to their position."""
     opens_sentence = True
     for word, form in enumerate(out.source.forms):
-        if not any(map(str.isalnum, form)):
+        if is_mark(form):
             opens_sentence = opens_sentence or form in _SENTENCE_BREAKS
             continue
-        is_pronoun_i = out.lang == "en" and out.forms[word] == ALWAYS_CAPITAL
-        if opens_sentence and not _owns_capital(out.source, word) and not is_pronoun_i:
+        if opens_sentence and not _owns_capital(out, word):
             out.forms[word] = lowered(out.forms[word][:1], out.lang) + out.forms[word][1:]
+            _lower_token(out, word)
         opens_sentence = False
 
 
-def _owns_capital(sentence: Sentence, word: int) -> bool:
-    form, lemma, upos = sentence.forms[word], sentence.lemmas[word], sentence.upos[word]
-    if upos == "PROPN" or form[1:] != form[1:].lower():
+def sentence_case(out: Realization, draws: Draws) -> None:
+    """Move each capital that was owed to position to the word that has that position now."""
+    source, slots = out.source, out.slots
+    # For each slot, the first word after it in the output.
+    following: dict[int, int | None] = {}
+    word = None
+    for slot in [*reversed(slots), _START]:
+        following[slot] = word
+        if slot >= len(source) or (slot != _START and _is_word(source, slot)):
+            word = slot
+    moves = [(old, following.get(mark)) for mark, old in _openings(out)]
+    for old in {old for old, _ in moves} - {new for _, new in moves if new not in out.prefixes}:
+        if not _keeps_capital(out, old):
+            out.forms[old] = with_initial(out.forms[old], out.lang, capital=False)
+            _lower_token(out, old)
+    for old, new in moves:
+        if new is not None and (new != old or new in out.prefixes):
+            _capitalise(out, new)
+
+
+def _openings(out: Realization) -> Iterator[tuple[int, int]]:
+    """The capitalised first words of the source and of sentences inside it, each after its mark."""
+    source, pairs = out.source, out.source.derived(paired_marks)
+    tokens, closers = {token.first: token.form for token in source.ranges}, set(pairs.values())
+    marks = [_START]
+    for word, form in enumerate(source.forms):
+        if not _is_word(source, word):
+            if (
+                word in pairs
+                or (form in _SENTENCE_BREAKS and word not in closers)
+                or not form.strip(TERMINAL)
+            ):
+                marks.append(word)
+            continue
+        initial = next(filter(str.isalnum, tokens.get(word, "") + form))
+        if marks and (not initial.islower() or _is_protected(source, word)):
+            # A name, a number or a sentence's first word does not show that this mark asks for a capital.
+            is_evidence = initial.isupper() and marks[0] != _START and not _keeps_capital(out, word)
+            for mark in marks:
+                if is_evidence or mark == _START or _opens_clause(source, mark, pairs):
+                    yield mark, word
+        marks = []
+
+
+def _opens_clause(sentence: Sentence, mark: int, pairs: dict[int, int]) -> bool:
+    if mark not in pairs:
+        return sentence.forms[mark] in (".", "?", "!")
+    is_set_off = mark == 0 or sentence.forms[mark - 1] in (",", ":")
+    return is_set_off and any(tag in VERBAL for tag in sentence.upos[mark : pairs[mark]])
+
+
+def _lower_token(out: Realization, word: int) -> None:
+    """A multiword token may have a capital that its first word lacks."""
+    if any(token.first == word for token in out.source.ranges):
+        out.removed |= {TOKEN_CAPITALS}
+
+
+def _capitalise(out: Realization, slot: int) -> None:
+    source, lang = out.source, out.lang
+    if slot >= len(source):
+        added = out.insertions[slot - len(source)]
+        out.insertions[slot - len(source)] = added._replace(form=with_initial(added.form, lang, capital=True))
+    elif out.prefixes.get(slot):
+        out.prefixes[slot] = with_initial(out.prefixes[slot], lang, capital=True)
+    elif not (_is_protected(source, slot) or _has_fixed_spelling(out.forms[slot])):
+        out.forms[slot] = with_initial(out.forms[slot], lang, capital=True)
+
+
+def _has_fixed_spelling(form: str) -> bool:
+    """Such as *iPhone*, an address, or a clitic that starts with its apostrophe."""
+    is_address = "@" in form or "://" in form or form.startswith("www.")
+    return is_address or form[1:] != form[1:].lower() or form.startswith(("'", "’", "&"))
+
+
+def _is_word(sentence: Sentence, word: int) -> bool:
+    is_label = sentence.upos[word] == "PUNCT" or sentence.xpos[word] == english.LIST_MARKER_TAG
+    return not (is_label or is_mark(sentence.forms[word]))
+
+
+def _is_protected(sentence: Sentence, word: int) -> bool:
+    return "Protected=Yes" in sentence.misc[word].split("|")
+
+
+def _keeps_capital(out: Realization, word: int) -> bool:
+    """Also in a line of capitals, and for German nouns and polite pronouns."""
+    source = out.source
+    is_german = out.lang in CAPITAL_NOUNS and (
+        source.upos[word] == "NOUN" or (source.upos[word] == "PRON" and "Polite=Form" in source.feats[word])
+    )
+    is_shouted = len(source.forms[word]) == 1 and "".join(source.forms).isupper()
+    return is_german or is_shouted or _owns_capital(out, word)
+
+
+def _owns_capital(out: Realization, word: int) -> bool:
+    source = out.source
+    form, lemma, upos = source.forms[word], source.lemmas[word], source.upos[word]
+    if upos == "PROPN" or form[1:] != form[1:].lower() or _is_protected(source, word):
+        return True
+    if out.lang == "en" and out.forms[word] == english.ALWAYS_CAPITAL:
         return True
     # Some lemmatisers copy the form, capital and all, so trust them only for classes that have names.
     return lemma[:1].isupper() and upos in ("NOUN", "ADJ")
