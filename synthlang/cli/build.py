@@ -11,7 +11,7 @@ from synthlang.cli.progress import stages
 @click.argument("family", metavar="FAMILY.toml")
 @options.directory
 @click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
-@click.option("--device", help="Where Stanza runs, in place of the file's.")
+@click.option("--device", help="Where the parser runs, in place of the file's.")
 @click.option(
     "--language", "languages", multiple=True, metavar="NAME|FILE", help="Add a language to the file's."
 )

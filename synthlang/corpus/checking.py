@@ -9,7 +9,7 @@ from synthlang.analysis.audit import Report, audit
 from synthlang.analysis.pieces import load_tokenizer
 from synthlang.corpus.families.description import FORMAT_VERSION, Family
 from synthlang.corpus.families.named_languages import languages_in
-from synthlang.corpus.source import Source
+from synthlang.corpus.families.sides import SideReader
 from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
@@ -44,15 +44,16 @@ def is_family(path: PathLike) -> bool:
 
 def opened_family(
     path: PathLike, more: Languages, overrides: Mapping[str, Any], parsing: Mapping[str, Any]
-) -> tuple[Source, dict[str, Language]]:
+) -> tuple[SideReader, dict[str, Language]]:
     """Its training source, and its languages with its first seed. `parsing` replaces parser settings."""
     family = Family.load(path)
     _, first_seed = next(iter(family.variants))
     overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
     own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)
     parser = replace(family.parser, **{**parsing, "lang": overrides["lang"]})
-    source = Source(family.parts["train"].source, None, family.on_error, parser)
-    return source, named_languages(more, overrides, own)
+    source = replace(family, parser=parser).source_of("train")
+    named = named_languages(more, overrides, own)
+    return source, {name: parser.suited(each) if source.is_raw else each for name, each in named.items()}
 
 
 def named_languages(

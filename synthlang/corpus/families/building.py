@@ -2,19 +2,25 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
-from functools import partial
-from itertools import product
+from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.families.contents import Content, selected_lines, write_contents
-from synthlang.corpus.families.description import Family
+from synthlang.corpus.families.cache import PARSE_ENDING, adopt_old_parse, is_whole, parse_name
+from synthlang.corpus.families.contents import write_contents
+from synthlang.corpus.families.description import Family, SharedField
+from synthlang.corpus.families.documents import documents_of, marked_documents
+from synthlang.corpus.families.links import Links
 from synthlang.corpus.families.manifest import NAME, Manifest, write_manifest
-from synthlang.corpus.families.rendering import CACHE, Renderings, is_whole
-from synthlang.corpus.families.selection import ALL, Drops, Subset, subsets_of
+from synthlang.corpus.families.parts import Side
+from synthlang.corpus.families.planning import Material, Plan
+from synthlang.corpus.families.rendering import Renderings
+from synthlang.corpus.families.selection import Drops, Subset, documents_split, subsets_of
+from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.parsing import parse_file
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Source
@@ -25,12 +31,11 @@ from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, count_lines
+from synthlang.language.definition import Language
 from synthlang.version import __version__
 
 # Called with what is about to be done; gives that stage's progress function, if any.
 Stage = Callable[[str], AbstractContextManager[Progress | None]]
-MONOLINGUAL = "mono"
-_PARSE_ENDING = ".conllu.gz"
 
 
 def build(
@@ -55,36 +60,124 @@ class Build:
         inputs += [Path(path) for language in family.variants.values() for path in language.files]
         self._folder = OutputFolder(directory, "build", unrecorded.of_build, dict.fromkeys(inputs))
         self._digests: dict[Path, str] = {}
-        self._parser: dict[str, Any] | None = None
-        self._contents: dict[str, Content] = {}
+        self._sources = {part: family.source_of(part) for part in family.parts}
         self.files_written = 0
 
     def run(self) -> Manifest:
         family = self._family
-        for path in family.corpus_files:
+        self._check_inputs()
+        materials = {part: self._material(part) for part in family.parts}
+        with self._folder:
+            self._folder.claim([NAME])
+            for material in materials.values():
+                self._render(material)
+            return self._build(materials)
+
+    def _check_inputs(self) -> None:
+        family = self._family
+        for folder in (f for part in family.parts.values() for side in part.sides() for f in side.folders):
+            if self._directory.resolve().is_relative_to(folder.resolve()):
+                cause = f"it is inside {folder}, so the next build would read it as input"
+                raise InputError(str(self._directory), None, cause, "Write to another folder.")
+        for path in dict.fromkeys(family.corpus_files):
             if path.exists() and not path.is_file():
                 raise InputError(str(path), None, "a family's inputs must be regular files")
             self._digests[path] = file_digest(path)
-        for part in family.parts:
-            self._check_line_counts(part)
-        with self._folder:
-            self._folder.claim([NAME])
-            return self._build()
 
-    def _build(self) -> Manifest:
+    @cached_property
+    def _has_raw_text(self) -> bool:
+        return any(source.is_raw for source in self._sources.values())
+
+    @cached_property
+    def _parser(self) -> dict[str, Any] | None:
+        return self._family.parser.fingerprint() if self._has_raw_text else None
+
+    @cached_property
+    def _variants(self) -> dict[tuple[str, int], Language]:
+        """One part of raw text decides for all, so that a language is the same in every split."""
+        variants, parser = self._family.variants, self._family.parser
+        return {key: parser.suited(each) if self._has_raw_text else each for key, each in variants.items()}
+
+    def _material(self, part: str) -> Material:
+        """Whatever can be refused before parsing is refused here."""
+        family, source = self._family, self._sources[part]
+        targets = family.targets_of(part)
+        links = {name: Links(source, target) for name, target in targets.items() if target.side.links}
+        for target in targets.values():
+            _require_aligned(source, target.side, target.counts)
+        for carrier in links.values():
+            _require_aligned(source, carrier.side, list(map(count_lines, carrier.side.files)))
+            carrier.check()
+        identities = {
+            name: (
+                self._identity(target.side, target.kind, target.side.field),
+                self._identity(links[name].side, target.side.links_count) if name in links else "",
+            )
+            for name, target in targets.items()
+        }
+        views = [*family.annotations, *(("spellings", "positions") if links else ())]
+        views += ["breaks"] if source.has_parts else []
+        key = key_of([self._parse_key(source, path) for path in source.side.files], __version__)
+        renderings = Renderings(self._folder, key, list(self._variants.values()), views)
+        return Material(source, targets, links, identities, renderings)
+
+    def _identity(self, side: Side, *settings: object) -> str:
+        return key_of([self._digests[path] for path in side.files], *settings)
+
+    def _parse_key(self, source: SideReader, path: Path) -> str:
+        field = (source.kind, source.field) if source.has_records else ()
+        parser = self._parser if source.is_raw else None
+        return key_of(self._digests[path], parser, self._family.on_error, *field)
+
+    def _render(self, material: Material) -> None:
+        source, renderings = material.source, material.renderings
+        if not (missing := renderings.missing()):
+            return
+        if source.is_raw:
+            self._folder.claim(parse_name(self._parse_key(source, path)) for path in source.side.files)
+        elif source.open(source.side.files[0]).record_kind:
+            _warn(
+                f"{source.side} is a parse of records. To keep their other fields, name the records instead."
+            )
+        readers = [
+            partial(Source, self._parsed(source, path), "conllu")
+            if source.is_raw
+            else partial(source.open, path)
+            for path in source.side.files
+        ]
+        with self._stage(f"Making {len(missing)} variants of {source.side}") as progress:
+            tally = renderings.render(missing, readers, self._workers, progress)
+        for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
+            _warn(f"{source.side}: {message}")
+
+    def _parsed(self, source: SideReader, path: Path) -> Path:
+        family, name = self._family, parse_name(self._parse_key(source, path))
+        parsed = self._directory / name
+        if self._parser and not source.has_records and not parsed.exists():
+            digest = self._digests[path]
+            adopt_old_parse(self._folder, digest, self._parser, family.on_error, family.parser.device)
+        if not is_whole(parsed):
+            with self._stage(f"Parsing {path}") as progress:
+                parse_file(source.open(path), parsed, self._workers, Shard(), progress=progress)
+        return parsed
+
+    def _build(self, materials: dict[str, Material]) -> Manifest:
         family = self._family
-        renderings = {part: self._rendered(part) for part in family.parts}
-        drops = {part: Drops(family, part, renderings[part]) for part in family.parts}
-        subsets = [subset for part in family.parts for subset in subsets_of(family, part, drops[part])]
-        corpora = self._plan_corpora(subsets, renderings)
-        self._plan_line_lists(subsets, drops)
-        in_use = {NAME, *(name for rendering in renderings.values() for name in rendering.names)}
-        in_use.update(name for content in self._contents.values() for name in content.names)
+        drops = {part: Drops(family.filter, m.renderings, m.targets) for part, m in materials.items()}
+        subsets = self._subsets(materials["train"], drops)
+        plan = Plan(family, materials, subsets)
+        corpora = plan.add_corpora(self._variants, family.parser.signature if self._has_raw_text else "")
+        plan.add_line_lists(drops)
+        in_use = {NAME, *(name for material in materials.values() for name in material.renderings.names)}
+        in_use.update(name for content in plan.contents.values() for name in content.names)
         # Old parses stay, since they take hours to make again.
-        obsolete = [name for name in self._folder.own - in_use if not name.endswith(_PARSE_ENDING)]
-        outputs, self.files_written = write_contents(self._folder, list(self._contents.values()), obsolete)
-
-        home = self._directory.resolve()
+        obsolete = [name for name in self._folder.own - in_use if not name.endswith(PARSE_ENDING)]
+        outputs, self.files_written = write_contents(self._folder, list(plan.contents.values()), obsolete)
+        for carrier in (c for material in materials.values() for c in material.links.values() if c.lost):
+            _warn(
+                f"{carrier.side}: {len(carrier.lost):,} lines have no links in some variant, the first being "
+                f"line {min(carrier.lost):,}. Their words do not spell their text, or it has unusual spaces."
+            )
         return write_manifest(
             self._directory,
             {
@@ -92,88 +185,52 @@ class Build:
                 "parser": self._parser,
                 "seeds": list(dict.fromkeys(seed for _, seed in family.variants)),
                 "split_seed": family.split_seed,
+                "whole": asdict(family.whole)
+                if isinstance(family.whole, SharedField)
+                else family.whole or "lines",
+                "synthetic_side": family.synthetic_side,
                 "filter": asdict(family.filter),
                 "counts": {subset.name: subset.mask.count(1) for subset in subsets},
+                "words": {each.name: sum(compress(drops[each.part].words, each.mask)) for each in subsets},
                 "read": {part: len(found) for part, found in drops.items()},
                 "dropped": {part: found.counts() for part, found in drops.items()},
                 "corpora": corpora,
-                "inputs": {
-                    os.path.relpath(p.resolve(), home): {"sha256": d} for p, d in self._digests.items()
-                },
+                "sources": {part: self._described(source) for part, source in self._sources.items()},
+                "inputs": {self._relative(path): {"sha256": d} for path, d in self._digests.items()},
                 "outputs": outputs,
             },
         )
 
-    def _source(self, path: Path) -> Source:
-        return Source(path, on_error=self._family.on_error, parser=self._family.parser)
-
-    def _check_line_counts(self, name: str) -> None:
-        part = self._family.parts[name]
-        expected = self._source(part.source).count() if part.targets else 0
-        for path in part.targets.values():
-            if (found := count_lines(path)) != expected:
-                cause = f"it has {found:,} lines, but {part.source} has {expected:,} sentences"
-                raise InputError(
-                    str(path), None, cause, "Every target needs one line for each source sentence."
+    def _subsets(self, train: Material, drops: dict[str, Drops]) -> list[Subset]:
+        family = self._family
+        documents = documents_of(family, train.source, train.renderings)
+        subsets = [each for part in family.parts for each in subsets_of(family, part, drops[part], documents)]
+        if family.held_out and family.whole is None:
+            marked = marked_documents(train.source, train.renderings)
+            if split := documents_split(marked or [], subsets):
+                _warn(
+                    f"{train.source.side}: held_out divides {split:,} documents between splits. "
+                    'Add whole = "documents" to it to keep each in one, or whole = "lines" to go on as now.'
                 )
+        return subsets
 
-    def _rendered(self, part: str) -> Renderings:
-        family = self._family
-        path = family.parts[part].source
-        source = self._source(path)
-        if source.is_raw:
-            self._parser = self._parser or family.parser.fingerprint()
-        parse_key = key_of(self._digests[path], self._parser if source.is_raw else None, family.on_error)
-        renderings = Renderings(self._folder, key_of(parse_key, __version__), list(family.variants.values()))
-        if not (missing := renderings.missing()):
-            return renderings
-        read: Callable[[], Source] = partial(self._source, path)
-        if source.is_raw:
-            self._folder.claim([name := f"{CACHE}/{parse_key}{_PARSE_ENDING}"])
-            if not is_whole(parsed := self._directory / name):
-                with self._stage(f"Parsing {path}") as progress:
-                    parse_file(source, parsed, self._workers, Shard(), progress=progress)
-            read = partial(Source, parsed, "conllu")
-        with self._stage(f"Making {len(missing)} variants of {path}") as progress:
-            tally = renderings.render(missing, read, self._workers, progress)
-        for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
-            warnings.warn(f"{path}: {message}", SynthlangWarning, stacklevel=1)
-        return renderings
+    def _described(self, source: SideReader) -> dict[str, Any]:
+        files = source.side.files
+        field = source.field if source.has_records else None
+        lines = dict(zip(map(self._relative, files), source.counts))
+        return {"format": source.kind, "field": field, "lines": lines}
 
-    def _plan_corpora(self, subsets: list[Subset], renderings: dict[str, Renderings]) -> dict[str, Any]:
-        family = self._family
-        masks = {subset.name: subset.digest for subset in subsets}
-        corpora = {}
-        for ((name, seed), language), target, size in product(
-            family.variants.items(), family.targets or [""], [*map(str, family.sizes), ALL]
-        ):
-            folder = f"{name}/seed{seed}/{target or MONOLINGUAL}/{size}"
-            corpora[folder] = {"language": name, "seed": seed, "target": target or None, "size": size}
-            corpora[folder]["signature"] = language.signature
-            for subset in subsets:
-                if subset.split == "train" and subset.size != size:
-                    continue
-                text = renderings[subset.part].text(language)
-                sides = {"src": (text, text.name)}
-                if target:
-                    path = family.parts[subset.part].targets[target]
-                    sides["tgt"] = (path, self._digests[path])
-                for side, (path, identity) in sides.items():
-                    lines = partial(selected_lines, path, subset.mask)
-                    self._plan(f"{folder}/{subset.split}.{side}", key_of(identity, masks[subset.name]), lines)
-        return corpora
+    def _relative(self, path: Path) -> str:
+        return os.path.relpath(path.resolve(), self._directory.resolve())
 
-    def _plan_line_lists(self, subsets: list[Subset], drops: dict[str, Drops]) -> None:
-        def numbers(subset: Subset) -> Iterator[bytes]:
-            return (b"%d" % line for line in subset.line_numbers())
 
-        def dropped() -> Iterator[bytes]:
-            for part, found in drops.items():
-                yield from (f"{part}\t{line}\t{reason}".encode() for line, reason in found.listed())
+def _require_aligned(source: SideReader, other: Side, counts: list[int]) -> None:
+    for ours, expected, path, found in zip(source.side.files, source.counts, other.files, counts):
+        if found != expected:
+            unit = "records" if source.has_records else "sentences"
+            cause = f"it has {found:,} lines, but {ours} has {expected:,} {unit}"
+            raise InputError(str(path), None, cause, "Every target needs one line for each of them.")
 
-        for subset in subsets:
-            self._plan(f"lines/{subset.name}.txt", key_of("lines", subset.digest), partial(numbers, subset))
-        self._plan("lines/dropped.tsv", key_of(b"\n".join(dropped()).decode()), dropped)
 
-    def _plan(self, name: str, recipe: str, lines: Callable[[], Any]) -> None:
-        self._contents.setdefault(recipe, Content(recipe, lines)).names.append(name)
+def _warn(message: str) -> None:
+    warnings.warn(message, SynthlangWarning, stacklevel=1)

@@ -2,18 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import compress, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from synthlang.corpus.families.manifest import NAME, Digests, read_manifest
 from synthlang.errors import InputError
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import TextFile, split_lines
 from synthlang.files.writing import Output
+
+T = TypeVar("T")
+# Few, since a line may be a whole document.
+_BATCH = 128
 
 
 @dataclass
@@ -25,19 +28,14 @@ class Content:
     names: list[str] = field(default_factory=list)
 
 
-def selected_lines(path: Path, mask: bytes) -> Iterable[bytes]:
-    seen = 0
-    for piece in TextFile(path).pieces():
-        lines = list(split_lines([piece]))
-        yield from compress(lines, mask[seen : seen + len(lines)])
-        seen += len(lines)
+def selected(lines: Iterable[T], mask: bytes, name: object) -> Iterator[T]:
+    seen, lines = 0, iter(lines)
+    while batch := list(islice(lines, _BATCH)):
+        yield from compress(batch, mask[seen : seen + len(batch)])
+        seen += len(batch)
     if seen != len(mask):
-        raise InputError(
-            str(path),
-            None,
-            f"it now has {seen:,} lines, not {len(mask):,}",
-            "Did it change during the build?",
-        )
+        cause = f"it now has {seen:,} lines, not {len(mask):,}"
+        raise InputError(str(name), None, cause, "Did it change during the build?")
 
 
 def write_contents(
@@ -80,7 +78,7 @@ def write_contents(
 def _write(file: Output, content: Content) -> dict[str, Any]:
     digest, count = sha256(), 0
     lines = iter(content.lines())
-    while batch := list(islice(lines, 4096)):
+    while batch := list(islice(lines, _BATCH)):
         data = b"\n".join(batch) + b"\n"
         file.write(data)
         digest.update(data)

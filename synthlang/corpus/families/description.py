@@ -9,6 +9,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from synthlang.corpus.families.named_languages import languages_in
+from synthlang.corpus.families.parts import SPLITS as SPLITS
+from synthlang.corpus.families.parts import Part, parts_in
+from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.parsers import ParserSettings
 from synthlang.errors import FieldError, InputError, SynthlangWarning
 from synthlang.files.fields import Count, Positive, distinct
@@ -18,21 +21,32 @@ from synthlang.files.toml import Table
 from synthlang.language.definition import Language
 
 FORMAT_VERSION = 1
-SPLITS = ("train", "valid", "test")
 KEYS = (
     "version", "source", "targets", "splits", "held_out", "sizes", "seeds", "split_seed", "languages",
-    "filter", "parser", "on_error",
+    "filter", "parser", "on_error", "annotations",
 )  # fmt: skip
+# An experiment takes the keys above. It scores translation out of the synthetic language, and so not these.
+_BUILD_KEYS = ("synthetic_side",)
 Seeds = Annotated[list[int], Meta(min_length=1), distinct]
 _RESERVED = ("cache", "lines", "export", "manifest.json")
 
 
 @dataclass(frozen=True)
-class Part:
-    """A source file and the target files that are aligned with it."""
+class Size:
+    """Of a training set: so many pairs, or at most so many source words."""
 
-    source: Path
-    targets: dict[str, Path]
+    amount: int
+    in_words: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.amount}-words" if self.in_words else str(self.amount)
+
+
+@dataclass(frozen=True)
+class SharedField:
+    """Records with the same value in this field are one document."""
+
+    field: str
 
 
 @dataclass(frozen=True)
@@ -55,12 +69,15 @@ class Family:
     file: Path
     parts: dict[str, Part]
     held_out: dict[str, int]
-    sizes: list[int]
+    sizes: list[Size]
     split_seed: int
     variants: dict[tuple[str, int], Language]
     filter: Filter
     parser: ParserSettings
     on_error: str
+    whole: Literal["lines", "documents", "files"] | SharedField | None = None
+    annotations: tuple[str, ...] = ()
+    synthetic_side: Literal["source", "target"] = "source"
 
     @classmethod
     def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
@@ -69,12 +86,17 @@ class Family:
             if isinstance(given, Mapping)
             else Table.load(given, FORMAT_VERSION)
         )
-        return cls.from_table(table.allow(KEYS), more_languages)
+        return cls.from_table(table.allow((*KEYS, *_BUILD_KEYS)), more_languages)
 
     @classmethod
     def from_table(cls, table: Table, more_languages: Iterable[PathLike] = ()) -> "Family":
-        parts = _parts(table)
-        held = table.table("held_out").allow(SPLITS[1:])
+        parts = parts_in(table)
+        held = table.table("held_out").allow((*SPLITS[1:], "whole"))
+        if list(held.values) == ["whole"]:
+            raise held.error("whole", "needs a number of pairs for 'valid' or 'test'")
+        synthetic_side = table.get("synthetic_side", Literal["source", "target"], "source")
+        if synthetic_side == "target" and not parts["train"].targets:
+            raise table.error("synthetic_side", "needs 'targets', which then become the source side")
         for name in set(held.values) & set(parts):
             raise held.error(name, "is also given as a file")
         parser = table.get("parser", ParserSettings, ParserSettings())
@@ -109,17 +131,29 @@ class Family:
             file=table.file,
             parts=parts,
             held_out={name: held.get(name, Positive) for name in SPLITS if name in held.values},
-            sizes=sorted(table.get("sizes", Annotated[list[Positive], distinct], [])),
+            sizes=_sizes(table),
             split_seed=table.get("split_seed", int, 0),
             variants={(name, seed): languages[name].with_seed(seed) for name in languages for seed in seeds},
             filter=table.get("filter", Filter, Filter()),
             parser=replace(parser, lang=langs.pop()),
             on_error=table.get("on_error", Literal["stop", "keep"], "stop"),
+            whole=held.get("whole", Literal["lines", "documents", "files"] | SharedField, None),
+            annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
+            synthetic_side=synthetic_side,
         )
 
     @property
     def corpus_files(self) -> list[Path]:
-        return [path for part in self.parts.values() for path in (part.source, *part.targets.values())]
+        return [path for part in self.parts.values() for side in part.sides() for path in side.files]
+
+    def source_of(self, part: str) -> SideReader:
+        return SideReader(self.parts[part].source, self.parser, self.on_error == "keep")
+
+    def targets_of(self, part: str) -> dict[str, SideReader]:
+        return {
+            name: SideReader(side, ParserSettings(), self.on_error == "keep", is_target=True)
+            for name, side in self.parts[part].targets.items()
+        }
 
     @property
     def targets(self) -> list[str]:
@@ -135,25 +169,9 @@ class Family:
         return replace(self, parser=replace(self.parser, **changes))
 
 
-def _parts(table: Table) -> dict[str, Part]:
-    if "splits" not in table.values:
-        return {"train": _part(table)}
-    for key in ("source", "targets"):
-        if key in table.values:
-            raise table.error(key, "cannot stand beside 'splits'", "Move it under [splits.train].")
-    splits = table.table("splits").allow(SPLITS)
-    splits.get("train", dict)
-    parts = {
-        name: _part(splits.table(name).allow(("source", "targets")))
-        for name in SPLITS
-        if name in splits.values
-    }
-    for name, part in parts.items():
-        if part.targets.keys() != parts["train"].targets.keys():
-            raise splits.error(name, "must have the same targets as 'train'")
-    return parts
-
-
-def _part(table: Table) -> Part:
-    targets = table.table("targets")
-    return Part(table.get("source", Path), {name: targets.get(name, Path) for name in targets.names()})
+def _sizes(table: Table) -> list[Size]:
+    amounts = Annotated[list[Positive], distinct]
+    if isinstance(table.values.get("sizes"), dict):
+        in_words = table.table("sizes").allow(["words"]).get("words", amounts)
+        return [Size(amount, in_words=True) for amount in sorted(in_words)]
+    return [Size(amount) for amount in sorted(table.get("sizes", amounts, []))]

@@ -1,7 +1,7 @@
 """The record of a build, and checking a folder against it."""
 
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from synthlang.errors import InputError
 from synthlang.files.digests import file_digest
@@ -27,6 +27,11 @@ class Manifest(TypedDict):
     corpora: dict[str, dict[str, Any]]
     inputs: dict[str, dict[str, str]]
     outputs: dict[str, dict[str, Any]]
+    # Release 0.1.0 wrote none of these.
+    words: NotRequired[dict[str, int]]
+    sources: NotRequired[dict[str, dict[str, Any]]]
+    whole: NotRequired[str | dict[str, str]]
+    synthetic_side: NotRequired[str]
 
 
 def write_manifest(directory: Path, content: dict[str, Any]) -> Manifest:

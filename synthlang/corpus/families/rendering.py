@@ -1,126 +1,131 @@
-"""Every variant of one source file, line for line, kept in the build's cache."""
+"""Every variant of one source, line for line, kept in the build's cache."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from synthlang.corpus.source import Chunk, Source
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.families.cache import CACHE, cached_lines, is_whole
+from synthlang.corpus.families.views import OF_SOURCE, OF_VARIANT, Fact
+from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
-from synthlang.errors import InputError
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import count_lines, read_lines
 from synthlang.language.definition import Language
 
-CACHE = "cache"
-# Each holds two open files and their compressors. With this many, reading again costs little.
-_LANGUAGES_A_PASS = 32
-
-
-def is_whole(path: Path) -> bool:
-    """A cached file can be cut short by a copy or a full disk. Its compression has a checksum."""
-    try:
-        count_lines(path)
-    except InputError:
-        return False
-    # Anything shorter has lost the mark by which compression is told.
-    return path.stat().st_size >= 9
+# Each is open, with a compressor. With this many, reading the source again costs little.
+_FILES_A_PASS = 64
 
 
 @dataclass(frozen=True)
 class _RenderAll:
-    """For each language its text and its flags, and last each sentence's length and state."""
+    """Each view of each language, and last each view of the source."""
 
     languages: list[Language]
+    of_variant: list[str]
+    of_source: list[str]
 
     def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
         tally = Tally()
-        columns: list[tuple[Language, list[str], list[str]]] = [
-            (language, [], []) for language in self.languages
-        ]
-        facts: list[str] = []
-        for sentences, first_index in chunk.groups():
-            for language, texts, flags in columns:
-                outs = language.apply_all(sentences, first_index)
-                texts += [out.text for out in outs]
-                for out in outs if language.files or language.core.keep_together else ():
-                    tally.count_matches(out)
-                flags += [f"{out.index}\t{' '.join(out.flag.split())}\n" for out in outs if out.flag]
-            for out in outs:
-                tally.count(out)
-                facts.append(f"{len(out.source)}\t{out.source.unparsed or ''}\n")
-        rendered = [text for _, texts, flags in columns for text in ("\n".join(texts) + "\n", "".join(flags))]
-        return [text.encode() for text in (*rendered, "".join(facts))], tally
+        variants: list[dict[str, list[str]]] = [{v: [] for v in self.of_variant} for _ in self.languages]
+        shared: dict[str, list[str]] = {view: [] for view in self.of_source}
+        for lines, first_index in chunk.lines():
+            for language, columns in zip(self.languages, variants):
+                passages = language.apply_lines(lines, first_index)
+                for view, column in columns.items():
+                    column += map(OF_VARIANT[view], passages)
+                for passage in passages if language.files or language.core.keep_together else ():
+                    for out in passage.sentences:
+                        tally.count_matches(out)
+            for view, column in shared.items():
+                column += map(OF_SOURCE[view], passages)
+            for passage in passages:
+                for out in passage.sentences:
+                    tally.count(out)
+        rendered = (column for columns in (*variants, shared) for column in columns.values())
+        return ["\n".join([*column, ""]).encode() for column in rendered], tally
 
 
 class Renderings:
-    """Files are named by a hash of what decides them, so one that is whole is up to date."""
+    """Files are named by a hash of what decides them, so one that is whole is up to date.
 
-    def __init__(self, folder: OutputFolder, source_key: str, languages: list[Language]) -> None:
+    `views` names those that are wanted besides those that every build needs.
+    """
+
+    def __init__(
+        self, folder: OutputFolder, source_key: str, languages: list[Language], views: Collection[str] = ()
+    ) -> None:
         self._folder, self._source_key = folder, source_key
         self._languages = {language.signature: language for language in languages}
-        self._facts = f"{CACHE}/{source_key}.facts.zst"
+        self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", *views)]
+        self._of_source = [view for view in OF_SOURCE if view in ("facts", *views)]
 
-    def text(self, language: Language) -> Path:
-        return self._folder.path / self._pair(language)[0]
+    def path(self, view: str, language: Language | None = None) -> Path:
+        return self._folder.path / self._name(view, language)
 
-    def _pair(self, language: Language) -> list[str]:
-        key = key_of(self._source_key, language.signature)
-        return [f"{CACHE}/{key}.text.zst", f"{CACHE}/{key}.flags.zst"]
+    def _name(self, view: str, language: Language | None) -> str:
+        key = key_of(self._source_key, language.signature) if language else self._source_key
+        return f"{CACHE}/{key}.{view}.zst"
+
+    def _names(self, language: Language | None) -> list[str]:
+        return [self._name(view, language) for view in (self._of_variant if language else self._of_source)]
 
     @property
     def names(self) -> list[str]:
-        return [
-            self._facts,
-            *(name for language in self._languages.values() for name in self._pair(language)),
-        ]
+        return [name for language in (None, *self._languages.values()) for name in self._names(language)]
 
     def missing(self) -> list[Language]:
-        has_facts = is_whole(self._folder.path / self._facts)
-        return [
-            language
-            for language in self._languages.values()
-            if not (has_facts and all(is_whole(self._folder.path / name) for name in self._pair(language)))
-        ]
+        def is_made(language: Language | None) -> bool:
+            return all(is_whole(self._folder.path / name) for name in self._names(language))
+
+        has_facts = is_made(None)
+        return [language for language in self._languages.values() if not (has_facts and is_made(language))]
 
     def render(
         self,
         languages: list[Language],
-        read: Callable[[], Source],
+        readers: Sequence[Callable[[], Source]],
         workers: Workers,
         progress: Progress | None,
     ) -> Tally:
-        """Make these languages, and give the tally of one reading of the source."""
+        """Make these languages from the source's files, and give the tally of one reading of them."""
         self._folder.claim(self.names)
-        starts = range(0, len(languages), _LANGUAGES_A_PASS)
-        matched = Counter[str]()
+        step = _FILES_A_PASS // len(self._of_variant)
+        starts = range(0, len(languages), step)
+        matched, fraction = Counter[str](), 0.0
+
+        def chunks() -> Iterator[Chunk]:
+            nonlocal fraction
+            for number, read in enumerate(readers):
+                source = read()
+                for chunk in source.chunks(workers.chunk_size):
+                    fraction = (number + (source.file.fraction_read or 0)) / len(readers)
+                    yield chunk
+
         for done, start in enumerate(starts):
-            some, source, total = languages[start : start + _LANGUAGES_A_PASS], read(), Tally()
-            names = [*(name for language in some for name in self._pair(language)), self._facts]
-            results = workers.map(_RenderAll(some), source.chunks(workers.chunk_size))
+            some, total = languages[start : start + step], Tally()
+            names = [name for language in (*some, None) for name in self._names(language)]
+            results = workers.map(_RenderAll(some, self._of_variant, self._of_source), chunks())
             with self._folder.writing(names, outdated=()) as open_draft, closing(results):
                 files = list(map(open_draft, names))
                 for rendered, tally in results:
-                    for file, data in zip(files, rendered):
+                    for file, data in zip(files, rendered, strict=True):
                         file.write(data)
                     total += tally
                     if progress:
-                        progress(tally.sentences, (done + (source.file.fraction_read or 0)) / len(starts))
+                        progress(tally.sentences, (done + fraction) / len(starts))
             matched += total.matched
         return replace(total, matched=matched)
 
-    def facts(self) -> Iterator[tuple[int, str]]:
-        """Each sentence's number of words, and why it has no tree, if so."""
-        for line in read_lines(self._folder.path / self._facts):
-            words, _, unparsed = line.partition("\t")
-            yield int(words), unparsed
+    def facts(self) -> Iterator[Fact]:
+        return map(Fact.read, cached_lines(self.path("facts")))
 
     def flags(self) -> Iterator[tuple[int, str]]:
         for language in self._languages.values():
-            for line in read_lines(self._folder.path / self._pair(language)[1]):
-                index, _, reason = line.partition("\t")
-                yield int(index), reason
+            for index, reason in enumerate(cached_lines(self.path("flags", language))):
+                if reason:
+                    yield index, reason.decode()

@@ -1,17 +1,18 @@
 """Which lines of a part go where. It is decided once, for all variants and sides."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import compress, count
 
 from synthlang.corpus.families.description import Family, Filter
+from synthlang.corpus.families.documents import Documents
 from synthlang.corpus.families.rendering import Renderings
+from synthlang.corpus.families.sides import SideReader
 from synthlang.draws import Permutation
 from synthlang.errors import InputError
-from synthlang.files.reading import read_lines
-from synthlang.trees.sentence import BLANK
 
 ALL = "all"
 
@@ -40,17 +41,18 @@ class Subset:
 class Drops:
     """One byte a line: 0 to keep it, or else the number of the first reason not to."""
 
-    def __init__(self, family: Family, part: str, renderings: Renderings) -> None:
+    def __init__(self, rules: Filter, renderings: Renderings, targets: Mapping[str, SideReader]) -> None:
         self._reasons = [""]
         self._codes = bytearray()
-        rules = family.filter
-        for words, unparsed in renderings.facts():
-            reason = _length_fault(words, rules, "source")
-            if not reason and unparsed and unparsed != BLANK and rules.unparsed:
-                reason = f"unparsed: {unparsed}"
+        self.words = array("L")
+        for fact in renderings.facts():
+            self.words.append(fact.words)
+            reason = _length_fault(fact.words, rules, "source")
+            if not reason and fact.unparsed and rules.unparsed:
+                reason = f"unparsed: {fact.unparsed}"
             self._codes.append(self._code(reason) if reason else 0)
-        for name, path in family.parts[part].targets.items():
-            for index, line in enumerate(read_lines(path)):
+        for name, target in targets.items():
+            for index, line in enumerate(target.texts()):
                 if reason := _length_fault(len(line.split()), rules, f"target {name}"):
                     self._drop(index, reason)
         if rules.flagged:
@@ -89,29 +91,61 @@ def _length_fault(words: int, rules: Filter, side: str) -> str:
     return f"long {side}" if rules.max_words and words > rules.max_words else ""
 
 
-def subsets_of(family: Family, part: str, drops: Drops) -> list[Subset]:
-    """Held-out sets and then nested training sizes are dealt from one shuffle of the lines."""
+def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | None = None) -> list[Subset]:
+    """Held-out sets and then nested training sizes are dealt from one shuffle of the documents."""
     left = drops.kept
     if part != "train":
         return [Subset(part, part, ALL, bytes(left))]
-    needed = sum(family.held_out.values()) + max(family.sizes, default=1)
-    if needed > left.count(1):
-        cause = f"the sizes need {needed:,} pairs, but {left.count(1):,} are left after filtering"
-        raise InputError(str(family.file), None, cause)
-    shuffled = Permutation(len(left), family.split_seed, "family split")
-    # Shuffling all lines, dropped ones too, keeps the sets nearly the same when the filter changes.
-    deck = (line for line in map(shuffled.__getitem__, range(len(left))) if left[line])
+    in_pairs = [size.amount for size in family.sizes if not size.in_words]
+    _require(family, sum(family.held_out.values()) + max(in_pairs, default=1), left.count(1), "pairs")
+    deck = _shuffled(documents, bytes(left), family.split_seed)
     subsets = []
-    for split, size in family.held_out.items():
-        mask = bytearray(len(left))
-        for _ in range(size):
-            line = next(deck)
-            mask[line], left[line] = 1, 0
+    for split, wanted in family.held_out.items():
+        mask, dealt = bytearray(len(left)), 0
+        while dealt < wanted and (document := next(deck, None)):
+            dealt += len(document)
+            for line in document:
+                mask[line], left[line] = 1, 0
         subsets.append(Subset(part, split, ALL, bytes(mask)))
-    mask, dealt = bytearray(len(left)), 0
+    if left.count(1) < max(in_pairs, default=1):
+        cause = f"once whole documents are held out, only {left.count(1):,} pairs are left for training"
+        raise InputError(str(family.file), None, cause, "Ask for fewer, or for smaller documents.")
+    lines = (line for document in deck for line in document)
+    sizes = _sizes(family, lines, drops.words, left)
+    return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
+
+
+def _require(family: Family, needed: int, found: int, unit: str, after: str = "filtering") -> None:
+    if needed > found:
+        cause = f"the sizes need {needed:,} {unit}, but {found:,} are left after {after}"
+        raise InputError(str(family.file), None, cause)
+
+
+def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
+    """The kept lines of each document that has any. Without documents, each line is one."""
+    size = len(kept if documents is None else documents)
+    # Shuffling all of them, dropped ones too, keeps the sets nearly the same when the filter changes.
+    for at in map(Permutation(size, seed, "family split").__getitem__, range(size)):
+        if lines := [line for line in ((at,) if documents is None else documents[at]) if kept[line]]:
+            yield lines
+
+
+def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: bytearray) -> Iterator[Subset]:
+    mask, dealt, line = bytearray(len(left)), 0, next(lines, None)
     for size in family.sizes:
-        for _ in range(size - dealt):
-            mask[next(deck)] = 1
-        dealt = size
-        subsets.append(Subset(part, "train", str(size), bytes(mask)))
-    return [*subsets, Subset(part, "train", ALL, bytes(left))]
+        if size.in_words:
+            _require(family, size.amount, sum(compress(words, left)), "words", "filtering and holding out")
+        while line is not None and (more := dealt + (words[line] if size.in_words else 1)) <= size.amount:
+            mask[line], dealt, line = 1, more, next(lines, None)
+        if not dealt:
+            cause = (
+                f"the first pair that is drawn has over {size.amount:,} words, so that size would be empty"
+            )
+            raise InputError(str(family.file), None, cause)
+        yield Subset("train", "train", str(size), bytes(mask))
+
+
+def documents_split(documents: Documents, subsets: list[Subset]) -> int:
+    """How many have lines in more than one of the training data's splits."""
+    masks = [subset.mask for subset in subsets if subset.part == "train" and subset.size == ALL]
+    return sum(sum(any(mask[line] for line in document) for mask in masks) > 1 for document in documents)

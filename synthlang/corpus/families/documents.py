@@ -1,0 +1,64 @@
+"""Which lines of the training data make one document."""
+
+import json
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from synthlang.corpus.families.description import Family, SharedField
+from synthlang.corpus.families.records import place_of
+from synthlang.corpus.families.rendering import Renderings
+from synthlang.corpus.families.sides import SideReader
+from synthlang.errors import InputError
+
+Documents = Sequence[Sequence[int]]
+
+
+def documents_of(family: Family, source: SideReader, renderings: Renderings) -> Documents | None:
+    """Those that `held_out.whole` asks for. None where each line stands alone."""
+    if isinstance(family.whole, SharedField):
+        return _by_field(source, family.whole.field)
+    if family.whole == "files":
+        return _runs([0, *accumulate(source.counts)])
+    if family.whole != "documents" or source.has_records or (source.is_raw and source.parser.split_sentences):
+        return None
+    if marked := marked_documents(source, renderings):
+        return marked
+    if any(fact.sentences > 1 for fact in renderings.facts()):
+        return None
+    raise InputError(
+        str(source.side),
+        None,
+        "it marks no documents, so none can be kept whole",
+        'A document is a record, or starts at "# newdoc". If each file is one, say whole = "files".',
+    )
+
+
+def marked_documents(source: SideReader, renderings: Renderings) -> Documents | None:
+    """Where CoNLL-U has any `# newdoc`, each one and each file starts a document."""
+    if source.is_raw:
+        return None
+    starts = {line for line, fact in enumerate(renderings.facts()) if fact.starts_document}
+    return _runs([0, *starts, *accumulate(source.counts)]) if starts else None
+
+
+def _runs(edges: list[int]) -> Documents:
+    return [range(start, stop) for start, stop in pairwise(sorted(set(edges)))]
+
+
+def _by_field(source: SideReader, field: str) -> Documents:
+    if not source.has_records:
+        raise InputError(str(source.side), None, f"it has no field {field!r}, since it holds no records")
+    documents: dict[str | int, list[int]] = {}
+    for line, record in enumerate(source.records()):
+        if not record:
+            # A blank line belongs to no document, and is dealt alone if the filter keeps it.
+            documents[line] = [line]
+            continue
+        holder, key = place_of(record, field) or ({field: None}, field)
+        if holder[key] in (None, ""):
+            cause = f"record {line + 1:,} has no {field!r}, so its document is unknown"
+            raise InputError(str(source.side), None, cause, f"It has {', '.join(record)}.")
+        value = holder[key]
+        name = value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str)
+        documents.setdefault(name, []).append(line)
+    return list(documents.values())
