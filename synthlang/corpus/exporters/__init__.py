@@ -1,20 +1,35 @@
 """A build, or any one corpus folder, in the form that another toolkit expects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from synthlang import registry
-from synthlang.corpus.families.description import SPLITS
+from synthlang.corpus.families import records
 from synthlang.corpus.families.manifest import NAME, read_manifest, verify
+from synthlang.corpus.families.parts import SPLITS
+from synthlang.corpus.records import MAX_RECORD_BYTES
 from synthlang.errors import InputError, one_of
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike, read_lines, require_parallel
+from synthlang.files.reading import PathLike, TextFile, decode, split_lines
 
-# By the corpus's folder, its files by split and side.
-Corpora = Mapping[str, Mapping[str, Mapping[str, Path]]]
+
+class Corpus(dict[str, dict[str, Path]]):
+    """Its files by split and side. `records` has a file of JSON Lines for each split, or none at all."""
+
+    def __init__(self, folder: Path, signature: str | None) -> None:
+        super().__init__(_files(folder))
+        self.signature = signature
+        paths = {split: folder / f"{split}.{records.ENDING}" for split in self}
+        self.records = paths if paths["train"].exists() else {}
+        for split, path in self.records.items():
+            _require_parallel(self[split]["src"], path)
+
+
+# By the corpus's folder.
+Corpora = Mapping[str, Corpus]
 Contents = Iterable[tuple[str | Path, Iterable[str]]]
 
 
@@ -27,22 +42,38 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
     """Write every corpus for a toolkit such as `eole`, and give the folder that holds them."""
     to = one_of("toolkit", to, registry.exporters.names())
     home = Path(directory, "export", to) if output is None else Path(output)
-    corpora = {name: _files(Path(directory, name)) for name in _corpus_names(Path(directory))}
+    corpora = {
+        name: Corpus(Path(directory, name), each) for name, each in _signatures(Path(directory)).items()
+    }
     inputs = [path for files in corpora.values() for sides in files.values() for path in sides.values()]
+    inputs += [path for corpus in corpora.values() for path in corpus.records.values()]
     contents = {Path(path).as_posix(): lines for path, lines in registry.exporters[to](corpora, home)}
     with OutputFolder(home, f"export-{to}", partial(unrecorded.of_export, toolkit=to), inputs) as folder:
         folder.write(contents)
     return home
 
 
-def _corpus_names(directory: Path) -> list[str]:
+def lines_of(path: Path) -> Iterator[str]:
+    """As `read_lines`, but a line may be a whole document."""
+    file = TextFile(path, max_line_bytes=MAX_RECORD_BYTES)
+    return (decode(line, file.name, number) for number, line in enumerate(split_lines(file.pieces()), 1))
+
+
+def _require_parallel(first: Path, *others: Path) -> None:
+    expected = sum(1 for _ in lines_of(first))
+    for other in others:
+        if (found := sum(1 for _ in lines_of(other))) != expected:
+            raise InputError(str(other), None, f"it has {found:,} lines, but {first} has {expected:,}")
+
+
+def _signatures(directory: Path) -> dict[str, str | None]:
     if not (directory / NAME).exists():
-        return ["."]
+        return {".": None}
     if problems := verify(directory, inputs=False):
         raise InputError(
             str(directory), None, f"it no longer matches its manifest ({problems[0]})", "Build it again."
         )
-    return list(read_manifest(directory)["corpora"])
+    return {name: entry.get("signature") for name, entry in read_manifest(directory)["corpora"].items()}
 
 
 def _files(folder: Path) -> dict[str, dict[str, Path]]:
@@ -53,7 +84,7 @@ def _files(folder: Path) -> dict[str, dict[str, Path]]:
     for split in SPLITS:
         if (folder / f"{split}.src").exists():
             files[split] = {side: folder / f"{split}.{side}" for side in sides}
-            require_parallel(*files[split].values())
+            _require_parallel(*files[split].values())
     return files
 
 
@@ -66,4 +97,4 @@ def parallel_text(corpora: Corpora) -> Contents:
                     str(sides["src"].parent), None, "this toolkit needs a target side, and there is none"
                 )
             for side, path in sides.items():
-                yield f"{name}/{split}.{side}", (" ".join(line.split()) for line in read_lines(path))
+                yield f"{name}/{split}.{side}", (" ".join(line.split()) for line in lines_of(path))

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from synthlang import registry
-from synthlang.corpus.exporters import Contents, Corpora
-from synthlang.files.reading import read_lines
+from synthlang.corpus.exporters import Contents, Corpora, lines_of
 from synthlang.trees.realization import json_line
 
 # Everything at which some toolkit starts a new line.
@@ -19,14 +18,27 @@ def huggingface(corpora: Corpora, home: Path) -> Contents:
     card = ["---", "configs:"]
     for number, (name, files) in enumerate(corpora.items()):
         paths = {split: Path(name, f"{split}.jsonl").as_posix() for split in files}
-        yield from ((paths[split], _records(sides)) for split, sides in files.items())
+        for split, sides in files.items():
+            yield paths[split], lines_of(files.records[split]) if files.records else _records(sides)
         listed = [{"split": split.replace("valid", "validation"), "path": paths[split]} for split in files]
-        config = {"config_name": "default" if name == "." else name.replace("/", "_"), "data_files": listed}
+        config = {"config_name": _config_name(name), "data_files": listed}
         card.append(f"- {json.dumps(config | ({} if number else {'default': True}))}")
-    yield "README.md", [*card, "---", "", "Made with synthlang."]
+    yield "README.md", [*card, "---", "", *_signatures(corpora), "Made with synthlang."]
+
+
+def _config_name(folder: str) -> str:
+    return "default" if folder == "." else folder.replace("/", "_")
+
+
+def _signatures(corpora: Corpora) -> list[str]:
+    """A list, since a signature's bars would end the cells of a table."""
+    items = [
+        f"- `{_config_name(name)}`: `{each.signature}`" for name, each in corpora.items() if each.signature
+    ]
+    return ["Each configuration has the signature of its language:", "", *items, ""] if items else []
 
 
 def _records(sides: Mapping[str, Path]) -> Iterator[str]:
-    for lines in zip(*map(read_lines, sides.values()), strict=True):
+    for lines in zip(*map(lines_of, sides.values()), strict=True):
         texts = [_LINE_BREAKS.sub(" ", line) for line in lines]
         yield json_line({"translation": dict(zip(sides, texts))} if len(texts) > 1 else {"text": texts[0]})
