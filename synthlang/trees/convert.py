@@ -10,16 +10,23 @@ from synthlang.errors import InputError
 from synthlang.trees.blocks import conllu_records
 from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import BLANK, Sentence
+from synthlang.trees.spacy_docs import is_spacy, spacy_sentences
 
 _STANZA_LONG_TOKEN = "<UNK>"
 
 
 def as_sentence(item: Any, index: int = 0) -> Sentence:
-    """Takes a `Sentence`, a Stanza sentence, a `conllu.TokenList`, or the CoNLL-U of one sentence."""
+    """Takes a `Sentence`, a sentence of Stanza or spaCy, a `conllu.TokenList`, or one sentence's CoNLL-U."""
     if isinstance(item, Sentence):
         return item
     if hasattr(item, "to_conllu"):
         return as_sentence(item.to_conllu(), index)
+    if is_spacy(item):
+        sentences = spacy_sentences(item, f"item {index}")
+        if len(sentences) > 1:
+            cause = f"this spaCy {type(item).__name__} has {len(sentences)} sentences where one is expected"
+            raise InputError(f"item {index}", None, cause, "Pass it alone to transform, or pass its `sents`.")
+        return sentences[0] if sentences else Sentence.without_tree([], BLANK)
     if hasattr(item, "sentences"):
         # Stanza's bulk_process gives one Document a line.
         if len(item.sentences) > 1:
@@ -51,6 +58,8 @@ def as_sentences(items: Any) -> Iterator[Sentence]:
         raise TypeError(
             "Expected sentences. For a file, pass synthlang.read(path); for one, call language(sentence)"
         )
+    if is_spacy(items):
+        return iter(spacy_sentences(items, f"the {type(items).__name__}"))
     return map(as_sentence, getattr(items, "sentences", items), count())
 
 

@@ -23,6 +23,31 @@ V1_RELATIONS = {
     "mwe": "fixed",
     "remnant": "orphan",
 }
+CLEARNLP = "ClearNLP"
+# The labels that only ClearNLP has, and what each becomes where its place in the tree does not decide.
+CLEARNLP_RELATIONS = {
+    "acomp": "xcomp",
+    "agent": "obl",
+    "attr": "xcomp",
+    "dative": "iobj",
+    "intj": "discourse",
+    "meta": "dep",
+    "npadvmod": "obl:unmarked",
+    "oprd": "xcomp",
+    "pcomp": "advcl",
+    "pobj": "obl",
+    "poss": "nmod:poss",
+    "preconj": "cc:preconj",
+    "predet": "det:predet",
+    "prep": "obl",
+    "prt": "compound:prt",
+    "quantmod": "advmod",
+    "relcl": "acl:relcl",
+}
+CLEARNLP_LABELS = frozenset(CLEARNLP_RELATIONS).union(
+    """acl advcl advmod amod appos aux auxpass case cc ccomp compound conj csubj csubjpass dep det dobj expl
+    mark neg nmod nsubj nsubjpass nummod parataxis punct root ROOT xcomp""".split()
+)
 _UPOS_BY_FUNCTION = {
     ("VERB", "aux"): "AUX",
     ("VERB", "cop"): "AUX",
@@ -44,12 +69,18 @@ def standard_relations(deprels: list[str], upos: list[str]) -> tuple[list[str], 
         standard = [_v2_label(label, tag) for label, tag in zip(deprels, upos)]
         relations = [label.partition(":")[0] for label in standard]
         if len(_universal) < 10_000:
-            _universal.update(zip(standard, relations))
+            # A label of ClearNLP must be looked at each time, since it tells the sentence's scheme.
+            _universal.update(pair for pair in zip(standard, relations) if pair[0] not in CLEARNLP_RELATIONS)
         return standard, relations
 
 
 def scheme_of_labels(labels: set[str]) -> str | None:
-    return UD_1 if labels.isdisjoint(("obj", "obl")) and not labels.isdisjoint(V1_RELATIONS) else None
+    """The scheme to convert from, if the labels show one."""
+    if not labels.isdisjoint(("obj", "obl")):
+        return None
+    if labels <= CLEARNLP_LABELS and not labels.isdisjoint(CLEARNLP_RELATIONS):
+        return CLEARNLP
+    return None if labels.isdisjoint(V1_RELATIONS) else UD_1
 
 
 def _v2_label(label: str, upos: str) -> str:
