@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint spacy-model
 
 demo: .venv/.base
 	$(BIN)/synthlang transform examples/sample.conllu --order SOV --case overt
@@ -14,6 +14,13 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# spaCy's models are not on PyPI. Without this one, the tests that need it skip.
+spacy-model: .venv/.dev
+	$(BIN)/python -c "import importlib.metadata as m; m.version('en_core_web_sm')" 2> /dev/null || { \
+	    micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/spacy-model" --channel conda-forge --no-deps \
+	        spacy-model-en_core_web_sm=3.8 && \
+	    echo "$(CURDIR)/.venv/spacy-model" > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/spacy-model.pth"; }
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_letters
 
@@ -23,6 +24,16 @@ def data():
     if not os.environ.get("SYNTHLANG_TEST_DATA"):
         pytest.skip("SYNTHLANG_TEST_DATA is not set; see docs/development.md")
     return Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def spacy_model():
+    """The name of a real English pipeline."""
+    if not (find_spec("spacy") and find_spec("en_core_web_sm")):
+        pytest.skip(
+            "en_core_web_sm is missing; run `make spacy-model` or `python -m spacy download en_core_web_sm`"
+        )
+    return "en_core_web_sm"
 
 
 @pytest.fixture(scope="session")
