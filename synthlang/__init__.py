@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synthlang.corpus.exporters import export
     from synthlang.corpus.families.building import build
     from synthlang.corpus.families.manifest import verify
+    from synthlang.corpus.jobs import transform_file
     from synthlang.corpus.streams import pairs, parse, read, transform
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from synthlang.language.definition import Language
     from synthlang.language.rules import rule
     from synthlang.plugins import load_plugin
+    from synthlang.trees.passage import Passage, join
     from synthlang.trees.realization import Realization
     from synthlang.trees.sentence import Sentence, Word
 
@@ -33,6 +35,8 @@ _HOMES = {
     "corpus.streams": "pairs parse read transform",
     "errors": "InputError SynthlangError SynthlangWarning",
     "corpus.families.building": "build",
+    "corpus.jobs": "transform_file",
+    "trees.passage": "Passage join",
     "corpus.checking": "check",
     "corpus.exporters": "export",
     "corpus.families.manifest": "verify",
@@ -52,10 +56,10 @@ _HOMES = {
     "trees.sentence": "Sentence Word",
 }
 __all__ = [
-    "Derivation", "Draws", "Grammar", "InputError", "Language", "Realization", "Sentence", "SynthlangError",
-    "SynthlangWarning", "Word", "__version__", "build", "challenge", "check", "coverage", "export", "fit",
-    "generate", "load_plugin", "order_distance", "pairs", "parse", "read", "registry", "rule", "score",
-    "statistics", "toy", "transform", "verify",
+    "Derivation", "Draws", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
+    "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "challenge", "check", "coverage",
+    "export", "fit", "generate", "join", "load_plugin", "order_distance", "pairs", "parse", "read",
+    "registry", "rule", "score", "statistics", "toy", "transform", "transform_file", "verify",
 ]  # fmt: skip
 
 

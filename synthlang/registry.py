@@ -71,7 +71,7 @@ rules: Registry[type] = Registry(
     controls="caseless-pronouns invariant-article full-forms true-features drop-punctuation",
 )
 parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
-    "parser", "corpus.parsers", stanza="stanza"
+    "parser", "corpus.parsers", stanza="stanza", spacy="spacy", whitespace="none"
 )
 formats: "Registry[Format]" = Registry(
     "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl"

@@ -27,6 +27,8 @@ def test_formats_follow_the_extension(tmp_path):
         "words": ["lisbon", "a", "hilly", "city", "is", "."],
         "source_ids": [1, 3, 4, 5, 2, 6],
         "order": "SOV",
+        "sent_id": "sample-4",
+        "offsets": [[0, 6], [10, 11], [12, 17], [18, 22], [7, 9], [23, 24]],
     }
     assert lines(tmp_path / "a.align")[3] == "0-0 1-4 2-1 3-2 4-3 5-5"
     run("transform", SAMPLE, "--order", "shuffle", "-o", tmp_path / "a.conllu")
@@ -93,7 +95,7 @@ def test_terminal_gets_an_example_and_a_progress_bar():
     assert "For example" in result.stderr
     termios.tcsetwinsize(terminal, (24, 80))
     subprocess.run([*COMMAND, "transform", SAMPLE, "-o", os.devnull], stderr=terminal, check=True)
-    assert b"sentences/s" in os.read(main, 4096)
+    assert b"lines/s" in os.read(main, 4096)
 
 
 def test_importing_loads_nothing_heavy():

@@ -21,6 +21,16 @@ def test_parse_version_1():
     assert run("transform", FORMATS / "parse-1.conllu", "--order", "SOV").stdout == "\nwe it saw\nToo Long\n"
 
 
+def test_parse_version_2():
+    output = run("transform", FORMATS / "parse-2.conllu", "--agreement", "keep").stdout
+    assert output == '{"id": 1, "text": "# Title\\nRT: ask @Ivo now. we &amp; they run."}\n'
+
+
+def test_markup_version_1():
+    flags = ("--markup", FORMATS / "markup-1.toml", "--parser", "none")
+    assert run("transform", *flags, stdin="# A\nRT: Ask @Ivo\n").stdout == "# A\nRT: ask @Ivo\n"
+
+
 def test_grammar_version_1():
     grammar = synthlang.Grammar.load(FORMATS / "grammar-1" / "sample.scfg")
     assert [(d.text("en", ["flip"]), d.text("fr")) for d in grammar.enumerate()] == [

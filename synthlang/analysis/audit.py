@@ -10,6 +10,7 @@ from synthlang.analysis.faults import FaultFinder
 from synthlang.analysis.leaks import leaks
 from synthlang.analysis.words import without_punctuation
 from synthlang.language.definition import Language
+from synthlang.trees.context import placed
 from synthlang.trees.other_languages import lowered
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
@@ -62,7 +63,7 @@ def audit(
 ) -> Report:
     """The first language is the control."""
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
-    for index, sentence in enumerate(sentences):
+    for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]
         pieces = [tokenizer.count_pieces(out.text) if tokenizer else 0 for out in outs]
         for ledger, out, count in zip(ledgers, outs, pieces):

@@ -7,11 +7,13 @@ from click.core import ParameterSource
 from synthlang.cli import options
 
 _EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt --controlled"
-_PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", "device", "pretokenized", "max_words")}
+_PARSER_KEYS = {"parser": "name"} | {
+    key: key for key in "model model_dir device pretokenized max_words split_sentences markup protect".split()
+}
 
 
 @click.command("check", epilog=f"Example: {_EXAMPLE}")
-@click.argument("path", metavar="[INPUT|FAMILY.toml]", required=False)
+@click.argument("paths", metavar="[INPUT...|FAMILY.toml]", nargs=-1)
 @options.plugin
 @click.option(
     "--language", "names", multiple=True, metavar="NAME|FILE", help="Repeat it. The first is the control."
@@ -26,7 +28,7 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", "device",
 @options.on_error
 @options.parser
 def command(
-    path: str | None, names: list[str], tokenizer: str | None, as_json: bool, fail: bool, **given: Any
+    paths: list[str], names: list[str], tokenizer: str | None, as_json: bool, fail: bool, **given: Any
 ) -> None:
     """Report what else differs between languages."""
     from synthlang.analysis.appendix import appendix
@@ -34,15 +36,20 @@ def command(
 
     keys = ("controlled", "keep_together", "seed", "lang")
     overrides = {key: given[key] for key in keys if given[key] not in (None, ())}
-    if path and is_family(path):
-        source, languages = opened_family(path, names, overrides, _parser_changes(given))
+    if any(map(is_family, paths)):
+        if paths[1:] or given["field"] or given["kind"]:
+            raise click.UsageError("A family file names its own source, with its format and field.")
+        source, languages = opened_family(paths[0], names, overrides, _parser_changes(given))
         source.keep_broken |= given["on_error"] == "keep"
+        sentences = source.sentences()
     elif not names:
         raise click.UsageError(f"Name the languages, with the control first. For example:\n\n    {_EXAMPLE}")
     else:
         languages = named_languages(names, overrides)
-        source = options.source_from(path, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
-    report = check(source.sentences(), languages, tokenizer=tokenizer)
+        inputs = options.inputs_from(paths, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
+        languages = {name: inputs.parser.suited(language) for name, language in languages.items()}
+        sentences = inputs.sentences()
+    report = check(sentences, languages, tokenizer=tokenizer)
     click.echo(json.dumps(report, indent=1) if as_json else appendix(report), nl=as_json)
     if fail and (count := len(report["confounds"])):
         raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +11,7 @@ from synthlang import registry
 from synthlang.plugins import load_plugin
 
 if TYPE_CHECKING:
+    from synthlang.corpus.jobs import Inputs
     from synthlang.corpus.parsers import ParserSettings
     from synthlang.corpus.source import Source
     from synthlang.corpus.workers import Workers
@@ -60,9 +61,18 @@ directory = click.option("-o", "--output", required=True, metavar="DIR", help="T
 output = click.option(
     "-o", "--output", default="-", metavar="FILE", help="Where to write.  [default: standard output]"
 )
-input_kind = click.option(
-    "--from", "kind", type=choice("conllu", "text"), help="The input format.  [default: by content]"
+input_kind = group(
+    click.option(
+        "--from",
+        "kind",
+        type=choice("conllu", "text", "jsonl", "csv", "tsv", "parquet"),
+        help="The input format.  [default: by name and content]",
+    ),
+    click.option(
+        "--field", metavar="NAME|N", help="In records, the field or the column from 1.  [default: text]"
+    ),
 )
+inputs = click.argument("paths", metavar="[INPUT]...", nargs=-1)
 shard = click.option("--shard", metavar="I/N", help="Do only part I of N, with I from 1.")
 workers = group(
     click.option(
@@ -115,7 +125,14 @@ language = group(
         type=choice("remove", "keep", "lemma"),
         help="What becomes of verb forms.  [default: remove for English, else keep]",
     ),
-    click.option("--casing", type=choice("lower", "keep", "true"), help="Letter case.  [default: lower]"),
+    click.option(
+        "--casing", type=choice("lower", "keep", "true", "sentence"), help="Letter case.  [default: lower]"
+    ),
+    click.option(
+        "--spacing",
+        type=choice("words", "natural"),
+        help="How words are joined.  [default: words]",
+    ),
     click.option(
         "--controlled/--no-controlled",
         default=None,
@@ -134,20 +151,29 @@ lang = click.option("--lang", help="The language of the input.  [default: en]")
 parser = group(
     lang,
     click.option("--parser", type=Registered(registry.parsers), default="stanza", show_default=True),
+    click.option(
+        "--model", metavar="NAME", help="A spaCy pipeline, or a Stanza package such as default_fast."
+    ),
     click.option("--model-dir", metavar="DIR", help="A folder of Stanza models; nothing is downloaded."),
-    click.option("--device", default="auto", show_default=True, help="Where Stanza runs: cpu, cuda, mps..."),
+    click.option(
+        "--device", default="auto", show_default=True, help="Where the parser runs: cpu, cuda, mps..."
+    ),
+    click.option("--split-sentences", is_flag=True, help="A line or field may hold several sentences."),
+    click.option(
+        "--markup", multiple=True, metavar="NAME|FILE", help="europarl, wikitext, childes, moses or bpe."
+    ),
+    click.option("--protect", multiple=True, metavar="REGEX", help="What matches stays whole and unchanged."),
     click.option("--pretokenized", is_flag=True, help="Raw text is already split into words by spaces."),
     click.option(
         "--max-words",
         type=click.IntRange(min=1),
         default=300,
         show_default=True,
-        help="Longer raw lines pass through unparsed.",
+        help="Longer raw sentences pass through unparsed.",
     ),
 )
-_LANGUAGE_KEYS = (
-    "order per_clause case lexicon verb_marking agreement casing seed lang controlled keep_together".split()
-)
+_LANGUAGE_KEYS = """order per_clause case lexicon verb_marking agreement casing spacing seed lang controlled
+    keep_together""".split()
 
 
 def language_from(options: dict[str, Any]) -> "Language":
@@ -157,14 +183,19 @@ def language_from(options: dict[str, Any]) -> "Language":
     language = Language.load(options["language"], **given) if options["language"] else Language(**given)
     # A file may name the input's language, which the parser then needs too.
     options["lang"] = language.lang
-    return language
+    return language.without_trees() if options.get("parser") == "none" else language
+
+
+def inputs_from(paths: Sequence[str], options: dict[str, Any], example: str) -> "Inputs":
+    from synthlang.corpus.jobs import Inputs
+
+    paths = paths or [input_or_stdin(None, "a CoNLL-U file, raw text or a file of records", example)]
+    return Inputs(paths, options["kind"], options["on_error"], parser_from(options), options["field"])
 
 
 def source_from(path: str | None, options: dict[str, Any], example: str) -> "Source":
-    from synthlang.corpus.source import Source
-
-    path = input_or_stdin(path, "a CoNLL-U file or raw text with one sentence a line", example)
-    return Source(path, options["kind"], options["on_error"], parser_from(options))
+    inputs = inputs_from([path] if path else [], options, example)
+    return inputs.source(inputs.paths[0])
 
 
 def parser_from(options: dict[str, Any]) -> "ParserSettings":
@@ -173,8 +204,10 @@ def parser_from(options: dict[str, Any]) -> "ParserSettings":
     folder = options["model_dir"] and Path(options["model_dir"])
     # A cluster's workers have other working directories.
     folder = folder.absolute() if folder and options.get("scheduler") else folder
-    others = (options[key] for key in ("device", "pretokenized", "max_words"))
-    return ParserSettings(options["parser"], options["lang"] or "en", folder, *others)
+    keys = ("device", "pretokenized", "max_words", "model", "split_sentences", "markup", "protect")
+    return ParserSettings(
+        options["parser"], options["lang"] or "en", folder, **{key: options[key] for key in keys}
+    )
 
 
 def workers_from(options: dict[str, Any]) -> "Workers":

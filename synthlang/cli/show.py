@@ -24,6 +24,7 @@ def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, 
     from synthlang.analysis.terminal import coloured, legend
     from synthlang.files.writing import Outputs
     from synthlang.trees.arcs import html_page
+    from synthlang.trees.context import placed
     from synthlang.trees.realization import Realization
 
     if html and latex:
@@ -31,7 +32,7 @@ def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, 
     language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
     outs = [
         language.apply(sentence, index)
-        for index, sentence in islice(enumerate(source.sentences()), skip, skip + n)
+        for index, sentence in islice(placed(source.sentences()), skip, skip + n)
     ]
     if html:
         with Outputs([source.file.path, *language.files]) as outputs:

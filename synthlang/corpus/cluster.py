@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from synthlang.corpus.source import Chunk
+from synthlang.corpus.chunks import Chunk
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
 from synthlang.plugins import packed, unpacked
 from synthlang.version import __version__

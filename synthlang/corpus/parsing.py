@@ -3,11 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.parsers.lines import block_of
 from synthlang.corpus.shards import Shard
-from synthlang.corpus.source import Chunk, Source
+from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
@@ -18,17 +21,20 @@ from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Outputs, cannot_write, is_stream, refuse_overwriting
-from synthlang.trees.reader import unparsed_reason
+from synthlang.trees.blocks import PARSE_VERSION
 
 _FORMAT, _VERSION = "synthlang parse checkpoint", 1
 _RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
 
 
 def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
-    blocks = chunk.parsed()
-    tally = Tally(sentences=len(blocks))
-    tally.passed_through.update(filter(None, map(unparsed_reason, blocks)))
-    return "".join(blocks).encode(), tally
+    lines = list(chunk.parsed())
+    sentences = list(chain.from_iterable(lines))
+    # A checkpoint counts lines, however many sentences they hold.
+    tally = Tally(sentences=len(lines))
+    tally.passed_through.update(sentence.unparsed for sentence in sentences if sentence.unparsed)
+    version = "" if chunk.first_index else f"# global.synthlang = {PARSE_VERSION if chunk.has_parts else 1}\n"
+    return (version + "".join(map(block_of, sentences))).encode(), tally
 
 
 class _Checkpoint:
@@ -39,7 +45,8 @@ class _Checkpoint:
         self.tally, size = Tally(), 0
         if self._record.exists():
             saved = read_json(self._record, _FORMAT, _VERSION)
-            if changed := [key for key in settings if saved["settings"].get(key) != settings[key]]:
+            keys = [key for key in settings | saved["settings"] if key != "device"]
+            if changed := [key for key in keys if saved["settings"].get(key) != settings.get(key)]:
                 raise SynthlangError(
                     f"{folder} holds an unfinished parse, but the {' and the '.join(changed)} changed.\n"
                     "Go back to the earlier command to resume it, or pass --restart to discard it."
@@ -78,6 +85,17 @@ def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterat
         path.rmdir()
 
 
+def parse_key(source: Source, shard: Shard) -> dict[str, Any]:
+    """All that decides the parse."""
+    record = {"format": source.kind, "field": source.field} if source.record_kind else {}
+    return {
+        "input": file_digest(source.file.path),
+        "shard": list(shard),
+        **source.parser.fingerprint(),
+        **record,
+    }
+
+
 def parse_file(
     source: Source,
     output: PathLike,
@@ -110,8 +128,7 @@ def parse_file(
                 total += tally
         return total, 0
 
-    settings = {"input": file_digest(source.file.path), "shard": list(shard), **source.parser.fingerprint()}
-    with _checkpoint(Path(output), settings, restart) as checkpoint:
+    with _checkpoint(Path(output), parse_key(source, shard), restart) as checkpoint:
         resumed_at = checkpoint.tally.sentences
         for data, tally in parsed(resumed_at):
             checkpoint.add(data, tally)

@@ -18,8 +18,8 @@ from queue import SimpleQueue
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
+from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.process import take_over_process
-from synthlang.corpus.source import Chunk
 from synthlang.errors import SynthlangError
 from synthlang.plugins import packed, unpacked
 

@@ -25,11 +25,8 @@ class Shard(NamedTuple):
             raise SettingError(f"Cannot read the shard {text!r}. Write I/N with I from 1 to N, as in 1/8.")
         return cls(int(found[1]), int(found[2]))
 
-    def span(self, total: int, unit: int = 1) -> range:
-        """This shard's indices. Every cut falls on a multiple of `unit`."""
-        units = -(-total // unit)
-        start, stop = (min(total, units * cut // self.of * unit) for cut in (self.number - 1, self.number))
-        return range(start, stop)
+    def span(self, total: int) -> range:
+        return range(total * (self.number - 1) // self.of, total * self.number // self.of)
 
 
 @contextmanager

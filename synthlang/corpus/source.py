@@ -1,86 +1,36 @@
 """An input file, told apart by content and cut into chunks that can be worked on anywhere."""
 
+import json
+import os
 import re
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
+from typing import Any
 
-from synthlang.corpus.parsers import BATCH_LINES, ParserSettings, unparsed_block
+from synthlang.corpus.chunks import Chunk, batches
+from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name
+from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
+from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
+from synthlang.corpus.records.delimited import Delimited
 from synthlang.corpus.shards import Shard
-from synthlang.errors import InputError, one_of
-from synthlang.files.compression import content_suffix
+from synthlang.corpus.suspicions import Suspicions
+from synthlang.errors import InputError, SettingError, SynthlangWarning, one_of
 from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
-from synthlang.trees.blocks import MAX_WORDS, PARSE_VERSION, Record, conllu_records, split_joined, too_long
-from synthlang.trees.reader import read_sentence
+from synthlang.trees.blocks import Record, conllu_records, split_joined
+from synthlang.trees.context import PART_KEY
 from synthlang.trees.schemes import scheme_of
 from synthlang.trees.sentence import Sentence
 
 CHUNK_SENTENCES = 2000
-_GROUP_SENTENCES = 24
 _CHUNK_BYTES = 4 << 20
-_CONLLU_COMMENT = re.compile(rb"#\s*(sent_id|text|global\.columns)\s*=")
-_CONLLU_ROW = re.compile(
-    rb"\d+([-.]\d+)?\t[^\t]*\t[^\t]*\t"  # at least four tab-separated cells
-    rb"|\s*\d+([-.]\d+)?(\s+\S+){2,3}\s+([A-Z$]+|_)\s.*\s(\d+\s+[A-Za-z:]+|_\s+_)\s+(_|\d+:\S+)(\s|$)"
-)
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Consecutive sentences as bytes, which are cheaper to send than parsed ones."""
-
-    name: str
-    first_index: int
-    records: list[Record]
-    parser: ParserSettings | None
-    keep_broken: bool
-    given: Sequence[Sentence] = ()
-    scheme: str | None = None
-
-    def sentences(self) -> Iterator[Sentence]:
-        if self.given:
-            return iter(self.given)
-        records = self.records
-        if self.parser:
-            records = [Record(raw.line, block.encode()[:-2]) for raw, block in zip(records, self.parsed())]
-        name, keep_broken = self.name, self.keep_broken
-        return (read_sentence(record, name, keep_broken, False, self.scheme) for record in records)
-
-    def groups(self) -> Iterator[tuple[list[Sentence], int]]:
-        """A few sentences at a time, as many as stay in the processor's cache, with the first one's index."""
-        sentences, index = self.sentences(), self.first_index
-        while group := list(islice(sentences, _GROUP_SENTENCES)):
-            yield group, index
-            index += len(group)
-
-    def parsed(self) -> list[str]:
-        """Raw lines as CoNLL-U blocks."""
-        assert self.parser
-        lines, broken = [], {}
-        for at, (line, data, _) in enumerate(self.records):
-            try:
-                lines.append(decode(data, self.name, line))
-            except InputError:
-                if not self.keep_broken:
-                    raise
-                lines.append("")
-                broken[at] = unparsed_block(
-                    data.decode(errors="replace"), "invalid UTF-8", self.first_index + at
-                )
-            if len(data) > MAX_WORDS and len(data.split()) > MAX_WORDS:
-                raise too_long(self.name, line)
-        blocks = []
-        for start in range(0, len(lines), BATCH_LINES):
-            blocks += self.parser.blocks(lines[start : start + BATCH_LINES], self.first_index + start)
-        blocks = [broken.get(at, block) for at, block in enumerate(blocks)]
-        if self.first_index == 0:
-            blocks[0] = f"# global.synthlang = {PARSE_VERSION}\n{blocks[0]}"
-        return blocks
+_PART = re.compile(rb"^%b(\d{1,9})/(\d{1,9})$" % PART_KEY.encode(), re.MULTILINE)
+_RECORD = re.compile(rb'^# record = \["(\w+)", ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 
 class Source:
-    """CoNLL-U or raw text, read once."""
+    """CoNLL-U, raw text or a file of records, read once. It counts in lines, of which a record is one."""
 
     def __init__(
         self,
@@ -89,64 +39,183 @@ class Source:
         on_error: str = "stop",
         parser: ParserSettings | None = None,
         shown_as: PathLike | None = None,
+        field: str | int | None = None,
     ) -> None:
         self.file = TextFile(path, shown_as)
         self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
         self.parser = parser or ParserSettings()
-        pieces = self.file.pieces()
+        self.field = DEFAULT_FIELD if field is None else str(field)
+        # A table's, which goes out with its first record, or alone if there is none.
+        self.header = ""
+        kind = kind and one_of("input format", kind, KINDS)
+        if kind == "text" and field is not None:
+            raise SettingError("Plain text has no fields. Leave out --field or --from text.")
+        kind = kind or ("parquet" if _is_parquet(self.file.path) else None)
+        if (
+            self.parser.split_sentences
+            or field is not None
+            or (kind or kind_of_name(self.file.name)) in RECORD_KINDS
+        ):
+            self.file.max_line_bytes = MAX_RECORD_BYTES
+        pieces = iter(()) if kind == "parquet" else self.file.pieces()
         head = next(pieces, b"")
         self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
-        self.is_raw = (
-            one_of("input format", kind, ("conllu", "text")) == "text" if kind else not self._is_conllu(head)
-        )
+        self.kind = kind or kind_of(self.file.name, head, field is not None)
+        self.is_raw = self.kind != "conllu"
         is_old = not self.is_raw and b"\tobj\t" not in head
         self.scheme = scheme_of(head.decode(errors="replace")) if is_old else None
         if kind != "text" and head.count(b"\n") == 1 and re.search(rb"\r\d+\t[^\t\r]+\t", head):
             raise cr_line_ends(self.file.name, 1)
+        # What the records were, for a saved parse too.
+        self.record_kind = self.kind if self.kind in RECORD_KINDS else None
+        self.has_parts = self.parser.has_parts or self.record_kind is not None
+        if not self.is_raw:
+            self._look_at_parse(head, field is not None)
+        if self.has_parts:
+            self.file.max_line_bytes = MAX_RECORD_BYTES
 
-    def _is_conllu(self, head: bytes) -> bool:
-        if content_suffix(self.file.path) in (".conllu", ".conllup") and not head.strip():
-            return True
-        lines = [line for line in head.split(b"\n", 2000)[:2000] if line.strip()]
-        rows = [line for line in lines if not line.startswith(b"#")][:5]
-        if lines and any(map(_CONLLU_COMMENT.match, lines[: lines.index(rows[0])] if rows else lines)):
-            return True
-        return any(_CONLLU_ROW.match(row[:2000]) for row in rows)
+    def _look_at_parse(self, head: bytes, has_field: bool) -> None:
+        self.has_parts = _PART.search(head, 0, 1 << 20) is not None
+        if self.has_parts and (found := _RECORD.search(head)):
+            self.record_kind = found[1].decode()
+            self.field = json.loads(found[2]) if self.record_kind == "parquet" else self.field
+        if has_field and not self.record_kind:
+            raise InputError(
+                self.file.name, None, "this is CoNLL-U, which has no fields", "Leave out --field."
+            )
+        if self.parser.has_parts and not self.has_parts:
+            message = (
+                f"{self.file.name} is parsed already, so its sentences are not split and no markup is seen."
+            )
+            warnings.warn(message, SynthlangWarning, stacklevel=1)
+
+    def rows(self) -> Iterator[Row]:
+        """Of raw input."""
+        if self.kind == "text":
+            return (Row(number, line) for number, line in enumerate(split_lines(self._pieces), 1))
+        if self.kind == "parquet":
+            return parquet.rows(self.file.path, self.field)
+        if self.kind == "jsonl":
+            return json_lines.rows(self._decoded(), self.file.name, self.field)
+        return self.table().rows()
+
+    def table(self) -> Delimited:
+        table = Delimited(self._decoded(), self.file.name, self.kind, self.field)
+        self.header = table.header
+        return table
+
+    def _decoded(self) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(split_lines(self._pieces), 1):
+            yield number, decode(line, self.file.name, number)
+
+    def texts(self) -> Iterator[str]:
+        return (decode(row.data, self.file.name, row.line) for row in self.rows())
+
+    def other_fields(self) -> Iterator[dict[str, Any]]:
+        """Each whole record."""
+        if self.kind == "parquet":
+            return parquet.records(self.file.path)
+        return (
+            json_lines.records(self._decoded(), self.file.name)
+            if self.kind == "jsonl"
+            else self.table().records()
+        )
 
     def records(self) -> Iterator[Record]:
         if self.is_raw:
-            return (Record(number, line) for number, line in enumerate(split_lines(self._pieces), 1))
+            return (Record(row.line, row.data) for row in self.rows())
         records = conllu_records(self._pieces, self.file.name)
         return split_joined(records) if self.keep_broken else records
+
+    def _lines_of_parse(self) -> Iterator[list[Record]]:
+        line: list[Record] = []
+        for record in self.records():
+            found = _PART.search(record.data)
+            part, parts = map(int, found.groups()) if found else (1, 1)
+            if part != len(line) + 1:
+                cause = f"this is sentence {part} of its line, where sentence {len(line) + 1} is due"
+                raise InputError(self.file.name, record.line, cause, "Were sentences removed from the parse?")
+            line.append(record)
+            if part >= parts:
+                yield line
+                line = []
+        if line:
+            raise InputError(self.file.name, line[-1].line, "the parse ends before its last line does")
 
     def sentences(self) -> Iterator[Sentence]:
         return (sentence for chunk in self.chunks(200) for sentence in chunk.sentences())
 
-    def count(self) -> int:
-        """The number of sentences, from a separate reading of the file."""
+    def again(self) -> "Source":
+        """For a separate reading of the file."""
         again = copy(self)
-        again._pieces = TextFile(self.file.path, self.file.name).pieces()
-        return sum(1 for _ in again.records())
+        again.file = TextFile(self.file.path, self.file.name, self.file.max_line_bytes)
+        again._pieces = again.file.pieces()
+        return again
+
+    def count(self) -> int:
+        again = self.again()
+        return sum(
+            1 for _ in (again._lines_of_parse() if self.has_parts and not self.is_raw else again.records())
+        )
 
     def span(self, shard: Shard) -> range:
-        return shard.span(self.count(), BATCH_LINES if self.is_raw else 1)
+        if not self.is_raw:
+            return shard.span(self.count())
+        starts = [0, *accumulate(map(len, batches(self.again().rows(), self.has_parts)))]
+        own = shard.span(len(starts) - 1)
+        return range(starts[own.start], starts[own.stop])
 
     def chunks(self, size: int | None = None, span: range | None = None) -> Iterator[Chunk]:
-        if self.is_raw:
-            size = -(-(size or 1) // BATCH_LINES) * BATCH_LINES
-        size = size or CHUNK_SENTENCES
         start, stop = (0, None) if span is None else (span.start, span.stop)
-        index, weight = start, 0
-        records: list[Record] = []
-        for record in islice(self.records(), start, stop):
-            records.append(record)
-            weight += len(record.data)
-            if len(records) == size or (weight > _CHUNK_BYTES and not self.is_raw):
-                yield self._chunk(index, records)
-                index, weight, records = index + len(records), 0, []
-        if records:
-            yield self._chunk(index, records)
+        if self.is_raw:
+            return raw_chunks(
+                self.file.name,
+                islice(self.rows(), start, stop),
+                self.parser,
+                size,
+                start,
+                self.has_parts,
+                self.keep_broken,
+            )
+        return self._parsed_chunks(size or CHUNK_SENTENCES, start, stop)
 
-    def _chunk(self, index: int, records: list[Record]) -> Chunk:
-        parser = self.parser if self.is_raw else None
-        return Chunk(self.file.name, index, records, parser, self.keep_broken, scheme=self.scheme)
+    def _parsed_chunks(self, size: int, start: int, stop: int | None) -> Iterator[Chunk]:
+        lines = islice(self._lines_of_parse() if self.has_parts else zip(self.records()), start, stop)
+        while True:
+            records: list[Record] = []
+            count = weight = 0
+            for line in lines:
+                records += line
+                count, weight = count + 1, weight + len(line[0].data)
+                if len(records) >= size or weight > _CHUNK_BYTES:
+                    break
+            if not records:
+                return
+            yield Chunk(
+                self.file.name, start, records, None, self.keep_broken, (), self.scheme, (), self.has_parts
+            )
+            start += count
+
+
+def raw_chunks(
+    name: str,
+    rows: Iterator[Row],
+    parser: ParserSettings,
+    size: int | None = None,
+    start: int = 0,
+    has_parts: bool = False,
+    keep_broken: bool = False,
+) -> Iterator[Chunk]:
+    """Each is a whole number of the parser's batches."""
+    suspicions, groups = Suspicions(name, parser), batches(rows, has_parts)
+    while some := list(chain.from_iterable(islice(groups, -(-(size or 1) // BATCH_LINES)))):
+        suspicions.look_at(some)
+        yield Chunk(name, start, parser=parser, keep_broken=keep_broken, rows=some, has_parts=has_parts)
+        start += len(some)
+
+
+def _is_parquet(path: str) -> bool:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as file:
+        return file.read(5) == b"PAR1\x15" or kind_of_name(path) == "parquet"

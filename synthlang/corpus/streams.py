@@ -5,11 +5,14 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
+from io import IOBase
 from itertools import chain, count, islice
 from typing import Any, TypeVar
 
+from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
-from synthlang.corpus.source import Chunk, Source
+from synthlang.corpus.records import Row
+from synthlang.corpus.source import Source, raw_chunks
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SynthlangWarning
@@ -17,7 +20,7 @@ from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
 from synthlang.language.minimal_pairs import VIOLATIONS, Pair, minimal_pairs
-from synthlang.trees.blocks import Record
+from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
@@ -40,29 +43,40 @@ def parse(
     max_words: int = 300,
     parser: str = "stanza",
     workers: int = 1,
+    model: str | None = None,
+    split_sentences: bool = False,
+    markup: str | Iterable[str] = (),
+    protect: str | Iterable[str] = (),
 ) -> Iterator[Sentence]:
-    """One sentence for each line of raw text, blank and over-long lines included."""
+    """The sentences of each line of raw text. Blank and over-long lines keep their place.
+
+    A line is one sentence, unless `split_sentences`, `markup` or `protect` is given. Then newlines
+    inside it part sentences too, and `join` puts them together again.
+    """
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
-    given = {"name": parser, "lang": lang, "model_dir": model_dir, "device": device}
-    given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words)}  # type: ignore[dict-item]
-    settings = converted(given, ParserSettings)
-    chunks = (
-        Chunk("the lines", at, list(map(_record, some, count(at + 1))), settings, False)
-        for at, some in _batches(lines)
+    given: dict[str, Any] = {"name": parser, "lang": lang, "model_dir": model_dir, "device": device}
+    given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
+    settings = converted(
+        given | {"split_sentences": split_sentences, "markup": markup, "protect": protect}, ParserSettings
     )
+    # The lines of an open file still have their ends.
+    rows = map(
+        _row, (line.removesuffix("\n") for line in lines) if isinstance(lines, IOBase) else lines, count(1)
+    )
+    chunks = raw_chunks("The text", rows, settings, has_parts=settings.has_parts)
     return chain.from_iterable(Workers(workers).map(_sentences_of, chunks))
 
 
-def _batches(items: Iterable[T]) -> Iterator[tuple[int, list[T]]]:
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
     items = iter(items)
-    return zip(count(0, BATCH_LINES), iter(lambda: list(islice(items, BATCH_LINES)), []))
+    return iter(lambda: list(islice(items, BATCH_LINES)), [])
 
 
-def _record(line: object, number: int) -> Record:
+def _row(line: object, number: int) -> Row:
     if not isinstance(line, str):
         raise TypeError(f"Line {number} is {line!r}, and parse takes strings")
-    return Record(number, line.lstrip("\ufeff").encode(errors="surrogatepass"))
+    return Row(number, line.lstrip("\ufeff").encode(errors="surrogatepass"))
 
 
 def _sentences_of(chunk: Chunk) -> list[Sentence]:
@@ -89,10 +103,13 @@ def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1
 def _transformed(
     sentences: Iterator[Sentence], language: Language, workers: Workers
 ) -> Iterator[Realization]:
-    tally, outs = Tally(), map(language.apply, sentences, count())
+    tally, outs = Tally(), (language.apply(sentence, index) for index, sentence in placed(sentences))
     if workers.count != 1:
-        chunks = (Chunk("the sentences", at, [], None, False, some) for at, some in _batches(sentences))
-        outs = chain.from_iterable(workers.map(partial(_realizations_of, language), chunks))  # type: ignore[assignment]
+        chunks = (
+            Chunk("the sentences", some[0][0], given=[sentence for _, sentence in some])
+            for some in _batches(placed(sentences))
+        )
+        outs = (out for done in workers.map(partial(_realizations_of, language), chunks) for out in done)
     for out in outs:
         tally.count(out)
         yield out
@@ -101,7 +118,7 @@ def _transformed(
 
 
 def _realizations_of(language: Language, chunk: Chunk) -> list[Realization]:
-    return language.apply_all(chunk.given, chunk.first_index)
+    return [language.apply(sentence, chunk.first_index + at) for at, sentence in placed(chunk.given)]
 
 
 def pairs(
@@ -109,7 +126,7 @@ def pairs(
 ) -> Iterator[Pair]:
     """Minimal pairs in `language`, with BLiMP's keys. Takes the sentences that `transform` takes."""
     language, numbers = as_language(language), count()
-    for index, sentence in enumerate(as_sentences(sentences)):
+    for index, sentence in placed(as_sentences(sentences)):
         for pair in minimal_pairs(
             language, sentence, index, [violations] if isinstance(violations, str) else violations
         ):

@@ -18,6 +18,7 @@ _SAMPLED_SENTENCES = 300
 @dataclass
 class Tally:
     sentences: int = 0
+    lines: int = 0
     with_clause: int = 0
     with_words: int = 0
     clauses_reordered: int = 0
@@ -47,7 +48,7 @@ class Tally:
         if source.has_unknown_tags:
             roles = (relation for tag, relation in zip(source.upos, source.relations) if tag not in UPOS)
             self.untagged_arguments += sum(role in ("nsubj", "obj", "iobj") for role in roles)
-        if not self.with_clause and out.clauses:
+        if not self.with_clause and not out.core.triggers.isdisjoint(source.relations) and out.clauses:
             self.with_clause = 1
         if not self.with_words and source.forms.count("_") < len(source):
             self.with_words = 1
@@ -74,7 +75,7 @@ class Tally:
 
     def summary(self) -> str:
         parts = [
-            f"{self.sentences:,} sentences",
+            f"{self.sentences:,} sentences" + f" in {self.lines:,} lines" * (0 < self.lines < self.sentences),
             f"{self.clauses_reordered:,} clauses reordered",
             f"{self.arguments_marked:,} arguments marked",
             f"{self.passed_through.total():,} passed through{reasons(self.passed_through)}",
@@ -93,7 +94,7 @@ class Tally:
                 f"{self.unknown_labels.total():,} words have labels of another scheme than Universal "
                 f"Dependencies ({labels}). They were not treated as subjects or objects; convert them to UD."
             )
-        if self.sentences and not self.with_clause:
+        if self.sentences and not self.with_clause and language.needs_trees:
             found.append("No clause was recognised in the whole input, so none was reordered or marked.")
         if self.sentences > self.passed_through.total() and not self.with_words:
             found.append(

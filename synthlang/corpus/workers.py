@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -9,8 +10,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
-from synthlang.corpus.source import Chunk
-from synthlang.errors import SettingError
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.memory import free_megabytes
+from synthlang.errors import SettingError, SynthlangWarning
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -68,6 +70,11 @@ class Workers:
         is_large = len(head) >= (_LARGE_RAW if parser else _LARGE_PARSED)
         on_one_device = parser is not None and parser.device not in ("auto", "cuda", "cpu")
         count = self.count or ((len(gpus) or usable_cores()) if is_large and not on_one_device else 1)
+        if parser and count > 1 and count > (fitting := max(1, free_megabytes() // parser.megabytes())):
+            if self.count:
+                message = f"{count} workers with this parser may run out of memory. {fitting} would fit."
+                warnings.warn(message, SynthlangWarning, stacklevel=1)
+            count = self.count or fitting
         if len(head) < _LARGE_PARSED:
             count = min(count, len(head))
         if count == 1:

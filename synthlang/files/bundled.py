@@ -32,6 +32,6 @@ class Bundle(NamedTuple):
 
 
 GRAMMARS, VOCABULARIES = (Bundle("synthlang.grammars", "", suffix) for suffix in (".scfg", ".csv"))
-LANGUAGES, EXPERIMENTS = (
-    Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments")
+LANGUAGES, EXPERIMENTS, MARKUPS = (
+    Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments", "corpus")
 )

@@ -25,8 +25,10 @@ _WIDE_ENCODINGS = {
 class TextFile:
     """A path, or `-` for standard input, read once."""
 
-    def __init__(self, path: PathLike, shown_as: PathLike | None = None) -> None:
-        self.path = os.fspath(path)
+    def __init__(
+        self, path: PathLike, shown_as: PathLike | None = None, max_line_bytes: int = MAX_LINE_BYTES
+    ) -> None:
+        self.path, self.max_line_bytes = os.fspath(path), max_line_bytes
         name = os.fspath(shown_as or path)
         self.name = "standard input" if name == "-" else name
         self.fraction_read: float | None = None
@@ -42,11 +44,12 @@ class TextFile:
             data = rest + data
             first_end = data.find(b"\n")
             # Reads are shorter than the limit, so only a line that spans them can be over it.
-            if (len(data) if first_end < 0 else first_end) > MAX_LINE_BYTES:
+            if (len(data) if first_end < 0 else first_end) > self.max_line_bytes:
                 if data.count(b"\r", 0, MAX_LINE_BYTES) > 1:
                     raise cr_line_ends(self.name, self._lines_read + 1)
-                cause = "the line is longer than the limit of 1 MB"
-                raise InputError(self.name, self._lines_read + 1, cause, "Give one sentence a line.")
+                cause = f"the line is longer than the limit of {self.max_line_bytes >> 20} MB"
+                advice = "Give one sentence a line. With --split-sentences or --field, a line may have 64 MB."
+                raise InputError(self.name, self._lines_read + 1, cause, advice)
             cut = data.rfind(b"\n") + 1
             rest = data[cut:]
             if cut:

@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
+from itertools import groupby, islice, starmap
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,21 +23,28 @@ from synthlang.language.rules.agreement import (
     remove_agreement,
 )
 from synthlang.language.rules.case import VERB_MARKINGS, CaseMarking
-from synthlang.language.rules.casing import lower_case, true_case
+from synthlang.language.rules.casing import lower_case, sentence_case, true_case
 from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
 from synthlang.language.signatures import signature_of
 from synthlang.plugins import is_ours, packed, unpacked
 from synthlang.trees.clause import CORE, ClauseFinder, finder_for
+from synthlang.trees.context import draw_key, placed
 from synthlang.trees.convert import as_sentence, looks_like_conllu
 from synthlang.trees.english import is_english, language_code
 from synthlang.trees.labels import RELATIONS
+from synthlang.trees.passage import Passage
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
 from synthlang.version import __version__
 
 _AGREEMENTS: dict[str, Rule | None] = {"remove": remove_agreement, "keep": None, "lemma": lemmatize_verbs}
-_CASINGS: dict[str, Rule | None] = {"lower": lower_case, "keep": None, "true": true_case}
+_CASINGS: dict[str, Rule | None] = {
+    "lower": lower_case,
+    "keep": None,
+    "true": true_case,
+    "sentence": sentence_case,
+}
 _STEP_NAMES = {
     step: f"{key}:{name}"
     for key, steps in (("agreement", _AGREEMENTS), ("casing", _CASINGS))
@@ -67,6 +76,7 @@ class Language:
         rules: Iterable[Rule | Mapping[str, Any] | str] = (),
         controlled: bool = False,
         keep_together: Iterable[str] = (),
+        spacing: str = "words",
     ) -> None:
         if isinstance(rules, str | Mapping) or callable(rules):
             raise TypeError("rules is a list of rules, even if there is only one")
@@ -81,6 +91,7 @@ class Language:
         )
         if isinstance(per_clause, str) or isinstance(controlled, str):
             raise TypeError("per_clause and controlled are True or False")
+        self.spacing = _chosen("spacing", spacing, ("words", "natural"))
         own = list(map(as_rule, rules))
         # With no case or order of its own to refine, a setting goes to the rule that has one.
         if case == "none" and any(isinstance(rule, CaseMarking) for rule in own):
@@ -108,6 +119,7 @@ class Language:
             "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing, "lang": lang,
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
             "controlled": bool(controlled), "keep_together": self.core.keep_together,
+            "spacing": self.spacing,
         }  # fmt: skip
 
     @classmethod
@@ -130,6 +142,7 @@ class Language:
         """A raw or parsed sentence in this language, or a list of them. Takes `parse`'s options.
 
         Without an `index`, a sentence's draws come from its own text, so rows can be done one at a time.
+        With `split_sentences`, `markup` or `protect`, each result is a `Passage`.
         """
         is_batch = type(text) in (list, tuple)
         items = list(text) if is_batch else [text]
@@ -137,21 +150,36 @@ class Language:
             at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
         }
         # Parsers live in a higher layer, so they are reached as a user would reach them.
-        parsed = dict(
-            zip(raw, import_module("synthlang").parse(raw.values(), **{"lang": self.lang} | parsing))
-        )
-        sentences = [parsed[at] if at in raw else as_sentence(item, at) for at, item in enumerate(items)]
+        options = {"lang": self.lang} | parsing
+        parsed = groupby(placed(import_module("synthlang").parse(raw.values(), **options)), itemgetter(0))
+        found = {at: [sentence for _, sentence in line] for at, (_, line) in zip(raw, parsed)}
+        lines = [found.get(at) or [as_sentence(item, at)] for at, item in enumerate(items)]
+        language = self.without_trees() if raw and parsing.get("parser") == "none" else self
         if index is None:
+            sentences = [sentence for line in lines for sentence in line]
             keys = [f"text {''.join(sentence.forms)}" for sentence in sentences]
-            outs = self._applied([Realization(sentence, 0, self.core) for sentence in sentences], keys)
+            done = iter(
+                language._applied([Realization(sentence, 0, self.core) for sentence in sentences], keys)
+            )
+            passages = [Passage(list(islice(done, len(line)))) for line in lines]
         else:
-            outs = self.apply_all(sentences, _whole("index", index))
+            passages = language.apply_lines(lines, _whole("index", index))
+        is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
+        outs = passages if is_joined else [passage.sentences[0] for passage in passages]
         return outs if is_batch else outs[0]
 
     def apply(self, sentence: Any, index: int) -> Realization:
         """One sentence in this language. `index`, its place in the corpus from 0, decides its draws."""
         index = _whole("index", index)
-        return self.apply_all([as_sentence(sentence, index)], index)[0]
+        sentence = as_sentence(sentence, index)
+        return self._applied([Realization(sentence, index, self.core)], [draw_key(sentence, index)])[0]
+
+    def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
+        """Consecutive lines or records, each given as its sentences."""
+        places = [(sentence, index) for index, line in enumerate(lines, first_index) for sentence in line]
+        outs = [Realization(sentence, index, self.core) for sentence, index in places]
+        done = iter(self._applied(outs, starmap(draw_key, places)))
+        return [Passage(list(islice(done, len(line)))) for line in lines]
 
     def apply_all(self, sentences: Sequence[Sentence], first_index: int) -> list[Realization]:
         """Consecutive sentences. One step over several of them runs a fifth faster than the reverse."""
@@ -162,6 +190,8 @@ class Language:
 
     def _applied(self, outs: list[Realization], keys: Iterable[int | str]) -> list[Realization]:
         parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
+        for out in outs if self.spacing != "words" else ():
+            out.spacing = self.spacing
         try:
             for rule in self.rules:
                 for out, draws in parsed:
@@ -178,6 +208,24 @@ class Language:
             rule(out, draws)
         return draws.is_used
 
+    @property
+    def needs_trees(self) -> bool:
+        return any(map(_needs_tree, self.rules))
+
+    def without_trees(self) -> "Language":
+        """For text that is only split at white space. Agreement stays, unless its removal was asked for."""
+        is_default = self._arguments["agreement"] is None
+        rules = tuple(rule for rule in self.rules if not (is_default and rule is remove_agreement))
+        for rule in filter(_needs_tree, rules):
+            raise SettingError(
+                f"The parser 'none' gives no tags or trees, and {_name_of(rule)} "
+                "needs them.\nChoose --parser stanza or spacy."
+            )
+        language = self.with_seed(self.seed)
+        language.rules, language._arguments = rules, self._arguments | {"agreement": "keep"}
+        vars(language).pop("_rule_signatures", None)
+        return language
+
     def with_seed(self, seed: int) -> "Language":
         reseeded = object.__new__(type(self))
         vars(reseeded).update(vars(self))
@@ -187,7 +235,7 @@ class Language:
     @cached_property
     def _rule_signatures(self) -> list[str]:
         """Kept, since a user's rule may gather state as it runs."""
-        return [(is_ours(rule) and _STEP_NAMES.get(rule)) or signature_of(rule) for rule in self.rules]
+        return list(map(_name_of, self.rules))
 
     @property
     def signature(self) -> str:
@@ -197,6 +245,7 @@ class Language:
             ("subjects", self.core.subjects, CORE.subjects),
             ("objects", self.core.objects, CORE.objects),
             ("lang", [self.core.lang], [CORE.lang]),
+            ("spacing", [self.spacing], ["words"]),
             ("keep-together", self.core.keep_together, ()),
         ):
             if ours != usual:
@@ -220,6 +269,14 @@ def as_language(given: Any) -> Language:
     if not isinstance(given, Language):
         raise TypeError(f"Expected a Language, or the name or file of one, not {type(given).__name__}")
     return given
+
+
+def _needs_tree(rule: Rule) -> bool:
+    return rule is not lower_case and getattr(rule, "needs_tree", True)
+
+
+def _name_of(rule: Rule) -> str:
+    return (is_ours(rule) and _STEP_NAMES.get(rule)) or signature_of(rule)
 
 
 def _whole(name: str, number: Any) -> int:

@@ -18,7 +18,7 @@ KEYS: dict[str, Any] = {
     "order": str | dict[str, Any],
     "per_clause": bool,
     "lexicon": Path,
-    **dict.fromkeys(("case", "verb_marking", "agreement", "casing"), str),
+    **dict.fromkeys(("case", "verb_marking", "agreement", "casing", "spacing"), str),
     **dict.fromkeys(("subjects", "objects"), tuple[Relation, ...]),
     "rules": list[Any],
     "controlled": bool,

@@ -1,6 +1,7 @@
 """A marked word cut into its morphs, as UD's MSeg and MGloss hold them."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -11,8 +12,11 @@ class Morph(NamedTuple):
 
 def affix_morphs(text: str, noted: Sequence[Morph]) -> list[Morph]:
     """An affix that a rule set without a gloss is its own."""
-    is_whole = "".join(morph.text for morph in noted) == text
-    return [morph for morph in (noted if is_whole else [Morph(text, text)]) if morph.text]
+    if "".join(morph.text for morph in noted).lower() != text.lower():
+        return [Morph(text, text)] if text else []
+    # Taken from the text, since a rule may have given it a capital.
+    ends = accumulate(len(morph.text) for morph in noted)
+    return [Morph(text[end - len(own) : end], gloss) for (own, gloss), end in zip(noted, ends) if own]
 
 
 def gloss_items(morphs: Sequence[Morph]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from synthlang.errors import InputError
 from synthlang.files.reading import decode
 from synthlang.trees.blocks import COLUMNS, MAX_WORDS, Record, too_long
 from synthlang.trees.schemes import convert
-from synthlang.trees.sentence import BLANK, ROOT, Range, Sentence, word_in_cycle
+from synthlang.trees.sentence import BLANK, MARKUP, ROOT, Range, Sentence, word_in_cycle
 
 KEEP_ADVICE = "Fix the tree, or pass --on-error keep to copy such sentences unchanged."
 _USUAL_LENGTH = 400
@@ -144,8 +144,8 @@ def _read_by_row(text: str, columns: tuple[str, ...], ignore_heads: bool) -> Sen
             cause = f"the range {first + 1}-{last + 1} does not fit a sentence of {len(words)} words"
             raise _FaultError(row, "bad range", cause)
     marked = unparsed_reason(comments)
-    if not words or marked == BLANK:
-        return Sentence.without_tree([], BLANK, comments)
+    if not words or marked in (BLANK, MARKUP):
+        return Sentence.without_tree([], MARKUP if marked == MARKUP else BLANK, comments)
     _, forms, lemmas, upos, xpos, feats, heads, deprels, _, misc = map(list, zip(*words))
     parents = [ROOT] * len(heads) if ignore_heads else _parents(heads, word_rows)
     sentence = Sentence(

@@ -7,16 +7,19 @@ from typing import Any
 
 from synthlang.trees.agreement_records import agreement_records
 from synthlang.trees.clause import CORE, Argument, Clause, ClauseFinder
+from synthlang.trees.context import context_of
 from synthlang.trees.frame import is_undisturbed
 from synthlang.trees.fronting import with_fronted_first
 from synthlang.trees.glosses import Morph, affix_morphs, gloss_items
 from synthlang.trees.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, with_insertions
+from synthlang.trees.offsets import word_offsets
 from synthlang.trees.other_languages import cased_like
 from synthlang.trees.placing import framed
 from synthlang.trees.sentence import ROOT, Sentence
+from synthlang.trees.spacing import natural_text
 from synthlang.trees.spans import retagged
 from synthlang.trees.units import last_piece
-from synthlang.trees.writer import Columns, to_conllu
+from synthlang.trees.writer import Columns, sent_id_of, to_conllu
 
 _NOTHING: frozenset[Any] = frozenset()
 
@@ -30,7 +33,7 @@ class Realization:
     __slots__ = (
         "_dropped", "_families", "_glosses", "_misc", "_order", "clauses_reordered", "core",
         "drawn_order", "feats", "flag", "forms", "index", "insertions", "known_lexicon", "marked", "prefixes",
-        "removed", "source", "splits_units", "suffixes", "xpos",
+        "removed", "source", "spacing", "splits_units", "suffixes", "xpos",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
@@ -49,7 +52,7 @@ class Realization:
         self.marked: dict[int, int] = {}
         self.removed = self._dropped = _NOTHING
         self.known_lexicon: str | None = None
-        self.splits_units = False
+        self.splits_units, self.spacing = False, "words"
         self._glosses: list[tuple[int, bool, str, str]] = []
         self._families: list[list[int]] | None = None
         self._order: list[int] | None = None
@@ -211,7 +214,9 @@ class Realization:
 
     @property
     def text(self) -> str:
-        """One line, with one space between words and no other white space."""
+        """One line. Unless spacing is natural, its only white space is one space between words."""
+        if self.spacing != "words":
+            return natural_text(self)
         words = self.words
         line = " ".join(words)
         if line.count(" ") >= len(words) or not line.isprintable():
@@ -230,19 +235,25 @@ class Realization:
         return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
 
     def to_json(self, *, arguments: bool = False) -> str:
+        return json_line(self.as_dict(arguments))
+
+    def as_dict(self, arguments: bool) -> dict[str, object]:
         record: dict[str, object] = {
             "text": self.text,
             "words": self.words,
             "source_ids": self.source_ids,
             "order": self.drawn_order,
+            "sent_id": sent_id_of(self.source, self.index),
         }
+        if offsets := word_offsets(self.source, len(context_of(self.source).before)):
+            record["offsets"] = [offsets[found - 1] if found else None for found in self.source_ids]
         if self.source.unparsed:
             record["unparsed"] = self.source.unparsed
         if self.flag:
             record["flag"] = self.flag
         if arguments:
             record["verbs"] = agreement_records(self.source, self.arguments, self.slots, self.lang)
-        return json_line(record)
+        return record
 
     def to_pharaoh(self) -> str:
         """`i-j` for source word i at output position j, both from 0."""

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from synthlang.trees.labels import UPOS, scheme_of_labels, standard_relations, standard_tags
 from synthlang.trees.other_languages import stem_of_morphemes
 
+if TYPE_CHECKING:
+    from synthlang.trees.context import Context
+
 T = TypeVar("T")
 ROOT = -1
-BLANK = "blank line"
+# The reasons why a line can have no words at all.
+BLANK, MARKUP = "blank line", "markup"
 _PLACEHOLDERS = ("_", "", "-pron-", "<unknown>", "<unk>", "@card@", "@ord@", "--")
 _BOUNDARIES = "#+_=|"
 
@@ -34,8 +38,8 @@ class Sentence:
     """
 
     __slots__ = (
-        "_derived", "_families", "comments", "deprels", "feats", "forms", "has_unknown_tags", "lemmas",
-        "misc", "parents", "ranges", "relations", "scheme", "unparsed", "upos", "verbatim", "xpos",
+        "_derived", "_families", "comments", "context", "deprels", "feats", "forms", "has_unknown_tags",
+        "lemmas", "misc", "parents", "ranges", "relations", "scheme", "unparsed", "upos", "verbatim", "xpos",
     )  # fmt: skip
 
     def __init__(
@@ -68,6 +72,8 @@ class Sentence:
         self.xpos = xpos
         self.unparsed: str | None = None
         self.verbatim: str | None = None
+        # What the comments say of its place in a line, once `context_of` has read them.
+        self.context: Context | None = None
         self._families: list[list[int]] | None = None
         self._derived: dict[Any, Any] = {}
 

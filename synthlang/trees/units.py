@@ -13,7 +13,7 @@ _INSIDE_EXPRESSION = _CONTINUING | {"punct", "compound"}
 _NAMING = frozenset({"compound", "amod"})
 _JOINING = _CONTINUING | _NAMING
 _CORE = frozenset({"nsubj", "obj", "iobj", "expl"})
-_HYPHENS = ("-", "\u2010", "\u2011")
+_HYPHENS = ("-", "\u2010", "\u2011", "@-@")
 _DASHES = (*_HYPHENS, "\u2013")
 # Bounded, so that a huge sentence stays linear. Neighbours join up into longer units anyway.
 _MAX_REACH = 12
@@ -52,7 +52,7 @@ def may_be_joined(sentence: Sentence, left: int) -> bool:
         return True
     if upos[left] == "AUX" and upos[right] in ("PART", "ADV"):
         return True
-    return sentence.forms[left][-1] in _DASHES or sentence.forms[right][0] in _DASHES
+    return sentence.forms[left].endswith(_DASHES) or sentence.forms[right].startswith(_DASHES)
 
 
 def _expression(sentence: Sentence, word: int) -> Iterator[Span]:
@@ -125,7 +125,11 @@ def _hyphenated(sentence: Sentence) -> Iterator[Span]:
             yield word - 1, word + 1
         if form in _HYPHENS:
             is_dash = xpos[word] in english.DASH_TAGS
-            if xpos[word] == english.HYPHEN_TAG or (is_tight(word - 1) and is_tight(word) and not is_dash):
+            if (
+                xpos[word] == english.HYPHEN_TAG
+                or form[0] == "@"
+                or (is_tight(word - 1) and is_tight(word) and not is_dash)
+            ):
                 yield max(0, word - 1), min(last, word + 1)
             elif is_tight(word - 1) and not is_dash and word < last and upos[word + 1] == "CCONJ":
                 # The first half of *Ein- und Ausgang*.

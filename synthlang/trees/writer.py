@@ -105,6 +105,11 @@ def source_rows(sentence: Sentence) -> str:
     return "".join(rows)
 
 
+def sent_id_of(source: Sentence, index: int) -> str:
+    found = next(filter(None, map(_SENT_ID.match, source.comments.split("\n"))), None)
+    return found.string[found.end() :].strip() if found else str(index + 1)
+
+
 def _comments(source: Sentence, index: int, text: str) -> str:
     lines = [line for line in source.comments.split("\n") if line and not _STALE_COMMENT.match(line)]
     if not any(map(_SENT_ID.match, lines)):

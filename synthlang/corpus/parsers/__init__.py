@@ -1,24 +1,34 @@
-"""Raw lines to CoNLL-U, through any parser: exactly one sentence out for each line in."""
+"""Parsers, and their settings. Whatever the parser, each line in gives its own sentences out."""
 
+import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from synthlang import registry
+from synthlang.corpus.parsers.lines import Line, LineParser
+from synthlang.corpus.parsers.masking import markup_for
 from synthlang.errors import SynthlangError
 from synthlang.files.fields import Positive
 from synthlang.plugins import is_ours, source_digest
+from synthlang.trees.blocks import MAX_WORDS
 from synthlang.trees.convert import as_sentence
-from synthlang.trees.sentence import BLANK, Sentence
-from synthlang.trees.writer import source_rows, to_conllu
+from synthlang.trees.sentence import Sentence
+from synthlang.trees.writer import to_conllu
+
+if TYPE_CHECKING:
+    from synthlang.language.definition import Language
 
 # Lines are always parsed in the same groups: a network's rounding depends on what shares its batch.
-BATCH_LINES = 500
+BATCH_LINES, BATCH_BYTES = 500, 1 << 16
+_USUAL_MEGABYTES = 1000
 # A Dask worker's threads share one parser.
 _IN_USE = threading.Lock()
+_DIGEST = re.compile("[0-9a-f]{16,}")
 
 
 class Parser(Protocol):
@@ -41,6 +51,10 @@ class ParserSettings:
     device: str = "auto"
     pretokenized: bool = False
     max_words: Positive = 300
+    model: str | None = None
+    split_sentences: bool = False
+    markup: tuple[str, ...] = ()
+    protect: tuple[str, ...] = ()
 
     @cached_property
     def kind(self) -> Callable[["ParserSettings"], Parser]:
@@ -50,33 +64,63 @@ class ParserSettings:
         """With the class itself, so that a plugin that defines it goes along."""
         return vars(self) | {"kind": self.kind}
 
-    def fingerprint(self) -> dict[str, Any]:
-        settings = {key: getattr(self, key) for key in ("lang", "device", "pretokenized", "max_words")}
-        plugin = {} if is_ours(self.kind) else {"parser": self.name, "source": source_digest(self.kind)}
-        return {**settings, **plugin, **_made(self.kind, self).fingerprint(), "batch_lines": BATCH_LINES}
+    @property
+    def has_parts(self) -> bool:
+        """May a line be something else than one sentence?"""
+        return bool(self.split_sentences or self.markup or self.protect)
 
-    def blocks(self, lines: Sequence[str], first_index: int) -> list[str]:
-        """One CoNLL-U block for each line."""
-        texts, too_long = [" ".join(line.split()) for line in lines], f"over {self.max_words} words"
-        # The second bound catches scripts that are written without spaces.
-        fitting = [at for at, t in enumerate(texts) if t and t.count(" ") < self.max_words >= len(t) / 200]
-        fitting.sort(key=lambda at: len(texts[at]))
+    def fingerprint(self) -> dict[str, Any]:
+        """All that decides a parse. The device does not, beyond rounding."""
+        settings = {key: getattr(self, key) for key in ("lang", "pretokenized", "max_words")}
+        return {**settings, **self._particulars(), "batch_lines": BATCH_LINES}
+
+    def _particulars(self) -> dict[str, Any]:
+        chosen = {
+            "parser": self.name != "stanza" and self.name,
+            "source": not is_ours(self.kind) and source_digest(self.kind),
+            "model": self.name == "stanza" and self.model,
+            "split_sentences": self.split_sentences,
+            "markup": (self.markup or self.protect) and markup_for(self.markup, self.protect).digest,
+        }
+        return {key: value for key, value in chosen.items() if value} | {
+            **_made(self.kind, self).fingerprint()
+        }
+
+    @property
+    def signature(self) -> str:
+        found = self._particulars() | {"pretokenized": self.pretokenized}
+        found |= {"max_words": self.max_words != ParserSettings.max_words and self.max_words, "parser": None}
+        shown = (
+            key if value is True else f"{key}={_DIGEST.sub(lambda digest: digest[0][:10], str(value))}"
+            for key, value in found.items()
+            if value
+        )
+        return f"parser:{self.name}({','.join(shown)})".removesuffix("()")
+
+    def megabytes(self) -> int:
+        """What one worker needs."""
+        return int(getattr(_made(self.kind, self), "memory", lambda: _USUAL_MEGABYTES)())
+
+    def suited(self, language: "Language") -> "Language":
+        return language.without_trees() if self.name == "none" else language
+
+    def sentences(self, lines: Sequence[Line], first_index: int, has_parts: bool) -> list[list[Sentence]]:
+        """Those of each line of one batch."""
+        markup = markup_for(self.markup, self.protect)
+        # The limit is there for a parser's memory.
+        max_words = MAX_WORDS if self.name == "none" else self.max_words
+        return LineParser(self._parse, markup, has_parts, self.split_sentences, max_words)(lines, first_index)
+
+    def _parse(self, texts: list[str]) -> list[list[Sentence]]:
         with _IN_USE:
-            found = _made(self.kind, self).parse([texts[at] for at in fitting]) if fitting else []
-        if len(found) != len(fitting):
+            found = _made(self.kind, self).parse(texts)
+        if len(found) != len(texts):
             raise SynthlangError(
-                f"The parser {self.name!r} gave {len(found)} results for {len(fitting)} texts."
+                f"The parser {self.name!r} gave {len(found)} results for {len(texts)} texts."
             )
-        parsed, blocks = dict(zip(fitting, found)), []
-        for at, text in enumerate(texts):
-            sentences, index = [as_sentence(item, at) for item in parsed.get(at, ())], first_index + at
-            if at not in parsed or any(len(sentence) > self.max_words for sentence in sentences):
-                blocks.append(unparsed_block(text, too_long if text else BLANK, index))
-            elif len(sentences) != 1 or sentences[0].unparsed:
-                blocks.append(unparsed_block(text, "not tokenized as one sentence", index))
-            else:
-                blocks.append(f"# sent_id = {index + 1}\n# text = {text}\n{source_rows(sentences[0])}\n")
-        return blocks
+        parsed = [[as_sentence(item, at) for item in items] for at, items in enumerate(found)]
+        # Each is about to be given its place, and a user's parser may hand out one object twice.
+        return parsed if is_ours(self.kind) else [list(map(copy, sentences)) for sentences in parsed]
 
 
 @lru_cache(maxsize=2)

@@ -6,11 +6,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
-from itertools import compress
 from typing import Any, cast
 
 from synthlang import registry
 from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsers.whitespace import split_at_stops
 from synthlang.corpus.process import tune_for_models
 from synthlang.errors import SynthlangError, require_extra
 from synthlang.files.digests import file_digest, key_of
@@ -30,21 +30,29 @@ class Stanza:
             if self._pipeline is None:
                 self._pipeline = _load(self._settings)
                 tune_for_models()
-            documents = self._pipeline.bulk_process(list(texts), processors="tokenize")
-            # The caller passes the others through, and parsing one could take all the memory there is.
-            fits = [
-                len(d.sentences) == 1 and len(d.sentences[0].words) <= self._settings.max_words
-                for d in documents
-            ]
-            if any(fits):
-                self._pipeline.bulk_process(list(compress(documents, fits)), processors=_TAGGING)
+            given = [self._pretokenized(text) for text in texts] if self._settings.pretokenized else texts
+            documents = self._pipeline.bulk_process(list(given), processors="tokenize")
+            found = [list(document.sentences) for document in documents]
+            for document in documents:
+                # The caller passes the others through, and parsing one could take all the memory there is.
+                is_wanted = self._settings.split_sentences or len(document.sentences) == 1
+                document.sentences = [s for s in document.sentences if is_wanted and self._fits(s)]
+            if wanted := [document for document in documents if document.sentences]:
+                self._pipeline.bulk_process(wanted, processors=_TAGGING)
         return [
-            [
-                s if fit else Sentence.without_tree([w.text for w in s.words], "skipped")
-                for s in document.sentences
-            ]
-            for document, fit in zip(documents, fits)
+            [s if document.sentences and self._fits(s) else _without_tree(s) for s in sentences]
+            for document, sentences in zip(documents, found)
         ]
+
+    def _fits(self, sentence: Any) -> bool:
+        return len(sentence.words) <= self._settings.max_words
+
+    def _pretokenized(self, text: str) -> str:
+        """Stanza's tokenizer is also its sentence splitter, so without it only a newline ends a sentence."""
+        return "\n".join(split_at_stops(text)) if self._settings.split_sentences else text
+
+    def memory(self) -> int:
+        return 3500 if "accurate" in (self._settings.model or "") else 1500
 
     def fingerprint(self) -> dict[str, object]:
         """Stanza's version decides which models its own cache gets."""
@@ -54,6 +62,12 @@ class Stanza:
             files = [folder / "resources.json", *sorted(own.rglob("*.pt"))]
             models = key_of([file_digest(path) for path in files if path.is_file()])
         return {"stanza": version("stanza"), "models": models}
+
+
+def _without_tree(sentence: Any) -> Sentence:
+    return Sentence.without_tree(
+        [piece for token in sentence.tokens for piece in token.text.split()], "skipped"
+    )
 
 
 @contextmanager
@@ -82,7 +96,8 @@ def _load(parser: ParserSettings) -> Any:
         "lang": parser.lang,
         "processors": f"tokenize,{_TAGGING}",
         "device": choose_device(parser.device),
-        "tokenize_no_ssplit": True,
+        "package": parser.model or "default",
+        "tokenize_no_ssplit": not parser.split_sentences,
         "tokenize_pretokenized": parser.pretokenized,
         "logging_level": "ERROR",
     }

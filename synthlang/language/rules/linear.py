@@ -21,6 +21,7 @@ class Shuffle:
 
     window: Annotated[int, Meta(ge=2)] | None = None
     by_length: bool = False
+    needs_tree = False
 
     @property
     def orders(self) -> str | None:
@@ -33,7 +34,7 @@ class Shuffle:
         places = sorted(range(size), key=keys.__getitem__)
         if window < size:
             places.sort(key=lambda place: place // window)
-        out.order = [order[place] for place in places]
+        out.order = map(order.__getitem__, places)
         out.drawn_order = "shuffle"
 
     @property
@@ -45,6 +46,8 @@ class Shuffle:
 class EvenOdd:
     """The words at even positions, counted from 0, and then those at odd ones."""
 
+    needs_tree = False
+
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.order = out.order[::2] + out.order[1::2]
 
@@ -55,6 +58,7 @@ class Reverse:
 
     part: Literal["nothing", "rest", "everything"]
     marker: Marker = "R"
+    needs_tree = False
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         order, size = out.order, len(out.order)

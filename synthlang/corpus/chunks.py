@@ -1,0 +1,99 @@
+"""Consecutive lines as bytes, which are cheaper to send to a worker than parsed sentences."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
+from operator import itemgetter
+
+from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, ParserSettings
+from synthlang.corpus.parsers.lines import Line, unparsed_line
+from synthlang.corpus.records import Row
+from synthlang.errors import InputError
+from synthlang.files.reading import decode
+from synthlang.trees.blocks import MAX_WORDS, Record, too_long
+from synthlang.trees.context import placed
+from synthlang.trees.reader import read_sentence
+from synthlang.trees.sentence import Sentence
+
+# As many as stay in the processor's cache.
+_GROUP_SENTENCES = 24
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Holds CoNLL-U `records`, or `rows` for its `parser`, or sentences that are `given`.
+
+    With `has_parts`, a line may be several sentences, markup or a record's field.
+    """
+
+    name: str
+    first_index: int
+    records: Sequence[Record] = ()
+    parser: ParserSettings | None = None
+    keep_broken: bool = False
+    given: Sequence[Sentence] = ()
+    scheme: str | None = None
+    rows: Sequence[Row] = ()
+    has_parts: bool = False
+
+    def sentences(self) -> Iterator[Sentence]:
+        if self.parser:
+            return chain.from_iterable(self.parsed())
+        name, keep_broken = self.name, self.keep_broken
+        read = (read_sentence(record, name, keep_broken, False, self.scheme) for record in self.records)
+        return iter(self.given) if self.given else read
+
+    def groups(self) -> Iterator[tuple[list[Sentence], int]]:
+        """A few sentences at a time, with the first one's index. Only for a chunk without parts."""
+        sentences, index = self.sentences(), self.first_index
+        while group := list(islice(sentences, _GROUP_SENTENCES)):
+            yield group, index
+            index += len(group)
+
+    def lines(self) -> Iterator[tuple[list[list[Sentence]], int]]:
+        """A few lines at a time, each as its sentences, with the first one's index."""
+        group: list[list[Sentence]] = []
+        index, size = self.first_index, 0
+        numbered = placed(self.sentences()) if self.has_parts else enumerate(self.sentences())
+        for _, line in groupby(numbered, itemgetter(0)):
+            group.append([sentence for _, sentence in line])
+            if (size := size + len(group[-1])) >= _GROUP_SENTENCES:
+                yield group, index
+                group, index, size = [], index + len(group), 0
+        if group:
+            yield group, index
+
+    def parsed(self) -> Iterator[list[Sentence]]:
+        """The sentences of each raw line."""
+        assert self.parser
+        index = self.first_index
+        for batch in batches(self.rows, self.has_parts):
+            lines, broken = [], {}
+            for at, row in enumerate(batch):
+                try:
+                    lines.append(Line(decode(row.data, self.name, row.line), row.shell))
+                except InputError:
+                    if not self.keep_broken:
+                        raise
+                    lines.append(Line(""))
+                    line = Line(row.data.decode(errors="replace"), row.shell)
+                    broken[at] = [unparsed_line(line, "invalid UTF-8", index + at, self.has_parts)]
+                is_long = len(row.data) > MAX_WORDS and not self.parser.split_sentences
+                if is_long and any(len(part.split()) > MAX_WORDS for part in row.data.split(b"\n")):
+                    raise too_long(self.name, row.line)
+            for at, sentences in enumerate(self.parser.sentences(lines, index, self.has_parts)):
+                yield broken.get(at, sentences)
+            index += len(batch)
+
+
+def batches(rows: Iterable[Row], has_parts: bool) -> Iterator[list[Row]]:
+    """The groups in which lines are parsed. They are the same from whichever group's start one begins."""
+    batch, weight = [], 0
+    for row in rows:
+        batch.append(row)
+        weight += len(row.data)
+        if len(batch) == BATCH_LINES or (has_parts and weight >= BATCH_BYTES):
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch

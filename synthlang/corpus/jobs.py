@@ -1,0 +1,233 @@
+"""`transform` and `parse` over the files that a user names: one to a file, or several to a folder."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from synthlang import registry
+from synthlang.corpus.formats import Format, format_for
+from synthlang.corpus.formats.jsonl import with_arguments
+from synthlang.corpus.inputs import input_files
+from synthlang.corpus.kinds import kind_of_name
+from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsing import parse_file, parse_key
+from synthlang.corpus.shards import Shard, rereadable
+from synthlang.corpus.source import Source
+from synthlang.corpus.tally import Tally
+from synthlang.corpus.transforming import Progress, same_record, transform_source
+from synthlang.corpus.workers import Workers
+from synthlang.errors import SettingError, SynthlangError, SynthlangWarning
+from synthlang.files.compression import SUFFIXES, content_suffix
+from synthlang.files.digests import file_digest
+from synthlang.files.fields import converted
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import PathLike
+from synthlang.files.stored import read_json, write_json
+from synthlang.files.writing import Output, Outputs
+from synthlang.language.definition import Language, as_language
+from synthlang.trees.sentence import Sentence
+
+_DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
+_DEFAULT_PARSER, _DEFAULT_WORKERS, _WHOLE = ParserSettings(), Workers(), Shard()
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Files or folders, and how to read them."""
+
+    paths: Sequence[PathLike]
+    kind: str | None = None
+    on_error: str = "stop"
+    parser: ParserSettings = _DEFAULT_PARSER
+    field: str | int | None = None
+
+    def source(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
+        return Source(path, self.kind, self.on_error, self.parser, shown_as, self.field)
+
+    def sentences(self) -> Iterator[Sentence]:
+        files = chain.from_iterable(input_files([path]).values() for path in self.paths)
+        return (sentence for file in files for sentence in self.source(file).sentences())
+
+    def for_folder(self, output: PathLike) -> dict[str, Path] | None:
+        """The files by their names in the output, or None if that is one file."""
+        is_several = len(self.paths) > 1 or os.path.isdir(self.paths[0])
+        if not is_several and not (os.path.isdir(output) or os.fspath(output).endswith(("/", os.sep))):
+            return None
+        if output == "-" or "-" in self.paths:
+            raise SettingError(
+                "Several files go to a folder, and a folder needs named files. Pass both, with -o DIR."
+            )
+        for path in self.paths:
+            if os.path.isdir(path) and Path(output).resolve().is_relative_to(Path(path).resolve()):
+                raise SettingError(f"{output} is inside the input {path}, so a second run would read it.")
+        return {name.removesuffix(".zip"): path for name, path in input_files(self.paths).items()}
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, SynthlangWarning, stacklevel=1)
+
+
+@dataclass
+class Transform:
+    """`records` is the Parquet file that a saved parse came from."""
+
+    inputs: Inputs
+    language: Language
+    to: str | None = None
+    arguments: bool = False
+    records: PathLike | None = None
+    workers: Workers = _DEFAULT_WORKERS
+    shard: Shard = _WHOLE
+    progress: Progress | None = None
+    warn: Callable[[str], None] = _warn
+
+    def __post_init__(self) -> None:
+        self.language = self.inputs.parser.suited(self.language)
+        self._has_parsed = False
+
+    @property
+    def signature(self) -> str:
+        """After a run."""
+        return self.language.signature + (f"|{self.inputs.parser.signature}" if self._has_parsed else "")
+
+    def run(self, output: PathLike, alignments: PathLike | None = None) -> Tally:
+        """All outputs appear, or none."""
+        others = [*self.language.files, *filter(None, [self.records])]
+        if (files := self.inputs.for_folder(output)) is None:
+            path, names = self.inputs.paths[0], [output, *filter(None, [alignments])]
+            # A shard must count the input before it can find its part.
+            opening = rereadable(path, *names) if self.shard.of > 1 else nullcontext(path)
+            with opening as file, Outputs([file, *others]) as outputs:
+                return self._one(self.inputs.source(file, path), list(map(outputs.open, names)), "")
+        if alignments and Path(alignments).resolve() == Path(output).resolve():
+            raise SettingError(
+                "The alignments take the inputs' names too, so give them a folder of their own."
+            )
+        total = Tally()
+        with ExitStack() as stack:
+            openers = []
+            for home in filter(None, (output, alignments)):
+                folder = OutputFolder(home, "transform", lambda _: (), [*files.values(), *others])
+                openers.append(stack.enter_context(stack.enter_context(folder).writing(files, outdated=())))
+            for name, path in files.items():
+                drafts = [open_draft(name) for open_draft in openers]
+                total += self._one(self.inputs.source(path), drafts, f"{path}: ")
+                for draft in drafts:
+                    draft.finish()
+        return total
+
+    def _one(self, source: Source, outputs: list[Output], label: str) -> Tally:
+        self._has_parsed |= source.is_raw
+        form, parquet_file = self._format(source, outputs[0].name), None
+        if form is same_record and source.record_kind == "parquet":
+            parquet_file = source.file.path if source.is_raw else os.fspath(self.records or "")
+            if not parquet_file:
+                raise SettingError(
+                    f"{source.file.name} is a parse of Parquet. "
+                    "Name that file with --records, or choose a format with --to."
+                )
+        if self.records and (source.is_raw or not parquet_file):
+            raise SettingError("--records is only for writing Parquet from its saved parse.")
+        targets = list(zip(outputs, [form, _alignment]))
+        tally = transform_source(
+            source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
+        )
+        for message in tally.warnings(self.language):
+            self.warn(label + message)
+        return tally
+
+    def _format(self, source: Source, name: str) -> Format:
+        to = self.to or format_for(name)
+        keeps_records = source.record_kind and not self.to and to in ("text", "jsonl")
+        if self.arguments and (to != "jsonl" or keeps_records):
+            raise SettingError("--arguments needs JSON Lines: add --to jsonl.")
+        if not keeps_records:
+            return with_arguments if self.arguments else registry.formats[to]
+        named = kind_of_name(name)
+        is_same_name = content_suffix(name) == content_suffix(source.file.name)
+        if named not in (None, source.record_kind) and not is_same_name:
+            raise SettingError(
+                f"The records are {source.record_kind} and stay so, but {name} is named as {named}."
+            )
+        return same_record
+
+
+def _alignment(out: Any) -> str:
+    return str(out.to_pharaoh())
+
+
+def transform_file(
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
+    language: Language | PathLike,
+    *,
+    field: str | int | None = None,
+    kind: str | None = None,
+    to: str | None = None,
+    alignments: PathLike | None = None,
+    records: PathLike | None = None,
+    on_error: str = "stop",
+    workers: int | None = None,
+    parser: str = "stanza",
+    **parsing: Any,
+) -> str:
+    """Do what `synthlang transform` does, and give the signature. Takes `parse`'s options."""
+    language = as_language(language)
+    settings = converted({"name": parser, "lang": language.lang, **parsing}, ParserSettings)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    job = Transform(
+        Inputs(listed, kind, on_error, settings, field), language, to, False, records, Workers(workers)
+    )
+    job.run(output, alignments)
+    return job.signature
+
+
+def parse_inputs(
+    inputs: Inputs, output: PathLike, workers: Workers, shard: Shard, restart: bool, progress: Progress | None
+) -> tuple[Tally, int]:
+    """Gives the tally, and the number of lines that an earlier run had already parsed."""
+    if (files := inputs.for_folder(output)) is None:
+        with rereadable(inputs.paths[0], output) as file:
+            return parse_file(inputs.source(file, inputs.paths[0]), output, workers, shard, restart, progress)
+    names = {_parse_name(name): path for name, path in files.items()}
+    if len(names) < len(files):
+        raise SynthlangError(
+            "Two inputs differ only in their extensions, so their parses would share a name."
+        )
+    total, resumed = Tally(), 0
+    with OutputFolder(output, "parse-files", lambda _: (), files.values()) as folder:
+        folder.claim([*names, _DONE])
+        record = folder.path / _DONE
+        done = read_json(record, _DONE_FORMAT, 1).get("files", {}) if record.exists() and not restart else {}
+        for name, path in names.items():
+            source, target = inputs.source(path), folder.path / name
+            key, earlier = parse_key(source, shard), done.get(name, {})
+            if (
+                earlier.get("settings") == key
+                and target.exists()
+                and file_digest(target) == earlier["sha256"]
+            ):
+                tally, before = Tally(sentences=earlier["lines"]), earlier["lines"]
+                tally.passed_through.update(earlier["unparsed"])
+            else:
+                tally, before = parse_file(source, target, workers, shard, restart, progress)
+                counts = {"lines": tally.sentences, "unparsed": tally.passed_through}
+                done[name] = {"settings": key, "sha256": file_digest(target), **counts}
+                write_json(record, {"format": _DONE_FORMAT, "version": 1, "files": done})
+            total += tally
+            resumed += before
+        folder.remove([_DONE])
+    return total, resumed
+
+
+def _parse_name(name: str) -> str:
+    """`a.conllu.gz` for `a.txt.gz`. Any other extension may be a language's, and stays."""
+    stem, compression = os.path.splitext(name) if name.lower().endswith(SUFFIXES) else (name, "")
+    if kind_of_name(stem) or content_suffix(stem) == ".txt":
+        stem = os.path.splitext(stem)[0]
+    return f"{stem}.conllu{compression}"

@@ -1,0 +1,118 @@
+"""One line or record in a language: its sentences, joined as they were."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from synthlang.trees.context import context_of
+from synthlang.trees.offsets import Offset, word_offsets, written
+from synthlang.trees.realization import Realization, json_line
+
+# From here on, the scripts are written without spaces.
+_FIRST_CJK = "\u2e80"
+
+
+class Passage:
+    """Words and their positions run on over all of its sentences."""
+
+    __slots__ = ("sentences",)
+
+    def __init__(self, sentences: list[Realization]) -> None:
+        self.sentences = sentences
+
+    @property
+    def index(self) -> int:
+        return self.sentences[0].index
+
+    @property
+    def text(self) -> str:
+        """With the newlines and the markup that stood between its sentences."""
+        text, is_natural = "", self.sentences[0].spacing == "natural"
+        for out in self.sentences:
+            context, own = context_of(out.source), out.text
+            gap = context.before if is_natural else _plain(context.before, " " if text else "")
+            text += gap
+            if own and text and not text[-1].isspace() and (not is_natural or _would_fuse(text[-1], own[0])):
+                text += " "
+            text += own
+        return text + (context.after if is_natural else _plain(context.after, ""))
+
+    @property
+    def line(self) -> str:
+        return self.text.replace("\n", " ")
+
+    @property
+    def words(self) -> list[str]:
+        return [word for out in self.sentences for word in out.words]
+
+    @property
+    def source_ids(self) -> list[int | None]:
+        ids, passed = [], 0
+        for out in self.sentences:
+            ids += [found and found + passed for found in out.source_ids]
+            passed += len(out.source)
+        return ids
+
+    @property
+    def source_offsets(self) -> list[Offset | None]:
+        """Each source word's start and end among the characters of the line or field."""
+        offsets: list[Offset | None] = []
+        start = 0
+        for source in (out.source for out in self.sentences):
+            start += len(context_of(source).before)
+            offsets += word_offsets(source, start) or [None] * len(source)
+            start += len(written(source))
+        return offsets
+
+    @property
+    def offsets(self) -> list[Offset | None]:
+        """The same for each output word."""
+        offsets = self.source_offsets
+        return [offsets[found - 1] if found else None for found in self.source_ids]
+
+    def to_conllu(self) -> str:
+        return "".join(out.to_conllu() for out in self.sentences)
+
+    def to_pharaoh(self) -> str:
+        links = sorted((found - 1, at) for at, found in enumerate(self.source_ids) if found)
+        return " ".join(f"{source}-{at}" for source, at in links)
+
+    def to_json(self, *, arguments: bool = False) -> str:
+        if not context_of(self.sentences[0].source).parts:
+            return json_line(self.sentences[0].as_dict(arguments) | {"text": self.text})
+        record: dict[str, Any] = {"text": self.text, "words": self.words, "source_ids": self.source_ids}
+        record |= {"sent_id": str(self.index + 1), "offsets": self.offsets, "sentences": []}
+        for out in self.sentences:
+            own = {key: value for key, value in out.as_dict(arguments).items() if key not in _RUNNING}
+            record["sentences"].append(own | {"length": len(out.slots)})
+        return json_line(record)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Passage {self.text!r}>"
+
+
+_RUNNING = ("words", "source_ids", "offsets")
+
+
+def join(outs: Iterable[Realization]) -> Iterator[Passage]:
+    """The result of `transform`, with the sentences of each line together again."""
+    lines = 0
+
+    def line_of(out: Realization) -> int:
+        nonlocal lines
+        lines += context_of(out.source).part == 1
+        return lines
+
+    return (Passage(list(group)) for _, group in groupby(outs, line_of))
+
+
+def _plain(gap: str, space: str) -> str:
+    """Markup stays as it is. Of white space, only the newlines do."""
+    return gap if gap.strip() else "\n" * gap.count("\n") or space
+
+
+def _would_fuse(left: str, right: str) -> bool:
+    return left.isalnum() and right.isalnum() and max(left, right) < _FIRST_CJK
