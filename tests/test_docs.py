@@ -37,7 +37,9 @@ def check_commands(block, environment):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert):
+def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert, request):
+    if page.name == "parsers.md":
+        request.getfixturevalue("spacy_model")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "stanza_models").symlink_to(toy_models)
     (tmp_path / "bert").symlink_to(small_bert)
