@@ -360,3 +360,26 @@ def test_wikitext_keeps_its_markup(data):
         return headings, [text.count(sign) for sign in ("@-@", "@,@", "@.@", "<unk>", "\n")]
 
     assert markup(made) == markup(text)
+
+
+def test_a_protected_word_is_parsed_as_a_noun(spacy_model):
+    flags = ("--protect", r"Mary|@\w+", "--parser", "spacy", "--order", "OVS", "--case", "overt", "-q")
+    made = run(
+        "transform", *flags, "--verb-marking", "none", stdin="The man likes Mary.\n@Ivo likes the man.\n"
+    )
+    assert made.stdout == "Mary.dobj.sg like the man.nsubj.sg .\nthe man.dobj.sg like @Ivo.nsubj.sg .\n"
+
+
+@pytest.mark.parametrize("rows", ["", "1,a\n2,b\n"])
+def test_shards_of_a_table_have_one_header(rows):
+    saved("a.csv", f"id,text\n{rows}")
+    assert (
+        "".join(run("transform", "a.csv", *NONE, "--shard", f"{n}/3").stdout for n in (1, 2, 3))
+        == f"id,text\n{rows}"
+    )
+
+
+def test_quoting_in_tsv():
+    saved("a.tsv", '"id"\t"text"\n1\t"a b\nc d"\n')
+    assert run("transform", "a.tsv", *BACKWARDS).stdout == '"id"\t"text"\n1\t"b a\nd c"\n'
+    assert "line 2" in run("transform", saved("b.tsv", 'text\n"a b\nc d"\n'), *NONE, fails=True).stderr

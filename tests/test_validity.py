@@ -256,3 +256,22 @@ def test_check_reports_nouns_that_became_lemmas_in_one_language_only():
         for control in ("random", "random+syncretic")
     ]
     assert ["lemma-stems" in found for found in kinds] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (
+            "Tom/NNP/2/nsubj said/VBD/0/root ,/,/2/punct "
+            "“/``/6/punct we/PRP/6/nsubj run/VBP/2/ccomp ././2/punct",
+            "“ run we , said tom .",
+        ),
+        (
+            "we/PRP/2/nsubj run/VBP/6/ccomp ,/,/6/punct ”/''/6/punct "
+            "Tom/NNP/6/nsubj said/VBD/0/root ././6/punct",
+            "run we , ” said tom .",
+        ),
+    ],
+)
+def test_a_quotation_that_runs_over_sentences_keeps_its_mark(words, expected):
+    assert say(words, "OVS") == expected

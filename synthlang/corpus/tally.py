@@ -95,7 +95,10 @@ class Tally:
                 f"Dependencies ({labels}). They were not treated as subjects or objects; convert them to UD."
             )
         if self.sentences and not self.with_clause and language.needs_trees:
-            found.append("No clause was recognised in the whole input, so none was reordered or marked.")
+            found.append(
+                "No clause was recognised in the whole input, so none was reordered or marked. "
+                "If it has no trees on purpose, pass --parser none."
+            )
         if self.sentences > self.passed_through.total() and not self.with_words:
             found.append(
                 "Every FORM in the input is '_', so the output has no words. "

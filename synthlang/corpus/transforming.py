@@ -108,6 +108,7 @@ def transform_source(
         else:
             for data in first_column():
                 output.write(data)
-    if not total.lines and source.header and shard.number == 1 and targets[0][1] is same_record:
+    is_header_alone = not total.lines and source.header and (span is None or not source.count())
+    if is_header_alone and shard.number == 1 and targets[0][1] is same_record:
         output.write(source.header.encode())
     return total

@@ -104,14 +104,14 @@ class ClauseFinder:
         self.frames = [
             partial(frame_of, lang=lang, keep_together=keep_together, split_units=s) for s in (False, True)
         ]
-        self._triggers = subjects | objects | {"cop"}
+        self.triggers = subjects | objects | {"cop"}
         self._parts = _Parts(_DEPENDENT_PARTS | dict.fromkeys(subjects, Part.SUBJECT))
         self._parts |= {name: Part.DIRECT_OBJECT if name == "obj" else Part.OTHER_OBJECT for name in objects}
         self._roles = dict.fromkeys(subjects - _CLAUSAL_ARGUMENTS, "nsubj")
         self._roles |= {name: "iobj" if name == "iobj" else "dobj" for name in objects - _CLAUSAL_ARGUMENTS}
 
     def __call__(self, sentence: Sentence) -> Analysis:
-        triggers, lang = self._triggers, self.lang
+        triggers, lang = self.triggers, self.lang
         relations, parents, upos = sentence.relations, sentence.parents, sentence.upos
         wh = wh_words(sentence, lang) if upos else set()
         found = Analysis([], [], [], fronted_phrases(sentence, wh) if wh else {})

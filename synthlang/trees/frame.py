@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from synthlang.trees.punctuation import PAIRED, QUOTES, SEPARATORS, TERMINAL, find_punctuation
+from synthlang.trees.punctuation import PAIRED, QUOTES, SEPARATORS, TERMINAL, find_punctuation, lone_marks
 from synthlang.trees.sentence import Sentence
 from synthlang.trees.spans import tagged_spans
 from synthlang.trees.units import Span, highest_word, may_be_joined, merged, natural_spans, places
@@ -31,6 +31,7 @@ class Enclosure:
     """A pair of quotes or brackets, with the marks just inside each. It goes where `highest` goes."""
 
     opening: list[int]
+    end: int
     closing: list[int] = field(default_factory=list)
     highest: int = 0
 
@@ -94,6 +95,10 @@ def frame_of(sentence: Sentence, lang: str, keep_together: tuple[str, ...], spli
     )
     frame.placed = marks.union(anchors).difference(frame.units)
     if len(marks) > len(final):
+        if not PAIRED.isdisjoint(sentence.forms):
+            pairs |= {
+                a: b for a, b in lone_marks(sentence, pairs).items() if a not in final and b not in final
+            }
         whole = {a: b for a, b in pairs.items() if a not in anchors and b not in anchors}
         _share_out(frame, sentence, whole, marks, anchors)
     return frame
@@ -114,13 +119,20 @@ def _share_out(
     near = {mark + step for mark in is_mark for step in (-1, 0, 1)}
     last_word = len(sentence) - 1
     if pairs:
-        pairs = {a: b for a, b in pairs.items() if not all(map(is_mark.__contains__, range(a, b)))}
+        pairs = {a: b for a, b in pairs.items() if not all(map(is_mark.__contains__, range(max(a, 0), b)))}
         near.update(range(min(pairs, default=0), max(pairs.values(), default=0)))
         while last_word in is_mark:
             last_word -= 1
     inside: tuple[Enclosure, ...] = ()
     run: list[int] = []
     left, has_opened = None, False
+
+    def enclosure(start: int) -> Enclosure:
+        highest = highest_word(sentence, range(start + 1, pairs[start]), is_mark)
+        return Enclosure([start] * (start >= 0), pairs[start], highest=anchors.get(highest, highest))
+
+    if -1 in pairs:
+        inside, has_opened = (enclosure(-1),), True
     for word in sorted(near - {-1, len(sentence)}):
         if word not in is_mark:
             anchor = anchors.get(word, word)
@@ -132,11 +144,8 @@ def _share_out(
                 frame.enclosed[anchor] = inside
             left, run, has_opened = anchor, [], False
         elif word in pairs and len(inside) < _MAX_NESTING:
-            span = range(word + 1, pairs[word])
-            highest = highest_word(sentence, span, is_mark)
-            inside += (Enclosure([word], highest=anchors.get(highest, highest)),)
-            has_opened = True
-        elif inside and word == pairs[inside[-1].opening[0]]:
+            inside, has_opened = (*inside, enclosure(word)), True
+        elif inside and word == inside[-1].end:
             # In *" Nets , " she said* the comma is the clause's, and the quote only happens to follow it.
             is_outer = sentence.forms[word] in QUOTES and word < last_word
             outer = [mark for mark in run if is_outer and sentence.forms[mark] in SEPARATORS]

@@ -19,6 +19,8 @@ _CLOSERS = {
 }
 PAIRED = frozenset(_CLOSERS).union(*_CLOSERS.values())
 QUOTES = frozenset(['"', "'", "''", "”", "“", "’", "»", "«", "›", "」", "』", "&quot;", "&apos;"])
+# Whether each opens. For a straight quote, that depends.
+_LONE = {'"': None, "&quot;": None, "“": None, "``": True, "「": True, "”": False, "''": False, "」": False}
 SEPARATORS = frozenset(",;:，、；：،؛")
 TERMINAL = ".?!…。？！।؟"
 
@@ -85,3 +87,21 @@ def paired_marks(sentence: Sentence) -> dict[int, int]:
 def _reopens(sentence: Sentence, word: int) -> bool:
     """Taggers confuse straight quotes, so trust an opening tag only if the tree agrees."""
     return sentence.parents[word] > word
+
+
+def lone_marks(sentence: Sentence, pairs: dict[int, int]) -> dict[int, int]:
+    """A quotation may run on over several sentences. Its mark then pairs with this one's start or end."""
+    paired, lone = {*pairs, *pairs.values()}, {}
+    for word in [word for word, form in enumerate(sentence.forms) if form in _LONE and word not in paired]:
+        if sentence.relations[word] != "punct" or any(start < word < end for start, end in pairs.items()):
+            continue
+        opens = _LONE[sentence.forms[word]]
+        if opens is None:
+            before, after = ("SpaceAfter=No" in sentence.misc[at] for at in (max(0, word - 1), word))
+            opens = after if before != after else {"``": True, "''": False}.get(sentence.xpos[word])
+        if opens and word:
+            # What follows is all inside it.
+            return lone | {word: len(sentence)}
+        if opens is False:
+            lone = {-1: word}
+    return lone

@@ -35,7 +35,7 @@ def read_sentence(
 ) -> Sentence:
     """With `ignore_heads`, for input yet to be parsed, HEAD may hold anything. `scheme` is the file's."""
     sentence = _read(record, name, keep_broken, ignore_heads)
-    if (scheme := sentence.scheme or scheme) and not sentence.unparsed:
+    if (scheme := scheme or sentence.scheme) and not sentence.unparsed:
         convert(sentence, scheme)
     return sentence
 

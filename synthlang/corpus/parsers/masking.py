@@ -11,8 +11,8 @@ from synthlang.files.digests import key_of
 from synthlang.files.toml import Table
 
 FORMAT_VERSION = 1
-# A word that no model knows, so that its tag comes from its context.
-_UNKNOWN_WORD = "unk"
+# Of the stand-ins tried for rare words, this one changed spaCy's parses least.
+_UNKNOWN_WORD = "widget"
 _UNUSUAL_SPACE = re.compile(r"\s{2,}|[^\S ]")
 
 
@@ -85,7 +85,7 @@ class Markup:
         for found in (found for pattern in self._whole for found in pattern.finditer(text)):
             if core := found[0].strip():
                 start = found.start() + found[0].index(core)
-                yield Mask(start, start + len(core), _UNKNOWN_WORD, True)
+                yield Mask(start, start + len(core), core if core.isalpha() else _UNKNOWN_WORD, True)
         for found in self._replaced.finditer(text) if self._replaced else ():
             yield Mask(*found.span(), self._stand_ins[found[0]])
         if "  " in text or not text.isprintable():

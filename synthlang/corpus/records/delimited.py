@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from synthlang.corpus.records import MAX_RECORD_BYTES, Row, Shell, no_such_field
@@ -26,7 +26,10 @@ class Delimited:
     def __init__(self, lines: Iterator[tuple[int, str]], name: str, kind: str, field: str) -> None:
         self._name, self._kind, self._delimiter = name, kind, "\t"
         self.header = ""
-        self._records = self._csv(lines) if kind == "csv" else _tsv(lines)
+        head = list(islice(lines, 1))
+        # R quotes every name in a table's header, and then its cells too.
+        is_quoted = kind == "csv" or any(f'"{field}"' in line.split("\t") for _, line in head)
+        self._records = self._csv(chain(head, lines)) if is_quoted else _tsv(chain(head, lines))
         first = next(self._records, None)
         while first and not first.written:
             first, self.header = next(self._records, None), self.header + "\n"
@@ -71,6 +74,14 @@ class Delimited:
                 cause = f"the row has {len(cells.written)} columns, but the first has {len(self._names)}"
                 advice = "If a cell holds a tab or a newline, save the table as CSV." * (self._kind == "tsv")
                 raise InputError(self._name, cells.line, cause, advice)
+            # With one column, no count of columns can show that a cell runs on to the next line.
+            if (
+                len(cells.written) == 1
+                and cells.written[0].startswith('"')
+                and cells.written[0].count('"') % 2
+            ):
+                cause = "a quoted cell may run on to the next line"
+                raise InputError(self._name, cells.line, cause, "Save the table as CSV, or pass --from text.")
             yield cells
 
     def _csv(self, lines: Iterator[tuple[int, str]]) -> Iterator[_Cells]:
@@ -79,7 +90,11 @@ class Delimited:
         if declared := re.fullmatch(r'sep=([^"])', first[1]):
             self._delimiter, self.header = declared[1], first[1] + "\n"
         else:
-            self._delimiter, lines = max(",;\t", key=_QUOTED.sub("", first[1]).count), chain([first], lines)
+            delimiters = ",;\t" if self._kind == "csv" else "\t"
+            self._delimiter, lines = (
+                max(delimiters, key=_QUOTED.sub("", first[1]).count),
+                chain([first], lines),
+            )
         taken: list[tuple[int, str]] = []
 
         def taking() -> Iterator[str]:
