@@ -4,11 +4,20 @@ A tensor on PyTorch's `meta` device has no values, so a step fails there if the 
 mixes in a tensor that was left on the CPU. Autocast on a CPU mixes types much as it does on CUDA.
 """
 
+import sys
+import tempfile
+from pathlib import Path
+
 import pytest
 import torch
 from support import SAMPLE
+from torch.distributed.utils import _recursive_to
 
 import synthlang
+from synthlang.corpus import cluster
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.devices import choose_device, place_on_machine, usable_gpus
+from synthlang.corpus.parsers import ParserSettings
 from synthlang.nmt import settings as translation
 from synthlang.nmt.data import Pairs, Side
 from synthlang.nmt.translator import new_model
@@ -19,6 +28,9 @@ from synthlang.reorder.settings import MODELS, settings_for, teacher_settings
 from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
 from synthlang.reorder.vectors import STATIC, load_vectors
+from synthlang.training import storage
+from synthlang.training.hardware import reduced_precision
+from synthlang.training.recurrent import StackedBiLSTM
 
 SENTENCES = list(synthlang.read(SAMPLE))
 
@@ -72,3 +84,65 @@ def test_a_parser_or_tagger_step(device, small_bert, name, task):
     model = Model(settings, None if name == "mbert" else teacher.vectors, ["root", "NOUN"]).to(device)
     job = Labelling(model, SENTENCES, SENTENCES, [], [], teacher if name == "distilled" else None)
     assert_step_works(model, job.batch(job.epoch(0)[0], device), device)
+
+
+def test_a_batch_survives_being_moved_as_ddp_moves_it(tmp_path):
+    settings, lines = translation.settings_for("tiny", {"model": "lstm", "layers": 2}), ["a b c", "b a"]
+    (tmp_path / "text").write_text("\n".join(lines))
+    vocabularies = learn_vocabularies([tmp_path / "text"] * 2, len(lines), settings)
+    pairs, meta = Pairs(*(Side(lines, words) for words in vocabularies), settings), torch.device("meta")
+    [batch] = _recursive_to(pairs.batch(pairs.usable, torch.device("cpu")), meta, False)
+    assert_step_works(new_model(settings, vocabularies).to(meta), batch, meta)
+
+
+def test_an_lstm_runs_in_full_precision_with_no_dropout_of_its_own():
+    stack, whole = (
+        StackedBiLSTM(8, 2, 0.5).eval(),
+        torch.nn.LSTM(8, 4, 2, batch_first=True, bidirectional=True),
+    )
+    stack.load_state_dict(whole.state_dict())
+    assert stack.state_dict().keys() == whole.state_dict().keys()
+    assert [layer.dropout for layer in stack] == [0, 0]
+    packed = torch.nn.utils.rnn.pack_sequence([torch.randn(3, 8), torch.randn(2, 8)])
+    with torch.autocast("cpu", torch.bfloat16):
+        states, _ = stack(packed)
+    torch.testing.assert_close(states.data, whole(packed)[0].data)
+    assert not torch.allclose(stack.train()(packed)[0].data, states.data)
+
+
+def test_cudnn_attention_is_off_during_a_step_only():
+    with reduced_precision(torch.device("cpu")):
+        assert not torch.backends.cuda.cudnn_sdp_enabled()
+    assert torch.backends.cuda.cudnn_sdp_enabled()
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a PyTorch that cannot compute on CUDA")
+def test_a_gpu_that_is_listed_but_cannot_compute_is_not_chosen(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    assert usable_gpus() == 0
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    with pytest.warns(synthlang.SynthlangWarning, match="cannot run on the GPU"):
+        assert choose_device("auto") == "cpu"
+
+
+def test_workers_on_one_machine_take_different_cards(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(cluster, "visible_gpus", lambda: ["0", "1"])
+    devices, locks = [], []
+    for _ in range(3):
+        # As a new process would start, while the earlier ones live on.
+        place_on_machine.cache_clear()
+        devices.append(cluster.on_own_gpu(Chunk("", 0, parser=ParserSettings())).parser.device)
+        locks.append(place_on_machine())
+    assert devices == ["cuda:0", "cuda:1", "cuda:0"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_resumed_optimiser_lets_go_of_its_checkpoint(tmp_path):
+    model, path = torch.nn.Linear(64, 64), tmp_path / "checkpoint.safetensors"
+    optimizer = torch.optim.Adam(model.parameters())
+    model(torch.ones(64)).sum().backward()
+    optimizer.step()
+    storage.write_checkpoint(path, model, optimizer, {})
+    storage.read_checkpoint(path, model, optimizer)
+    assert str(path) not in Path("/proc/self/maps").read_text()

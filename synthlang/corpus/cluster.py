@@ -6,11 +6,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.workers import visible_gpus
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
 from synthlang.plugins import packed, unpacked
 from synthlang.version import __version__
@@ -125,4 +126,13 @@ _load_job = lru_cache(maxsize=2)(unpacked)
 def _run(job: bytes, chunk: bytes, version: str) -> Any:
     if version != __version__:
         raise SynthlangError(f"A worker has synthlang {__version__}, but this machine has {version}.")
-    return _load_job(job)(unpacked(chunk))
+    return _load_job(job)(on_own_gpu(unpacked(chunk)))
+
+
+def on_own_gpu(chunk: Chunk) -> Chunk:
+    """Left alone, all the workers of one machine would take its first card."""
+    if not (chunk.parser and chunk.parser.wants_any_gpu) or len(gpus := visible_gpus()) < 2:
+        return chunk
+    from synthlang.corpus.devices import place_on_machine
+
+    return replace(chunk, parser=replace(chunk.parser, device=f"cuda:{place_on_machine()[0] % len(gpus)}"))

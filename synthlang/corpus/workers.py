@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
@@ -66,7 +67,7 @@ class Workers:
 
             return cluster(self.scheduler, job)
         parser = head[0].parser
-        gpus = _gpus() if parser and parser.device in ("auto", "cuda") else []
+        gpus = visible_gpus() if parser and parser.wants_any_gpu else []
         is_large = len(head) >= (_LARGE_RAW if parser else _LARGE_PARSED)
         on_one_device = parser is not None and parser.device not in ("auto", "cuda", "cpu")
         count = self.count or ((len(gpus) or usable_cores()) if is_large and not on_one_device else 1)
@@ -99,14 +100,11 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _gpus() -> list[str]:
+def visible_gpus() -> list[str]:
     """Names for CUDA_VISIBLE_DEVICES. PyTorch is slow to import, so first look for a driver."""
-    if not shutil.which("nvidia-smi"):
+    if not shutil.which("nvidia-smi") or not find_spec("torch"):
         return []
-    try:
-        import torch
-    except ImportError:
-        return []
-    count = torch.cuda.device_count()
-    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    from synthlang.corpus.devices import usable_gpus
+
+    count, visible = usable_gpus(), os.environ.get("CUDA_VISIBLE_DEVICES")
     return visible.split(",")[:count] if visible else [str(number) for number in range(count)]

@@ -23,7 +23,7 @@ _SOURCE_ALLOWANCE = 4
 
 class Batch(NamedTuple):
     source: Tensor  # [sentences, source length]
-    source_lengths: Tensor  # [sentences], on the host
+    source_lengths: np.ndarray  # [sentences]. As a tensor, DDP would move it to the device.
     previous: Tensor  # [sentences, target length], the target moved one place right
     real: Tensor  # [tokens], the places of the flattened target that are not padding
     wanted: Tensor  # [tokens]
@@ -85,7 +85,7 @@ class Pairs:
             to_device(tensor, device)
             for tensor in (self._source.padded(rows), previous, real, target.flatten()[real])
         )
-        return Batch(source, torch.from_numpy(self._source.lengths[rows]), previous, real, wanted)
+        return Batch(source, self._source.lengths[rows], previous, real, wanted)
 
 
 def cuts_by_tokens(lengths: list[int], budget: int) -> list[int]:

@@ -9,16 +9,14 @@ from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import PAD
 from synthlang.training.dropout import Dropout
 from synthlang.training.hardware import to_device
+from synthlang.training.recurrent import StackedBiLSTM
 
 
 class BiLSTM(Model):
     def __init__(self, settings: Settings, source_size: int, target_size: int) -> None:
         super().__init__(settings, source_size, target_size)
         width, layers = settings.width, settings.layers
-        between_layers = settings.dropout if layers > 1 else 0
-        self.encoder = nn.LSTM(
-            width, width // 2, layers, batch_first=True, dropout=between_layers, bidirectional=True
-        )
+        self.encoder = StackedBiLSTM(width, layers, settings.dropout)
         self.decoder = nn.ModuleList(
             nn.LSTMCell(width if layer else 2 * width, width) for layer in range(layers)
         )
@@ -38,12 +36,7 @@ class BiLSTM(Model):
             pack_padded_sequence(self.embed_source(source[order]), lengths, batch_first=True)
         )
         encoded = pad_packed_sequence(packed, batch_first=True, total_length=source.shape[1])[0][back]
-        # For each layer, its hidden state and then its cell, with the two directions side by side.
-        starts = [
-            torch.cat([final[2 * layer], final[2 * layer + 1]], 1)[back]
-            for layer in range(self.settings.layers)
-            for final in finals
-        ]
+        starts = [final[back] for final in finals]
         return DecoderState(
             [source != PAD, encoded, self.key(encoded)], [torch.zeros_like(starts[0]), *starts]
         )

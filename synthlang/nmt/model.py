@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
+import torch
 from torch import Tensor, nn
 
 from synthlang.nmt.data import Batch
@@ -33,12 +34,15 @@ class Model(nn.Module, ABC):
         self.tables = nn.ModuleList(nn.Embedding(size, settings.width) for size in sizes)
 
     def embed_source(self, tokens: Tensor) -> Tensor:
-        embedded: Tensor = self.tables[0](tokens)
-        return embedded
+        return self._with_words_dropped(self.tables[0](tokens))
 
     def embed_target(self, tokens: Tensor) -> Tensor:
-        embedded: Tensor = self.tables[len(self.tables) // 2](tokens)
-        return embedded
+        return self._with_words_dropped(self.tables[len(self.tables) // 2](tokens))
+
+    def _with_words_dropped(self, embedded: Tensor) -> Tensor:
+        if not (self.training and self.settings.word_dropout):
+            return embedded
+        return embedded * (torch.rand_like(embedded[..., :1]) >= self.settings.word_dropout)
 
     @property
     def output_weight(self) -> Tensor:
@@ -56,7 +60,8 @@ class Model(nn.Module, ABC):
 
     def hidden(self, batch: Batch) -> Tensor:
         """[tokens, width], without padding."""
-        decoded = self.decode(batch.previous, self.encode(batch.source, batch.source_lengths))
+        state = self.encode(batch.source, torch.from_numpy(batch.source_lengths))
+        decoded = self.decode(batch.previous, state)
         return decoded.flatten(0, 1).index_select(0, batch.real)
 
     def forward(self, batch: Batch) -> Tensor:

@@ -22,7 +22,10 @@ class Settings(LoopSettings):
     feed_forward: Positive = 2048
     attention: Literal["luong", "mlp"] = "luong"
     dropout: Rate = 0.1
+    word_dropout: Rate = 0.0
+    init: Literal["small", "glorot"] = "small"
     tied: bool = False
+    lowercase: bool = False
     vocabulary: Literal["word", "bpe"] = "word"
     vocabulary_size: Annotated[int, Meta(ge=8)] = 50_000
     max_length: Positive = 250
@@ -33,16 +36,20 @@ class Settings(LoopSettings):
     select_by: Literal["loss", "accuracy"] = "loss"
 
 
-# The paper's rate of 2 peaks at 0.014 after so short a warm-up, and under Adam that stalls learning.
-_TOY = Settings(max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=0.1, warmup=40)
-_EUROPARL = Settings(
-    vocabulary="bpe", vocabulary_size=32_000, batch_size=128, max_steps=2_000_000, valid_every=5000,
-    patience=20, learning_rate=2.0, warmup=80_000,
+# As in the authors' scripts, a Transformer takes two batches to a step and starts from Glorot's weights.
+_PAPER = Settings(accumulate=2, init="glorot", max_length=50)
+# With Adam, the paper's rate of 2 peaks at 0.014 after so short a warm-up, and that stalls learning.
+_TOY = replace(_PAPER, max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=0.1, warmup=40)
+_EUROPARL = replace(
+    _PAPER, vocabulary="bpe", vocabulary_size=32_000, batch_size=128, max_steps=2_000_000, valid_every=10_000,
+    patience=5, learning_rate=2.0, warmup=80_000,
 )  # fmt: skip
-_LSTM = {"model": "lstm", "schedule": "constant", "dropout": 0.3, "clip": 5, "label_smoothing": 0}
+_LSTM = {"model": "lstm", "schedule": "constant", "dropout": 0.3, "clip": 5, "accumulate": 1, "init": "small"}
+_BY_SENTENCE = {"optimizer": "sgd", "loss_per": "sentence"}
+
 PRESETS = {
     "toy-lstm": _TOY.overridden(
-        _LSTM | {"layers": 2, "width": 500, "optimizer": "sgd", "learning_rate": 1, "loss_per": "sentence"}
+        _LSTM | _BY_SENTENCE | {"layers": 2, "width": 500, "learning_rate": 1, "label_smoothing": 0}
     ),
     "toy-transformer-small": replace(_TOY, layers=2),
     "toy-transformer-large": _TOY,
@@ -52,6 +59,12 @@ PRESETS = {
         layers=3, width=128, heads=4, feed_forward=512, tied=True, vocabulary="bpe", vocabulary_size=5000,
         batch_size=1400, batch_unit="tokens", max_steps=2800, valid_every=400, schedule="linear",
         learning_rate=0.004, warmup=300, beta2=0.98, clip=1.0,
+    ),
+    "cpu-10k": Settings(
+        layers=2, width=128, heads=4, feed_forward=512, tied=True, vocabulary="bpe", vocabulary_size=2000,
+        lowercase=True, dropout=0.15, word_dropout=0.1, batch_size=2000, batch_unit="tokens", max_steps=1500,
+        valid_every=500, optimizer="muon", schedule="linear", learning_rate=0.008, weight_decay=0.1,
+        warmup=100, beta2=0.98, clip=1.0,
     ),
     "tiny": Settings(
         layers=1, width=32, heads=2, feed_forward=64, dropout=0.05, batch_size=32, max_steps=200,

@@ -98,6 +98,18 @@ class Transformer(Model):
                 nn.init.normal_(module.weight, std=0.5 * settings.width**-0.5)
             elif isinstance(module, nn.Linear):
                 nn.init.zeros_(module.bias)
+        if settings.init == "glorot":
+            self._start_from_glorot()
+
+    def _start_from_glorot(self) -> None:
+        for table in self.tables:
+            nn.init.xavier_uniform_(table.weight)
+        for sublayer in (module for module in self.modules() if isinstance(module, _Sublayer)):
+            for linear in (module for module in sublayer.children() if isinstance(module, nn.Linear)):
+                # Queries, keys and values share a matrix here, but each starts as if it had its own.
+                rows = linear.out_features if isinstance(sublayer, _FeedForward) else self.settings.width
+                for part in linear.weight.detach().split(rows):
+                    nn.init.xavier_uniform_(part)
 
     def _placed(self, embedded: Tensor, start: int) -> Tensor:
         _, length, width = embedded.shape

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
@@ -17,6 +18,10 @@ from synthlang.nmt.settings import Settings
 PAD, UNKNOWN, BEGIN, END = range(4)
 _SPECIAL = ("<pad>", "<unk>", "<s>", "</s>")
 _MAX_BPE_LINES = 2_000_000
+# SentencePiece never merges across punctuation, which would cost `cat.nsubj.sg` five pieces at least.
+# So a dot inside a word is spelt as this Latin letter. Models that do so have the symbol below.
+_DOT_LETTER, _JOINS_DOTS = "\ua78f", "<joins-dots>"
+_INNER_DOT = re.compile(r"(?<=\S)\.(?=[^\W\d_])")
 
 
 class Vocabulary(Protocol):
@@ -54,13 +59,15 @@ class Pieces:
     def __init__(self, model: bytes) -> None:
         self._model = model
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self._joins_dots = self._processor.piece_to_id(_JOINS_DOTS) != UNKNOWN
 
     @classmethod
     def learn(cls, lines: Iterable[str], size: int) -> "Pieces":
         model = io.BytesIO()
         try:
             sentencepiece.SentencePieceTrainer.train(
-                sentence_iterator=(" ".join(line.split()) for line in lines),
+                sentence_iterator=(_spelt(line, joins_dots=True) for line in lines),
+                control_symbols=[_JOINS_DOTS], max_sentencepiece_length=64,
                 model_writer=model, model_type="bpe", vocab_size=size, hard_vocab_limit=False,
                 character_coverage=1.0, normalization_rule_name="identity", num_threads=1, minloglevel=2,
                 pad_id=PAD, unk_id=UNKNOWN, bos_id=BEGIN, eos_id=END, unk_surface="<unk>",
@@ -73,23 +80,45 @@ class Pieces:
         return len(self._processor)
 
     def encode(self, lines: Sequence[str]) -> list[list[int]]:
-        return list(self._processor.encode([" ".join(line.split()) for line in lines]))
+        return list(self._processor.encode([_spelt(line, self._joins_dots) for line in lines]))
 
     def decode(self, numbers: Sequence[int]) -> str:
-        return " ".join(self._processor.decode(list(numbers)).split())
+        text = " ".join(self._processor.decode(list(numbers)).split())
+        return text.replace(_DOT_LETTER, ".") if self._joins_dots else text
 
     def serialized(self) -> bytes:
         return self._model
 
 
+class Lowered:
+    """A vocabulary that never sees a capital."""
+
+    def __init__(self, inner: Vocabulary) -> None:
+        self._inner, self.decode, self.serialized = inner, inner.decode, inner.serialized
+
+    def __len__(self) -> int:
+        return len(self._inner)
+
+    def encode(self, lines: Sequence[str]) -> list[list[int]]:
+        return self._inner.encode([line.lower() for line in lines])
+
+
+def _spelt(line: str, joins_dots: bool) -> str:
+    line = " ".join(line.split())
+    return _INNER_DOT.sub(_DOT_LETTER, line) if joins_dots else line
+
+
 def learn_vocabularies(files: Sequence[Path], lines: int, settings: Settings) -> list[Vocabulary]:
     """One for each training file, or with tied embeddings the same one for both."""
 
+    def read(path: Path) -> Iterable[str]:
+        return map(str.lower, read_lines(path)) if settings.lowercase else read_lines(path)
+
     def learn(sides: Sequence[Path]) -> Vocabulary:
         if settings.vocabulary == "word":
-            return Words.learn(chain.from_iterable(map(read_lines, sides)), settings.vocabulary_size)
+            return Words.learn(chain.from_iterable(map(read, sides)), settings.vocabulary_size)
         stride = 1 + lines * len(sides) // _MAX_BPE_LINES
-        sample = chain.from_iterable(islice(read_lines(side), 0, None, stride) for side in sides)
+        sample = chain.from_iterable(islice(read(side), 0, None, stride) for side in sides)
         return Pieces.learn(list(sample), settings.vocabulary_size)
 
     return [learn(files)] * 2 if settings.tied else [learn([file]) for file in files]
@@ -109,4 +138,4 @@ def load_vocabularies(folder: Path, settings: Settings) -> list[Vocabulary]:
             loaded.append(Words(json.loads(content)) if settings.vocabulary == "word" else Pieces(content))
         except (OSError, ValueError, RuntimeError):
             raise InputError(str(path), None, "this vocabulary is missing or damaged") from None
-    return loaded
+    return [Lowered(vocabulary) for vocabulary in loaded] if settings.lowercase else loaded

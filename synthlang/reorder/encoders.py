@@ -8,6 +8,7 @@ from synthlang.reorder.bert import WordsInContext
 from synthlang.reorder.settings import EncoderSettings, Settings
 from synthlang.training.dropout import Dropout
 from synthlang.training.positions import sinusoids
+from synthlang.training.recurrent import in_full_precision
 
 
 def distances(length: int, most: int, device: torch.device) -> Tensor:
@@ -138,7 +139,7 @@ class Recurrent(nn.Module):
     def forward(self, inputs: Inputs) -> tuple[Tensor, list[Tensor]]:
         states = self.embedding(inputs, inputs.vectors)
         for layer in self.layers:
-            states = self.dropout(layer(states)[0])
+            states = self.dropout(in_full_precision(layer, states)[0])
         return states, []
 
 

@@ -71,7 +71,8 @@ class Labelling:
         if not self._languages or draws.uniform("augment") < self.model.settings.original_share:
             return sentence
         language = self._languages[int(draws.uniform("language") * len(self._languages))]
-        return as_sentence(language.apply(sentence, index).to_conllu())
+        # Each run has its own draws. A language's own seed still decides its grammar, if it draws one.
+        return as_sentence(language.apply(sentence, draws.integers("place", 1)[0]).to_conllu())
 
     def batch(self, plan: Plan, device: torch.device) -> Batch:
         words, *targets = zip(*plan.examples)

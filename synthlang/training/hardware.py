@@ -1,10 +1,12 @@
 """Devices, precision and processes."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from synthlang.corpus.devices import choose_device
 
@@ -22,10 +24,14 @@ def accelerator_for(device: str) -> Any:
     return Accelerator(cpu=chosen.type == "cpu", mixed_precision="no")
 
 
-def reduced_precision(device: torch.device) -> AbstractContextManager[Any]:
+@contextmanager
+def reduced_precision(device: torch.device) -> Iterator[None]:
     """bf16 on a GPU that has it, and full precision elsewhere."""
     enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast("cuda" if enabled else "cpu", torch.bfloat16, enabled=enabled)
+    # cuDNN's attention, the default on Hopper cards, builds a plan for each new shape of batch.
+    kernels = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    with sdpa_kernel(kernels), torch.autocast("cuda" if enabled else "cpu", torch.bfloat16, enabled=enabled):
+        yield
 
 
 def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:

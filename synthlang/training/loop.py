@@ -17,6 +17,7 @@ from synthlang.errors import SynthlangError
 from synthlang.files.writing import write_text
 from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
+from synthlang.training.muon import Muon
 from synthlang.training.settings import LoopSettings
 
 _REPORT_EVERY = 25
@@ -75,6 +76,15 @@ def seed_torch(seed: int, purpose: str, index: int = 0) -> None:
     torch.manual_seed(Draws(seed, index).integers(purpose, 1)[0] >> 1)
 
 
+def _optimizer(model: torch.nn.Module, settings: LoopSettings, device: torch.device) -> torch.optim.Optimizer:
+    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    if settings.optimizer == "sgd":
+        return torch.optim.SGD(parameters, lr=1.0, weight_decay=settings.weight_decay)
+    adam: dict[str, Any] = {"betas": (0.9, settings.beta2), "weight_decay": settings.weight_decay}
+    adam["fused"] = device.type in ("cpu", "cuda")
+    return Muon(model, **adam) if settings.optimizer == "muon" else torch.optim.AdamW(parameters, **adam)
+
+
 class Loop:
     def __init__(self, task: Task, settings: LoopSettings, folder: Path, accelerator: Any) -> None:
         self._task, self._settings, self._folder, self._accelerator = task, settings, folder, accelerator
@@ -82,12 +92,7 @@ class Loop:
         tune_for_models()
         task.model.to(self._device)
         self._parameters = [parameter for parameter in task.model.parameters() if parameter.requires_grad]
-        self._optimizer: torch.optim.Optimizer
-        if settings.optimizer == "sgd":
-            self._optimizer = torch.optim.SGD(self._parameters, lr=1.0)
-        else:
-            fused = self._device.type in ("cpu", "cuda")
-            self._optimizer = torch.optim.Adam(self._parameters, betas=(0.9, settings.beta2), fused=fused)
+        self._optimizer = _optimizer(task.model, settings, self._device)
         self.position = Position()
         if (folder / storage.CHECKPOINT).exists():
             self.position = Position(

@@ -11,6 +11,7 @@ from synthlang.errors import SynthlangError
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.stored import read_json, write_json
+from synthlang.training.settings import LATER_SETTINGS
 from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS
 
 
@@ -47,7 +48,8 @@ def training_in(
 
 def _check_same_run(folder: Path, config: dict[str, Any]) -> None:
     saved = read_json(folder / CONFIG, config["format"], config["version"])
-    changed = [key for key, value in config["settings"].items() if saved["settings"].get(key) != value]
+    old = LATER_SETTINGS | saved["settings"]
+    changed = [key for key, value in config["settings"].items() if old.get(key) != value]
     # A run may be made longer, unless its schedule was planned around its length.
     harmless = {"save_every"} | ({"max_steps"} if config["settings"]["schedule"] != "linear" else set())
     changed = [key for key in changed if key not in harmless]

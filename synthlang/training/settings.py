@@ -14,6 +14,19 @@ Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Width = Annotated[int, Meta(ge=2)]
 
 
+# Settings that 0.1.0 lacked, with the values that it had in effect.
+LATER_SETTINGS = {"weight_decay": 0.0, "init": "small", "word_dropout": 0.0, "lowercase": False}
+
+
+def without_later_defaults(settings: Mapping[str, object]) -> dict[str, object]:
+    """So that a run stored before a setting existed is still the same run."""
+    return {
+        key: value
+        for key, value in settings.items()
+        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key]
+    }
+
+
 @dataclass(frozen=True)
 class LoopSettings:
     """docs/training.md explains each."""
@@ -21,7 +34,7 @@ class LoopSettings:
     seed: Count = 1
     max_steps: Positive = 1000
     accumulate: Positive = 1
-    optimizer: Literal["adam", "sgd"] = "adam"
+    optimizer: Literal["adam", "sgd", "muon"] = "adam"
     schedule: Literal["noam", "constant", "linear"] = "noam"
     learning_rate: Amount = 1.0
     warmup: Count = 4000
@@ -30,6 +43,7 @@ class LoopSettings:
     valid_every: Positive = 1000
     save_every: Count = 0
     patience: Count = 0
+    weight_decay: Amount = 0.0
 
     def overridden(self, changes: Mapping[str, object]) -> Self:
         """Values may be text, as they are on a command line."""

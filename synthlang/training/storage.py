@@ -70,7 +70,8 @@ def read_checkpoint(path: Path, model: torch.nn.Module, optimizer: torch.optim.O
     owners: dict[str, dict[str, torch.Tensor]] = {}
     for key, tensor in tensors.items():
         owner, _, name = key.partition("/")
-        owners.setdefault(owner, {})[name] = tensor
+        # The optimiser would keep the file mapped, and Windows could then not replace it.
+        owners.setdefault(owner, {})[name] = tensor.clone()
     model.load_state_dict(owners.pop("model"))
     state = {int(number): values for number, values in owners.items()}
     optimizer.load_state_dict({"state": state, "param_groups": optimizer.state_dict()["param_groups"]})

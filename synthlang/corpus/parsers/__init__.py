@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -68,6 +69,11 @@ class ParserSettings:
     def has_parts(self) -> bool:
         """May a line be something else than one sentence?"""
         return bool(self.split_sentences or self.markup or self.protect)
+
+    @property
+    def wants_any_gpu(self) -> bool:
+        is_on_cpu = self.name == "none" or (self.name == "spacy" and not find_spec("cupy"))
+        return self.device in ("auto", "cuda") and not is_on_cpu
 
     def fingerprint(self) -> dict[str, Any]:
         """All that decides a parse. The device does not, beyond rounding."""

@@ -116,6 +116,7 @@ def _load(parser: ParserSettings) -> Any:
             raise _unavailable(parser, f"load from {parser.model_dir}", error) from error
     try:
         # Several workers may find the cache empty at once.
+        os.makedirs(DEFAULT_MODEL_DIR, exist_ok=True)
         with FileLock(os.path.join(DEFAULT_MODEL_DIR, "synthlang.lock")):
             return stanza.Pipeline(**settings, download_method="reuse_resources")
     except Exception as error:

@@ -18,6 +18,7 @@ from synthlang.reorder.evaluation import read_gold, scores_of
 from synthlang.reorder.loading import load
 from synthlang.reorder.settings import TeacherSettings
 from synthlang.reorder.trainer import train, train_teacher
+from synthlang.training.settings import without_later_defaults
 
 
 @registry.experiments.register("transfer")
@@ -71,7 +72,7 @@ class TransferRunner:
     def _training_key(self, cell: Cell) -> str:
         entry, splits = self.grid.entries[cell.model], self._splits(cell)
         return key_of(
-            vars(entry.settings),
+            without_later_defaults(vars(entry.settings)),
             [self._digest(path) for path in (splits["train"], splits["dev"], *entry.extra)],
             [language.signature for language in entry.augment],
             self._vector_key(cell, self.grid.lang),

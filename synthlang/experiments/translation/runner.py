@@ -23,6 +23,7 @@ from synthlang.grammar.toy_corpora import toy
 from synthlang.nmt.trainer import train
 from synthlang.nmt.translator import Translator
 from synthlang.training import storage
+from synthlang.training.settings import without_later_defaults
 
 
 @registry.experiments.register("translation")
@@ -36,7 +37,7 @@ class TranslationRunner:
     def build(self, folder: OutputFolder) -> None:
         if family := self.grid.family:
             Build(
-                family.with_parser(self.setup.model_dir, None),
+                family.with_parser(self.setup.model_dir, None if self.device == "auto" else self.device),
                 self.directory / "data",
                 Workers(),
                 self.setup.stage,
@@ -54,7 +55,7 @@ class TranslationRunner:
 
     def _training_key(self, cell: Cell) -> str:
         files = [self._data(cell) / f"{split}.{side}" for split in SPLITS[:2] for side in ("src", "tgt")]
-        return key_of(vars(self.grid.settings[cell]), list(map(file_digest, files)))
+        return key_of(without_later_defaults(vars(self.grid.settings[cell])), list(map(file_digest, files)))
 
     def _scoring_key(self, cell: Cell) -> str:
         files = [str(self._data(cell) / f"test.{side}") for side in ("src", "tgt")]
