@@ -24,8 +24,8 @@ _NEEDED = (
 )
 
 
-def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, dict[str, float]]:
-    """Percentages of each outcome: over all lines, by polarity, and by the numbers of subject and object."""
+def role_outcomes(hypotheses: Sequence[str], challenge: PathLike) -> list[str]:
+    """One of `OUTCOMES` for each line. Only "right" is a success."""
     records = _read(challenge)
     if len(records) != len(hypotheses):
         raise InputError(
@@ -38,11 +38,19 @@ def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, d
     for record in records:
         for role in _ROLES:
             forms[record[role]].update(_words(record[f"target_{role}"])[-1:])
-    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    outcomes = []
     for hypothesis, record in zip(hypotheses, records):
         nouns = [forms[record[role]] for role in _ROLES]
         found, expected = _subject_first(hypothesis, *nouns), _subject_first(record["target"], *nouns)
         outcome = "undecidable" if None in (found, expected) else "right" if found == expected else "swapped"
+        outcomes.append(outcome)
+    return outcomes
+
+
+def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, dict[str, float]]:
+    """Percentages of each outcome: over all lines, by polarity, and by the numbers of subject and object."""
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for outcome, record in zip(role_outcomes(hypotheses, challenge), _read(challenge)):
         for group in ("all", record["polarity"], f"{record['subject_number']}-{record['object_number']}"):
             groups[group][outcome] += 1
     return {

@@ -76,6 +76,14 @@ def challenge(
     return [Path(directory, name) for name in names]
 
 
+def target_side(grammar: Grammar) -> str:
+    """The name of the side that a challenge set's references are in."""
+    if len(grammar.sides) < 2:
+        cause = "it has one side, so its challenge set has no references"
+        raise InputError(grammar.definition.name, None, cause, "Give each rule a translation after <=>.")
+    return grammar.sides[1]
+
+
 class _Records:
     """A sentence's reverse may come much later, so the records wait in a temporary file."""
 
