@@ -28,20 +28,15 @@ with tempfile.TemporaryDirectory() as scratch:
     spacy = [*job, *sov, "--parser", "spacy"]
     stanza = [*job, *sov, "--model-dir", data_folder() / "stanza"]
     part = best_of(1, {"stanza": [*stanza, small], "spacy": [*spacy, small]}, cores=1)
-    commands = {
-        "spacy": [*spacy, once],
-        "bare": [sys.executable, "-c", BARE, once],
-        "none": [*job, *shuffle, once],
-    }
-    cost = best_of(1, commands, cores=1)
-    two = measure(*spacy, once, "--workers", 2)
-    onefold = measure(*job, *shuffle, whole, cores=1)
+    quarter = best_of(1, {"spacy": [*spacy, once], "bare": [sys.executable, "-c", BARE, once]}, cores=1)
+    # Loading spaCy takes four seconds, which would hide these two ratios on less text.
+    one, none = (measure(*command, whole, cores=1) for command in (spacy, [*job, *shuffle]))
+    two = measure(*spacy, whole, "--workers", 2)
     tenfold = measure(*job, *shuffle, repeated(stories, 10, Path(scratch, "ten.jsonl")), cores=1)
 
-ours = cost["spacy"].seconds
-print(f"spaCy {ours:.1f} s in {cost['spacy'].megabytes:.0f} MB")
+print(f"spaCy {one.seconds:.1f} s in {one.megabytes:.0f} MB")
 print(f"{part['stanza'].seconds / part['spacy'].seconds:.2f} times as fast as Stanza, on one record in 24")
-print(f"{cost['bare'].seconds / ours:.2f} times as fast as a bare nlp.pipe")
-print(f"two workers: {ours / two.seconds:.2f} times as fast as one")
-print(f"no parser: {cost['none'].seconds:.2f} s, {ours / cost['none'].seconds:.0f} times as fast as spaCy")
-print(f"memory {onefold.megabytes:.0f} MB, and {tenfold.megabytes:.0f} MB at ten times the size")
+print(f"{quarter['bare'].seconds / quarter['spacy'].seconds:.2f} times a bare nlp.pipe, on one in 4")
+print(f"two workers: {one.seconds / two.seconds:.2f} times as fast as one")
+print(f"no parser: {none.seconds:.2f} s, {one.seconds / none.seconds:.0f} times as fast as spaCy")
+print(f"memory {none.megabytes:.0f} MB, and {tenfold.megabytes:.0f} MB at ten times the size")

@@ -52,7 +52,7 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
 @options.output
 @click.option("--beam", type=click.IntRange(min=1), default=5, show_default=True, help="1 is greedy search.")
 @click.option(
-    "--length-penalty", default=1.0, show_default=True, help="Scores are divided by length to this power."
+    "--length-penalty", type=float, help="Scores are divided by length to this power.  [default: the model's]"
 )
 @options.device
 @options.quiet

@@ -123,6 +123,8 @@ def _serve(job: Any, pipe: Connection, inherited: list[Connection], gpu: str | N
         end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # The other cores have workers of their own.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if gpu is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
     with suppress(EOFError, OSError):

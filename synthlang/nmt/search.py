@@ -8,12 +8,19 @@ from synthlang.nmt.vocabulary import BEGIN, END, PAD
 
 
 def beam_search(
-    model: Model, source: Tensor, lengths: Tensor, limits: Tensor, beam: int, length_penalty: float
+    model: Model,
+    source: Tensor,
+    lengths: Tensor,
+    limits: Tensor,
+    beam: int,
+    length_penalty: float,
+    lookahead: int = 0,
 ) -> list[tuple[list[int], float]]:
     """Each sentence's best translation, of at least one token and at most its limit, with its score.
 
     A score is the log probability over length ** `length_penalty`. A sentence is done once its best
     finished hypothesis beats every open one at its present length; with no penalty that loses nothing.
+    With a `lookahead`, it must also beat them as if they had that many more tokens at no cost.
     """
     device = source.device
     state = model.encode(source, lengths)
@@ -46,9 +53,8 @@ def beam_search(
         rows = first_rows[:, None] + picks // words.shape[1]
         words = words.view(count, -1).gather(1, picks)
 
-        still_open = ((scores[:, 0] / divisor > best[sentences]) & (limits[sentences] > written)).nonzero()[
-            :, 0
-        ]
+        at_best = scores[:, 0] / (written + 1 + lookahead * (beam > 1)) ** length_penalty
+        still_open = ((at_best > best[sentences]) & (limits[sentences] > written)).nonzero()[:, 0]
         if not len(still_open):
             break
         if len(still_open) < count:

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from synthlang.errors import SettingError, one_of
-from synthlang.files.fields import Positive
-from synthlang.training.settings import LoopSettings, Rate, Width
+from synthlang.files.fields import Count, Positive
+from synthlang.training.settings import Amount, LoopSettings, Rate, Width
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Settings(LoopSettings):
     loss_per: Literal["token", "sentence"] = "token"
     label_smoothing: Rate = 0.1
     select_by: Literal["loss", "accuracy"] = "loss"
+    length_penalty: Amount = 1.0
+    lookahead: Count = 0
 
 
 # As in the authors' scripts, a Transformer takes two batches to a step and starts from Glorot's weights.
@@ -62,9 +64,9 @@ PRESETS = {
     ),
     "cpu-10k": Settings(
         layers=2, width=128, heads=4, feed_forward=512, tied=True, vocabulary="bpe", vocabulary_size=2000,
-        lowercase=True, dropout=0.15, word_dropout=0.1, batch_size=2000, batch_unit="tokens", max_steps=1500,
-        valid_every=500, optimizer="muon", schedule="linear", learning_rate=0.008, weight_decay=0.1,
-        warmup=100, beta2=0.98, clip=1.0,
+        lowercase=True, dropout=0.1, word_dropout=0.1, batch_size=1400, batch_unit="tokens", max_steps=3300,
+        valid_every=825, optimizer="muon", schedule="linear", learning_rate=0.008, weight_decay=0.1,
+        warmup=100, beta2=0.98, clip=1.0, length_penalty=1.1, lookahead=2,
     ),
     "tiny": Settings(
         layers=1, width=32, heads=2, feed_forward=64, dropout=0.05, batch_size=32, max_steps=200,

@@ -45,13 +45,19 @@ class Translator:
         tune_for_models()
 
     def translate(
-        self, lines: Iterable[str], *, beam: int = 5, length_penalty: float = 1.0, name: str = "the input"
+        self,
+        lines: Iterable[str],
+        *,
+        beam: int = 5,
+        length_penalty: float | None = None,
+        name: str = "the input",
     ) -> Iterator[str]:
         """One line out for each line in, lazily. A blank line gives a blank line."""
         if isinstance(lines, str):
             raise TypeError("translate takes an iterable of lines, not one string")
         if beam < 1:
             raise SettingError(f"The beam must be at least 1, not {beam}.")
+        length_penalty = self._model.settings.length_penalty if length_penalty is None else length_penalty
         lines, done = iter(lines), 0
         while pool := list(islice(lines, _POOL_LINES)):
             side = Side(pool, self._source)
@@ -74,7 +80,15 @@ class Translator:
         ):
             source, lengths = side.padded(batch).to(self._device), torch.from_numpy(side.lengths[batch])
             with torch.inference_mode(), reduced_precision(self._device):
-                found = beam_search(self._model, source, lengths, 2 * lengths + 10, beam, length_penalty)
+                found = beam_search(
+                    self._model,
+                    source,
+                    lengths,
+                    2 * lengths + 10,
+                    beam,
+                    length_penalty,
+                    self._model.settings.lookahead,
+                )
             for row, (tokens, _) in zip(batch, found):
                 translations[row] = self._target.decode(tokens)
         return translations

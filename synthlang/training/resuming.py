@@ -51,7 +51,9 @@ def _check_same_run(folder: Path, config: dict[str, Any]) -> None:
     old = LATER_SETTINGS | saved["settings"]
     changed = [key for key, value in config["settings"].items() if old.get(key) != value]
     # A run may be made longer, unless its schedule was planned around its length.
-    harmless = {"save_every"} | ({"max_steps"} if config["settings"]["schedule"] != "linear" else set())
+    harmless = {"save_every", "length_penalty", "lookahead"} | (
+        {"max_steps"} if config["settings"]["schedule"] != "linear" else set()
+    )
     changed = [key for key in changed if key not in harmless]
     changed += [key for key in ("data", "processes") if saved[key] != config[key]]
     if changed:

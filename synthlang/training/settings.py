@@ -15,7 +15,14 @@ Width = Annotated[int, Meta(ge=2)]
 
 
 # Settings that 0.1.0 lacked, with the values that it had in effect.
-LATER_SETTINGS = {"weight_decay": 0.0, "init": "small", "word_dropout": 0.0, "lowercase": False}
+LATER_SETTINGS = {
+    "weight_decay": 0.0,
+    "init": "small",
+    "word_dropout": 0.0,
+    "lowercase": False,
+    "length_penalty": 1.0,
+    "lookahead": 0,
+}
 
 
 def without_later_defaults(settings: Mapping[str, object]) -> dict[str, object]:
