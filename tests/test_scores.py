@@ -1,14 +1,20 @@
 import json
 import random
 import subprocess
+import unicodedata
+import warnings
 
 import pytest
-from support import BIN, lines, run
+from support import BIN, ROOT, lines, run
 
 import synthlang
+from synthlang.analysis.bootstrap import lead_of, shown_p
 from synthlang.analysis.ribes import _ranks, sentence_ribes
+from synthlang.analysis.roles import OUTCOMES
+from synthlang.analysis.tokenizers import split_punctuation
 from synthlang.files.reading import read_lines
 
+CASES = ROOT / "tests" / "cases" / "scores"
 RNG = random.Random(0)
 REFERENCES = [
     " ".join(RNG.choices("Le chat voit un chien, et l'oiseau dort.".split(), k=9)) for _ in range(60)
@@ -123,6 +129,75 @@ def test_bootstrap_tells_a_real_gap_from_none():
     assert min(p_values([REFERENCES[0], *HYPOTHESES[1:]])) > 0.05
 
 
+@pytest.mark.parametrize("samples", [1, 39, 40, 79, 80, 200, 1000])
+def test_the_interval_and_p_agree(samples):
+    for below in range(min(samples, 30) + 1):
+        for contrary, sign in ((0, 1), (-1, 1), (0, -1), (-1, -1)):
+            leads = [sign * lead for lead in [1] + [contrary] * below + [1] * (samples - below)]
+            test = lead_of(leads, [0] * len(leads))
+            assert (test["p"] < 0.05) == (float(shown_p(test["p"])) < 0.05)
+            assert (test["p"] < 0.05) == (not test["low"] <= 0 <= test["high"])
+
+
+def test_several_systems_are_each_tested_as_one_is(files):
+    def result(*others):
+        flags = [word for path in others for word in ("--compare", path)]
+        return json.loads(run("score", *files, "--json", "--samples", 50, *flags).stdout)
+
+    assert result(*files)["comparisons"] == {str(path): result(path)["comparison"] for path in files}
+    assert list(result(files[1])["comparison"]["bleu"]) == ["other", "difference", "low", "high", "p"]
+    assert "comparisons" not in result(files[1])
+    assert run("score", *files, "--compare", files[0], "--compare", files[1]).stdout.count("Against ") == 2
+    with pytest.raises(TypeError, match="dict by name"):
+        synthlang.score(["a"], ["a"], compare=[["a"], ["b"]])
+
+
+def test_combining_marks_stay_on_their_words():
+    pair = lines(CASES / "hindi.hyp"), lines(CASES / "hindi.ref")
+    plain, split = synthlang.score(*pair), synthlang.score(*pair, tokenize=True)
+    assert plain["ribes"] == 0 and {**plain, "signatures": None} == {**split, "signatures": None}
+    words = ["l'", "e\u0301te\u0301", ",", "می\u200cروم", "है", "।", "❤\ufe0f"]
+    assert split_punctuation("".join(words[:4]) + " " + "".join(words[4:])) == words
+
+
+@pytest.mark.filterwarnings("error")
+def test_chinese_needs_a_tokenizer():
+    text = lines(CASES / "chinese.txt")
+    with pytest.warns(synthlang.SynthlangWarning, match="--tokenizer zh"):
+        assert synthlang.score(text, text)["bleu"] == 0
+    for name in ("zh", "char"):
+        result = synthlang.score(text, text, tokenizer=name)
+        assert [result["bleu"], result["ribes"]] == pytest.approx([100, 100])
+        assert all(f"tok:{name}" in result["signatures"][metric] for metric in ("bleu", "ribes"))
+    with pytest.raises(synthlang.SynthlangError, match="would download"):
+        synthlang.score(text, text, tokenizer="flores200")
+
+
+MARKED = "the cat.nsubj.sg sees.nsubj.sg it"
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "reference", "options", "expected"),
+    [
+        ("a", MARKED, {}, "13a splits"),
+        ("a", "ziet de kat#S", {}, "#S"),
+        ("a", MARKED, {"tokenizer": "none", "tokenize": True}, "leave out --tokenize"),
+        ("a", MARKED, {"tokenizer": "none"}, None),
+        ("a", "我 今天 早上 喝 了 一杯 绿茶 。", {}, None),
+        ("a", "ฉันชอบกินข้าวผัดมากที่สุด", {}, "few spaces"),
+        (unicodedata.normalize("NFD", "un été"), "l'été", {}, "normal forms"),
+        (unicodedata.normalize("NFD", "un été"), unicodedata.normalize("NFD", "l'été"), {}, None),
+        ("ल\u095cका", "लड\u093cका", {}, "normal forms"),
+        ("ल\u095cका", "ल\u095cका", {}, None),
+    ],
+)
+def test_warnings(hypothesis, reference, options, expected):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        synthlang.score([hypothesis], [reference], **options)
+    assert [expected in str(warning.message) for warning in caught] == [True] * bool(expected)
+
+
 def test_role_accuracy(tmp_path):
     nouns = "noun,owl,owls,hibou,hiboux,m\nnoun,bee,bees,abeille,abeilles,f"
     (tmp_path / "words").write_text(
@@ -134,6 +209,10 @@ def test_role_accuracy(tmp_path):
     hypotheses = ["Les hiboux adorent l'abeille.", "le hibou aime le hibou", *references[2:8]]
     hypotheses += [references[record["reverse_line"] - 1] for record in records[8:]]
     roles = synthlang.score(hypotheses, references, challenge=table)["roles"]
-    assert roles["affirmative"] == {"right": 87.5, "swapped": 0, "undecidable": 12.5, "count": 8}
-    assert roles["negative"]["swapped"] == 100
-    assert roles["sg-pl"] == {"right": 25, "swapped": 50, "undecidable": 25, "count": 4}
+    none = dict.fromkeys(OUTCOMES, 0)
+    assert roles["affirmative"]["count"] == 8 and roles["affirmative"]["right"] == 87.5
+    assert roles["negative"] == none | {"swapped": 100, "count": 8}
+    assert roles["sg-pl"] == none | {"right": 25, "swapped": 50, "undecidable": 25, "count": 4}
+    test = synthlang.score(hypotheses, references, challenge=table, compare=references)["comparison"]["roles"]
+    assert (test["other"], test["difference"]) == (100, roles["all"]["right"] - 100) and test["p"] < 0.05
+    assert " ".join(OUTCOMES) in " ".join(run("score", french, french, "--challenge", table).stdout.split())

@@ -2,32 +2,59 @@
 
 from collections.abc import Callable, Sequence
 
+from synthlang.errors import SettingError
+
 BySentence = Sequence[Sequence[float]]
+Metric = Callable[[list[float]], float]
+LEVEL, SAMPLES = 0.05, 1000
+# Scores run from 0 to 100, so no lead is greater.
+_WIDEST = 100.0
+_ROUNDING_ERROR = 1e-9
 
 
 def paired_bootstrap(
-    first: BySentence, second: BySentence, metric: Callable[[list[float]], float], samples: int, seed: int
+    first: BySentence, second: BySentence, metric: Metric, samples: int, seed: int
 ) -> dict[str, float]:
     """The first system's lead, its 95% interval, and its two-sided p-value."""
+    return lead_of(*resampled([first, second], metric, samples, seed))
+
+
+def resampled(systems: Sequence[BySentence], metric: Metric, samples: int, seed: int) -> list[list[float]]:
+    """Each system's score on the whole set, and then on each sample. All get the same samples."""
     import numpy as np
 
-    ours, theirs = np.array(first, dtype=float), np.array(second, dtype=float)
-
-    def lead(weights: np.ndarray) -> float:
-        return metric((weights @ ours).tolist()) - metric((weights @ theirs).tolist())
-
-    size = len(ours)
+    if samples < 1:
+        raise SettingError(f"The number of samples must be at least 1, not {samples}.")
+    tables = [np.array(system, dtype=float) for system in systems]
+    size = len(tables[0])
     # Unlike the newer generators, this one's stream is frozen across NumPy releases.
     generator = np.random.RandomState(seed % 2**32)
-    observed = lead(np.ones(size))
-    leads = np.array(
-        [lead(np.bincount(generator.randint(size, size=size), minlength=size)) for _ in range(samples)]
-    )
-    as_extreme = int(np.sum(np.abs(leads - leads.mean()) >= abs(observed) - 1e-12))
-    low, high = np.percentile(leads, [2.5, 97.5])
+    scores = [[metric((np.ones(size) @ table).tolist())] for table in tables]
+    for _ in range(samples):
+        weights = np.bincount(generator.randint(size, size=size), minlength=size).astype(float)
+        for found, table in zip(scores, tables):
+            found.append(metric((weights @ table).tolist()))
+    return scores
+
+
+def lead_of(first: Sequence[float], second: Sequence[float]) -> dict[str, float]:
+    """From two results of `resampled`. The interval leaves out 0 exactly when p is under `LEVEL`."""
+    observed, *leads = (0.0 if abs(a - b) < _ROUNDING_ERROR else a - b for a, b in zip(first, second))
+    leads.sort()
+
+    def p_value(contrary: int) -> float:
+        return min(1.0, 2 * (contrary + 1) / (len(leads) + 1))
+
+    # Each end of the interval drops as many samples as may be contrary in a significant result.
+    allowed = [count for count in range(len(leads)) if p_value(count) < LEVEL]
     return {
         "difference": observed,
-        "low": float(low),
-        "high": float(high),
-        "p": (as_extreme + 1) / (samples + 1),
+        "low": leads[allowed[-1]] if allowed else -_WIDEST,
+        "high": leads[-1 - allowed[-1]] if allowed else _WIDEST,
+        "p": p_value(min(sum(lead <= 0 for lead in leads), sum(lead >= 0 for lead in leads))),
     }
+
+
+def shown_p(p: float) -> str:
+    """To three places, but never rounded up to `LEVEL` or down to 0."""
+    return f"{max(0.001, min(p, LEVEL - 0.001) if p < LEVEL else p):.3f}"

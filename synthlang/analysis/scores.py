@@ -1,20 +1,17 @@
-"""Corpus scores from 0 to 100. Each is a function of statistics that add up over sentences."""
+"""Score a system's translations, and test them against those of others."""
 
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, NotRequired, TypedDict, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NotRequired, TypedDict, cast
 
-from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.metrics.chrf import CHRF
-
-from synthlang.analysis.bootstrap import BySentence, paired_bootstrap
-from synthlang.analysis.ribes import sentence_ribes
-from synthlang.analysis.roles import role_accuracy
-from synthlang.errors import SettingError
+from synthlang.analysis.bootstrap import SAMPLES, BySentence, lead_of, resampled
+from synthlang.analysis.metrics import Scorer
+from synthlang.analysis.pitfalls import warn_of_pitfalls
+from synthlang.analysis.roles import role_accuracy, role_outcomes
+from synthlang.analysis.tokenizers import DEFAULT
 from synthlang.files.reading import PathLike
 
-_TOKEN = re.compile(r"\w+'?|[^\w\s]")
+Comparison = dict[str, dict[str, float]]
+Statistics = dict[str, BySentence]
 
 
 class Scores(TypedDict):
@@ -24,18 +21,8 @@ class Scores(TypedDict):
     exact: float
     signatures: dict[str, str]
     roles: NotRequired[dict[str, dict[str, float]]]
-    comparison: NotRequired[dict[str, dict[str, float]]]
-
-
-@dataclass(frozen=True)
-class _Measured:
-    statistics: BySentence
-    metric: Callable[[list[float]], float]
-    signature: str
-
-    @property
-    def score(self) -> float:
-        return self.metric([sum(column) for column in zip(*self.statistics)])
+    comparison: NotRequired[Comparison]
+    comparisons: NotRequired[dict[str, Comparison]]
 
 
 def score(
@@ -44,61 +31,68 @@ def score(
     *,
     lowercase: bool = False,
     tokenize: bool = False,
+    tokenizer: str = DEFAULT,
     challenge: PathLike | None = None,
-    compare: Iterable[str] | None = None,
-    samples: int = 1000,
+    compare: Iterable[str] | Mapping[str, Iterable[str]] | None = None,
+    samples: int = SAMPLES,
     seed: int = 0,
 ) -> Scores:
-    """`bleu`, `chrf`, `ribes` and `exact`, with `signatures`; `roles` and `comparison` if asked for."""
-    if any(isinstance(lines, str) for lines in (hypotheses, references, compare)):
-        raise TypeError("score takes lists of lines, not single strings")
-    hypotheses, references = list(hypotheses), list(references)
-    ours = _measure(hypotheses, references, lowercase, tokenize)
-    result = cast(Scores, {name: measured.score for name, measured in ours.items()})
-    result["signatures"] = {name: measured.signature for name, measured in ours.items()}
-    if challenge is not None:
-        result["roles"] = role_accuracy(hypotheses, challenge)
-    if compare is not None:
-        result["comparison"] = {
-            name: {"other": other.score}
-            | paired_bootstrap(ours[name].statistics, other.statistics, other.metric, samples, seed)
-            for name, other in _measure(list(compare), references, lowercase, tokenize).items()
-        }
+    """`bleu`, `chrf`, `ribes` and `exact`, with `signatures`, and with a `challenge` set `roles`.
+
+    `compare` is another system's lines, which gives `comparison`. Or it maps names to the lines of
+    several, which gives `comparisons` by those names.
+    """
+    named = compare if isinstance(compare, Mapping) else {} if compare is None else {"": compare}
+    hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))
+    scorer = Scorer(lowercase, tokenize, tokenizer)
+    result, ours = measured(scorer, hypotheses, references, challenge, others)
+    if compare is None:
+        return result
+    systems = [ours, *(_statistics(scorer, lines, references, challenge) for lines in others)]
+    tests: dict[str, Comparison] = {name: {} for name in named}
+    for metric in ours:
+        first, *rest = resampled([system[metric] for system in systems], scorer.metric(metric), samples, seed)
+        for name, second in zip(named, rest):
+            tests[name][metric] = {"other": second[0]} | lead_of(first, second)
+    if isinstance(compare, Mapping):
+        result["comparisons"] = tests
+    else:
+        result["comparison"] = tests[""]
     return result
 
 
-def _measure(
-    hypotheses: list[str], references: list[str], lowercase: bool, tokenize: bool
-) -> dict[str, _Measured]:
-    # sacreBLEU's API would score the shorter list and ignore the rest.
-    if len(hypotheses) != len(references) or not references:
-        raise SettingError(f"There are {len(hypotheses):,} translations for {len(references):,} references.")
+def measured(
+    scorer: Scorer,
+    hypotheses: Sequence[str],
+    references: Sequence[str],
+    challenge: PathLike | None,
+    others: Iterable[Sequence[str]] = (),
+) -> tuple[Scores, Statistics]:
+    """One system's scores, and what a test of them needs. `others` are only checked for pitfalls."""
+    statistics = _statistics(scorer, hypotheses, references, challenge)
+    warn_of_pitfalls(scorer, references, [hypotheses, *others])
+    signatures = scorer.signatures()
+    sums = {name: [sum(column) for column in zip(*statistics[name])] for name in signatures}
+    result = cast(Scores, {name: scorer.metric(name)(sums[name]) for name in signatures})
+    result["signatures"] = signatures
+    if challenge is not None:
+        result["roles"] = role_accuracy(hypotheses, challenge)
+    return result, statistics
 
-    def words(line: str) -> list[str]:
-        line = line.lower() if lowercase else line
-        return _TOKEN.findall(line.replace("’", "'")) if tokenize else line.split()
 
-    def from_sacrebleu(metric: Any) -> _Measured:
-        sides = [
-            [" ".join(words(line)) if tokenize else line.rstrip() for line in side]
-            for side in (hypotheses, references)
-        ]
-        statistics = metric._extract_corpus_statistics(sides[0], sides[1:])
-        signature = str(metric.get_signature()) + "|pretokenized:synthlang" * tokenize
-        return _Measured(
-            statistics, lambda sums: float(metric._compute_score_from_stats(sums).score), signature
-        )
+def _statistics(
+    scorer: Scorer, hypotheses: Sequence[str], references: Sequence[str], challenge: PathLike | None
+) -> Statistics:
+    statistics = scorer.statistics(hypotheses, references)
+    if challenge is not None:
+        statistics["roles"] = [(int(found == "right"), 1) for found in role_outcomes(hypotheses, challenge)]
+    return statistics
 
-    def mean(of_sentence: Callable[[list[str], list[str]], float]) -> _Measured:
-        statistics = [
-            (of_sentence(words(ours), words(theirs)), 1) for ours, theirs in zip(hypotheses, references)
-        ]
-        signature = f"case:{'lc' if lowercase else 'mixed'}|tok:{'punctuation' if tokenize else 'space'}"
-        return _Measured(statistics, lambda sums: 100 * sums[0] / sums[1], signature)
 
-    return {
-        "bleu": from_sacrebleu(BLEU(lowercase=lowercase, force=True)),
-        "chrf": from_sacrebleu(CHRF(lowercase=lowercase)),
-        "ribes": mean(sentence_ribes),
-        "exact": mean(lambda ours, theirs: ours == theirs),
-    }
+def _as_lines(given: Iterable[str]) -> list[str]:
+    if isinstance(given, str):
+        raise TypeError("score takes lists of lines, not single strings")
+    lines = list(given)
+    if not all(isinstance(line, str) for line in lines):
+        raise TypeError("Each line must be a string. To compare with several systems, give a dict by name.")
+    return lines

@@ -3,7 +3,10 @@ from typing import Any, cast
 
 import click
 
+from synthlang.analysis.bootstrap import SAMPLES, shown_p
+from synthlang.analysis.tokenizers import DEFAULT, TOKENIZERS
 from synthlang.cli import options
+from synthlang.trees.colouring import printable
 
 
 @click.command("score")
@@ -11,14 +14,26 @@ from synthlang.cli import options
 @click.argument("references", metavar="REF")
 @click.option("--lowercase", is_flag=True, help="Ignore letter case.")
 @click.option("--tokenize", is_flag=True, help="Split punctuation from words first.")
-@click.option("--challenge", metavar="FILE.jsonl", help="Also report role accuracy on this challenge set.")
-@click.option("--compare", metavar="HYP2", help="Test against a second system by paired bootstrap.")
 @click.option(
-    "--samples", type=click.IntRange(min=1), default=1000, show_default=True, help="Bootstrap samples."
+    "--tokenizer",
+    default=DEFAULT,
+    show_default=True,
+    metavar="NAME",
+    help=f"sacreBLEU's tokenizer: {', '.join(TOKENIZERS)}.",
+)
+@click.option("--challenge", metavar="FILE.jsonl", help="Also report role accuracy on this challenge set.")
+@click.option(
+    "--compare",
+    metavar="HYP2",
+    multiple=True,
+    help="Test against another system by paired bootstrap. Repeat it for several.",
+)
+@click.option(
+    "--samples", type=click.IntRange(min=1), default=SAMPLES, show_default=True, help="Bootstrap samples."
 )
 @click.option("--seed", default=0, show_default=True, help="Decides the bootstrap samples.")
 @options.as_json
-def command(hypotheses: str, references: str, compare: str | None, as_json: bool, **given: Any) -> None:
+def command(hypotheses: str, references: str, compare: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Score translations: BLEU, chrF, RIBES and sentence accuracy, from 0 to 100."""
     from synthlang.analysis.scores import score
     from synthlang.errors import InputError
@@ -32,22 +47,36 @@ def command(hypotheses: str, references: str, compare: str | None, as_json: bool
             raise InputError(path, None, f"it has {len(lines):,} lines, but {references} has {len(wanted):,}")
         return lines
 
-    result = score(system(hypotheses), wanted, compare=system(compare) if compare else None, **given)
+    ours, others = system(hypotheses), {path: system(path) for path in dict.fromkeys(compare)}
+    result = score(ours, wanted, compare=others[compare[0]] if len(compare) == 1 else others or None, **given)
     if as_json:
         click.echo(json.dumps(result, indent=1))
         return
     for name, signature in result["signatures"].items():
         click.echo(f"{name:6}{cast(Any, result)[name]:7.2f}  {signature}")
     if "roles" in result:
-        click.echo(f"\n{'roles':12}  right  swapped  undecidable")
-        for group, shares in result["roles"].items():
-            click.echo(
-                f"{group:12}{shares['right']:7.1f}{shares['swapped']:9.1f}{shares['undecidable']:13.1f}"
-            )
+        _show_roles(result["roles"])
     if "comparison" in result:
-        click.echo("\n        other  difference  95% interval")
-        for name, test in result["comparison"].items():
-            interval = f"{test['low']:+.2f} to {test['high']:+.2f}"
-            click.echo(
-                f"{name:6}{test['other']:7.2f}{test['difference']:+12.2f}  {interval}  p = {test['p']:.3f}"
-            )
+        _show_comparison("", result["comparison"])
+    for path, comparison in result.get("comparisons", {}).items():
+        _show_comparison(f"Against {printable(path)}\n", comparison)
+
+
+def _show_roles(groups: dict[str, dict[str, float]]) -> None:
+    from synthlang.analysis.roles import OUTCOMES
+
+    width = max(12, *(len(printable(group)) for group in groups))
+    columns = {outcome: max(len(outcome), len("100.0")) + 2 for outcome in OUTCOMES}
+    click.echo(f"\n{'roles':{width}}" + "".join(outcome.rjust(size) for outcome, size in columns.items()))
+    for group, shares in groups.items():
+        figures = "".join(f"{shares[outcome]:{size}.1f}" for outcome, size in columns.items())
+        click.echo(f"{printable(group):{width}}{figures}")
+
+
+def _show_comparison(title: str, comparison: dict[str, dict[str, float]]) -> None:
+    click.echo(f"\n{title}        other  difference  95% interval")
+    for name, test in comparison.items():
+        interval = f"{test['low']:+.2f} to {test['high']:+.2f}"
+        click.echo(
+            f"{name:6}{test['other']:7.2f}{test['difference']:+12.2f}  {interval}  p = {shown_p(test['p'])}"
+        )
