@@ -2,24 +2,10 @@
 
 from collections.abc import Iterable
 
+from synthlang.analysis.markup import latex_text
 from synthlang.trees.colouring import printable
 from synthlang.trees.glosses import Morph
 from synthlang.trees.realization import Realization
-
-_ESCAPES = str.maketrans(
-    {letter: f"\\{letter}" for letter in "{}$&#_%"}
-    # Braces keep these from starting an optional argument or a ligature.
-    | {letter: f"{{{letter}}}" for letter in "[]*`"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\symbol{34}",
-    }
-)
 
 
 def gb4e(outs: Iterable[Realization], signature: str) -> str:
@@ -39,25 +25,21 @@ def _example(out: Realization) -> str:
             morphs = [Morph(added.form, added.gloss or added.form)]
         # Hyphens part the morphs, so an affix's own would be doubled.
         texts = [
-            _escaped(morph.text.strip("-") or morph.text if morphs[1:] else morph.text) for morph in morphs
+            latex_text(morph.text.strip("-") or morph.text if morphs[1:] else morph.text) for morph in morphs
         ]
         words.append(_column(texts))
         glosses.append(
             _column([text if m.gloss == m.text else _gloss(m.gloss) for m, text in zip(morphs, texts)])
         )
-    source = _escaped(" ".join(out.source.forms))
+    source = latex_text(" ".join(out.source.forms))
     return f"\\ex\n\\gll {' '.join(words)} \\\\\n     {' '.join(glosses)} \\\\\n\\glt `{source}'\n"
 
 
 def _gloss(gloss: str) -> str:
-    return f"\\textsc{{{_escaped(gloss.lower())}}}" if gloss.isupper() else _escaped(gloss)
+    return f"\\textsc{{{latex_text(gloss.lower())}}}" if gloss.isupper() else latex_text(gloss)
 
 
 def _column(morphs: list[str]) -> str:
     """gb4e parts its columns at spaces."""
     word = "-".join(morphs)
     return f"{{{word}}}" if " " in word or not word else word
-
-
-def _escaped(text: str) -> str:
-    return printable(text).translate(_ESCAPES).replace("--", "-{}-").replace("--", "-{}-")
