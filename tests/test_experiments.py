@@ -1,11 +1,21 @@
 import csv
+import json
+import shlex
+import shutil
+from pathlib import Path
 
 import pytest
 from support import SAMPLE, run
 
+from synthlang.experiments.cells import Setup
 from synthlang.experiments.running import open_experiment
+from synthlang.experiments.significance import Contrast, arrow, lead_and_p
+from synthlang.experiments.tables import Display, Name
 from synthlang.experiments.transfer.description import Transfer
+from synthlang.experiments.translation import runner, stored
 from synthlang.experiments.translation.description import Experiment
+from synthlang.experiments.translation.figures import TESTED
+from synthlang.files.digests import file_digest, key_of
 from synthlang.reorder import evaluate
 
 GRID = """
@@ -24,13 +34,17 @@ sizes.10.max_steps = 2
 """
 
 
-def test_a_grid_in_shards_then_again(tmp_path):
+@pytest.fixture
+def inputs(tmp_path):
     (tmp_path / "corpus.conllu").write_text(SAMPLE.read_text() * 3)
     (tmp_path / "corpus.fr").write_text("le hibou aime l' abeille\n" * 36)
     nouns = "noun,owl,owls,hibou,hiboux,m\nnoun,bee,bees,abeille,abeilles,f"
     (tmp_path / "words.csv").write_text(
         f"pos,en_sg,en_pl,fr_sg,fr_pl,gender\n{nouns}\nverb,loves,love,aime,aiment"
     )
+
+
+def test_a_grid_in_shards_then_again(tmp_path, inputs):
     (tmp_path / "grid.toml").write_text(GRID)
     job = ("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out")
 
@@ -56,6 +70,128 @@ def test_a_grid_in_shards_then_again(tmp_path):
     assert "no seed '7'" in run(*job, "--only", "seed=7", fails=True).stderr
 
 
+PAIR = """
+source = "corpus.conllu"
+targets.fr = "corpus.fr"
+held_out = { valid = 4, test = 8 }
+challenge.fr.vocabulary = "words.csv"
+languages = ["sov", "vso"]
+control = "vso"
+models.small = { preset = "tiny", max_steps = 1 }
+"""
+JOB = ("experiment", "grid.toml", "-o", "out")
+
+
+@pytest.fixture
+def translated(tmp_path, inputs, monkeypatch):
+    """Runs a grid whose second model garbles most lines. Gives the list of files translated since."""
+    monkeypatch.chdir(tmp_path)
+    calls = []
+
+    def translate(self, cell, sources):
+        for name, source in sources.items():
+            calls.append(name)
+            lines = source.with_suffix(".tgt" if name == "test" else ".fr").read_text().splitlines()
+            if cell.language == "vso":
+                lines = [" ".join(line.split()[:: -1 if at % 4 else 1]) for at, line in enumerate(lines)]
+            (self._folder(cell) / f"{name}.hyp").write_text("\n".join(lines) + "\n")
+        return {"row": {"pairs": 24, "steps": 1, "seconds": 1.0}, "curve": [[1, 0.0]]}
+
+    monkeypatch.setattr(runner.TranslationRunner, "_translate", translate)
+    monkeypatch.setattr(runner, "plots", lambda results: {})
+    Path("grid.toml").write_text(PAIR)
+    run(*JOB)
+    calls.clear()
+    return calls
+
+
+def significance(folder):
+    with Path(folder, "significance.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def test_each_test_is_repeated_by_its_command(translated, monkeypatch):
+    monkeypatch.chdir("out")
+    rows = significance(".")
+    assert [(r["language"], r["control"], r["metric"]) for r in rows] == [("sov", "vso", m) for m in TESTED]
+    for row in rows:
+        result = json.loads(run(*shlex.split(row["command"])[1:], "--json").stdout)
+        metric = TESTED[row["metric"]][1]
+        test = result["comparison"][metric]
+        assert {key: float(row[key]) for key in test} == pytest.approx(test, abs=1e-3)
+        assert row["signature"].startswith(result["signatures"].get(metric, ""))
+        assert row["command"] in Path("results.md").read_text(encoding="utf-8")
+    assert "100.0↑" in Path("results.md").read_text(encoding="utf-8")
+    assert "100.0$\\uparrow$" in Path("results.tex").read_text(encoding="utf-8")
+
+
+def test_results_of_the_first_release_are_only_scored_again(translated):
+    expected = Path("out/results.md").read_bytes()
+    grid = runner.TranslationRunner(
+        Setup(open_experiment("grid.toml", None), Path("out"), {}, "cpu", *[None] * 3)
+    )
+
+    def make_old():
+        for cell in grid.cells:
+            path = grid._folder(cell) / "result.json"
+            files = [grid._data(cell) / "test.src", grid._data(cell) / "test.tgt"]
+            # The bundled grammar of 0.1.0.
+            digests = [*map(file_digest, files), stored._EARLIER_FILES[0], file_digest("words.csv")]
+            saved = json.loads(path.read_text())
+            saved = {key: saved[key] for key in ("format", "version", "row", "curve", "scores")}
+            saved["row"]["bleu"] = -1
+            path.write_text(json.dumps(saved | {"key": key_of(grid._training_key(cell), 5, digests)}))
+
+    make_old()
+    run(*JOB, "--only", "language=sov")
+    assert translated == [] and Path("out/results.md").read_bytes() == expected
+    make_old()
+    Path("out/runs/small/sov/seed0/fr/all/challenge/challenge.en").write_text("another source\n")
+    run(*JOB)
+    assert translated == ["challenge"]
+    make_old()
+    Path("grid.toml").write_text(PAIR + "beam = 2")
+    run(*JOB)
+    assert translated[1:] == ["test", "challenge"] * 2
+
+
+def test_other_scoring_needs_no_translation(translated):
+    Path("grid.toml").write_text(PAIR + 'tokenizer.fr = "char"')
+    assert "--tokenizer char" in run(*JOB).stdout and translated == []
+    Path("grid.toml").write_text(PAIR + "beam = 2")
+    assert "1 of 2 runs" in run(*JOB, "--only", "language=sov").stdout
+    assert translated == ["test", "challenge"] and not Path("out/significance.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (".fr", ".de", "into 'fr', but the models translate into 'de'"),
+        ('l = "vso"', 'l = "vos"', "'control'"),
+    ],
+)
+def test_a_wrong_target_or_control_is_refused(tmp_path, inputs, old, new, message):
+    shutil.copy(tmp_path / "corpus.fr", tmp_path / "corpus.de")
+    (tmp_path / "grid.toml").write_text(PAIR.replace(old, new))
+    assert message in run("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out", fails=True).stderr
+
+
+def test_every_seed_must_agree():
+    def seed(lead, p):
+        return Contrast({}, "", "", {"difference": lead, "low": lead / 2, "p": p}, "", "")
+
+    assert arrow([seed(-1, 0.01), seed(-3, 0.04)], 2) == "↓"
+    assert lead_and_p([seed(1, 0.01), seed(3, 0.2)], 2) == "+2.0 (p = 0.200)"
+    assert lead_and_p([seed(1, 0.01), seed(-3, 0.01)], 2) == "-1.0 (signs differ)"
+    for seeds in ([seed(1, 0.01), seed(3, 0.2)], [seed(1, 0.01), seed(-1, 0.01)], [seed(1, 0.01)]):
+        assert arrow(seeds, 2) == ""
+
+
+def test_names_are_escaped_in_latex():
+    latex = Display("T", [["", "x"], [Name("a_b&%\\"), "1 ± 2"]], 1, "p < 1").latex()
+    assert r"\texttt{a\_b\&\%\textbackslash{}} & 1 $\pm$ 2 \\" in latex and "{lr}" in latex
+
+
 @pytest.mark.parametrize(("name", "runs"), [("toy", 60), ("multi30k", 15), ("europarl", 216)])
 def test_bundled_grids(name, runs):
     assert len(Experiment.from_table(open_experiment(name, None), {}).cells) == runs
@@ -63,6 +199,7 @@ def test_bundled_grids(name, runs):
 
 TRANSFER = """
 languages = ["original", "random"]
+control = "mixed"
 
 [treebanks]
 train = "ud/en.conllu"
@@ -79,7 +216,7 @@ mixed = { preset = "tiny", augment = "head-final", embeddings = "{lang}.vec" }
 """
 
 
-def test_a_transfer_grid(tmp_path):
+def test_a_transfer_grid(tmp_path, monkeypatch):
     for lang, order in (("en", "SVO"), ("aa", "SOV"), ("bb", "VSO"), ("cc", "OVS")):
         run("transform", SAMPLE, "--order", order, "-o", tmp_path / f"ud/{lang}.conllu")
         (tmp_path / f"{lang}.vec").write_text("the 1 0\ncat 0 1\n")
@@ -94,6 +231,13 @@ def test_a_transfer_grid(tmp_path):
     [row] = [r for r in rows if (r["model"], r["language"], r["treebank"]) == ("mixed", "original", "bb")]
     alone = evaluate(tmp_path / "out/runs/mixed/original/seed1/model", tmp_path / "ud/bb.conllu")
     assert float(row["las"]) == pytest.approx(alone["mean"]["las"], abs=1e-3)
+    monkeypatch.chdir(tmp_path / "out")
+    test = significance(".")[-1]
+    assert (test["model"], test["control"], test["treebank"]) == ("pipeline", "mixed", "cc")
+    [again] = json.loads(run(*shlex.split(test["command"])[1:], "--json").stdout)["files"].values()
+    assert {key: float(test[key]) for key in again["comparison"]} == pytest.approx(
+        again["comparison"], abs=1e-3
+    )
     assert "Training" not in run(*job).stderr
     (tmp_path / "grid.toml").write_text(TRANSFER.replace("head-final", "head-initial"))
     assert run(*job).stderr.count("Training ") == 2

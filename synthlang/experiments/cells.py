@@ -1,14 +1,14 @@
 """What every kind of experiment does with its cells: choose some, and know which are still valid."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
-from synthlang.errors import SettingError, suggestion
+from synthlang.errors import SettingError, SynthlangError, suggestion
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
@@ -65,11 +65,23 @@ def chosen_cells(cells: Sequence[C], only: Mapping[str, Collection[object]], sha
 
 
 @contextmanager
-def run_folder(path: Path) -> Iterator[None]:
+def run_folder(path: Path, wait: bool = True) -> Iterator[None]:
     """Hold a cell's folder. Where shards want one teacher, the first trains it while the others wait."""
-    with OutputFolder(path, "run", unrecorded.of_run, wait=True) as folder:
+    with OutputFolder(path, "run", unrecorded.of_run, wait=wait) as folder:
         folder.claim(["training-key", "result.json", "test.hyp", "challenge.hyp"])
         yield
+
+
+@contextmanager
+def run_folder_if_free(path: Path) -> Iterator[bool]:
+    with ExitStack() as held:
+        try:
+            held.enter_context(run_folder(path, wait=False))
+        except SynthlangError:
+            is_free = False
+        else:
+            is_free = True
+        yield is_free
 
 
 def model_folder(folder: Path, key: str) -> Path:
@@ -86,9 +98,13 @@ def save_result(folder: Path, key: str, content: Mapping[str, object]) -> None:
     write_json(folder / "result.json", {"format": _FORMAT, "version": _VERSION, "key": key, **content})
 
 
+def last_result(folder: Path) -> dict[str, Any] | None:
+    """Whatever data and settings gave it."""
+    path = folder / "result.json"
+    return read_json(path, _FORMAT, _VERSION) if path.exists() else None
+
+
 def saved_result(folder: Path, key: Callable[[], str]) -> dict[str, Any] | None:
     """A result counts only while the data and settings that gave it are unchanged."""
-    if not (folder / "result.json").exists():
-        return None
-    saved = read_json(folder / "result.json", _FORMAT, _VERSION)
-    return saved if saved["key"] == key() else None
+    saved = last_result(folder)
+    return saved if saved and saved["key"] == key() else None

@@ -1,66 +1,71 @@
-"""Results as CSV and Markdown."""
+"""The files that report an experiment: CSV, Markdown and LaTeX."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from statistics import mean, stdev
-from typing import Any, NamedTuple
+from typing import Any
 
-from synthlang.analysis.markup import code, markdown
+from synthlang.analysis.bootstrap import shown_p
+from synthlang.experiments.significance import Contrast
+from synthlang.experiments.tables import Display
+from synthlang.files import unrecorded
 
-METRICS = {
-    "bleu": "BLEU",
-    "chrf": "chrF",
-    "ribes": "RIBES",
-    "exact": "Exact",
-    "challenge_ribes": "Challenge RIBES",
-    "roles_right": "Roles right",
-    "roles_swapped": "Swapped",
-    "roles_undecidable": "Undecidable",
-}
-TABLES = ("results.csv", "results.md")
-_GROUPING = ("model", "target", "size", "language")
+TABLES = ("results.csv", "results.md", "results.tex", "significance.csv")
+_LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"
 
 
-class Result(NamedTuple):
-    """`curve` pairs each validation's step with its sentence accuracy."""
-
-    row: dict[str, Any]
-    curve: list[list[float]]
-
-
-def grouped(results: Iterable[Result], *keys: str) -> dict[tuple[Any, ...], list[Result]]:
-    groups: dict[tuple[Any, ...], list[Result]] = {}
-    for result in results:
-        groups.setdefault(tuple(result.row[key] for key in keys), []).append(result)
-    return groups
-
-
-def spread(results: list[Result], metric: str) -> tuple[float, float | None] | None:
-    """The mean over seeds, and their sample deviation if there are several."""
-    values = [result.row[metric] for result in results if metric in result.row]
-    return (mean(values), stdev(values) if len(values) > 1 else None) if values else None
-
-
-def result_tables(results: list[Result], planned: int) -> dict[str, bytes]:
-    metrics = [metric for metric in METRICS if any(metric in result.row for result in results)]
-    table = [[*map(str.capitalize, _GROUPING), "Seeds", *(METRICS[metric] for metric in metrics)]]
-    for names, group in grouped(results, *_GROUPING).items():
-        shown = (mean_and_deviation([row[metric] for row, _ in group if metric in row]) for metric in metrics)
-        table.append([*map(code, names), str(len(group)), *shown])
-    return table_files([result.row for result in results], markdown(table), len(results), planned)
+def table_files(
+    rows: list[dict[str, Any]],
+    text: str,
+    finished: int,
+    planned: int,
+    displays: Sequence[Display] = (),
+    contrasts: Sequence[Contrast] = (),
+) -> dict[str, bytes]:
+    """`text` is Markdown that follows the `displays`. LaTeX has it as a comment."""
+    text += f"\n{finished} of {planned} runs are finished.\n"
+    comment = "".join(f"% {line}".rstrip() + "\n" for line in text.splitlines())
+    texts = [
+        _csv(rows),
+        "\n".join([*(display.markdown() for display in displays), text]),
+        "\n".join([_LATEX_START + comment, *(display.latex() for display in displays)]),
+    ]
+    if contrasts:
+        texts.append(_csv([_contrast_row(contrast) for contrast in contrasts]))
+    return {name: text.encode(errors="backslashreplace") for name, text in zip(TABLES, texts)}
 
 
-def table_files(rows: list[dict[str, Any]], text: str, finished: int, planned: int) -> dict[str, bytes]:
+def own_reports(folder: Path) -> Iterable[str]:
+    """In a folder that has lost its record, the reports are told by their content."""
+    yield from unrecorded.of_experiment(folder)
+    for name, start in (("results.tex", _LATEX_START), ("significance.csv", "metric,control,model,")):
+        if (folder / name).is_file() and (folder / name).read_bytes().startswith(start.encode()):
+            yield name
+
+
+def _contrast_row(contrast: Contrast) -> dict[str, object]:
+    return {
+        "metric": contrast.metric,
+        "control": contrast.control,
+        **contrast.run,
+        **contrast.test,
+        "p": shown_p(contrast.test["p"]),
+        "signature": contrast.signature,
+        "command": contrast.command,
+    }
+
+
+def _csv(rows: Sequence[Mapping[str, object]]) -> str:
     table = io.StringIO()
     writer = csv.DictWriter(
         table, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
     )
     writer.writeheader()
     writer.writerows({key: _csv_cell(value) for key, value in row.items()} for row in rows)
-    texts = (table.getvalue(), f"{text}\n{finished} of {planned} runs are finished.\n")
-    return {name: text.encode(errors="backslashreplace") for name, text in zip(TABLES, texts)}
+    return table.getvalue()
 
 
 def _csv_cell(value: object) -> object:

@@ -9,7 +9,7 @@ from synthlang import registry
 from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
 from synthlang.experiments.cells import Setup, Training, chosen_cells
-from synthlang.files import unrecorded
+from synthlang.experiments.results import own_reports
 from synthlang.files.bundled import EXPERIMENTS
 from synthlang.files.fields import blaming
 from synthlang.files.folders import OutputFolder
@@ -50,7 +50,7 @@ def experiment(
     chosen = chosen_cells(runner.cells, only or {}, Shard.parse(shard))
 
     # Shards share one build: the first makes it while the others wait.
-    folder = OutputFolder(directory, "experiment", unrecorded.of_experiment, wait=True)
+    folder = OutputFolder(directory, "experiment", own_reports, wait=True)
     with folder:
         folder.claim(runner.reports)
         runner.build(folder)

@@ -49,10 +49,11 @@ class Transfer:
     languages: dict[str, Language]
     entries: dict[str, Entry]
     cells: list[Cell]
+    control: str | None
 
     @classmethod
     def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Transfer":
-        table.allow(("version", "kind", "seeds", "treebanks", "languages", "teachers", "models"))
+        table.allow(("version", "kind", "seeds", "treebanks", "languages", "teachers", "models", "control"))
         treebanks = table.table("treebanks").allow(("lang", "train", "dev", "test", "targets"))
         lang = treebanks.get("lang", str, "en")
         splits = {split: treebanks.get(split, Path) for split in ("train", "dev", "test")}
@@ -70,7 +71,8 @@ class Transfer:
         if not cells:
             raise table.error("models", "gives no runs", 'Add, say: [models] rel = { preset = "cpu-small" }')
         targets = {name: path for name, path in _targets(treebanks).items() if name != lang}
-        return cls(lang, splits, targets, languages, entries, cells)
+        control = table.get("control", Literal[tuple(entries)], None)
+        return cls(lang, splits, targets, languages, entries, cells, control)
 
 
 def _targets(treebanks: Table) -> dict[str, Path]:

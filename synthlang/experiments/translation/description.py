@@ -4,18 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
+from synthlang.analysis.metrics import Scorer
+from synthlang.analysis.tokenizers import DEFAULT, TOKENIZERS
 from synthlang.corpus.families import description as family_file
 from synthlang.corpus.families.description import Family, Seeds
 from synthlang.corpus.families.selection import ALL
 from synthlang.files.fields import Positive, distinct
 from synthlang.files.toml import Table
+from synthlang.grammar.challenge_sets import target_side
 from synthlang.grammar.engine import Grammar
 from synthlang.grammar.toy_corpora import Variant
 from synthlang.nmt.settings import Settings, settings_for
 
-_OWN_KEYS = ("kind", "models", "challenge", "beam", "train_all")
+_OWN_KEYS = ("kind", "models", "challenge", "beam", "train_all", "control", "tokenizer")
 
 
 class Cell(NamedTuple):
@@ -39,12 +42,14 @@ class Experiment:
     settings: dict[Cell, Settings]
     challenges: dict[str, Grammar]
     beam: int
+    control: str
+    scorers: dict[str, Scorer]
 
     @classmethod
     def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Experiment":
         family = None
         if "toy" in table.values:
-            table.allow(("version", "kind", "toy", "seeds", "models", "beam"))
+            table.allow(("version", "kind", "toy", "seeds", "models", "beam", "control"))
             languages = table.get("toy", Annotated[list[Variant], distinct])
             targets, sizes, seeds = ["nl"], [ALL], table.get("seeds", Seeds, [0])
         else:
@@ -63,7 +68,23 @@ class Experiment:
         settings = {cell: _settings(models.table(cell.model), cell, sizes, changes) for cell in cells}
         challenges = table.table("challenge").allow(targets)
         grammars = {target: _challenge(challenges.table(target)) for target in challenges.values}
-        return cls(family, cells, settings, grammars, table.get("beam", Positive, 5))
+        for target, grammar in grammars.items():
+            if (side := target_side(grammar)) != target:
+                raise challenges.error(
+                    target,
+                    f"is a challenge set into {side!r}, but the models translate into {target!r}",
+                    f"Name a grammar whose target side is {target!r}. "
+                    f"If the two are one language, call the target {side!r}.",
+                )
+        control = table.get("control", Literal[tuple(languages)], languages[0])
+        tokenizers = table.table("tokenizer").allow(targets)
+        scorers = {
+            target: Scorer(
+                lowercase=True, tokenize=True, tokenizer=tokenizers.get(target, Literal[TOKENIZERS], DEFAULT)
+            )
+            for target in targets
+        }
+        return cls(family, cells, settings, grammars, table.get("beam", Positive, 5), control, scorers)
 
 
 def _settings(table: Table, cell: Cell, sizes: list[str], changes: Mapping[str, object]) -> Settings:

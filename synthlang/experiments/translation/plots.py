@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from synthlang.experiments.results import METRICS, Result, grouped, spread
+from synthlang.experiments.translation.figures import METRICS, Result, grouped, spread
 
 _PLOTTED = ("bleu", "ribes", "challenge_ribes", "roles_right")
 

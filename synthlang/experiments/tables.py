@@ -1,0 +1,55 @@
+"""One table, written as Markdown or as LaTeX."""
+
+from typing import NamedTuple
+
+from synthlang.analysis.markup import code, latex_text, markdown
+
+_SYMBOLS = str.maketrans({"±": r"$\pm$", "↑": r"$\uparrow$", "↓": r"$\downarrow$", "†": r"$\dagger$"})
+
+
+class Name(str):
+    """Text that a user chose, which is shown as it is."""
+
+
+Text = str | tuple[str, ...]
+
+
+class Display(NamedTuple):
+    """The first row is the header. The first `labels` columns name a row, and the rest hold figures."""
+
+    title: str
+    rows: list[list[Text]]
+    labels: int
+    caption: Text
+
+    def markdown(self) -> str:
+        table = markdown([list(map(_as_markdown, row)) for row in self.rows])
+        return f"## {self.title}\n\n{table}\n{_as_markdown(self.caption)}\n"
+
+    def latex(self) -> str:
+        header, *body = (" & ".join(map(_as_latex, row)) + r" \\" for row in self.rows)
+        lines = [
+            r"\begin{table*}",
+            r"\centering\small",
+            rf"\begin{{tabular}}{{{('l' * self.labels).ljust(len(self.rows[0]), 'r')}}}",
+            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}",
+            rf"\caption{{{_as_latex(self.title)}. {_as_latex(self.caption)}}}",
+            r"\end{table*}",
+        ]
+        return "".join(f"{line}\n" for line in lines)
+
+
+def _parts(text: Text) -> tuple[str, ...]:
+    return (text,) if isinstance(text, str) else text
+
+
+def _as_markdown(text: Text) -> str:
+    return "".join(code(part) if isinstance(part, Name) else part for part in _parts(text))
+
+
+def _as_latex(text: Text) -> str:
+    return "".join(
+        rf"\texttt{{{latex_text(part)}}}" if isinstance(part, Name) else latex_text(part).translate(_SYMBOLS)
+        for part in _parts(text)
+    )
