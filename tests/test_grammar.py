@@ -7,6 +7,7 @@ from collections import Counter
 import nltk
 import pytest
 from nltk.parse.generate import generate as nltk_generate
+from support import ROOT, lines
 
 import synthlang
 from synthlang import Grammar
@@ -67,6 +68,103 @@ def test_features_and_constraints_match_brute_force(seed):
     assert texts(grammar.enumerate()) == expected
     assert sorted(texts(grammar.sample(unique=True, seed=seed))) == expected
     assert set(texts(grammar.sample(50))) <= set(expected)
+
+
+@pytest.mark.filterwarnings("ignore::synthlang.SynthlangWarning")
+@pytest.mark.parametrize("seed", range(60))
+def test_sets_and_negations_match_brute_force(seed):
+    rng = random.Random(seed)
+    # No rule names d, which stands for all the other values that a negation allows.
+    meanings = {"=a": "a", "=b": "b", "=A|b": "ab", "=b | c": "bc", "!=a": "bcd", "!=b|c": "ad", "!=c": "abd"}
+    words = {f"w{n}": rng.choice([*meanings]) for n in range(5)}
+    asked = rng.choice([*meanings])
+    text = f"%version 2\nS -> P[f=?x] W[f=?x] W[f{asked}]\nP[f=?y] -> W[f=?y] W[f=?y]"
+    text += "".join(f"\nW[f{value}] -> '{word}'" for word, value in words.items())
+
+    def agree(*values):
+        return set.intersection(*(set(meanings[value]) for value in values))
+
+    expected = [
+        " ".join(choice)
+        for choice in itertools.product(words, repeat=4)
+        if agree(*map(words.get, choice[:3])) and agree(words[choice[3]], asked)
+    ]
+    if not expected:
+        with pytest.raises(synthlang.InputError, match="never unify"):
+            Grammar.fromstring(text)
+        return
+    grammar = Grammar.fromstring(text)
+    assert grammar.count() == len(expected)
+    assert texts(grammar.enumerate()) == expected
+    assert sorted(texts(grammar.sample(unique=True, seed=seed))) == expected
+    assert set(texts(grammar.sample(50))) <= set(expected)
+
+
+def test_version_1_has_no_sets():
+    text = "S -> A[f=a|b]\nA[f=a|b] -> 'x'\nA[f=a] -> 'y'\nS -> A[f=a] 'z'"
+    with pytest.warns(synthlang.SynthlangWarning, match="%version 2"):
+        assert texts(Grammar.fromstring(text).enumerate()) == ["x", "y z"]
+    assert texts(Grammar.fromstring(f"%version 2\n{text}").enumerate()) == ["x", "y", "x z", "y z"]
+
+
+def test_a_misspelt_negation_is_a_warning():
+    with pytest.warns(synthlang.SynthlangWarning, match="line 1: no rule has the value 'dta'"):
+        Grammar.fromstring("S -> A[case!=dta]\nA[case=dat] -> 'a'")
+
+
+def test_grammar_version_2():
+    grammar = Grammar.load(ROOT / "tests/formats/grammar-2/sample.scfg")
+    derivations = list(grammar.enumerate())
+    assert [(d.text(), d.text("de"), d.constructions) for d in derivations] == [
+        ("Ivo sleeps in gardens", "Ivo schläft in den Gärten", ("place",)),
+        ("Ivo sleeps in houses", "Ivo schläft in den Häusern", ("place",)),
+        ("Ivo sleeps in town", "Ivo schläft im Ort", ("place", "singular")),
+        ("Ivo sees gardens", "Ivo sieht die Gärten", ()),
+        ("Ivo sees houses", "Ivo sieht die Häuser", ()),
+        ("Ivo sees town", "Ivo sieht den Ort", ("singular",)),
+    ]
+    assert sorted(texts(grammar.sample(unique=True), 1)) == sorted(texts(derivations, 1))
+    assert derivations[0].alignment() == [(0, 0), (1, 1), (2, 2), (3, 4)]
+    contracted = derivations[2]
+    assert contracted.alignment() == [(0, 0), (1, 1), (2, 2), (3, 3)]
+    assert contracted.tree("de").leaves() == contracted.words("de")
+    sentence = contracted.sentence("de")
+    assert [(w.form, w.deprel, w.parent and w.parent.form) for w in sentence][2:] == [
+        ("in", "case", "Ort"), ("dem", "det", "Ort"), ("Ort", "obl", "schläft")
+    ]  # fmt: skip
+    assert [token[:3] for token in sentence.ranges] == [(2, 3, "im")]
+    assert derivations[3].sentence("de").feats[2] == "Case=Acc,Nom"
+
+
+def test_a_stem_needs_a_cell_and_an_ending_does_not(tmp_path):
+    (tmp_path / "g.scfg").write_text("%table t.csv\nS -> 'ge'+$stem+$end[lemma=$stem+'en']")
+    (tmp_path / "t.csv").write_text("stem,end\nsag,t\nfall,\n")
+    found = [d.sentence()[0] for d in Grammar.load(tmp_path / "g.scfg").enumerate()]
+    assert [(word.form, word.lemma) for word in found] == [("gesagt", "sagen"), ("gefall", "fallen")]
+    (tmp_path / "t.csv").write_text("stem,end\n,t\n")
+    with pytest.raises(synthlang.InputError, match="line 2: the column 'stem' is empty"):
+        Grammar.load(tmp_path / "g.scfg")
+
+
+def test_an_optional_symbol_on_one_of_three_sides():
+    grammar = Grammar.fromstring("S -> N <=> N <=> N (P:case)\nN -> 'n'\nP -> 'ga' | 'wa'")
+    assert [(d.text(1), d.text(2), d.alignment(0, 2)) for d in grammar.enumerate()] == [
+        ("n", text, [(0, 0)]) for text in ("n", "n ga", "n wa")
+    ]
+
+
+def test_contraction_on_the_first_side_follows_tags_and_switches(tmp_path):
+    (tmp_path / "g.scfg").write_text(
+        """S -> ADP:case W:det 'x'.1:head <=> ADP W 'y'.1:head @flip
+        ADP -> 'in' <=> 'in'
+        W -> 'dem'[upos=DET] <=> 'the' | 'dem'[upos=PRON] <=> 'which'
+        %contract src in dem/DET -> im"""
+    )
+    synthlang.generate(tmp_path / "g.scfg", tmp_path / "out")
+    assert lines(tmp_path / "out/corpus.src") == ["im x", "in dem x"]
+    assert lines(tmp_path / "out/corpus.align") == ["0-0 0-1 1-2", "0-0 1-1 2-2"]
+    assert "# text = im x\n1-2\tim\t" in (tmp_path / "out/corpus.conllu").read_text()
+    assert texts(Grammar.load(tmp_path / "g.scfg").enumerate(), 0, ["flip"]) == ["x dem in"] * 2
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -190,7 +288,19 @@ def test_six_switches_give_64_languages_with_one_set_of_arcs():
         ("S -> 'a':nsbj 'b':head", 1, "Did you mean 'nsubj'"),
         ("S -> 'a':head 'b':head", 1, "two heads"),
         ("S -> A[n=?x] where ?x != ?y\nA[n=1] -> 'a'", 1, "never gets a value"),
-        ("%version 2\nS -> 'a'", 1, "version"),
+        ("%version 3\nS -> 'a'", 1, "version"),
+        ("S -> 'a'\n%version 2", 2, "before the rules"),
+        ("%version 2\nS -> A[n=a|]\nA[n=a] -> 'a'", 2, "empty value"),
+        ("S -> A[n=?x] A[n!=?x]\nA[n=a] -> 'a'", 1, "fixed values"),
+        ("S -> A[n!=a]\nA[n=a] -> 'a'", 1, "never unify"),
+        ("%version 2\nS -> A[n=?x] A[n=?y] where ?x != ?y\nA[n=a|b] -> 'a'", 2, "leave open"),
+        ("S -> 'a'[Case!=Dat]", 1, "cannot have not Dat"),
+        ("S -> 'a' + 'b'", 1, "no spaces"),
+        ("S -> A <=> A[n=a]\nA[n=a] -> 'a'", 1, "first side that has it"),
+        ("S -> 'a' <=> B", 1, "B is undefined"),
+        ("S -> 'a'\n%contract src a -> b", 2, "cannot read the contraction"),
+        ("S -> 'a'\n%contract de a b -> c", 2, "no side 'de'"),
+        ("S -> 'a'\n%contract src a b/DTE -> c", 2, "not a UPOS"),
         ("%start T\nS -> 'a'", 1, "T is undefined"),
         ("%sides a b\nS -> 'x' <=> 'y' <=> 'z'", 2, "3 sides"),
         ("S -> $word", 1, "no %table"),

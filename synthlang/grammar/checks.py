@@ -6,6 +6,7 @@ from synthlang.errors import InputError, SynthlangWarning, suggestion
 from synthlang.grammar.chart import Chart
 from synthlang.grammar.production import Definition, Place, Production
 from synthlang.grammar.unification import Schema
+from synthlang.grammar.value_sets import ValueSet, folded
 
 
 def check_names(definition: Definition) -> None:
@@ -25,6 +26,27 @@ def check_names(definition: Definition) -> None:
                 if name not in declared[symbol]:
                     advice = suggestion(name, sorted(declared[symbol])) if declared[symbol] else ""
                     raise production.place.error(f"no rule gives {symbol} the feature {name!r}", advice)
+    _check_negations(definition)
+
+
+def _check_negations(definition: Definition) -> None:
+    """A misspelt value after != would rule out nothing, without a sign."""
+    given: set[str] = set()
+    negated: dict[str, Place] = {}
+    for production in definition.productions:
+        for features in (production.features, *(features for _, features in production.children)):
+            for value in (folded(value) for _, value in features):
+                if not isinstance(value, ValueSet):
+                    given.add(value)
+                elif value.is_negated:
+                    negated |= dict.fromkeys(sorted(value.members - negated.keys()), production.place)
+                else:
+                    given |= value.members
+    for name, place in negated.items():
+        if name not in given:
+            advice = suggestion(name, sorted(given)[:40]) if given else ""
+            error = place.error(f"no rule has the value {name!r}, so != rules out nothing", advice)
+            warnings.warn(str(error), SynthlangWarning, stacklevel=2)
 
 
 def check_derivable(chart: Chart) -> None:
@@ -60,7 +82,7 @@ def _offers(production: Production, chart: Chart) -> str:
     for symbol, features in production.children:
         for name, _ in features:
             at = chart.feature_names[symbol].index(name)
-            values = sorted({bundle[at] or "anything" for bundle in chart.productive[symbol]})
+            values = sorted({str(bundle[at] or "anything") for bundle in chart.productive[symbol]})
             offers.append(f"{symbol} has {name} = {', '.join(values[:6])}.")
     return " ".join(dict.fromkeys(offers))
 
@@ -70,12 +92,15 @@ def _check_constraints(schema: Schema, chart: Chart) -> None:
         sources = [
             (symbol, pattern.index(variable)) for symbol, pattern in schema.children if variable in pattern
         ]
-        if all(any(bundle[at] is None for bundle in chart.productive[symbol]) for symbol, at in sources):
+        if all(
+            any(not isinstance(bundle[at], str) for bundle in chart.productive[symbol])
+            for symbol, at in sources
+        ):
             symbol, at = sources[0]
             cause = (
                 f"the constraint compares {chart.feature_names[symbol][at]!r}, which some {symbol} leave open"
             )
-            raise schema.production.place.error(cause, "Give the feature a value in every rule.")
+            raise schema.production.place.error(cause, "Give the feature one value in every rule.")
 
 
 def _check_used(schemas: list[Schema], chart: Chart) -> None:

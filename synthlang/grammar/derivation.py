@@ -1,18 +1,28 @@
 """One derivation, seen as words, trees and alignments."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synthlang.errors import SettingError, suggestion
 from synthlang.grammar.limits import MAX_SIZE
 from synthlang.grammar.production import Definition, Production, Terminal
-from synthlang.trees.sentence import BLANK, ROOT, Sentence
+from synthlang.grammar.surface import contracted, respelt
+from synthlang.trees.sentence import BLANK, ROOT, Range, Sentence
 
 if TYPE_CHECKING:
     import nltk
 
 Switches = Collection[str]
 _MAX_KEPT_WORDS = 1_000
+
+
+class Origin(NamedTuple):
+    """`position` and `form` are those in the text, so the two words of a contraction share them."""
+
+    terminal: Terminal
+    path: str
+    position: int
+    form: str
 
 
 class Node:
@@ -68,31 +78,44 @@ class Derivation:
         self._definition, self._root = definition, root
 
     def words(self, side: int | str = 0, switches: Switches = ()) -> list[str]:
+        if self._definition.contractions:
+            return list({origin.position: origin.form for origin in self.origins(side, switches)}.values())
         if side == 0 and not switches:
             words = self._root.first_words().copy()
         else:
             side = resolve(self._definition, side, switches)
             words = [terminal.form for terminal, _ in self._root.leaves(side, switches)]
-        return self._spelt(words, side) if self._definition.spellings else words
+        return respelt(self._definition, side, words) if self._definition.spellings else words
 
     def text(self, side: int | str = 0, switches: Switches = ()) -> str:
         return " ".join(self.words(side, switches))
 
-    def _spelt(self, words: list[str], side: int) -> list[str]:
-        for spelling in self._definition.spellings:
-            if spelling.side == self._definition.sides[side] and not spelling.words.isdisjoint(words):
-                for at, word in enumerate(words):
-                    beside = at + spelling.offset
-                    if (
-                        word in spelling.words
-                        and 0 <= beside < len(words)
-                        and spelling.context.match(words[beside])
-                    ):
-                        words[at] = spelling.replacement
-        return words
+    def origins(self, side: int | str = 0, switches: Switches = ()) -> list[Origin]:
+        """Each word of a side's tree, with the rule that gave it and its place in the text."""
+        side = resolve(self._definition, side, switches)
+        leaves = list(self._root.leaves(side, switches))
+        terminals = [terminal for terminal, _ in leaves]
+        forms = respelt(self._definition, side, [terminal.form for terminal in terminals])
+        joined = contracted(self._definition, side, forms, terminals)
+        origins, position = [], -1
+        for at, (terminal, path) in enumerate(leaves):
+            position += at - 1 not in joined
+            origins.append(Origin(terminal, path, position, joined.get(at, joined.get(at - 1, forms[at]))))
+        return origins
+
+    @property
+    def constructions(self) -> tuple[str, ...]:
+        """The labels of the rules that were used, in the grammar's order."""
+        found: set[str] = set()
+        pending = [self._root] if self._definition.constructions else []
+        while pending:
+            node = pending.pop()
+            found.update(node.production.constructions)
+            pending += node.children
+        return tuple(name for name in self._definition.constructions if name in found)
 
     def sentence(self, side: int | str = 0, switches: Switches = ()) -> Sentence:
-        """The gold dependency tree, ready for `transform`."""
+        """The gold dependency tree, ready for `transform`. As in UD, a contraction is a multiword token."""
         side = resolve(self._definition, side, switches)
         tree = _Dependencies(side, switches)
         tree.add(self._root)
@@ -100,20 +123,28 @@ class Derivation:
             return Sentence.without_tree([], BLANK)
         forms, _, lemmas, upos, xpos, feats = map(list, zip(*tree.terminals))
         empty = ["_"] * len(forms)
-        return Sentence(
-            self._spelt(forms, side), lemmas, upos, xpos, feats, tree.parents, tree.deprels, empty
-        )
+        forms = respelt(self._definition, side, forms)
+        joined = contracted(self._definition, side, forms, tree.terminals)
+        ranges = [Range(at, at + 1, form) for at, form in joined.items()]
+        return Sentence(forms, lemmas, upos, xpos, feats, tree.parents, tree.deprels, empty, ranges=ranges)
 
     def tree(self, side: int | str = 0, switches: Switches = ()) -> "nltk.Tree":
         from nltk import Tree
 
         number = resolve(self._definition, side, switches)
-        words = iter(self.words(number, switches))
+        origins = self.origins(number, switches)
+        # A contraction stands where its first word would.
+        words = iter(
+            [
+                None if at and origins[at - 1].position == o.position else o.form
+                for at, o in enumerate(origins)
+            ]
+        )
 
         def subtree(node: Node) -> Any:
             parts = node.parts(number, switches)
             below = [subtree(node.children[part]) if isinstance(part, int) else next(words) for part in parts]
-            return Tree(node.production.symbol, below)
+            return Tree(node.production.symbol, [part for part in below if part is not None])
 
         return subtree(self._root)
 
@@ -124,20 +155,24 @@ class Derivation:
         switches: Switches = (),
         target_switches: Switches = (),
     ) -> list[tuple[int, int]]:
-        """Pairs of word positions from 0. Words of one rule align if their link numbers match."""
-        source = resolve(self._definition, source, switches)
-        target = resolve(self._definition, target, target_switches)
-        partners: dict[tuple[str, str], list[int]] = {}
-        for at, (terminal, path) in enumerate(self._root.leaves(target, target_switches)):
-            partners.setdefault((path, terminal.link), []).append(at)
-        return [
-            (at, partner)
-            for at, (terminal, path) in enumerate(self._root.leaves(source, switches))
-            for partner in partners.get((path, terminal.link), ())
-        ]
+        """Pairs of positions in the texts, from 0. Words of one rule align if their link numbers match."""
+        ours, theirs = self.origins(source, switches), self.origins(target, target_switches)
+        return sorted({(ours[i].position, theirs[j].position) for i, j in links(ours, theirs)})
 
     def __repr__(self) -> str:
         return f"<Derivation {self.text()!r}>"
+
+
+def links(source: Sequence[Origin], target: Sequence[Origin]) -> list[tuple[int, int]]:
+    """The pairs of words that align, by their places in the two trees."""
+    partners: dict[tuple[str, str], list[int]] = {}
+    for at, origin in enumerate(target):
+        partners.setdefault((origin.path, origin.terminal.link), []).append(at)
+    return [
+        (at, partner)
+        for at, origin in enumerate(source)
+        for partner in partners.get((origin.path, origin.terminal.link), ())
+    ]
 
 
 def resolve(definition: Definition, side: int | str, switches: Switches) -> int:

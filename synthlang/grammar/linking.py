@@ -8,6 +8,7 @@ from itertools import product
 from synthlang.errors import suggestion
 from synthlang.grammar.notation import Alternative
 from synthlang.grammar.production import HEAD, Item, Place, Production, Side, Terminal
+from synthlang.grammar.value_sets import Value, ValueSet, is_variable
 from synthlang.trees.labels import RELATIONS, UPOS
 
 _MAX_OPTIONAL = 10
@@ -17,7 +18,7 @@ _MAX_PARTS = 100_000
 def productions_of(left: Item, rule: Alternative, place: Place, row: Place | None) -> Iterator[Production]:
     _check_links(rule.sides, place)
     _check_variables(left, rule, place)
-    optional = [at for at, item in enumerate(rule.sides[0]) if item.chance is not None]
+    optional = [item for item in _declared(rule.sides) if item.chance is not None]
     if len(optional) > _MAX_OPTIONAL:
         raise place.error(f"a rule may have {_MAX_OPTIONAL} optional parts, and this has {len(optional)}")
     if 2 ** len(optional) * sum(map(len, rule.sides)) > _MAX_PARTS:
@@ -25,16 +26,27 @@ def productions_of(left: Item, rule: Alternative, place: Place, row: Place | Non
         raise place.error(cause, "Divide it into smaller rules.")
     for presence in product((False, True), repeat=len(optional)):
         weight = 1.0 if rule.weight is None else rule.weight
-        absent = set()
-        for at, is_present in zip(optional, presence):
-            chance = rule.sides[0][at].chance or 0.0
+        absent = {}
+        for part, is_present in zip(optional, presence):
+            chance = part.chance or 0.0
             weight *= chance if is_present else 1 - chance
             if not is_present:
-                absent.add(at)
-        dropped = {_partner_key(rule.sides[0][at]) for at in absent} - {None}
-        sides = [[item for at, item in enumerate(rule.sides[0]) if at not in absent]]
+                absent[id(part)] = _partner_key(part)
+        dropped = set(absent.values()) - {None}
+        sides = [[item for item in rule.sides[0] if id(item) not in absent]]
         sides += [[item for item in side if _partner_key(item) not in dropped] for side in rule.sides[1:]]
         yield _production(left, rule, sides, weight, place, row)
+
+
+def _declared(sides: list[list[Item]]) -> list[Item]:
+    """The first side, and then each symbol that it lacks, as written where that first occurs."""
+    first = {item.label for item in sides[0] if not item.is_word}
+    later: dict[str, Item] = {}
+    for side in sides[1:]:
+        for item in side:
+            if not item.is_word and item.label not in first:
+                later.setdefault(item.label, item)
+    return [*sides[0], *later.values()]
 
 
 def _partner_key(item: Item) -> str | None:
@@ -46,7 +58,8 @@ def _partner_key(item: Item) -> str | None:
 
 def _check_links(sides: list[list[Item]], place: Place) -> None:
     first = Counter(item.label for item in sides[0] if not item.is_word)
-    optional = {_partner_key(item) for item in sides[0] if item.chance is not None} - {None}
+    declared = {id(item): item for item in _declared(sides)}
+    optional = {_partner_key(item) for item in declared.values() if item.chance is not None} - {None}
     for side in sides[1:]:
         labels = Counter(item.label for item in side if not item.is_word)
         for label in first + labels:
@@ -54,46 +67,58 @@ def _check_links(sides: list[list[Item]], place: Place) -> None:
                 name = label.partition(".")[0]
                 advice = f"Number them, as {name}.1 and {name}.2, on every side."
                 raise place.error(f"broken link: {label} occurs twice on one side", advice)
-            if label not in first or label not in labels:
-                raise place.error(f"broken link: {label} is not on every side")
+            if label not in labels:
+                advice = "A symbol of the first side is on all. Where it has no word, its own rule gives ''."
+                raise place.error(f"broken link: {label} is not on every side", advice)
         for item in side:
             if item.chance is not None and _partner_key(item) not in optional:
                 raise place.error(f"broken link: {item.label} is optional, but not on the first side")
-            if item.features and not item.is_word:
-                raise place.error(f"the features of {item.label} belong on the first side")
+            if item.features and not item.is_word and id(item) not in declared:
+                raise place.error(f"the features of {item.label} belong on the first side that has it")
 
 
 def _check_variables(left: Item, rule: Alternative, place: Place) -> None:
-    on_left = Counter(value for _, value in left.features if value.startswith("?"))
-    below = {value for item in rule.sides[0] if not item.is_word for _, value in item.features}
+    on_left = Counter(value for _, value in left.features if is_variable(value))
+    below = {value for item in _declared(rule.sides) if not item.is_word for _, value in item.features}
     for variable in [*on_left, *(name for pair in rule.unequal for names in pair for name in names)]:
         if variable not in below:
             raise place.error(f"{variable} is on no symbol of the right side, so it never gets a value")
         if on_left[variable] > 1:
             raise place.error(f"{variable} occurs twice on the left side")
     for item in (item for side in rule.sides for item in side if item.is_word):
-        if any(value.startswith("?") and value != "?" for _, value in item.features):
+        if any(is_variable(value) and value != "?" for _, value in item.features):
             raise place.error(f"the word {item.text!r} has a variable, but a word's features must be fixed")
+        for name, value in item.features:
+            if isinstance(value, ValueSet) and (value.is_negated or not name[0].isupper()):
+                cause = f"the word {item.text!r} cannot have {value} as its {name}"
+                raise place.error(cause, "Give one value, in quotes if it holds a |.")
 
 
 def _production(
     left: Item, rule: Alternative, sides: list[list[Item]], weight: float, place: Place, row: Place | None
 ) -> Production:
-    symbols = [item for item in sides[0] if not item.is_word]
+    symbols = [item for item in _declared(sides) if not item.is_word]
     if all(item.link for item in symbols):
         symbols.sort(key=lambda item: int(item.link))
     variables = {value for item in symbols for _, value in item.features}
+    first = _side(left, sides[0], symbols, True, place)
+    # A symbol that is the whole first side is the head without a mark, and other sides inherit that too.
+    heading = [
+        replace(item, relation=item.relation or HEAD) if first.parts == (at,) else item
+        for at, item in enumerate(symbols)
+    ]
     return Production(
         symbol=left.text,
         features=left.features,
         children=tuple((item.text, item.features) for item in symbols),
-        sides=tuple(_side(left, side, symbols, at == 0, place) for at, side in enumerate(sides)),
+        sides=(first, *(_side(left, side, heading, False, place) for side in sides[1:])),
         # A constraint on a part that is left out holds trivially.
         unequal=tuple(pair for pair in rule.unequal if variables.issuperset(pair[0] + pair[1])),
         switches=frozenset(rule.switches),
         weight=weight,
         place=place,
         row=row,
+        constructions=tuple(dict.fromkeys(rule.constructions)),
     )
 
 
@@ -131,7 +156,8 @@ def _side(left: Item, items: list[Item], symbols: list[Item], is_first: bool, pl
 def _terminal(left: Item, word: Item, stands_alone: bool, place: Place) -> Terminal:
     """A word that is the whole of its side takes on its symbol's UD features."""
     shared = {name: value for name, value in left.features if name[0].isupper() and stands_alone}
-    features = shared | dict(word.features)
+    written = shared | dict(word.features)
+    features = {name: text for name, value in written.items() if (text := _annotation(value)) is not None}
     lemma = features.pop("lemma", "") or word.text
     upos = features.pop("upos", left.text if left.text in UPOS else "X")
     xpos = features.pop("xpos", "_")
@@ -143,3 +169,10 @@ def _terminal(left: Item, word: Item, stands_alone: bool, place: Place) -> Termi
         )
     feats = "|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower))
     return Terminal(word.text, word.link, lemma, upos, xpos, feats or "_")
+
+
+def _annotation(value: Value) -> str | None:
+    """UD lists several values with commas, and has no way to say what a value is not."""
+    if isinstance(value, str):
+        return value
+    return None if value.is_negated else ",".join(sorted(value.members, key=str.lower))

@@ -11,12 +11,14 @@ from synthlang.files.reading import PathLike, read_text
 from synthlang.files.tables import read_table
 from synthlang.grammar.linking import productions_of
 from synthlang.grammar.notation import WrittenRule
-from synthlang.grammar.production import Definition, Place, Production, Spelling
+from synthlang.grammar.production import Contraction, Definition, Place, Production, Spelling
+from synthlang.trees.labels import UPOS
 
-FORMAT_VERSION = 1
-_DIRECTIVES = ("version", "start", "sides", "table", "spell")
-_CONTINUATION = re.compile(r"\||<=>|@|where\s+\?|for\s+\w+=")
+FORMAT_VERSION = 2
+_DIRECTIVES = ("version", "start", "sides", "table", "spell", "contract")
+_CONTINUATION = re.compile(r"\||<=>|@|\{|where\s+\?|for\s+\w+=")
 _SPELLING = re.compile(r"(\S+)\s+(.+?)\s+->\s+(\S+)\s+(before|after)\s+(\S+)")
+_CONTRACTION = re.compile(r"(\S+) (\S+?)(?:/([A-Z]+))? (\S+?)(?:/([A-Z]+))? -> (\S+)")
 _CODE = re.compile(r"""(?:'[^']*'|"[^"]*"|[^#])*""")
 
 
@@ -44,7 +46,7 @@ class _Table:
         matched = False
         for place, row in rows:
             if all(row.get(column, "").lower() == value.lower() for column, value in rule.filters.items()):
-                for column in sorted(rule.columns):
+                for column in sorted(rule.needed_cells):
                     if not row.get(column):
                         raise place.error(f"the column {column!r} is empty")
                 self.unused.pop(place, None)
@@ -89,7 +91,8 @@ class _Loader:
         self._folder, self._vocabulary = folder, vocabulary
         self._tables: list[_Table] = []
         self._seen: dict[object, Production] = {}
-        self._spelling_places: list[Place] = []
+        self._named_sides: list[tuple[str, Place]] = []
+        self._version = 1
 
     def load(self, text: str) -> Definition:
         definition = self.definition
@@ -97,7 +100,7 @@ class _Loader:
             if statement.startswith("%"):
                 self._directive(statement, place)
             else:
-                self._rule(WrittenRule(statement, place))
+                self._rule(WrittenRule(statement, place, self._version))
         if not definition.productions:
             raise InputError(definition.name, None, "there are no rules")
         if self._vocabulary is not None and len(self._tables) != 1:
@@ -110,11 +113,9 @@ class _Loader:
             production.sides *= len(definition.sides) // len(production.sides)
         for table in self._tables:
             table.check_all_used()
-        for spelling, place in zip(definition.spellings, self._spelling_places):
-            if spelling.side not in definition.sides:
-                raise place.error(
-                    f"there is no side {spelling.side!r}", suggestion(spelling.side, definition.sides)
-                )
+        for side, place in self._named_sides:
+            if side not in definition.sides:
+                raise place.error(f"there is no side {side!r}", suggestion(side, definition.sides))
         definition.start = definition.start or definition.productions[0].symbol
         return definition
 
@@ -124,9 +125,13 @@ class _Loader:
             raise place.error(f"unknown directive %{name}", suggestion(name, _DIRECTIVES))
         if not value:
             raise place.error(f"%{name} needs a value")
-        if name == "version" and value != str(FORMAT_VERSION):
-            raise place.error(f"this release reads grammar version {FORMAT_VERSION}, not {value}")
-        if name == "start":
+        if name == "version":
+            if value not in map(str, range(1, FORMAT_VERSION + 1)):
+                raise place.error(f"this release reads grammar versions up to {FORMAT_VERSION}, not {value}")
+            if self.definition.productions and int(value) != self._version:
+                raise place.error("%version comes before the rules")
+            self._version = int(value)
+        elif name == "start":
             self.definition.start, self.definition.start_line = value, place.line
         elif name == "sides":
             sides = tuple(value.split())
@@ -156,7 +161,10 @@ class _Loader:
             self.definition.files.append(str(path))
         elif name == "spell":
             self.definition.spellings.append(_spelling(value, place))
-            self._spelling_places.append(place)
+            self._named_sides.append((value.split()[0], place))
+        elif name == "contract":
+            self.definition.contractions.append(_contraction(value, place))
+            self._named_sides.append((value.split()[0], place))
 
     def _rule(self, rule: WrittenRule) -> None:
         if not rule.columns and not rule.filters:
@@ -186,6 +194,7 @@ class _Loader:
                     definition.productions.append(production)
                 else:
                     same.weight += production.weight
+                    same.constructions = tuple(dict.fromkeys(same.constructions + production.constructions))
 
 
 def _spelling(text: str, place: Place) -> Spelling:
@@ -198,6 +207,17 @@ def _spelling(text: str, place: Place) -> Spelling:
     except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise place.error(f"{pattern!r} is not a regular expression ({error})") from None
     return Spelling(side, frozenset(words.split()), replacement, 1 if direction == "before" else -1, context)
+
+
+def _contraction(text: str, place: Place) -> Contraction:
+    found = _CONTRACTION.fullmatch(" ".join(text.split()))
+    if not found:
+        raise place.error("cannot read the contraction", "Write: %contract de in dem -> im")
+    side, first, first_tag, second, second_tag, replacement = found.groups("")
+    for tag in (first_tag, second_tag):
+        if tag and tag not in UPOS:
+            raise place.error(f"{tag!r} is not a UPOS tag", suggestion(tag, sorted(UPOS)))
+    return Contraction(side, (first, second), (first_tag, second_tag), replacement)
 
 
 def _statements(text: str, name: str) -> list[tuple[Place, str]]:

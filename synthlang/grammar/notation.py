@@ -2,21 +2,27 @@
 
 import math
 import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from synthlang.errors import SynthlangWarning
 from synthlang.grammar.production import Features, Item, Place
+from synthlang.grammar.value_sets import Value, is_variable, value_of
 
+_PIECE = re.compile(r"""'[^']*'|"[^"]*"|\$\w+""")
+_JOINED = re.compile(rf"(?:{_PIECE.pattern})(?:\+(?:{_PIECE.pattern}))+")
 _TOKEN = re.compile(
-    r"""\s*(?:
+    rf"""\s*(?:
       (?P<comment>\#.*)
     | (?P<mark>->|<=>|!=|[|(),])
     | (?P<weight>\[[^\]=]*\])
     | (?P<switch>@[\w-]+)
+    | (?P<construction>\{{[\w-]+\}})
     | (?P<variable>\?\w+)
     | (?P<filter>\w+=[^\s,]+)
     | (?P<item>
-        (?P<text>'[^']*'|"[^"]*"|\$\w+|[\w/](?:[\w/^$]|-(?!>)|<(?!=>)|>)*)
+        (?P<text>{_JOINED.pattern}|{_PIECE.pattern}|[\w/](?:[\w/^$]|-(?!>)|<(?!=>)|>)*)
         (?:\.(?P<link>\d+))?
         (?:\[(?P<features>[^\]=]*=[^\]]*|\s*(?:[+-][^\W\d][^\]]*)?)\])?
         (?::(?P<relation>\w+(?::\w+)*))?
@@ -25,7 +31,15 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FEATURE = re.compile(
-    r"""\s*(?:(\w+)\s*=\s*(?:'([^']*)'|"([^"]*)"|([^\s,'"=]+))|(?P<sign>[+-])(?P<flag>\w+))\s*(?:,|$)"""
+    rf"""\s*(?:
+      (?P<name>\w+)\s*(?P<negation>!?)=\s*(?:
+          (?P<joined>{_JOINED.pattern})
+        | (?P<quoted>'[^']*'|"[^"]*")
+        | (?P<bare>[^\s,'"=]+(?:(?:(?<=\|)\s+|(?<!\|)\s+(?=\|))[^\s,'"=]+)*)
+      )
+    | (?P<sign>[+-])(?P<flag>\w+)
+    )\s*(?:,|$)""",
+    re.VERBOSE,
 )
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
 _WEIGHT_FIRST = re.compile(r"[\d.][\d.eE+-]*\s+\w\S*\s+\S")
@@ -51,14 +65,16 @@ class Alternative:
     sides: list[list[Item]] = field(default_factory=lambda: [[]])
     weight: float | None = None
     switches: set[str] = field(default_factory=set)
+    constructions: list[str] = field(default_factory=list)
     unequal: list[tuple[tuple[str, ...], tuple[str, ...]]] = field(default_factory=list)
 
 
 class WrittenRule:
     """A rule's text. One that uses `$column` stands for one rule for each row of the table."""
 
-    def __init__(self, text: str, place: Place) -> None:
-        self.place = place
+    def __init__(self, text: str, place: Place, version: int) -> None:
+        self.place, self._version = place, version
+        self._has_warned = False
         if "\t" in text and _WEIGHT_FIRST.match(text):
             raise place.error(
                 "White and Cotterell's tab-separated .gr notation is not supported",
@@ -77,7 +93,9 @@ class WrittenRule:
             raise place.error("expected a rule such as S -> NP VP")
         spans = (token["item"] or token["weight"] or "" for token in self._tokens)
         unquoted = " ".join(_QUOTED.sub("", span) for span in spans)
-        self.columns = {column.lower() for column in re.findall(r"(?<!\w)\$(\w+)", unquoted)}
+        self.columns = _columns(unquoted)
+        # An ending may be empty, so of the columns that one word joins only the first needs a value.
+        self.needed_cells = _columns(re.sub(r"(\$\w+)(?:\++\$\w+)+", r"\1", unquoted))
 
     def read(self, row: Mapping[str, str], row_place: Place | None = None) -> tuple[Item, list[Alternative]]:
         left = self._item(self._tokens[0], row)
@@ -97,6 +115,8 @@ class WrittenRule:
                 current.weight = self._weight(token, row, row_place)
             elif token["switch"]:
                 current.switches.add(token["switch"][1:])
+            elif token["construction"]:
+                current.constructions.append(token["construction"][1:-1])
             elif pending and pending[-1]["variable"] and token[0].strip() in ("where", ","):
                 current.unequal.append(self._constraint(pending))
             elif token["item"]:
@@ -109,27 +129,61 @@ class WrittenRule:
         text = token["text"]
         is_word = text[0] in "'\"$"
         if is_word:
-            # A quoted word is kept whole, as in NLTK. A tab marks where a cell splits into words.
-            text = "\t".join(_cell(text, row).split()) if text[0] == "$" else " ".join(text[1:-1].split())
+            text = _word(text, row)
         if len(token["link"] or "") > _MAX_LINK_DIGITS:
             raise self.place.error(f"a link's number passes the limit of {_MAX_LINK_DIGITS} digits")
         features = self._features((token["features"] or "").strip(), row)
         return Item(text, is_word, token["link"] or "", features, token["relation"] or "", chance)
 
     def _features(self, text: str, row: Mapping[str, str]) -> Features:
-        features: dict[str, str] = {}
+        features: dict[str, Value] = {}
         at = 0
         while at < len(text):
             found = _FEATURE.match(text, at)
-            if not found or (found[1] or found["flag"]) in features:
-                advice = "Write [name=value, other=?x, +yes, -no]."
+            if not found or (found["name"] or found["flag"]) in features:
+                advice = "Write [name=value, other=?x, any=a|b, but!=c, +yes, -no]."
                 raise self.place.error(f"cannot read the features [{text}]", advice)
             if found["flag"]:
                 features[found["flag"]] = str(found["sign"] == "+")
             else:
-                features[found[1]] = _cell(found[4], row) if found[4] else found[2] or found[3] or ""
+                features[found["name"]] = self._value(found, row)
             at = found.end()
         return tuple(sorted(features.items()))
+
+    def _value(self, found: Token, row: Mapping[str, str]) -> Value:
+        is_negated = bool(found["negation"])
+        if found["quoted"]:
+            return value_of([found["quoted"][1:-1]], is_negated)
+        if joined := found["joined"]:
+            # Version 1 read $a+$b as it stands, and had no reading for quotes there.
+            if self._version > 1 or _QUOTED.search(joined):
+                return value_of([_word(joined, row).replace("\t", " ")], is_negated)
+            self._warn_of_version(joined)
+            return value_of([joined], is_negated)
+        written = found["bare"]
+        if self._version == 1 and not is_negated:
+            if "|" in (value := _cell(written, row)):
+                self._warn_of_version(value)
+            return value
+        if re.search(r"\$\w+\+|\+\$\w", written):
+            raise self.place.error(f"cannot join {written}", "Put fixed text in quotes, as in $stem+'en'.")
+        cells = (_cell(part.strip(), row) for part in written.split("|"))
+        members = [member.strip() for cell in cells for member in cell.split("|")]
+        if not all(members):
+            raise self.place.error(f"the set in {found[0].strip(' ,')} has an empty value")
+        if (is_negated or len(members) > 1) and any(map(is_variable, members)):
+            raise self.place.error(
+                f"{found[0].strip(' ,')} has a variable, but sets and != take fixed values",
+                "To keep two variables apart, end the rule with: where ?a != ?b",
+            )
+        return value_of(members, is_negated)
+
+    def _warn_of_version(self, value: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            cause = f"in a version 1 grammar, {value} is one value, just as it is written"
+            error = self.place.error(cause, "For sets and joined cells, start the grammar with %version 2.")
+            warnings.warn(str(error), SynthlangWarning, stacklevel=2)
 
     def _optional(self, pending: list[Token], row: Mapping[str, str]) -> Item:
         inside = []
@@ -170,8 +224,20 @@ class WrittenRule:
         return left, right
 
 
+def _columns(unquoted: str) -> set[str]:
+    return {column.lower() for column in re.findall(r"(?<!\w)\$(\w+)", unquoted)}
+
+
+def _word(text: str, row: Mapping[str, str]) -> str:
+    """A quoted word is kept whole, as in NLTK. A tab marks where a cell splits into words."""
+    return "".join(
+        "\t".join(_cell(piece, row).split()) if piece[0] == "$" else " ".join(piece[1:-1].split())
+        for piece in _PIECE.findall(text)
+    )
+
+
 def _cell(text: str, row: Mapping[str, str]) -> str:
-    return row[text[1:].lower()] if re.fullmatch(r"\$\w+", text) else text
+    return row.get(text[1:].lower(), "") if re.fullmatch(r"\$\w+", text) else text
 
 
 def _refuse_foreign(token: Token, place: Place) -> None:
@@ -194,6 +260,10 @@ def _tokenize(text: str, place: Place) -> list[Token]:
         token = _TOKEN.match(text, at)
         if not token:
             advice = "Words go in straight quotes, and every quote and bracket must close."
+            if text[at:].lstrip().startswith("+"):
+                advice = (
+                    "Join cells and quoted text with no spaces, and annotate the whole: $stem+'en'[xpos=VB]."
+                )
             raise place.error(f"cannot read the rule from {text[at:].strip()[:30]!r}", advice)
         if not token["comment"]:
             _refuse_foreign(token, place)

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from synthlang.errors import InputError
+from synthlang.grammar.value_sets import Value
 
 HEAD = "head"
-Features = tuple[tuple[str, str], ...]
+Features = tuple[tuple[str, Value], ...]
 
 
 class Place(NamedTuple):
@@ -65,11 +66,12 @@ class Production:
     weight: float
     place: Place
     row: Place | None = None
+    constructions: tuple[str, ...] = ()
     # The rule itself and the words of its longest side.
     size: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.size = 1 + max(len(side.parts) for side in self.sides) - len(self.children)
+        self.size = 1 + max(sum(not isinstance(part, int) for part in side.parts) for side in self.sides)
 
 
 class Spelling(NamedTuple):
@@ -82,6 +84,15 @@ class Spelling(NamedTuple):
     context: re.Pattern[str]
 
 
+class Contraction(NamedTuple):
+    """On one side, two `words` in a row become `replacement`. An empty tag allows any UPOS."""
+
+    side: str
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    replacement: str
+
+
 @dataclass
 class Definition:
     name: str
@@ -90,7 +101,12 @@ class Definition:
     sides: tuple[str, ...] = ()
     productions: list[Production] = field(default_factory=list)
     spellings: list[Spelling] = field(default_factory=list)
+    contractions: list[Contraction] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+
+    @cached_property
+    def constructions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for rule in self.productions for name in rule.constructions))
 
     @cached_property
     def switches(self) -> tuple[str, ...]:

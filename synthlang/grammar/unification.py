@@ -7,13 +7,14 @@ from itertools import combinations
 
 from synthlang.grammar.limits import MAX_STEPS, Budget, too_costly
 from synthlang.grammar.production import Features, Production
+from synthlang.grammar.value_sets import Value, common, folded, is_variable
 
 # Far above the largest count that is kept, and low enough that multiplying stays quick.
 _MAX_PRODUCT_BITS = 200_000
 
-Bundle = tuple[str | None, ...]
-# For each feature of a symbol: nothing, a fixed value, or the number of a variable.
-Pattern = tuple[str | int | None, ...]
+Bundle = tuple[Value | None, ...]
+# For each feature of a symbol: nothing, a fixed value or set, or the number of a variable.
+Pattern = tuple[Value | int | None, ...]
 # For each symbol, how many derivations have each bundle.
 Counts = Mapping[str, Mapping[Bundle, int]]
 
@@ -30,11 +31,11 @@ class Schema:
 
     @classmethod
     def of(cls, production: Production, feature_names: Mapping[str, Sequence[str]]) -> "Schema":
-        numbers: dict[str, int] = {}
+        numbers: dict[Value, int] = {}
 
         def pattern(symbol: str, features: Features) -> Pattern:
-            values: dict[str, str | int] = {
-                name: numbers.setdefault(value, len(numbers)) if value.startswith("?") else value.casefold()
+            values: dict[str, Value | int] = {
+                name: numbers.setdefault(value, len(numbers)) if is_variable(value) else folded(value)
                 for name, value in features
             }
             return tuple(values.get(name) for name in feature_names[symbol])
@@ -52,7 +53,7 @@ class Schema:
     def rules_out(self, values: Bundle) -> bool:
         """Is a constraint broken whatever the open variables become?"""
         return any(
-            all(values[a] is not None and values[a] == values[b] for a, b in zip(left, right))
+            all(isinstance(values[a], str) and values[a] == values[b] for a, b in zip(left, right))
             for left, right in self.unequal
         )
 
@@ -92,18 +93,23 @@ def unified(pattern: Pattern, bundle: Bundle, values: Bundle) -> Bundle | None:
     for cell, value in zip(pattern, bundle):
         if cell is None or value is None:
             continue
-        if isinstance(cell, str):
-            if cell != value:
+        if not isinstance(cell, int):
+            if cell != value and common(cell, value) is None:
                 return None
-        elif values[cell] is None:
+        elif (known := values[cell]) != value:
+            if known is not None and (value := common(known, value)) is None:
+                return None
             values = (*values[:cell], value, *values[cell + 1 :])
-        elif values[cell] != value:
-            return None
     return values
 
 
 def agree(first: Bundle, second: Bundle) -> bool:
-    return all(a is None or b is None or a == b for a, b in zip(first, second))
+    return all(a is None or b is None or common(a, b) is not None for a, b in zip(first, second))
+
+
+def is_open(bundle: Bundle) -> bool:
+    """Could it agree with a bundle other than itself?"""
+    return not all(isinstance(value, str) for value in bundle)
 
 
 class Group:
@@ -140,7 +146,8 @@ class Join:
                     raise too_costly(schema.production)
                 # Forgetting what no later child needs keeps the number of states small.
                 after = tuple(
-                    (a or b) if n in needed else None for n, (a, b) in enumerate(zip(before, found))
+                    (a or b if a is None or b is None else common(a, b)) if n in needed else None
+                    for n, (a, b) in enumerate(zip(before, found))
                 )
                 steps[after].append((before, self.totals[before], group))
             self.steps.append(steps)
@@ -174,10 +181,10 @@ class Join:
         by_key: dict[Bundle, list[Bundle]] = defaultdict(list)
         for found in groups:
             by_key[tuple(found[n] for n in shared)].append(found)
-        open_keys = [key for key in by_key if None in key]
+        open_keys = [key for key in by_key if is_open(key)]
         for before in self.totals:
             wanted = tuple(before[n] for n in shared)
-            keys = list(by_key) if None in wanted else [wanted, *open_keys]
+            keys = list(by_key) if is_open(wanted) else [wanted, *open_keys]
             if len(keys) > 3:
                 budget.spend(len(keys) // 4, schema.production)
             for key in keys:
