@@ -10,7 +10,12 @@ from synthlang.cli import options
 @options.language
 @options.lang
 @click.option("--vocabulary", metavar="FILE", help="A table of your own nouns and verbs, or multi30k.")
-@click.option("--grammar", default="challenge", metavar="FILE", help="A grammar for another language pair.")
+@click.option(
+    "--grammar",
+    default="challenge",
+    metavar="FILE",
+    help="A grammar of your own, or constructions for the second bundled set.",
+)
 @click.option(
     "--coverage",
     "corpora",

@@ -24,8 +24,8 @@ def command(
 ) -> None:
     """Write sentences from a synchronous grammar.
 
-    GRAMMAR is a file, or one of the bundled grammars: challenge, recursive, toy. With neither -n
-    nor --all, ten sentences are sampled.
+    GRAMMAR is a file, or one of the bundled grammars: challenge, constructions, recursive, toy.
+    With neither -n nor --all, ten sentences are sampled.
     """
     from synthlang.grammar.corpora import generate
     from synthlang.grammar.engine import Grammar
