@@ -5,7 +5,9 @@ import pytest
 from support import assert_valid, lines, run
 
 import synthlang
+from synthlang.files.bundled import LANGUAGES
 from synthlang.files.reading import read_lines
+from synthlang.language.definition import as_language
 
 VOCABULARY = """pos,en_sg,en_pl,fr_sg,fr_pl,gender
 noun,owl,owls,hibou,hiboux,m
@@ -109,6 +111,32 @@ def test_multi30k_vocabulary_occurs_in_multi30k(data, tmp_path):
     english, french, *_ = synthlang.challenge(tmp_path, vocabulary="multi30k")
     assert min(synthlang.coverage(english, data / "multi30k/train.en.gz").values()) >= 15
     assert min(synthlang.coverage(french, data / "multi30k/train.fr.gz").values()) >= 3
+
+
+def test_constructions_set(tmp_path):
+    (tmp_path / "words.csv").write_text(VOCABULARY + "noun,cat,cats,chat,chats,m\n")
+    options = ("--grammar", "constructions", "--vocabulary", tmp_path / "words.csv")
+    run("challenge", *options, "--order", "SOV", "--case", "overt", "-o", tmp_path)
+    assert_valid(tmp_path / "challenge.conllu")
+    assert {
+        "le hibou montre l' abeille aux chats .",
+        "les chats envoient les abeilles au hibou .",
+        "les chats amènent le hibou à l' abeille .",
+        "l' abeille près du hibou aime le chat .",
+        "le chat près des abeilles aime le hibou .",
+        "les chats qui connaissent l' abeille aiment le hibou .",
+        "le hibou aime les chats que l' abeille connaît .",
+    } <= set(lines(tmp_path / "challenge.fr"))
+    records = [json.loads(line) for line in lines(tmp_path / "challenge.jsonl")]
+    assert all(records[r["reverse_line"] - 1]["reverse_line"] == r["line"] for r in records)
+    assert synthlang.Grammar.load("constructions").count() == 6336
+
+
+def test_constructions_go_into_every_bundled_language():
+    sentences = [d.sentence() for d in synthlang.Grammar.load("constructions").sample(12)]
+    for name in LANGUAGES.names():
+        language = as_language(name)
+        assert all(language.apply(sentence, at).text for at, sentence in enumerate(sentences))
 
 
 @pytest.fixture(scope="module")

@@ -16,15 +16,14 @@ from synthlang.files import unrecorded
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, composed, read_lines
-from synthlang.grammar.derivation import Derivation
+from synthlang.grammar.challenge_records import Translation, description, main_roles, meaning
 from synthlang.grammar.engine import Grammar
 from synthlang.language.definition import Language, as_language
-from synthlang.trees.morphology import is_negation, number_of
-from synthlang.trees.realization import Realization, json_line, linearize
-from synthlang.trees.sentence import ROOT, Sentence
+from synthlang.trees.realization import Realization, json_line
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAX_SENTENCES = 2_000_000
+_OWN_GROUP = re.compile(r"all|affirmative|negative|(sg|pl)-(sg|pl)")
 _WORD = re.compile(r"\w+['’]?|[^\w\s]")
 
 
@@ -49,6 +48,7 @@ def challenge(
         cause = f"it gives {amount} sentences, and a challenge set has at most {_MAX_SENTENCES:,}"
         advice = "A challenge set lists its whole grammar. Use a smaller vocabulary, and no recursive rule."
         raise InputError(grammar.definition.name, None, cause, advice)
+    _check_labels(grammar)
     names = [f"challenge.{ending}" for ending in (*grammar.sides, "conllu", "jsonl")]
     inputs = [*grammar.definition.files, *(language.files if language else ())]
     earlier = partial(unrecorded.of_challenge, sides=grammar.sides)
@@ -62,16 +62,18 @@ def challenge(
             sentence = derivation.sentence()
             out = language.apply(sentence, index) if language else Realization(sentence, index)
             texts = [derivation.text(side) for side in range(1, len(grammar.sides))]
-            for file, text in zip([source, *targets], [out.text, *texts]):
+            # A language works on the tree's words, and so takes contractions apart.
+            first = derivation.text() if sentence.ranges and not language else out.text
+            for file, text in zip([source, *targets], [first, *texts]):
                 file.write(f"{text}\n".encode())
             trees.write(out.to_conllu().encode())
 
-            roles = _roles(sentence, grammar)
-            record = {"version": FORMAT_VERSION, "line": index + 1, "source": out.text}
-            record |= _description(sentence, roles)
+            roles = main_roles(sentence, grammar.definition.name)
+            record = {"version": FORMAT_VERSION, "line": index + 1, "source": first}
+            record |= description(derivation, sentence, roles)
             if texts:
-                record |= _translations(derivation, texts[0], roles)
-            records.add(record, _meaning(sentence, roles))
+                record |= Translation(derivation, sentence).record(roles)
+            records.add(record, meaning(sentence, roles))
         table.write_lines(map(json_line, records.with_reverse_lines()))
     return [Path(directory, name) for name in names]
 
@@ -91,8 +93,8 @@ class _Records:
         self._database = sqlite3.connect("")
         self._database.execute("create table records (record, meaning, reverse)")
 
-    def add(self, record: dict[str, Any], meaning: tuple[object, object, object]) -> None:
-        keys = key_of(meaning), key_of(meaning[::-1])
+    def add(self, record: dict[str, Any], parts: tuple[object, object, object]) -> None:
+        keys = key_of(parts), key_of(parts[::-1])
         self._database.execute("insert into records values (?, ?, ?)", (json.dumps(record), *keys))
 
     def with_reverse_lines(self) -> Iterator[dict[str, Any]]:
@@ -105,45 +107,11 @@ class _Records:
         self._database.close()
 
 
-def _roles(sentence: Sentence, grammar: Grammar) -> dict[str, int]:
-    verb = sentence.parents.index(ROOT) if sentence.parents else ROOT
-    below = {sentence.relations[word]: word for word in sentence.families[verb]}
-    if "nsubj" not in below or "obj" not in below:
-        cause = f"{' '.join(sentence.forms)!r} lacks an nsubj or an obj, so it is no challenge sentence"
-        raise InputError(grammar.definition.name, None, cause, "synthlang generate takes any grammar.")
-    return {"subject": below["nsubj"], "verb": verb, "object": below["obj"]}
-
-
-def _meaning(sentence: Sentence, roles: dict[str, int]) -> tuple[object, object, object]:
-    """Subject, the rest, and object, each without the case and agreement that a swap would change."""
-    subject, direct_object = (linearize(sentence.families, roles[role]) for role in ("subject", "object"))
-    rest = [word for word in range(len(sentence)) if word not in subject and word not in direct_object]
-
-    def lemmas(words: list[int]) -> tuple[str, ...]:
-        return tuple([sentence.lemmas[word] for word in words])
-
-    tenses = tuple(sentence[word].feats.get("Tense") for word in rest)
-    return (
-        (lemmas(subject), number_of(sentence, roles["subject"], set())),
-        (lemmas(rest), tenses),
-        (lemmas(direct_object), number_of(sentence, roles["object"], set())),
-    )
-
-
-def _description(sentence: Sentence, roles: dict[str, int]) -> dict[str, Any]:
-    is_negative = any(is_negation(sentence, word) for word in sentence.families[roles["verb"]])
-    return {
-        **{role: sentence.lemmas[word] for role, word in roles.items()},
-        "subject_number": number_of(sentence, roles["subject"], set()),
-        "object_number": number_of(sentence, roles["object"], set()),
-        "polarity": "negative" if is_negative else "affirmative",
-    }
-
-
-def _translations(derivation: Derivation, text: str, roles: dict[str, int]) -> dict[str, Any]:
-    words, alignment = text.split(" "), derivation.alignment()
-    aligned = {role: [words[j] for i, j in alignment if i == word] for role, word in roles.items()}
-    return {"target": text, **{f"target_{role}": " ".join(found) for role, found in aligned.items()}}
+def _check_labels(grammar: Grammar) -> None:
+    for production in grammar.definition.productions:
+        for label in filter(_OWN_GROUP.fullmatch, production.constructions):
+            cause = f"the label {{{label}}} is the name of a row that role accuracy always has"
+            raise production.place.error(cause, "Give the construction another name.")
 
 
 def coverage(challenge_file: PathLike, corpus: PathLike) -> dict[str, int]:
