@@ -91,7 +91,9 @@ def test_a_sure_teacher_gives_the_hard_targets():
 
 def test_the_bag_is_the_same_in_every_order():
     words = Words(["that", "is", "that", "that"], [5, 6, 7, 5])
-    bags = {frozenset(zip(*w, w.occurrences())) for w in map(words.arranged, permutations(range(4)))}
+    bags = {
+        frozenset(zip(w.forms, w.tags, w.occurrences())) for w in map(words.arranged, permutations(range(4)))
+    }
     assert [len(bag) for bag in bags] == [4]
 
 

@@ -8,12 +8,19 @@ from synthlang.cli import options
 from synthlang.cli.progress import progress_bar, training_progress
 from synthlang.errors import require_extra
 
-_embeddings = click.option(
-    "--embeddings",
-    multiple=True,
-    metavar="NAME|FILE.vec",
-    help="mbert-static, mbert, or aligned .vec files; repeat it for several.  "
-    "[default: the model's or teacher's own, else mbert-static]",
+_embeddings = options.group(
+    click.option(
+        "--embeddings",
+        multiple=True,
+        metavar="NAME|FILE.vec",
+        help="mbert-static, mbert, or aligned .vec files; repeat it for several.  "
+        "[default: the model's or teacher's own, else mbert-static]",
+    ),
+    click.option(
+        "--vector-cache",
+        metavar="DIR",
+        help="Keep the vectors of --embeddings mbert here, for other runs too.",
+    ),
 )
 _training = options.group(
     options.directory,

@@ -23,19 +23,21 @@ _INFERENCE_WORDS = 2000
 
 
 class Words(NamedTuple):
-    """All that a model is shown of a sentence."""
+    """All that a model is shown of a sentence. `vectors` are those in context, once they are encoded."""
 
     forms: list[str]
     tags: list[int]
+    vectors: Tensor | None = None
 
     @classmethod
     def of(cls, sentence: Sentence, tagged: bool) -> "Words":
         return cls(sentence.forms, [TAG_IDS.get(tag, NO_TAG) if tagged else NO_TAG for tag in sentence.upos])
 
     def untagged(self) -> "Words":
-        return Words(self.forms, [NO_TAG] * len(self.forms))
+        return self._replace(tags=[NO_TAG] * len(self.forms))
 
     def arranged(self, order: Sequence[int]) -> "Words":
+        """Without vectors, since the context is now another."""
         return Words([self.forms[word] for word in order], [self.tags[word] for word in order])
 
     def bag_order(self) -> list[int]:
@@ -52,6 +54,14 @@ class Words(NamedTuple):
         return numbers
 
 
+def encoded(sentences: Sequence[Words], vectors: Vectors | None) -> list[Words]:
+    """With their vectors, if those are in context. Pass a whole file, so that other runs can reuse them."""
+    if not vectors:
+        return list(sentences)
+    found = vectors.ahead([words.forms for words in sentences])
+    return [words._replace(vectors=rows) for words, rows in zip(sentences, found)]
+
+
 class Inputs(NamedTuple):
     """vectors: [sentences, words, width]; tags, occurrences: [sentences, B and words and E]."""
 
@@ -65,9 +75,11 @@ def inputs_for(sentences: Sequence[Words], vectors: Vectors | None, device: torc
     forms = [words.forms for words in sentences]
     tags = torch.tensor([[BEGIN, *words.tags, END] for words in sentences])
     occurrences = torch.tensor([[0, *words.occurrences(), 0] for words in sentences])
-    return Inputs(
-        forms, vectors(forms) if vectors else None, to_device(tags, device), to_device(occurrences, device)
-    )
+    if ready := [words.vectors for words in sentences if words.vectors is not None]:
+        found: Tensor | None = to_device(torch.stack(ready), device).float()
+    else:
+        found = vectors(forms) if vectors else None
+    return Inputs(forms, found, to_device(tags, device), to_device(occurrences, device))
 
 
 def gold_labels(sentence: Sentence, task: str) -> list[str]:
@@ -92,8 +104,8 @@ class Example(NamedTuple):
         return cls(Words.of(sentence, task == "dep"), [parent + 1 for parent in sentence.parents], labels)
 
     @classmethod
-    def unlabelled(cls, sentence: Sentence, tagged: bool) -> "Example":
-        return cls(Words.of(sentence, tagged), *[[NO_TARGET] * len(sentence)] * 2)
+    def unlabelled(cls, words: Words) -> "Example":
+        return cls(words, *[[NO_TARGET] * len(words.forms)] * 2)
 
 
 def _by_length(rows: Iterable[int], lengths: Sequence[int], size: int, unit: str) -> list[list[int]]:

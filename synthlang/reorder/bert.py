@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from synthlang.errors import SynthlangError
+from synthlang.errors import SettingError, SynthlangError
+from synthlang.reorder.packing import packed
 from synthlang.training.hardware import to_device
 
 _MAX_WORD_PIECES = 16
@@ -47,9 +48,19 @@ class WordPieces:
         return pieces[:_MAX_WORD_PIECES] or [self.tokenizer.unk_token_id]
 
 
-def load_bert(name: str) -> Any:
+def load_bert(name: str, layer: int = 0) -> Any:
+    """Up to that layer, counted from 1. 0 stands for the last."""
     with _loading(name) as transformers:
-        return transformers.AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32)
+        config = transformers.AutoConfig.from_pretrained(name)
+    if layer > config.num_hidden_layers:
+        raise SettingError(
+            f"bert_layer is {layer}, but the last layer of {name} is {config.num_hidden_layers}."
+        )
+    config.num_hidden_layers = layer or config.num_hidden_layers
+    with _loading(name) as transformers:
+        return transformers.AutoModel.from_pretrained(
+            name, config=config, add_pooling_layer=False, dtype=torch.float32
+        )
 
 
 def mean_rows(table: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
@@ -60,15 +71,21 @@ def mean_rows(table: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
 
 
 class WordsInContext(nn.Module):
-    """The last layer, averaged over each word's pieces. A sentence too long for BERT is read in parts."""
+    """One layer, averaged over each word's pieces. A sentence too long for BERT is read in parts."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, layer: int = 0) -> None:
         super().__init__()
-        self.pieces, self.bert = WordPieces(name), load_bert(name)
+        self.pieces, self.bert = WordPieces(name), load_bert(name, layer)
         self.width: int = self.bert.config.hidden_size
+        # RoBERTa and its kin count positions from after their padding's number.
+        self._first_position: int = getattr(self.bert.embeddings, "padding_idx", -1) + 1
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """[sentences, words, width], for sentences of one length."""
+        return self.words(sentences).view(len(sentences), -1, self.width)
+
+    def words(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+        """[words, width], for sentences of any lengths, one after another."""
         tokenizer, room = self.pieces.tokenizer, self.bert.config.max_position_embeddings - 4
         windows: list[list[int]] = []
         spans = []
@@ -78,11 +95,26 @@ class WordsInContext(nn.Module):
                     windows.append([tokenizer.cls_token_id])
                 spans.append((len(windows) - 1, len(windows[-1]), len(pieces)))
                 windows[-1] += pieces
-        length = max(map(len, windows)) + 1
-        padded = [[*w, tokenizer.sep_token_id, *[-1] * (length - len(w) - 1)] for w in windows]
-        ids = to_device(torch.tensor(padded), self.bert.device)
-        # Given a plain padding mask, transformers would make the host wait to see if it is needed.
-        mask = torch.where(ids < 0, -torch.inf, 0.0)[:, None, None]
-        states = self.bert(input_ids=ids.clamp(min=0), attention_mask=mask).last_hidden_state
-        groups = [range(window * length + at, window * length + at + size) for window, at, size in spans]
-        return mean_rows(states.flatten(0, 1).float(), groups).view(len(sentences), -1, self.width)
+        states, starts = self._read([[*window, tokenizer.sep_token_id] for window in windows])
+        groups = [range(starts[window] + at, starts[window] + at + size) for window, at, size in spans]
+        return mean_rows(states.float(), groups)
+
+    def _read(self, windows: list[list[int]]) -> tuple[Tensor, dict[int, int]]:
+        """[pieces, width], and where each window starts. Windows that share a row cannot see each other."""
+        rows = packed(list(map(len, windows)))
+        length = max(sum(len(windows[window]) for window in row) for row in rows)
+        cells: list[tuple[int, int, int]] = []
+        starts = {}
+        for row in rows:
+            for window in row:
+                starts[window] = len(cells)
+                cells += [(piece, at, window) for at, piece in enumerate(windows[window])]
+            cells += [(0, 0, -1)] * (-len(cells) % length)
+        ids, places, owners = to_device(torch.tensor(cells), self.bert.device).T.reshape(3, -1, length)
+        states = self.bert(
+            input_ids=ids,
+            position_ids=places + self._first_position,
+            token_type_ids=torch.zeros_like(ids),
+            attention_mask=torch.where(owners[:, :, None] == owners[:, None], 0.0, -torch.inf)[:, None],
+        ).last_hidden_state
+        return states.flatten(0, 1), starts

@@ -146,7 +146,7 @@ class Recurrent(nn.Module):
 class FineTuned(nn.Module):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.words = WordsInContext(settings.bert)
+        self.words = WordsInContext(settings.bert, settings.bert_layer)
         self.width = self.words.width
         self.embedding = Embedding(settings, self.width, self.width)
 

@@ -33,15 +33,16 @@ def evaluate(
     compare: PathLike | None = None,
     teacher: PathLike | None = None,
     embeddings: Embeddings | None = None,
+    vector_cache: PathLike | None = None,
     device: str = "auto",
     seed: int = 0,
 ) -> Evaluation:
     """Scores from 0 to 100 for each file, their means, and their correlations with the two distances."""
-    loaded = load(folder, None, embeddings, device)
-    rival = load(compare, None, embeddings, device) if compare else None
+    loaded = load(folder, None, embeddings, device, vector_cache)
+    rival = load(compare, None, embeddings, device, vector_cache) if compare else None
     if rival and rival.task != loaded.task:
         raise SettingError(f"Cannot compare a model for {loaded.task!r} with one for {rival.task!r}.")
-    judge = load(teacher, "teacher", embeddings, device).teacher if teacher else loaded.teacher
+    judge = load(teacher, "teacher", embeddings, device, vector_cache).teacher if teacher else loaded.teacher
     rows: dict[str, dict[str, Any]] = {}
     for path in as_list(files):
         sentences = read_gold(path, loaded.task)

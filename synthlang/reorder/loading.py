@@ -15,6 +15,7 @@ from synthlang.reorder.settings import Settings, TeacherSettings
 from synthlang.reorder.teacher import Teacher
 from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.training import storage
+from synthlang.training.settings import LATER_SETTINGS
 from synthlang.trees.sentence import Sentence
 
 FORMAT, VERSION = "synthlang reordering model", 1
@@ -45,13 +46,20 @@ def read_config(folder: PathLike, kind: str | None = None) -> dict[str, Any]:
     if kind not in (None, config["kind"]):
         advice = "synthlang reorder teacher makes a teacher, and synthlang reorder train a parser or tagger."
         raise InputError(str(folder), None, f"it holds a {config['kind']}, not a {kind}", advice)
+    config["settings"].setdefault("bert_layer", LATER_SETTINGS["bert_layer"])
     return config
 
 
-def load(folder: PathLike, kind: str | None, embeddings: Embeddings | None, device: str) -> Loaded:
+def load(
+    folder: PathLike,
+    kind: str | None,
+    embeddings: Embeddings | None,
+    device: str,
+    vector_cache: PathLike | None = None,
+) -> Loaded:
     config, place = read_config(folder, kind), torch.device(choose_device(device))
     tune_for_models()
-    vectors = _vectors(config, embeddings, place)
+    vectors = _vectors(config, embeddings, place, vector_cache)
     if config["kind"] == "teacher":
         return Loaded(config, None, load_teacher(folder, vectors, place))
     model = Model(Settings().overridden(config["settings"]), vectors, config["labels"])
@@ -68,7 +76,9 @@ def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device
     return teacher.to(device).eval()
 
 
-def _vectors(config: dict[str, Any], given: Embeddings | None, device: torch.device) -> Vectors | None:
+def _vectors(
+    config: dict[str, Any], given: Embeddings | None, device: torch.device, cache: PathLike | None
+) -> Vectors | None:
     trained = config["embeddings"]
     names = embedding_names(given) if given else trained
     if names != trained and not (trained and {STATIC, IN_CONTEXT}.isdisjoint([*names, *trained])):
@@ -77,7 +87,8 @@ def _vectors(config: dict[str, Any], given: Embeddings | None, device: torch.dev
         )
     if not names:
         return None
-    vectors = load_vectors(names, config["settings"]["bert"], device)
+    settings = config["settings"]
+    vectors = load_vectors(names, settings["bert"], device, settings["bert_layer"], cache)
     if vectors.width != config["vector_width"]:
         cause = f"its vectors have {vectors.width} numbers, and the model's had {config['vector_width']}"
         raise InputError(names[0], None, cause)

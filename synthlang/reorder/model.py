@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from synthlang.reorder.batches import Inputs, Words, gold_labels, inference_batches, inputs_for
+from synthlang.reorder.batches import Inputs, Words, encoded, gold_labels, inference_batches, inputs_for
 from synthlang.reorder.classifiers import Parser, Prediction, Tagger
 from synthlang.reorder.encoders import adjacency, encoder_for, order_loss
 from synthlang.reorder.settings import BAG_MODELS, Settings
@@ -56,11 +56,10 @@ class Model(nn.Module):
             orders = [words.bag_order() for words in shown]
         else:
             orders = [list(range(len(sentence))) for sentence in sentences]
+        shown = encoded([words.arranged(order) for words, order in zip(shown, orders)], self.vectors)
         found: dict[int, Prediction] = {}
         for rows in inference_batches(list(map(len, sentences))):
-            inputs = inputs_for(
-                [shown[row].arranged(orders[row]) for row in rows], self.vectors, device_of(self)
-            )
+            inputs = inputs_for([shown[row] for row in rows], self.vectors, device_of(self))
             found.update(zip(rows, self.classifier.predict(self.encoder(inputs)[0])))
         return [found[row].restored(order) for row, order in enumerate(orders)]
 

@@ -17,10 +17,15 @@ _COLUMNS = {"dep": "DEPREL", "upos": "UPOS", "morph": "FEATS"}
 
 
 def predict(
-    folder: PathLike, path: PathLike, *, embeddings: Embeddings | None = None, device: str = "auto"
+    folder: PathLike,
+    path: PathLike,
+    *,
+    embeddings: Embeddings | None = None,
+    vector_cache: PathLike | None = None,
+    device: str = "auto",
 ) -> Iterator[str]:
     """Each sentence as CoNLL-U, with the model's columns replaced and all else kept."""
-    loaded = load(folder, "model", embeddings, device)
+    loaded = load(folder, "model", embeddings, device, vector_cache)
     assert loaded.model
     items = read_input(path, tags=loaded.task == "dep")
     while pool := list(islice(items, _POOL_SENTENCES)):
@@ -40,11 +45,12 @@ def restore(
     *,
     to: str = "text",
     embeddings: Embeddings | None = None,
+    vector_cache: PathLike | None = None,
     device: str = "auto",
 ) -> Iterator[str]:
     """Each sentence in the teacher's order: a line of text with its newline, or its tree as CoNLL-U."""
     as_trees = one_of("output format", to, ("text", "conllu")) == "conllu"
-    teacher = load(folder, "teacher", embeddings, device).teacher
+    teacher = load(folder, "teacher", embeddings, device, vector_cache).teacher
     assert teacher
     outs = (
         Realization(sentence, index) for index, (_, sentence) in enumerate(read_input(path, trees=as_trees))

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from synthlang.errors import SettingError, one_of
-from synthlang.files.fields import Positive
+from synthlang.files.fields import Count, Positive
 from synthlang.training.settings import Amount, LoopSettings, Rate, Width
 
 BAG_MODELS = ("nop", "nodst", "distilled")
 TAUGHT_MODELS = ("reord", "distilled")
+# A model reads the same vectors as its teacher, so it takes these settings from it.
+INHERITED = ("bert", "bert_layer")
 
 
 @dataclass(frozen=True)
 class EncoderSettings(LoopSettings):
     bert: str = "google-bert/bert-base-multilingual-cased"
+    bert_layer: Count = 0
     layers: Positive = 8
     width: Width = 200
     dropout: Rate = 0.2

@@ -6,7 +6,7 @@ import torch
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
-from synthlang.reorder.batches import Example, Inputs, inputs_for, training_plans
+from synthlang.reorder.batches import Example, Inputs, Words, encoded, inputs_for, training_plans
 from synthlang.reorder.model import Batch, Model, percentages
 from synthlang.reorder.teacher import Teacher
 from synthlang.training.hardware import to_device
@@ -18,15 +18,16 @@ from synthlang.trees.sentence import Sentence
 class Ordering:
     def __init__(self, model: Teacher, train: list[Sentence], valid: list[Sentence]) -> None:
         self.model, self.width = model, model.settings.width
-        self._train, self._valid = train, valid
+        self._train = encoded([Words.of(sentence, model.settings.upos) for sentence in train], model.vectors)
+        self._valid = valid
 
     def epoch(self, number: int) -> Sequence[Plan]:
         settings = self.model.settings
         # Some sentences go without tags, so that one teacher also serves taggers and plain text.
         noise = Draws(settings.seed, number).integers("untagged", len(self._train))
         examples = [
-            Example.unlabelled(sentence, settings.upos and draw >= settings.untagged_share * 2**64)
-            for sentence, draw in zip(self._train, noise)
+            Example.unlabelled(words if draw >= settings.untagged_share * 2**64 else words.untagged())
+            for words, draw in zip(self._train, noise)
         ]
         return training_plans(examples, settings, number)
 
@@ -54,25 +55,42 @@ class Labelling:
     ) -> None:
         self.model, self.width = model, model.settings.width
         self._train, self._valid, self._languages, self._teacher = train, valid, languages, teacher
-        self._extra = [Example.unlabelled(sentence, model.settings.upos) for sentence in extra]
         self._label_ids = {label: number for number, label in enumerate(model.classifier.labels)}
+        unlabelled = [Words.of(sentence, model.settings.upos) for sentence in extra]
+        self._extra = list(map(Example.unlabelled, encoded(unlabelled, model.vectors)))
+        self._originals = self._examples(train)
+        # Encoding a sentence in context costs far more than a step on it, so each language rewrites it once.
+        self._variants = [
+            self._examples(
+                [self._rewritten(s, language, index) for index, s in enumerate(train, language * len(train))]
+            )
+            for language in range(len(languages) if model.vectors and model.vectors.sees_order else 0)
+        ]
+
+    def _examples(self, sentences: list[Sentence]) -> list[Example]:
+        examples = [Example.labelled(s, self.model.settings.task, self._label_ids) for s in sentences]
+        shown = encoded([example.words for example in examples], self.model.vectors)
+        return [example._replace(words=words) for example, words in zip(examples, shown)]
 
     def epoch(self, number: int) -> Sequence[Plan]:
-        settings = self.model.settings
-        examples = [
-            Example.labelled(self._augmented(sentence, index), settings.task, self._label_ids)
-            for index, sentence in enumerate(self._train, number * len(self._train))
-        ]
-        return training_plans(examples + self._extra, settings, number)
+        examples = [self._augmented(at, number) for at in range(len(self._train))]
+        return training_plans(examples + self._extra, self.model.settings, number)
 
-    def _augmented(self, sentence: Sentence, index: int) -> Sentence:
-        """`index` counts on through the epochs, so every draw is made afresh in each."""
+    def _augmented(self, at: int, epoch: int) -> Example:
+        # The index counts on through the epochs, so every draw is made afresh in each.
+        index = epoch * len(self._train) + at
         draws = Draws(self.model.settings.seed, index)
         if not self._languages or draws.uniform("augment") < self.model.settings.original_share:
-            return sentence
-        language = self._languages[int(draws.uniform("language") * len(self._languages))]
+            return self._originals[at]
+        language = int(draws.uniform("language") * len(self._languages))
+        if self._variants:
+            return self._variants[language][at]
+        return self._examples([self._rewritten(self._train[at], language, index)])[0]
+
+    def _rewritten(self, sentence: Sentence, language: int, index: int) -> Sentence:
         # Each run has its own draws. A language's own seed still decides its grammar, if it draws one.
-        return as_sentence(language.apply(sentence, draws.integers("place", 1)[0]).to_conllu())
+        place = Draws(self.model.settings.seed, index).integers("place", 1)[0]
+        return as_sentence(self._languages[language].apply(sentence, place).to_conllu())
 
     def batch(self, plan: Plan, device: torch.device) -> Batch:
         words, *targets = zip(*plan.examples)

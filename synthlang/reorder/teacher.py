@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from synthlang.reorder.batches import Inputs, Words, inference_batches, inputs_for
+from synthlang.reorder.batches import Inputs, Words, encoded, inference_batches, inputs_for
 from synthlang.reorder.encoders import Block, Transformer, adjacency, order_loss
 from synthlang.reorder.objectives import OBJECTIVES
 from synthlang.reorder.settings import TeacherSettings
@@ -40,13 +40,11 @@ class Teacher(nn.Module):
     def orders(self, sentences: Sequence[Words]) -> list[list[int]]:
         """For each sentence, its words' indices in the order found."""
         orders: list[list[int]] = [[] for _ in sentences]
-        for rows in inference_batches([len(words.forms) for words in sentences]):
-            bags = [self._bag(sentences[row]) for row in rows]
-            found = self.objective.orders(
-                self.scores([sentences[r].arranged(bag) for r, bag in zip(rows, bags)])
-            )
-            for row, bag, order in zip(rows, bags, found):
-                orders[row] = [bag[at] for at in order]
+        bags = list(map(self._bag, sentences))
+        shown = encoded([words.arranged(bag) for words, bag in zip(sentences, bags)], self.vectors)
+        for rows in inference_batches(list(map(len, bags))):
+            for row, order in zip(rows, self.objective.orders(self.scores([shown[row] for row in rows]))):
+                orders[row] = [bags[row][at] for at in order]
         return orders
 
     def _bag(self, words: Words) -> list[int]:
@@ -54,7 +52,8 @@ class Teacher(nn.Module):
 
     def perplexity(self, sentences: Sequence[Sentence]) -> float | None:
         """Of the sentences' own order. As in the paper, those of over 20 words are left out."""
-        short = [Words.of(s, tagged=True) for s in sentences if len(s) <= _MAX_PERPLEXITY_WORDS]
+        shown = encoded([Words.of(sentence, tagged=True) for sentence in sentences], self.vectors)
+        short = [words for words in shown if len(words.forms) <= _MAX_PERPLEXITY_WORDS]
         surprisals = [
             self.objective.surprisal(self.scores([short[row] for row in rows])).flatten()
             for rows in inference_batches([len(words.forms) for words in short])

@@ -16,6 +16,7 @@ from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
 from synthlang.reorder.model import Model
 from synthlang.reorder.settings import (
+    INHERITED,
     TAUGHT_MODELS,
     EncoderSettings,
     Settings,
@@ -42,6 +43,7 @@ def train_teacher(
     *,
     dev: PathLike | None = None,
     embeddings: Embeddings | None = None,
+    vector_cache: PathLike | None = None,
     settings: Mapping[str, object] | None = None,
     device: str = "auto",
     restart: bool = False,
@@ -54,7 +56,7 @@ def train_teacher(
     )
     train, valid = (sentences, read_usable(dev)) if dev else _hold_out(sentences)
     accelerator, names = accelerator_for(device), embedding_names(embeddings or STATIC)
-    vectors = load_vectors(names, chosen.bert, accelerator.device)
+    vectors = load_vectors(names, chosen.bert, accelerator.device, chosen.bert_layer, vector_cache)
     config = _config("teacher", chosen, names, vectors, {"train": paths, "dev": [dev] if dev else []})
     with training_in(Path(folder), config, restart, accelerator):
         seed_torch(chosen.seed, "weights")
@@ -74,6 +76,7 @@ def train(
     augment: Sequence[PathLike | Language] = (),
     extra: Sequence[PathLike] = (),
     embeddings: Embeddings | None = None,
+    vector_cache: PathLike | None = None,
     settings: Mapping[str, object] | None = None,
     device: str = "auto",
     restart: bool = False,
@@ -81,7 +84,7 @@ def train(
 ) -> dict[str, Any]:
     """Train, or carry on training, and give the metrics of the best validation."""
     taught = read_config(teacher, "teacher") if teacher else None
-    inherited = {"bert": taught["settings"]["bert"]} if taught else {}
+    inherited = {key: taught["settings"][key] for key in INHERITED} if taught else {}
     chosen = settings_for(preset, {"task": task, "model": model, **inherited, **(settings or {})})
     names, extra = _embeddings(chosen, embeddings, taught), as_list(extra)
     if extra and chosen.model != "nodst":
@@ -95,7 +98,11 @@ def train(
         labels |= {"root", "dep"}
 
     accelerator = accelerator_for(device)
-    vectors = load_vectors(names, chosen.bert, accelerator.device) if names else None
+    vectors = (
+        load_vectors(names, chosen.bert, accelerator.device, chosen.bert_layer, vector_cache)
+        if names
+        else None
+    )
     weights = [Path(teacher, storage.WEIGHTS)] if teacher else []
     files = {"train": [treebank], "dev": [dev], "extra": extra, "teacher": weights}
     config = _config("model", chosen, names, vectors, files)
@@ -137,9 +144,12 @@ def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str,
             raise SettingError("The model 'mbert' trains its own vectors, and takes no other embeddings.")
         return []
     names = embedding_names(given or (teacher["embeddings"] if teacher else STATIC))
-    if teacher and (names, settings.bert) != (teacher["embeddings"], teacher["settings"]["bert"]):
+    if teacher and (
+        names != teacher["embeddings"]
+        or any(getattr(settings, key) != teacher["settings"][key] for key in INHERITED)
+    ):
         raise SettingError(
-            f"A model needs its teacher's embeddings, {teacher['embeddings'][0]}, and its bert."
+            f"A model needs its teacher's bert, bert_layer and embeddings, {teacher['embeddings'][0]}."
         )
     return names
 

@@ -11,12 +11,12 @@ from torch import Tensor
 
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.reading import PathLike, read_lines
-from synthlang.reorder.bert import WordPieces, WordsInContext, load_bert, mean_rows
+from synthlang.reorder.bert import WordPieces, load_bert, mean_rows
+from synthlang.reorder.in_context import InContext
 from synthlang.reorder.inputs import as_list
 
 STATIC, IN_CONTEXT = "mbert-static", "mbert"
 Embeddings = PathLike | Sequence[PathLike]
-_CACHED_SENTENCES = 20_000
 
 
 class Vectors(Protocol):
@@ -25,6 +25,9 @@ class Vectors(Protocol):
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """[sentences, words, width], for sentences of one length."""
+
+    def ahead(self, sentences: Sequence[Sequence[str]]) -> Sequence[Tensor | None]:
+        """[words, width] for each sentence, in half precision on the host. None if they are cheap anyway."""
 
 
 class _Static:
@@ -37,23 +40,8 @@ class _Static:
         groups = [self._rows_of(form) for forms in sentences for form in forms]
         return mean_rows(self._table, groups).view(len(sentences), -1, self.width)
 
-
-class _InContext:
-    sees_order = True
-
-    def __init__(self, name: str, device: torch.device) -> None:
-        self._encoder = WordsInContext(name).to(device).eval()
-        self.width = self._encoder.width
-        self._encoded = lru_cache(_CACHED_SENTENCES)(self._encode)
-
-    def _encode(self, forms: tuple[str, ...]) -> Tensor:
-        # One at a time, so that a vector never depends on which batch met the sentence first.
-        with torch.no_grad(), torch.autocast(self._encoder.bert.device.type, enabled=False):
-            encoded: Tensor = self._encoder([forms])[0].half()
-        return encoded
-
-    def __call__(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        return torch.stack([self._encoded(tuple(forms)) for forms in sentences]).float()
+    def ahead(self, sentences: Sequence[Sequence[str]]) -> list[None]:
+        return [None] * len(sentences)
 
 
 def embedding_names(given: Embeddings) -> list[str]:
@@ -70,9 +58,14 @@ def embedding_names(given: Embeddings) -> list[str]:
     return [str(Path(name).resolve()) for name in names]
 
 
-def load_vectors(names: Sequence[str], bert: str, device: torch.device) -> Vectors:
-    if names[0] in (STATIC, IN_CONTEXT):
-        return _bert_vectors(names[0], bert, device)
+def load_vectors(
+    names: Sequence[str], bert: str, device: torch.device, layer: int = 0, cache: PathLike | None = None
+) -> Vectors:
+    """`layer` and `cache` matter only to vectors in context."""
+    if names[0] == STATIC:
+        return _bert_vectors(STATIC, bert, device, 0, None)
+    if names[0] == IN_CONTEXT:
+        return _bert_vectors(IN_CONTEXT, bert, device, layer, Path(cache).absolute() if cache else None)
     rows: dict[str, int] = {}
     table: list[np.ndarray] = []
     for name in names:
@@ -87,9 +80,9 @@ def load_vectors(names: Sequence[str], bert: str, device: torch.device) -> Vecto
 
 
 @lru_cache(maxsize=1)
-def _bert_vectors(kind: str, bert: str, device: torch.device) -> Vectors:
+def _bert_vectors(kind: str, bert: str, device: torch.device, layer: int, cache: Path | None) -> Vectors:
     if kind == IN_CONTEXT:
-        return _InContext(bert, device)
+        return InContext(bert, layer, device, cache)
     return _Static(load_bert(bert).get_input_embeddings().weight.detach().to(device), WordPieces(bert).of)
 
 

@@ -22,6 +22,7 @@ LATER_SETTINGS = {
     "lowercase": False,
     "length_penalty": 1.0,
     "lookahead": 0,
+    "bert_layer": 0,
 }
 
 

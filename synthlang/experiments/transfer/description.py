@@ -11,7 +11,13 @@ from synthlang.corpus.families.description import Seeds
 from synthlang.corpus.families.named_languages import language_file, languages_in
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
-from synthlang.reorder.settings import TAUGHT_MODELS, EncoderSettings, settings_for, teacher_settings
+from synthlang.reorder.settings import (
+    INHERITED,
+    TAUGHT_MODELS,
+    EncoderSettings,
+    settings_for,
+    teacher_settings,
+)
 from synthlang.reorder.trainer import augmenting_language
 from synthlang.reorder.vectors import IN_CONTEXT, STATIC
 
@@ -59,10 +65,11 @@ class Transfer:
         splits = {split: treebanks.get(split, Path) for split in ("train", "dev", "test")}
         teachers, models = table.table("teachers"), table.table("models")
         entries = {name: _entry(teachers.table(name), None, changes) for name in teachers.names()}
+        known = dict(entries)
         for name in models.names():
             if name in entries:
                 raise models.error(name, "is also the name of a teacher")
-            entries[name] = _entry(models.table(name), teachers.names(), changes)
+            entries[name] = _entry(models.table(name), known, changes)
         languages = languages_in(table, lang=lang)
         cells = [
             Cell(*values)
@@ -86,7 +93,7 @@ def _targets(treebanks: Table) -> dict[str, Path]:
     return targets
 
 
-def _entry(table: Table, teachers: list[str] | None, changes: Mapping[str, object]) -> Entry:
+def _entry(table: Table, teachers: Mapping[str, Entry] | None, changes: Mapping[str, object]) -> Entry:
     """`teachers` is None if the entry is itself one."""
     own = _OWN_KEYS if teachers is not None else ("preset", "extra", "embeddings")
     values = {**{key: value for key, value in table.values.items() if key not in own}, **changes}
@@ -101,6 +108,10 @@ def _entry(table: Table, teachers: list[str] | None, changes: Mapping[str, objec
         if is_taught or "teacher" in table.values
         else None
     )
+    if teachers and teacher:
+        given = {key.replace("-", "_") for key in values}
+        taught = teachers[teacher].settings
+        settings = settings.overridden({key: getattr(taught, key) for key in INHERITED if key not in given})
     embeddings = table.get("embeddings", str, None)
     if embeddings not in (None, STATIC, IN_CONTEXT):
         embeddings = str(table.get("embeddings", Path))

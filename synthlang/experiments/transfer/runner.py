@@ -31,6 +31,7 @@ class TransferRunner:
         self.cells, self._directory = self.grid.cells, setup.directory
         self._device, self._training = setup.device, setup.training
         self._digest = cache(file_digest)
+        self._vector_cache = setup.directory / "vectors"
 
     def build(self, folder: OutputFolder) -> None:
         for path in (*self.grid.splits.values(), *self.grid.targets.values()):
@@ -72,7 +73,8 @@ class TransferRunner:
     def _training_key(self, cell: Cell) -> str:
         entry, splits = self.grid.entries[cell.model], self._splits(cell)
         return key_of(
-            without_later_defaults(vars(entry.settings)),
+            # Only translation gained `word_dropout` later. These models' keys have always held it.
+            without_later_defaults(vars(entry.settings)) | {"word_dropout": entry.settings.word_dropout},
             [self._digest(path) for path in (splits["train"], splits["dev"], *entry.extra)],
             [language.signature for language in entry.augment],
             self._vector_key(cell, self.grid.lang),
@@ -94,6 +96,7 @@ class TransferRunner:
         options: dict[str, Any] = {
             "settings": vars(entry.settings) | {"seed": cell.seed},
             "embeddings": self._embeddings(cell, self.grid.lang),
+            "vector_cache": self._vector_cache,
             "device": self._device,
         }
         if entry.teacher:
@@ -112,7 +115,8 @@ class TransferRunner:
         opened = {}
         for name, path in self._tests(cell).items():
             if (embeddings := self._embeddings(cell, name)) not in opened:
-                opened = {embeddings: load(self._folder(cell) / "model", None, embeddings, self._device)}
+                model = self._folder(cell) / "model"
+                opened = {embeddings: load(model, None, embeddings, self._device, self._vector_cache)}
             loaded = opened[embeddings]
             sentences = read_gold(path, loaded.task)
             found = loaded.counts(sentences)
