@@ -3,12 +3,14 @@ import itertools
 import pytest
 import torch
 
+import synthlang
 from synthlang.nmt.loss import output_loss
 from synthlang.nmt.search import beam_search
 from synthlang.nmt.settings import PRESETS, settings_for
 from synthlang.nmt.translator import new_model
-from synthlang.nmt.vocabulary import BEGIN, END, PAD, UNKNOWN, Words
+from synthlang.nmt.vocabulary import BEGIN, END, PAD, UNKNOWN, Pieces, Words
 from synthlang.training.dropout import Dropout
+from synthlang.training.muon import Muon
 
 SOURCES = torch.tensor([[4, 5, END, PAD, PAD], [5, 5, 4, 5, END], [4, END, PAD, PAD, PAD]])
 LENGTHS = torch.tensor([3, 5, 2])
@@ -82,3 +84,32 @@ def test_noam_schedule_peaks_at_the_end_of_warmup():
     settings = PRESETS["toy-transformer-small"].overridden({"learning_rate": 2})
     rates = [settings.rate(step, 512) for step in (20, 40, 160)]
     assert rates == pytest.approx([factor * 2 / (512 * 40) ** 0.5 for factor in (0.5, 1, 0.5)])
+
+
+def test_overt_case_costs_about_as_many_pieces_as_implicit(data):
+    sentences = list(synthlang.read(data / "ewt/dev.conllu.xz"))
+
+    def pieces(case):
+        lines = [out.text for out in synthlang.transform(sentences, synthlang.Language("SOV", case))]
+        vocabulary = Pieces.learn(lines, 2000)
+        assert [vocabulary.decode(numbers) for numbers in vocabulary.encode(lines)] == lines
+        return sum(map(len, vocabulary.encode(lines)))
+
+    assert pieces("overt") <= 1.1 * pieces("implicit")
+
+
+def test_pieces_do_not_fuse_with_the_punctuation_of_a_target():
+    vocabulary = Pieces.learn(["cats.nsubj.pl", "Des chats, des chats."] * 50, 100)
+    [marked, plain] = vocabulary.encode(["cats.nsubj.pl", "chats, chats."])
+    assert (len(marked), [vocabulary.decode([piece]) for piece in plain]) == (1, ["chats", ",", "chats", "."])
+
+
+def test_muon_takes_a_step_of_even_size_in_every_direction():
+    torch.manual_seed(0)
+    layer = torch.nn.Linear(8, 32)
+    weight, bias = layer.weight.detach().clone(), layer.bias.detach().clone()
+    layer.weight.grad, layer.bias.grad = torch.randn(32, 8) * torch.logspace(0, -1.5, 8), torch.ones(32)
+    Muon(layer, lr=1.0, weight_decay=0).step()
+    sizes = torch.linalg.svdvals(layer.weight.detach() - weight) / (0.2 * 32**0.5)
+    assert 0.6 < sizes.min() <= sizes.max() < 1.25
+    torch.testing.assert_close(layer.bias.detach(), bias - 1)

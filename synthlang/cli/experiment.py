@@ -24,8 +24,8 @@ from synthlang.errors import require_extra
 def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) -> None:
     """Build, train and score a grid of runs. Finished runs are skipped.
 
-    Takes a file, or a bundled name: toy, multi30k, europarl, transfer, transfer-paper or
-    parsing-variants.
+    Takes a file, or a bundled name: toy, multi30k, europarl, europarl-10k, transfer, transfer-mbert,
+    transfer-paper, parsing-variants or stories.
     """
     require_extra("train", *options.TRAINING_MODULES, "matplotlib")
     from synthlang.experiments.running import experiment

@@ -20,7 +20,7 @@ def command() -> None:
     default="cpu-small",
     show_default=True,
     help="toy-lstm, toy-transformer-small, toy-transformer-large, europarl-lstm, europarl-transformer, "
-    "cpu-small or tiny.",
+    "cpu-small, cpu-10k or tiny.",
 )
 @options.training
 @options.one_run

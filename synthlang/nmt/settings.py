@@ -63,9 +63,9 @@ PRESETS = {
         learning_rate=0.004, warmup=300, beta2=0.98, clip=1.0,
     ),
     "cpu-10k": Settings(
-        layers=2, width=128, heads=4, feed_forward=512, tied=True, vocabulary="bpe", vocabulary_size=2000,
-        lowercase=True, dropout=0.1, word_dropout=0.1, batch_size=1400, batch_unit="tokens", max_steps=3300,
-        valid_every=825, optimizer="muon", schedule="linear", learning_rate=0.008, weight_decay=0.1,
+        layers=2, width=128, heads=4, feed_forward=384, tied=True, vocabulary="bpe", vocabulary_size=2000,
+        lowercase=True, dropout=0.075, word_dropout=0.1, batch_size=1400, batch_unit="tokens", max_steps=3000,
+        valid_every=1000, optimizer="muon", schedule="linear", learning_rate=0.01, weight_decay=0.1,
         warmup=100, beta2=0.98, clip=1.0, length_penalty=1.1, lookahead=2,
     ),
     "tiny": Settings(

@@ -102,13 +102,13 @@ class Transformer(Model):
             self._start_from_glorot()
 
     def _start_from_glorot(self) -> None:
-        for table in self.tables:
-            nn.init.xavier_uniform_(table.weight)
+        for table in self.tables.parameters():
+            nn.init.xavier_uniform_(table)
         for sublayer in (module for module in self.modules() if isinstance(module, _Sublayer)):
             for linear in (module for module in sublayer.children() if isinstance(module, nn.Linear)):
                 # Queries, keys and values share a matrix here, but each starts as if it had its own.
                 rows = linear.out_features if isinstance(sublayer, _FeedForward) else self.settings.width
-                for part in linear.weight.detach().split(rows):
+                for part in torch.split(linear.weight.detach(), rows):
                     nn.init.xavier_uniform_(part)
 
     def _placed(self, embedded: Tensor, start: int) -> Tensor:

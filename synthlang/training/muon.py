@@ -31,7 +31,7 @@ class Muon(torch.optim.AdamW):
                 updates = _orthogonalised(torch.stack(list(map(self._take_gradient, weights))))
                 for weight, update in zip(weights, updates):
                     weight.mul_(1 - rate * decay).sub_(update, alpha=rate * _LIKE_ADAM * max(shape) ** 0.5)
-        super().step()  # type: ignore[no-untyped-call]
+        super().step()
 
     def _take_gradient(self, weight: Tensor) -> Tensor:
         """With Nesterov's momentum. Adam then finds no gradient, and leaves the weight alone."""
