@@ -9,7 +9,7 @@ from synthlang.files.bundled import LANGUAGES
 
 with tempfile.TemporaryDirectory() as scratch:
     corpus = repeated(data_folder() / "ewt/train.conllu.xz", 2, Path(scratch, "x2.conllu"))
-    names = LANGUAGES.names()
+    names = [name for name in LANGUAGES.names() if not name.startswith("kallini-")]
     cost = best_of(
         2, {name: [SYNTHLANG, "transform", corpus, "-q", "--language", name] for name in names}, cores=1
     )

@@ -10,12 +10,13 @@ if TYPE_CHECKING:
     from synthlang.analysis.fitting import fit
     from synthlang.analysis.measures import order_distance, statistics
     from synthlang.analysis.scores import score
+    from synthlang.corpus.benchmarks import carry, pairs
     from synthlang.corpus.checking import check
     from synthlang.corpus.exporters import export
     from synthlang.corpus.families.building import build
     from synthlang.corpus.families.manifest import verify
     from synthlang.corpus.jobs import transform_file
-    from synthlang.corpus.streams import pairs, parse, read, transform
+    from synthlang.corpus.streams import parse, read, transform
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
     from synthlang.grammar.challenge_sets import challenge, coverage
@@ -32,7 +33,8 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts at once.
 _HOMES = {
-    "corpus.streams": "pairs parse read transform",
+    "corpus.streams": "parse read transform",
+    "corpus.benchmarks": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
     "corpus.families.building": "build",
     "corpus.jobs": "transform_file",
@@ -57,9 +59,9 @@ _HOMES = {
 }
 __all__ = [
     "Derivation", "Draws", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
-    "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "challenge", "check", "coverage",
-    "export", "fit", "generate", "join", "load_plugin", "order_distance", "pairs", "parse", "read",
-    "registry", "rule", "score", "statistics", "toy", "transform", "transform_file", "verify",
+    "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "carry", "challenge", "check",
+    "coverage", "export", "fit", "generate", "join", "load_plugin", "order_distance", "pairs", "parse",
+    "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file", "verify",
 ]  # fmt: skip
 
 

@@ -66,7 +66,9 @@ rules: Registry[type] = Registry(
     clause_order="clause-order",
     sides="head-direction correlation-pairs noun-phrase",
     weights="weight-grammar random-projective min-dependency-length fitted",
-    linear="shuffle even-odd reverse hop",
+    linear="shuffle even-odd reverse length",
+    hop="hop",
+    pseudo_words="pseudo-words",
     case="case",
     controls="caseless-pronouns invariant-article full-forms true-features drop-punctuation",
 )
@@ -74,11 +76,13 @@ parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
     "parser", "corpus.parsers", stanza="stanza", spacy="spacy", whitespace="none"
 )
 formats: "Registry[Format]" = Registry(
-    "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl"
+    "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl", ids="ids"
 )
 exporters: "Registry[Exporter]" = Registry(
     "toolkit", "corpus.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
 )
 experiments: "Registry[Callable[[Setup], Runner]]" = Registry(
-    "kind of experiment", "experiments", **{f"{name}.runner": name for name in ("translation", "transfer")}
+    "kind of experiment",
+    "experiments",
+    **{f"{name.replace('-', '_')}.runner": name for name in ("translation", "transfer", "language-model")},
 )

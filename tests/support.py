@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import synthlang
 from synthlang.cli import cli
+from synthlang.files.bundled import LANGUAGES
 from synthlang.trees.convert import as_sentence
 
 ROOT = Path(__file__).parent.parent
@@ -19,6 +20,8 @@ SAMPLE = ROOT / "examples" / "sample.conllu"
 BIN = Path(sys.executable).parent
 COMMAND = [sys.executable, "-m", "synthlang"]
 ORDERS = ["SVO", "SOV", "VSO", "VOS", "OSV", "OVS"]
+# The others would download GPT-2's tokenizer.
+OVER_WORDS = [name for name in LANGUAGES.names() if not name.startswith("kallini-")]
 ENVIRONMENT = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 
 

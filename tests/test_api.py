@@ -5,10 +5,9 @@ import sys
 
 import conllu
 import pytest
-from support import ROOT, SAMPLE, lines, run
+from support import OVER_WORDS, ROOT, SAMPLE, lines, run
 
 import synthlang
-from synthlang.files.bundled import LANGUAGES
 
 LANGUAGE = synthlang.Language("random", "declension", seed=1)
 EXPECTED = [out.text for out in synthlang.transform(synthlang.read(SAMPLE), LANGUAGE)]
@@ -110,7 +109,7 @@ def test_workers_give_the_same_realizations():
     assert one == two
 
 
-@pytest.mark.parametrize("name", [*LANGUAGES.names(), ROOT / "tests/formats/language-1.toml"])
+@pytest.mark.parametrize("name", [*OVER_WORDS, ROOT / "tests/formats/language-1.toml"])
 def test_a_saved_language_is_the_same(name, tmp_path):
     language = synthlang.Language.load(name, seed=5)
     language.save(tmp_path / "saved.toml")

@@ -10,9 +10,9 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from support import OVER_WORDS
 
 import synthlang
-from synthlang.files.bundled import LANGUAGES
 
 RECORD = Path(__file__).with_name("digests.json")
 TREEBANKS = {"en": "ewt/dev", "de": "ud/de", "fr": "ud/fr", "ja": "ud/ja"}
@@ -37,5 +37,5 @@ def test_bundled_languages_keep_their_bytes(data, lang):
 
 
 if __name__ == "__main__":
-    folder, names = Path(os.environ["SYNTHLANG_TEST_DATA"]), LANGUAGES.names()
+    folder, names = Path(os.environ["SYNTHLANG_TEST_DATA"]), OVER_WORDS
     RECORD.write_text(json.dumps({lang: digests(folder, lang, names) for lang in TREEBANKS}, indent=1) + "\n")

@@ -2,10 +2,9 @@ import json
 from collections import Counter
 
 import pytest
-from support import assert_valid, lines, run
+from support import OVER_WORDS, assert_valid, lines, run
 
 import synthlang
-from synthlang.files.bundled import LANGUAGES
 from synthlang.files.reading import read_lines
 from synthlang.language.definition import as_language
 
@@ -134,7 +133,7 @@ def test_constructions_set(tmp_path):
 
 def test_constructions_go_into_every_bundled_language():
     sentences = [d.sentence() for d in synthlang.Grammar.load("constructions").sample(12)]
-    for name in LANGUAGES.names():
+    for name in OVER_WORDS:
         language = as_language(name)
         assert all(language.apply(sentence, at).text for at, sentence in enumerate(sentences))
 

@@ -6,14 +6,14 @@ from itertools import permutations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SAMPLE, assert_valid, conllu, lines, run, subtrees, trees
+from support import OVER_WORDS, SAMPLE, assert_valid, conllu, lines, run, subtrees, trees
 
 import synthlang
 from synthlang.files.bundled import LANGUAGES
 from synthlang.language.rules.sides import NOUN_PHRASE_CLASSES, PAIRS
 from synthlang.trees.convert import as_sentence
 
-BUNDLED = LANGUAGES.names()
+BUNDLED = OVER_WORDS
 SENTENCES = list(synthlang.read(SAMPLE))
 TREE_RULES = [
     'rule = "clause-order", order = "random", per_clause = true',
@@ -124,7 +124,8 @@ def test_random_projective_is_uniform():
 
 def test_shuffles_by_length_and_window():
     sentence = SENTENCES[1]
-    fixed, local = map(synthlang.Language.load, ("shuffle-by-length", "shuffle-local-3"))
+    fixed = synthlang.Language.load("shuffle-by-length")
+    local = synthlang.Language(rules=[{"rule": "shuffle", "window": 3}])
     assert fixed.apply(sentence, 0).order == fixed.apply(SENTENCES[2], 5).order != list(range(9))
     orders = [local.apply(sentence, index).order for index in range(20)]
     assert all(word // 3 == at // 3 for order in orders for at, word in enumerate(order))
@@ -144,7 +145,7 @@ def test_flags_are_shorthand_for_a_file():
 
 def test_bundled_languages_are_listed_distinct_and_valid(tmp_path):
     listing = run("languages").stdout.splitlines()
-    assert [line.partition(":")[0] for line in listing[::2]] == BUNDLED
+    assert [line.partition(":")[0] for line in listing[::2]] == LANGUAGES.names()
     assert len({synthlang.Language.load(name).signature for name in BUNDLED}) == len(BUNDLED)
     text = "".join(
         run("transform", SAMPLE, "--language", name, "--to", "conllu", "-q").stdout for name in BUNDLED

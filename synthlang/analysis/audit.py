@@ -9,6 +9,7 @@ from synthlang.analysis.confounds import KINDS, role_cue
 from synthlang.analysis.faults import FaultFinder
 from synthlang.analysis.leaks import leaks
 from synthlang.analysis.words import without_punctuation
+from synthlang.errors import SettingError
 from synthlang.language.definition import Language
 from synthlang.trees.context import placed
 from synthlang.trees.other_languages import lowered
@@ -62,6 +63,10 @@ def audit(
     sentences: Iterable[Sentence], languages: Mapping[str, Language], tokenizer: Tokenizer | None = None
 ) -> Report:
     """The first language is the control."""
+    for name in (
+        name for name, language in languages.items() if language.subwords and language.counts_positions
+    ):
+        raise SettingError(f"{name} moves subwords, and this report is about words.")
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
     for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]

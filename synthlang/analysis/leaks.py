@@ -9,7 +9,8 @@ from synthlang.analysis.cues import CUES
 from synthlang.language.definition import Language
 from synthlang.language.rules.case import CaseMarking
 from synthlang.language.rules.clause_order import ClauseOrder
-from synthlang.language.rules.linear import Hop, Shuffle
+from synthlang.language.rules.hop import Hop
+from synthlang.language.rules.linear import Shuffle
 from synthlang.plugins import is_ours
 
 # Four to one. Longer odds miss German and French pronoun case in a treebank of a thousand sentences.

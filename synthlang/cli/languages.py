@@ -17,4 +17,6 @@ def command() -> None:
     sentence = next(read(LANGUAGES.path / "example.conllu"))
     for name in LANGUAGES.names():
         click.echo(f"{click.style(name, bold=True)}: {open_language(name).get('description', str)}")
-        click.echo(f"    {coloured(Language.load(name, seed=_SEED).apply(sentence, 0))}")
+        # An example over subwords would have to download their tokenizer.
+        language = Language.load(name, seed=_SEED)
+        click.echo(f"    {'(use --to ids)' if language.subwords else coloured(language.apply(sentence, 0))}")

@@ -100,9 +100,7 @@ on_error = click.option(
     default="stop",
     help="Stop at a broken sentence (default), or copy it unchanged and count it.",
 )
-language = group(
-    plugin,
-    click.option("--language", metavar="NAME|FILE", help="A bundled language or a language file."),
+language_settings = group(
     click.option(
         "--order",
         metavar="ORDER",
@@ -145,7 +143,13 @@ language = group(
         callback=lambda context, option, keys: keys or None,
         help="A MISC key whose BIO spans move whole, such as NER.",
     ),
+    click.option("--tokenizer", metavar="NAME|DIR", help="Shuffles, reversals and hops act on its pieces."),
     click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
+)
+language = group(
+    plugin,
+    click.option("--language", metavar="NAME|FILE", help="A bundled language or a language file."),
+    language_settings,
 )
 lang = click.option("--lang", help="The language of the input.  [default: en]")
 parser = group(
@@ -173,7 +177,7 @@ parser = group(
     ),
 )
 _LANGUAGE_KEYS = """order per_clause case lexicon verb_marking agreement casing spacing seed lang controlled
-    keep_together""".split()
+    keep_together tokenizer""".split()
 
 
 def language_from(options: dict[str, Any]) -> "Language":

@@ -1,4 +1,6 @@
-from collections import Counter
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -6,37 +8,106 @@ import click
 from synthlang.cli import options
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
-_VIOLATIONS = ("case", "verb-marking", "order")
+_VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
 
 
 @click.command("pairs", epilog=f"Example: {_EXAMPLE}")
 @click.argument("path", metavar="[INPUT]", required=False)
 @options.output
-@options.language
+@options.plugin
+@click.option(
+    "--language",
+    "names",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="Repeat it for the same pairs in each, in -o DIR.",
+)
+@options.language_settings
+@click.option("--carry", is_flag=True, help="INPUT is a benchmark's pairs, to be taken into the language.")
 @click.option(
     "--violation", "violations", multiple=True, type=options.choice(*_VIOLATIONS), help="[default: all]"
 )
 @options.input_kind
 @options.on_error
 @options.parser
+@options.workers
 @options.quiet
-def command(path: str | None, output: str, violations: list[str], quiet: bool, **given: Any) -> None:
+def command(
+    path: str | None,
+    output: str,
+    names: list[str],
+    carry: bool,
+    violations: list[str],
+    quiet: bool,
+    **given: Any,
+) -> None:
     """Write minimal pairs in a language, as JSON Lines.
 
     A twin is never something that the language could say for that meaning, so a shuffled language
     gives no order pairs, and one without case no case pairs.
     """
-    from synthlang.corpus.streams import pairs
+    from synthlang.corpus.benchmarks import carried
+    from synthlang.corpus.tally import reasons
+    from synthlang.language.pairs.carrying import Carrier
+    from synthlang.language.pairs.making import PairMaker
+    from synthlang.trees.context import placed
+
+    each = [given | {"language": name} for name in names or [""]]
+    languages = {Path(own["language"]).name.removesuffix(".toml"): options.language_from(own) for own in each}
+    if len(languages) < len(each) or len({own["lang"] for own in each}) > 1 or (each[1:] and output == "-"):
+        raise click.UsageError("Several languages need different names, one source language, and -o DIR.")
+    inputs = options.inputs_from([path] if path else [], each[0], _EXAMPLE)
+    read = [*inputs.paths, *(file for language in languages.values() for file in language.files)]
+    if carry:
+        if violations or given["field"] or given["kind"] not in (None, "jsonl"):
+            raise click.UsageError("--carry reads pairs in JSON Lines, and takes no --violation or --field.")
+        languages = {name: language.keeping_agreement() for name, language in languages.items()}
+        carrier = Carrier(list(languages.values()))
+        _write(
+            carried(inputs.paths[0], carrier, inputs.parser, options.workers_from(given)),
+            list(languages),
+            output,
+            read,
+        )
+        summary = (
+            f"{carrier.kept:,} pairs kept, {carrier.dropped.total():,} dropped{reasons(carrier.dropped)}"
+        )
+        parser = f"|{inputs.parser.signature}" * (not quiet)
+    else:
+        # In one order, so that the order of the flags changes no pair.
+        languages = dict(sorted(languages.items(), key=lambda item: item[1].signature))
+        maker = PairMaker(list(languages.values()), violations or _VIOLATIONS)
+        made = (pair for index, sentence in placed(inputs.sentences()) for pair in maker(sentence, index))
+        _write(made, list(languages), output, read)
+        for reason in maker.reasons() if violations or not maker.counts.total() else ():
+            click.echo(f"Warning: {reason}", err=True)
+        summary, parser = ", ".join(f"{name}: {count:,} pairs" for name, count in maker.counts.items()), ""
+    if not quiet:
+        click.echo(
+            "\n".join([summary, *(f"Signature: {one.signature}{parser}" for one in languages.values())]),
+            err=True,
+        )
+
+
+def _write(
+    rows: Iterable[Sequence[Mapping[str, Any]]],
+    names: list[str],
+    output: str,
+    inputs: list[str | os.PathLike[str]],
+) -> None:
+    from contextlib import ExitStack
+
+    from synthlang.files.folders import OutputFolder
     from synthlang.files.writing import Outputs
     from synthlang.trees.realization import json_line
 
-    language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
-    counts = Counter(dict.fromkeys(violations or _VIOLATIONS, 0))
-    with Outputs([source.file.path, *language.files]) as outputs:
-        file = outputs.open(output)
-        for pair in pairs(source.sentences(), language, violations=list(counts)):
-            file.write_lines([json_line(pair)])
-            counts[pair["UID"]] += 1
-    if not quiet:
-        summary = ", ".join(f"{name}: {count:,} pairs" for name, count in counts.items())
-        click.echo(f"{summary}\nSignature: {language.signature}", err=True)
+    with ExitStack() as stack:
+        if names[1:]:
+            folder = stack.enter_context(OutputFolder(output, "pairs", lambda _: (), inputs))
+            names = [f"{name}.jsonl" for name in names]
+            files = list(map(stack.enter_context(folder.writing(names)), names))
+        else:
+            files = [stack.enter_context(Outputs(inputs)).open(output)]
+        for row in rows:
+            for file, pair in zip(files, row):
+                file.write_lines([json_line(pair)])

@@ -21,6 +21,7 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 @click.option("--alignments", metavar="FILE", help="Also write Pharaoh i-j word alignments.")
 @click.option("--arguments", is_flag=True, help="In JSON Lines, list each verb's arguments and attractors.")
 @click.option("--records", metavar="FILE", help="The Parquet file that a saved parse came from.")
+@click.option("--save-tokenizer", metavar="DIR", help="Also write the tokenizer, with the added markers.")
 @options.input_kind
 @options.on_error
 @options.parser
@@ -35,14 +36,20 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     """
     from synthlang.corpus.jobs import Transform
     from synthlang.corpus.shards import Shard
+    from synthlang.files.folders import OutputFolder
 
     language, inputs = options.language_from(given), options.inputs_from(paths, given, _EXAMPLE)
     sharing = options.workers_from(given), Shard.parse(given["shard"])
+    if given["save_tokenizer"] and not language.subwords:
+        raise click.UsageError("--save-tokenizer needs --tokenizer, or a language that has one.")
     with progress_bar(quiet, "lines") as progress:
         job = Transform(
             inputs, language, given["to"], given["arguments"], given["records"], *sharing, progress
         )
         job.warn = lambda message: click.echo(f"Warning: {message}", err=True)
         tally = job.run(output, given["alignments"])
+    if given["save_tokenizer"] and language.subwords:
+        with OutputFolder(given["save_tokenizer"], "tokenizer", lambda _: ()) as folder:
+            folder.write(language.subwords.files())
     if not quiet:
         click.echo(f"{tally.summary()}\nSignature: {job.signature}", err=True)

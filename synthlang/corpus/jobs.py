@@ -146,6 +146,8 @@ class Transform:
         keeps_records = source.record_kind and not self.to and to in ("text", "jsonl")
         if self.arguments and (to != "jsonl" or keeps_records):
             raise SettingError("--arguments needs JSON Lines: add --to jsonl.")
+        if self.language.subwords and self.language.counts_positions and to == "text":
+            self.warn("This text is decoded from pieces, and may not encode to them again. Use --to ids.")
         if not keeps_records:
             return with_arguments if self.arguments else registry.formats[to]
         named = kind_of_name(name)

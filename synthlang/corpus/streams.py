@@ -3,7 +3,7 @@
 import operator
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from io import IOBase
 from itertools import chain, count, islice
@@ -19,7 +19,6 @@ from synthlang.errors import SynthlangWarning
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
-from synthlang.language.minimal_pairs import VIOLATIONS, Pair, minimal_pairs
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
 from synthlang.trees.realization import Realization
@@ -119,15 +118,3 @@ def _transformed(
 
 def _realizations_of(language: Language, chunk: Chunk) -> list[Realization]:
     return [language.apply(sentence, chunk.first_index + at) for at, sentence in placed(chunk.given)]
-
-
-def pairs(
-    sentences: Any, language: Language | PathLike, *, violations: Collection[str] = VIOLATIONS
-) -> Iterator[Pair]:
-    """Minimal pairs in `language`, with BLiMP's keys. Takes the sentences that `transform` takes."""
-    language, numbers = as_language(language), count()
-    for index, sentence in placed(as_sentences(sentences)):
-        for pair in minimal_pairs(
-            language, sentence, index, [violations] if isinstance(violations, str) else violations
-        ):
-            yield pair | {"pairID": str(next(numbers))}

@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import groupby, islice, starmap
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from synthlang.draws import Draws
 from synthlang.errors import SettingError, one_of
@@ -36,7 +36,10 @@ from synthlang.trees.labels import RELATIONS
 from synthlang.trees.passage import Passage
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
+from synthlang.trees.subwords import Subwords
 from synthlang.version import __version__
+
+R = TypeVar("R", bound=Realization)
 
 _AGREEMENTS: dict[str, Rule | None] = {"remove": remove_agreement, "keep": None, "lemma": lemmatize_verbs}
 _CASINGS: dict[str, Rule | None] = {
@@ -77,6 +80,7 @@ class Language:
         controlled: bool = False,
         keep_together: Iterable[str] = (),
         spacing: str = "words",
+        tokenizer: PathLike | None = None,
     ) -> None:
         if isinstance(rules, str | Mapping) or callable(rules):
             raise TypeError("rules is a list of rules, even if there is only one")
@@ -103,7 +107,13 @@ class Language:
         steps = (_order_rule(order, per_clause), _case_rule(case, verb_marking, lexicon), *own)
         main = [step for step in steps if step is not None]
         first, last = _agreement_rule(agreement, lang), _CASINGS[_chosen("casing", casing, _CASINGS)]
-        steps = (first, *(_with_controls(main, lang) if controlled else main), last)
+        main = sorted(
+            _with_controls(main, lang) if controlled else main, key=lambda rule: hasattr(rule, "runs_last")
+        )
+        markers = [marker for rule in main if _is_linear(rule) for marker in getattr(rule, "markers", ())]
+        self.subwords = Subwords(os.fspath(tokenizer), markers) if tokenizer else None
+        on_words, on_pieces = _by_level(main, self.subwords is not None)
+        steps = (first, *on_words, last, *on_pieces)
         self.rules: tuple[Rule, ...] = tuple(step for step in steps if step is not None)
         self.files: list[PathLike] = []
         for rule in (rule for rule in self.rules if hasattr(rule, "rule_name")):
@@ -120,6 +130,7 @@ class Language:
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
             "controlled": bool(controlled), "keep_together": self.core.keep_together,
             "spacing": self.spacing,
+            "tokenizer": tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
         }  # fmt: skip
 
     @classmethod
@@ -190,8 +201,8 @@ class Language:
 
     def _applied(self, outs: list[Realization], keys: Iterable[int | str]) -> list[Realization]:
         parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
-        for out in outs if self.spacing != "words" else ():
-            out.spacing = self.spacing
+        for out in outs if self.spacing != "words" or self.subwords else ():
+            self.prepared(out)
         try:
             for rule in self.rules:
                 for out, draws in parsed:
@@ -201,9 +212,18 @@ class Language:
             raise
         return outs
 
+    def prepared(self, out: R) -> R:
+        """Ready for this language's rules."""
+        out.spacing, out.subwords = self.spacing, self.subwords
+        return out
+
+    @property
+    def counts_positions(self) -> bool:
+        return any(map(_is_linear, self.rules))
+
     def draws_for(self, sentence: Any) -> bool:
         """Does this sentence's place in the corpus matter to one of our rules?"""
-        out, draws = Realization(as_sentence(sentence), 0, self.core), Draws(self.seed, 0)
+        out, draws = self.prepared(Realization(as_sentence(sentence), 0, self.core)), Draws(self.seed, 0)
         for rule in () if out.source.unparsed else filter(is_ours, self.rules):
             rule(out, draws)
         return draws.is_used
@@ -213,16 +233,22 @@ class Language:
         return any(map(_needs_tree, self.rules))
 
     def without_trees(self) -> "Language":
-        """For text that is only split at white space. Agreement stays, unless its removal was asked for."""
-        is_default = self._arguments["agreement"] is None
-        rules = tuple(rule for rule in self.rules if not (is_default and rule is remove_agreement))
-        for rule in filter(_needs_tree, rules):
+        """For text that is only split at white space."""
+        language = self.keeping_agreement()
+        for rule in filter(_needs_tree, language.rules):
             raise SettingError(
-                f"The parser 'none' gives no tags or trees, and {_name_of(rule)} "
-                "needs them.\nChoose --parser stanza or spacy."
+                f"The parser 'none' gives no tags or trees, and {_name_of(rule)} needs them.\n"
+                "Choose --parser stanza or spacy."
             )
+        return language
+
+    def keeping_agreement(self) -> "Language":
+        """Unless its removal was asked for."""
+        if self._arguments["agreement"] is not None:
+            return self
         language = self.with_seed(self.seed)
-        language.rules, language._arguments = rules, self._arguments | {"agreement": "keep"}
+        language.rules = tuple(rule for rule in self.rules if rule is not remove_agreement)
+        language._arguments = self._arguments | {"agreement": "keep"}
         vars(language).pop("_rule_signatures", None)
         return language
 
@@ -250,6 +276,8 @@ class Language:
         ):
             if ours != usual:
                 parts.append(f"{name}:{','.join(sorted(ours))}")
+        if self.subwords:
+            parts.append(f"tokenizer:{Path(self.subwords.name).name}@{self.subwords.digest}")
         return "|".join([*parts, f"seed:{self.seed}", f"version:{__version__}"])
 
     def __getstate__(self) -> bytes:
@@ -269,6 +297,27 @@ def as_language(given: Any) -> Language:
     if not isinstance(given, Language):
         raise TypeError(f"Expected a Language, or the name or file of one, not {type(given).__name__}")
     return given
+
+
+def _is_linear(rule: Rule) -> bool:
+    return bool(getattr(rule, "is_linear", False))
+
+
+def _by_level(rules: list[Rule], has_tokenizer: bool) -> tuple[list[Rule], list[Rule]]:
+    """Those that act on words, and those that act on the pieces of the finished text."""
+    if not has_tokenizer:
+        if any(is_ours(rule) and getattr(rule, "counts", None) == "pieces" for rule in rules):
+            raise SettingError("A hop can count pieces only in a language that has a tokenizer.")
+        return rules, []
+    on_pieces = list(filter(_is_linear, rules))
+    after = rules[rules.index(on_pieces[0]) + 1 :] if on_pieces else []
+    for rule in after:
+        name = getattr(rule, "rule_name", None)
+        if name == "hop" or not (_is_linear(rule) or hasattr(rule, "runs_last") or name == "true-features"):
+            raise SettingError(
+                f"{_name_of(rule)} needs words, so it must come before the rules that move pieces."
+            )
+    return [rule for rule in rules if not _is_linear(rule)], on_pieces
 
 
 def _needs_tree(rule: Rule) -> bool:

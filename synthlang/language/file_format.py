@@ -18,7 +18,7 @@ KEYS: dict[str, Any] = {
     "order": str | dict[str, Any],
     "per_clause": bool,
     "lexicon": Path,
-    **dict.fromkeys(("case", "verb_marking", "agreement", "casing", "spacing"), str),
+    **dict.fromkeys(("case", "verb_marking", "agreement", "casing", "spacing", "tokenizer"), str),
     **dict.fromkeys(("subjects", "objects"), tuple[Relation, ...]),
     "rules": list[Any],
     "controlled": bool,
@@ -37,6 +37,9 @@ def open_language(name: PathLike) -> Table:
 def language_arguments(table: Table) -> dict[str, Any]:
     """Only what the table gives, so that one set of arguments can be laid over another."""
     arguments = {key: table.get(key, kind) for key, kind in _FILE_KEYS.items() if key in table.values}
+    # A folder beside the file comes before a name on the Hub.
+    if "tokenizer" in arguments and (table.base / arguments["tokenizer"]).is_dir():
+        arguments["tokenizer"] = table.base / arguments["tokenizer"]
     for at, given in enumerate(arguments.get("rules", ())):
         with table.placing_errors(), blaming("rules", at):
             arguments["rules"][at] = as_rule(

@@ -49,6 +49,8 @@ WH_WORDS = frozenset("who whom whose which what when where why how".split())
 NEGATIVE_CLITICS = frozenset({"n't", "n’t", "n&apos;t", "nt"})
 _CLITICS = frozenset("n't 's 'd 'll 've 're 'm".split())
 OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG, LIST_MARKER_TAG = "``", "''", "LS"
+# Those that Kallini et al. (2024) write with the word before them.
+JOINING_CLITICS = frozenset("n't 'll 's 're 've 'm".split())
 NEGATORS = NEGATIVE_CLITICS | {"not"}
 DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
 COMMON_WORDS = frozenset("the of and to with that this you it not for he she they are have a".split())
@@ -145,6 +147,19 @@ def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, s
     ):
         return _without_s(form) if lemma == "_" else lemma
     return form
+
+
+def regular_ending(word: "Word", form: str) -> str:
+    """The one that an inflected word has, or would have if it were regular. Empty if nothing tells."""
+    features = word.feats
+    if word.upos in ("NOUN", "PROPN"):
+        return "s" * (features.get("Number") == "Plur" or NUMBER_BY_TAG.get(word.xpos) == "pl")
+    if word.upos != "VERB":
+        degree = features.get("Degree") or {"R": "Cmp", "S": "Sup"}.get(word.xpos[2:], "")
+        return {"Cmp": "er", "Sup": "est"}.get(degree, "")
+    if features.get("Tense") == "Past" or word.xpos in ("VBD", "VBN"):
+        return "ed"
+    return next((ending for ending in ("ing", "s") if form.endswith(ending)), "")
 
 
 def _without_s(form: str) -> str:

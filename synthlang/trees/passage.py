@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
+from synthlang.errors import SettingError
 from synthlang.trees.context import context_of
 from synthlang.trees.offsets import Offset, word_offsets, written
 from synthlang.trees.realization import Realization, json_line
@@ -46,6 +47,16 @@ class Passage:
         return [word for out in self.sentences for word in out.words]
 
     @property
+    def ids(self) -> list[int]:
+        """Its sentences' pieces, with the tokenizer's end token between them."""
+        ids: list[int] = []
+        for out in self.sentences:
+            if (own := out.ids) and ids and out.subwords and out.subwords.end is not None:
+                ids.append(out.subwords.end)
+            ids += own
+        return ids
+
+    @property
     def source_ids(self) -> list[int | None]:
         ids, passed = [], 0
         for out in self.sentences:
@@ -74,6 +85,8 @@ class Passage:
         return "".join(out.to_conllu() for out in self.sentences)
 
     def to_pharaoh(self) -> str:
+        if any(out.is_over_pieces for out in self.sentences):
+            raise SettingError("This language moves subwords, so it has no alignments.")
         links = sorted((found - 1, at) for at, found in enumerate(self.source_ids) if found)
         return " ".join(f"{source}-{at}" for source, at in links)
 
@@ -84,7 +97,7 @@ class Passage:
         record |= {"sent_id": str(self.index + 1), "offsets": self.offsets, "sentences": []}
         for out in self.sentences:
             own = {key: value for key, value in out.as_dict(arguments).items() if key not in _RUNNING}
-            record["sentences"].append(own | {"length": len(out.slots)})
+            record["sentences"].append(own | {"length": len(out.words)})
         return json_line(record)
 
     def __str__(self) -> str:

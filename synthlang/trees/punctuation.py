@@ -91,7 +91,7 @@ def _reopens(sentence: Sentence, word: int) -> bool:
 
 def lone_marks(sentence: Sentence, pairs: dict[int, int]) -> dict[int, int]:
     """A quotation may run on over several sentences. Its mark then pairs with this one's start or end."""
-    paired, lone = {*pairs, *pairs.values()}, {}
+    paired, lone = {*pairs, *pairs.values()}, dict[int, int]()
     for word in [word for word, form in enumerate(sentence.forms) if form in _LONE and word not in paired]:
         if sentence.relations[word] != "punct" or any(start < word < end for start, end in pairs.items()):
             continue

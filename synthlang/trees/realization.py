@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from synthlang.errors import SettingError
 from synthlang.trees.agreement_records import agreement_records
 from synthlang.trees.clause import CORE, Argument, Clause, ClauseFinder
 from synthlang.trees.context import context_of
@@ -18,10 +19,15 @@ from synthlang.trees.placing import framed
 from synthlang.trees.sentence import ROOT, Sentence
 from synthlang.trees.spacing import natural_text
 from synthlang.trees.spans import retagged
+from synthlang.trees.subwords import Subwords
 from synthlang.trees.units import last_piece
 from synthlang.trees.writer import Columns, sent_id_of, to_conllu
 
 _NOTHING: frozenset[Any] = frozenset()
+
+
+class _NoIdsError(SettingError, AttributeError):
+    """So that `hasattr` and debuggers can still look at any realization."""
 
 
 class Realization:
@@ -31,9 +37,9 @@ class Realization:
     """
 
     __slots__ = (
-        "_dropped", "_families", "_glosses", "_misc", "_order", "clauses_reordered", "core",
-        "drawn_order", "feats", "flag", "forms", "index", "insertions", "known_lexicon", "marked", "prefixes",
-        "removed", "source", "spacing", "splits_units", "suffixes", "xpos",
+        "_dropped", "_families", "_glosses", "_ids", "_misc", "_order", "clauses_reordered", "core",
+        "drawn_order", "feats", "flag", "forms", "index", "insertions", "known_lexicon", "lemmas", "marked",
+        "prefixes", "removed", "source", "spacing", "splits_units", "subwords", "suffixes", "xpos",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
@@ -47,7 +53,9 @@ class Realization:
         self.drawn_order: str | list[str] | None = None
         self.flag: str | None = None
         self.clauses_reordered = 0
-        self.xpos, self.feats = source.xpos, source.feats
+        self.lemmas, self.xpos, self.feats = source.lemmas, source.xpos, source.feats
+        self.subwords: Subwords | None = None
+        self._ids: list[int] | None = None
         # For each argument with a case marker, the word that carries it.
         self.marked: dict[int, int] = {}
         self.removed = self._dropped = _NOTHING
@@ -178,6 +186,10 @@ class Realization:
     @property
     def slots(self) -> list[int]:
         """`order` with any inserted words, which are numbered on from the source's."""
+        if self._ids is not None:
+            raise SettingError(
+                "This language moves subwords, so it has no trees or alignments. Use --to ids."
+            )
         if not self.insertions:
             return self.order
         slots = with_insertions(self._full_order(), self.insertions, self.source, self.core.keep_together)
@@ -195,7 +207,26 @@ class Realization:
         return [*prefixes, Morph(self.forms[word], self.forms[word]), *suffixes]
 
     @property
+    def ids(self) -> list[int]:
+        """The text's pieces, in a language with a tokenizer. Once they are set, it has no words but those."""
+        if self.subwords is None:
+            raise _NoIdsError(
+                "Ids need a tokenizer. Pass --tokenizer NAME, or choose a language that has one."
+            )
+        return self.subwords.encode(self.text) if self._ids is None else self._ids.copy()
+
+    @ids.setter
+    def ids(self, ids: Iterable[int]) -> None:
+        self._ids = list(ids)
+
+    @property
+    def is_over_pieces(self) -> bool:
+        return self._ids is not None
+
+    @property
     def words(self) -> list[str]:
+        if self._ids is not None and self.subwords:
+            return self.subwords.pieces(self._ids)
         forms = self.forms.copy()
         for word, suffix in self.suffixes.items():
             forms[word] += suffix
@@ -209,12 +240,16 @@ class Realization:
     @property
     def source_ids(self) -> list[int | None]:
         """Each output word's CoNLL-U id in the source, from 1, or None if a rule inserted it."""
+        if self._ids is not None:
+            return [None] * len(self._ids)
         size = len(self.source)
         return [slot + 1 if slot < size else None for slot in self.slots]
 
     @property
     def text(self) -> str:
         """One line. Unless spacing is natural, its only white space is one space between words."""
+        if self._ids is not None and self.subwords:
+            return self.subwords.decode(self._ids)
         if self.spacing != "words":
             return natural_text(self)
         words = self.words
@@ -231,7 +266,7 @@ class Realization:
         for word in {*self.prefixes, *self.suffixes}:
             if len(morphs := self._morphs(word, noted.get(word, []))) > 1:
                 misc[word] = _with_items(misc[word], gloss_items(morphs))
-        columns = Columns(self.xpos, self.feats, retagged(misc, slots))
+        columns = Columns(self.lemmas, self.xpos, self.feats, retagged(misc, slots))
         return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
 
     def to_json(self, *, arguments: bool = False) -> str:
@@ -247,6 +282,8 @@ class Realization:
         }
         if offsets := word_offsets(self.source, len(context_of(self.source).before)):
             record["offsets"] = [offsets[found - 1] if found else None for found in self.source_ids]
+        if self.subwords:
+            record["ids"] = self.ids
         if self.source.unparsed:
             record["unparsed"] = self.source.unparsed
         if self.flag:

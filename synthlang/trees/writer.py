@@ -16,6 +16,7 @@ _STALE_MISC = frozenset(
     SpacesBefore CorrectSpaceAfter NewPar start_char end_char TokenRange""".split()
 )
 _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
+_SPELLINGS = re.compile(r"(?:^|\|)(?:CorrectForm|Gloss|L?Translit|Lemma|OrigForm|UnidicInfo|Vform)=[^|]*")
 _BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
@@ -23,6 +24,7 @@ _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 class Columns(NamedTuple):
     """Those that rules may have changed."""
 
+    lemmas: Sequence[str]
     xpos: Sequence[str]
     feats: Sequence[str]
     misc: Sequence[str]
@@ -47,7 +49,10 @@ def to_conllu(
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
     new_id = {word: at for at, word in enumerate(order, 1)}
     new_id[ROOT], size, deprels = 0, len(source), source.deprels
-    xpos, feats, misc = columns or (source.xpos, source.feats, source.misc)
+    lemmas, xpos, feats, misc = columns or (source.lemmas, source.xpos, source.feats, source.misc)
+    if lemmas is not source.lemmas:
+        # The source's own words must not return by this way.
+        misc = [_SPELLINGS.sub("", items).strip("|") for items in misc]
     heads = source.parents
     if len(order) - len(insertions) < size:
         heads, deprels = _without_dropped(source, new_id)
@@ -55,7 +60,7 @@ def to_conllu(
         # Only a rule can bring these in.
         words = [_BREAKS.sub("_", word) or "_" for word in words]
     rows = [
-        f"{at}\t{form}\t{source.lemmas[word]}\t{source.upos[word]}\t{xpos[word]}\t"
+        f"{at}\t{form}\t{lemmas[word]}\t{source.upos[word]}\t{xpos[word]}\t"
         f"{feats[word]}\t{new_id[heads[word]]}\t{deprels[word]}\t_\t"
         f"{_lasting_misc(misc[word])}SourceId={word + 1}\n"
         if word < size

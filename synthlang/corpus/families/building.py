@@ -116,6 +116,7 @@ class Build:
             for name, target in targets.items()
         }
         views = [*family.annotations, *(("spellings", "positions") if links else ())]
+        views += ["ids"] * any(language.subwords for language in family.variants.values())
         views += ["breaks"] if source.has_parts else []
         key = key_of([self._parse_key(source, path) for path in source.side.files], __version__)
         renderings = Renderings(self._folder, key, list(self._variants.values()), views)

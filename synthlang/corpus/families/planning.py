@@ -46,12 +46,19 @@ class Plan:
     def add_corpora(self, variants: dict[tuple[str, int], Language], parser: str) -> dict[str, Any]:
         """Gives the manifest's entry for each. `parser` is the parser's part of their signatures."""
         family, corpora = self._family, {}
+        tokenizers = {
+            name: each.subwords.files() if each.subwords else {} for (name, _), each in variants.items()
+        }
         for ((name, seed), language), target, size in product(
             variants.items(), family.targets or [""], [*map(str, family.sizes), ALL]
         ):
             folder = f"{name}/seed{seed}/{target or MONOLINGUAL}/{size}"
             corpora[folder] = {"language": name, "seed": seed, "target": target or None, "size": size}
             corpora[folder]["signature"] = "|".join(filter(None, [language.signature, parser]))
+            for file, content in tokenizers[name].items():
+                self._add(
+                    f"{folder}/{file}", key_of(file, language.signature), partial(map, str.encode, content)
+                )
             for subset in self._subsets:
                 if subset.split != "train" or subset.size == size:
                     for ending, identity, lines in self._files(subset, language, target):
@@ -65,6 +72,8 @@ class Plan:
         view = partial(material.renderings.path, language=language)
         other, links = material.identities.get(target, (None, None))
         yield self._own_side, view("text").name, partial(_cached, view("text"), mask)
+        if language.subwords:
+            yield "ids", view("ids").name, partial(_cached, view("ids"), mask)
         if target:
             yield self._other_side, other, partial(_target_lines, material.targets[target], mask)
         if "trees" in self._family.annotations:

@@ -51,6 +51,7 @@ def _json(value: object) -> str:
 OF_VARIANT: dict[str, View] = {
     "text": lambda passage: passage.line,
     "flags": _flag,
+    "ids": lambda passage: " ".join(map(str, passage.ids)) if passage.sentences[0].subwords else "",
     "breaks": lambda passage: "" if passage.text == passage.line else _json(passage.text),
     "trees": lambda passage: _json(passage.to_conllu()),
     "alignments": lambda passage: passage.to_pharaoh(),

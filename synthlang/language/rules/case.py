@@ -160,6 +160,9 @@ class CaseMarking:
                 hosts[head] = words[0 if self.form == "prefix" else -1]
         return hosts
 
+    def marker(self, row: str, number: str, declension: int) -> str:
+        return self._cells[row][number][declension]
+
     def _attach(
         self, out: Realization, noun: int | None, host: int, row: str, number: str, declension: int
     ) -> None:

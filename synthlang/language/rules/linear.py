@@ -1,55 +1,84 @@
-"""Orders that ignore the tree: shuffles, and the impossible languages of Kallini et al. (2024)."""
+"""Orders that ignore the tree. They move words, or pieces in a language that has a tokenizer."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from synthlang.draws import Draws
-from synthlang.files.fields import Count
+from synthlang.errors import FieldError
+from synthlang.files.fields import Count, Positive
+from synthlang.language.fixed_permutations import fixed_permutation
 from synthlang.language.rules import Marker, rule
-from synthlang.trees.english import OTHER_PRESENT_TAG, SPEAKERS, THIRD_SINGULAR_TAG
 from synthlang.trees.insertions import AFTER, BEFORE
-from synthlang.trees.labels import VERBAL
-from synthlang.trees.morphology import folded_features, stated_number
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import ROOT, lemma_of
+from synthlang.trees.sentence import ROOT
+
+
+def _line(out: Realization) -> list[int]:
+    return out.ids if out.subwords else out.order
+
+
+def _set_line(out: Realization, line: list[int]) -> None:
+    if out.subwords:
+        out.ids = line
+    else:
+        out.order = line
 
 
 @rule("shuffle")
 class Shuffle:
-    """Permute all words, punctuation too, or those within each window."""
+    """Permute all words, punctuation too, or those within each window.
+
+    With `fixed`, every window or sentence of one length gets the permutation that NumPy draws from it.
+    """
 
     window: Annotated[int, Meta(ge=2)] | None = None
     by_length: bool = False
-    needs_tree = False
+    fixed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
+    needs_tree, is_linear = False, True
+
+    def __post_init__(self) -> None:
+        if self.by_length and self.fixed is not None:
+            raise FieldError("fixed", "cannot stand beside 'by_length'")
 
     @property
     def orders(self) -> str | None:
-        return None if self.window or self.by_length else "clauses"
+        return None if self.window or self.by_length or self.fixed is not None else "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        order = out.order
-        size, window = len(order), self.window or len(order)
-        keys = (draws.about(size) if self.by_length else draws).integers("shuffle", size)
-        places = sorted(range(size), key=keys.__getitem__)
-        if window < size:
-            places.sort(key=lambda place: place // window)
-        out.order = map(order.__getitem__, places)
+        line = _line(out)
+        size, window = len(line), self.window or len(line) or 1
+        if self.fixed is None:
+            keys = (draws.about(size) if self.by_length else draws).integers("shuffle", size)
+            places = sorted(range(size), key=keys.__getitem__)
+            if window < size:
+                places.sort(key=lambda place: place // window)
+        else:
+            starts = range(0, size, window)
+            places = [
+                at + step for at in starts for step in fixed_permutation(self.fixed, min(window, size - at))
+            ]
+        _set_line(out, list(map(line.__getitem__, places)))
         out.drawn_order = "shuffle"
 
     @property
     def signature(self) -> str:
-        return "order:shuffle" + f"+window={self.window}" * bool(self.window) + "+by-length" * self.by_length
+        window, fixed = (
+            f"+window={self.window}" * bool(self.window),
+            f"+fixed={self.fixed}" * (self.fixed is not None),
+        )
+        return f"order:shuffle{window}{'+by-length' * self.by_length}{fixed}"
 
 
 @rule("even-odd")
 class EvenOdd:
     """The words at even positions, counted from 0, and then those at odd ones."""
 
-    needs_tree = False
+    needs_tree, is_linear = False, True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        out.order = out.order[::2] + out.order[1::2]
+        line = _line(out)
+        _set_line(out, line[::2] + line[1::2])
 
 
 @rule("reverse")
@@ -58,55 +87,35 @@ class Reverse:
 
     part: Literal["nothing", "rest", "everything"]
     marker: Marker = "R"
-    needs_tree = False
+    needs_tree, is_linear = False, True
+
+    @property
+    def markers(self) -> list[str]:
+        return [self.marker]
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        order, size = out.order, len(out.order)
-        gap = draws.choice("reverse", dict.fromkeys(range(size + 1), 1))
+        line = _line(out)
+        gap = draws.choice("reverse", dict.fromkeys(range(len(line) + 1), 1))
         if self.part == "rest":
-            order = order[:gap] + order[gap:][::-1]
+            line = line[:gap] + line[gap:][::-1]
         elif self.part == "everything":
-            order, gap = order[::-1], size - gap
-        out.order = order
-        anchor, place = (order[gap - 1], AFTER) if gap else (order[0], BEFORE)
+            line, gap = line[::-1], len(line) - gap
+        if out.subwords:
+            out.ids = [*line[:gap], out.subwords.marker_id(self.marker), *line[gap:]]
+            return
+        out.order = line
+        anchor, place = (line[gap - 1], AFTER) if gap else (line[0], BEFORE)
         out.insert(self.marker, place, anchor, head=out.source.parents.index(ROOT))
 
 
-@rule("hop")
-class Hop:
-    """A third-person present verb becomes its lemma, and its number marker lands some words later."""
+@rule("length")
+class Length:
+    """Flag a sentence that has fewer words or pieces than `least`, or more than `most`."""
 
-    distance: Count
-    singular: Marker = "S"
-    plural: Marker = "P"
+    least: Count = 0
+    most: Positive | None = None
+    needs_tree, is_linear = False, True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        source = out.source
-        words = [word for word in out.order if source.upos[word] != "PUNCT"]
-        for at, verb in enumerate(words):
-            if source.upos[verb] in VERBAL and (number := _third_person_number(out, verb)):
-                out.respell(verb, lemma_of(source, verb))
-                if at + self.distance >= len(words):
-                    out.flag = "the hop does not fit"
-                anchor = words[min(at + self.distance, len(words) - 1)]
-                out.insert(self.singular if number == "sg" else self.plural, AFTER, anchor, head=verb)
-
-
-def _third_person_number(out: Realization, verb: int) -> str | None:
-    source = out.source
-    features, xpos = folded_features(source.feats[verb]), source.xpos[verb]
-    is_finite_present = features.get("tense") == "pres" and features.get("verbform", "fin") == "fin"
-    if not is_finite_present and xpos not in (THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG):
-        return None
-    if "person" in features and features["person"] not in ("3", "three"):
-        return None
-    if xpos == THIRD_SINGULAR_TAG:
-        return "sg"
-    if "person" in features:
-        return stated_number(source.feats[verb], "") or "pl"
-    if out.lang != "en":
-        return None
-    # Without a person, a present form that is not VBZ is third person if its subject is.
-    head = source.parents[verb] if source.relations[verb] in ("aux", "cop") else verb
-    subjects = (word for word in source.families[head] if source.relations[word] == "nsubj")
-    return "pl" if any(source.forms[word].lower() not in SPEAKERS for word in subjects) else None
+        if (size := len(_line(out))) < self.least or size > (self.most or size):
+            out.flag = "too short" if size < self.least else "too long"

@@ -1,0 +1,1 @@
+"""Minimal pairs: made in a language, or carried into it from a benchmark."""
