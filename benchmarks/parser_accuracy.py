@@ -72,7 +72,7 @@ def main() -> None:
         parsed += [as_sentence(sentence) for (sentence,) in parser.parse(texts[at : at + BATCH])]
     speed = sum(map(len, gold)) / (time.process_time() - start)
     las, core_f1, same = scores(gold, parsed, given.lang)
-    print(f"{len(gold):,} sentences: LAS {las:.1f}, core F1 {core_f1:.1f}, same SOV order {same:.1f}%")
+    print(f"{len(gold):,} sentences: LAS {las:.1f}, core F1 {core_f1:.1f}, same SOV order {same:.2f}%")
     print(f"{speed:,.0f} words a processor second")
 
 

@@ -69,5 +69,8 @@ def _mark_extraposition(tree: Tree, subject: int, verb: int, predicate: int) -> 
     for head in (verb, predicate):
         for word in tree.below[head]:
             if word > predicate and tree.labels[word] in ("ccomp", "xcomp"):
+                if tree.is_pause(tree.start(word) - 1):
+                    tree.labels[word] = "parataxis"
+                    continue
                 tree.labels[subject], tree.labels[word] = "expl", "csubj"
                 return
