@@ -1,6 +1,7 @@
 import itertools
 import math
 import random
+import re
 import warnings
 from collections import Counter
 
@@ -110,6 +111,46 @@ def test_version_1_has_no_sets():
 def test_a_misspelt_negation_is_a_warning():
     with pytest.warns(synthlang.SynthlangWarning, match="line 1: no rule has the value 'dta'"):
         Grammar.fromstring("S -> A[case!=dta]\nA[case=dat] -> 'a'")
+
+
+AGREEING = "%table t.csv\nS -> N.1[num=?n] V[num=?n] N.2\nV[num=sg] -> 'is'\nV[num=pl] -> 'are'\n"
+CONTRACTING = "S -> ADP (E) DET 'Ort'\nE -> ''\nADP -> 'in'\nDET -> 'dem'\n%contract src "
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("S -> N[c=nom|akk] | 'x' N[c=acc]\nN[c=nom] -> 'a'\nN[c=acc] -> 'b'", "line 2: .* 'akk'"),
+        ("S -> N[c=nom] | 'x' N[c=acc]\nN[c=nom|akk] -> 'a'\nN[c=acc] -> 'b'", "line 3: .* 'akk'"),
+        ("S -> N[c=nom|acc]\nN[c!=dat] -> 'a'\nN[c=dat|nom] -> 'b'", ""),
+        ("S -> N\nN[Case=Nom|Acc] -> 'a'", ""),
+        (AGREEING + "N[num=$num] -> $word", "t.csv, line 3: no V has num=sg\\."),
+        (
+            "%table t.csv\nS -> A[num=sg] | B\nA[num=$num] -> $word\nB -> $word",
+            "t.csv, line 3: no sentence can use this row as A",
+        ),
+        ("%table t.csv\nS -> 'a'\nN -> $word", "t.csv, line 2: no sentence can use this row"),
+        (CONTRACTING + "in dem/DET -> im", ""),
+        (CONTRACTING + "in dem/det -> im", "line 6: .* no word 'dem/det'"),
+        (CONTRACTING + "in dem/PRON -> im", "line 6: .* never has the tag PRON"),
+        (CONTRACTING + "dem in -> im", "line 6: .* 'in' never follows 'dem'"),
+        (CONTRACTING + "in d' -> im\n%spell src dem -> d' before O", ""),
+    ],
+)
+def test_slips_are_warnings(tmp_path, text, warning):
+    (tmp_path / "t.csv").write_text("word,num\ncat,sg\ndog,sg.\n")
+    (tmp_path / "g.scfg").write_text(f"%version 2\n{text}")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        Grammar.load(tmp_path / "g.scfg")
+    assert [bool(re.search(warning, str(found.message))) for found in caught] == [True] * bool(warning)
+
+
+@pytest.mark.filterwarnings("error")
+def test_sound_grammars_give_no_warning():
+    samples = [ROOT / "tests/formats/grammar-2/sample.scfg", *(ROOT / "tests/cases/scores").glob("*.scfg")]
+    for name in ("challenge", "constructions", "recursive", "toy", *samples):
+        Grammar.load(name)
+    Grammar.load("constructions", vocabulary="multi30k")
 
 
 def test_grammar_version_2():

@@ -1,8 +1,11 @@
 import json
+import unicodedata
+import warnings
+from collections import Counter
 from functools import cache
 
 import pytest
-from support import ROOT, lines
+from support import ROOT, lines, run
 
 import synthlang
 from synthlang.analysis.roles import OUTCOMES, role_accuracy, role_outcomes
@@ -20,6 +23,13 @@ GRAMMARS = {
     # The clause's rule writes the particles, and gives the target no tree.
     "ja": CLAUSE.format("N.1 'ga' N.2 'o' V")
     + "N[n=1] -> 'dog' <=> 'inu'\nN[n=2] -> 'cat' <=> 'neko'\nV -> 'sees' <=> 'miru'",
+    "said": """S -> N.1[n=?a]:nsubj V:head N.2[n=?b]:obj C:ccomp where ?a != ?b
+        C -> M:nsubj W:head
+        N[n=1] -> 'a'
+        N[n=2] -> 'b'
+        M -> 'c'
+        V -> 'tells' <=> 'dit'
+        W -> 'sleeps' <=> 'dort'""",
     # The nouns differ only in their vowel signs, and the verb agrees in gender.
     "hi": """S -> N.1[n=?a]:nsubj V[n=?a]:head O[n=?b]:obj <=> N.1 O V where ?a != ?b
         O[n=?x] -> N[n=?x] <=> N ADP:case
@@ -107,7 +117,57 @@ JUDGEMENTS = [
         "les abeilles aime le chat près du chien": "swapped",
         "le chat à côté du chien aime les abeilles": "right",
     }),
-    ("ja", "inu ga neko o miru", {"neko o inu ga miru": "right", "inu o neko ga miru": "swapped"}),
+    ("fr", "le chat montre l' abeille au chien .", {
+        "le chat montre à un chien une abeille": "right",
+        "le chat montre une abeille à des chiens": "right",
+        "le chat présente l' abeille à un petit chien": "right",
+        "le chat montre à une abeille un chien": "swapped",
+        "le chat montre l' abeille du chien": "undecidable",
+        "le chat montre l' abeille à côté du chien": "undecidable",
+        "le chat montre une abeille un chien": "undecidable",
+        "le chat l' abeille au chien": "undecidable",
+        "le chat une abeille au chien": "undecidable",
+        "chat abeille chien": "undecidable",
+    }),
+    ("fr", "le chat que les chiens connaissent aime les abeilles .", {
+        "le chat que connaissent les chiens aime les abeilles": "right",
+        "le chat connaissent les chiens aime les abeilles": "undecidable",
+        "le chat que les chiens aime les abeilles": "undecidable",
+        "le chat les chiens les abeilles": "undecidable",
+        "le chat que les chiens aiment connaît les abeilles": "swapped",
+    }),
+    ("fr", "le chat qui connaît les chiens aime l' abeille .", {
+        "le chat qui aime les chiens connaît l' abeille": "swapped",
+        "le chat connaît les chiens qui aiment l' abeille": "swapped",
+        "le chat qui aime les chiens adore l' abeille": "undecidable",
+        "le chat qui connaît les chiens qui aiment l' abeille": "undecidable",
+        "le chat qui connaît les chiens montre l' abeille": "undecidable",
+    }),
+    ("fr", "le chat aime l' abeille qui connaît les chiens .", {
+        "le chat connaît l' abeille qui aime les chiens": "swapped",
+    }),
+    ("fr", "le chat près des chiens aime l' abeille .", {
+        "le chat près d' un chien aime l' abeille": "right",
+        "le chat et les chiens aiment l' abeille": "undecidable",
+        "le chat des chiens aime l' abeille": "undecidable",
+        "le chat près des chiens l' abeille": "undecidable",
+        "le chat aime près des chiens l' abeille": "swapped",
+    }),
+    ("de", "der Junge zeigt der Frau den Mann", {
+        "ein Junge zeigt der alten Frau den alten Mann": "right",
+        "ein Junge zeigt einer Frau einen Mann": "undecidable",
+    }),
+    ("ja", "inu ga neko o miru", {
+        "neko o inu ga miru": "right",
+        "inu ga neko o": "right",
+        "inu o neko ga miru": "swapped",
+        "inu neko miru": "undecidable",
+    }),
+    ("said", "a dit b c dort", {
+        "so a dit b c dort": "right",
+        "a dort b c dit": "swapped",
+        "c dit b a dort": "swapped",
+    }),
     ("hi", "दादा दादी को देखता है", {
         "दादी को दादा देखता है": "right",
         "दादा को दादी देखती है": "swapped",
@@ -155,6 +215,34 @@ def test_version_1_files_are_read_by_their_forms_too(written, name, reference, e
     keys = json.loads(lines(FORMATS / "challenge-1.jsonl")[0])
     old = [{key: record[key] for key in keys} | {"version": 1} for record in records]
     assert judged(table, old, reference, [*expected]) == expected
+
+
+def test_references_must_be_the_sets_own(written):
+    table, records = written("cs")
+    references = [record["target"] for record in records]
+    respelt = [unicodedata.normalize("NFD", line.upper().replace(" .", ".")) for line in references]
+    assert synthlang.score(respelt, respelt, challenge=table)["roles"]["all"]["right"] == 100
+    with pytest.raises(synthlang.InputError, match=r"its sentence 1 is 'muž .*but that reference is"):
+        synthlang.score(references, references[::-1], challenge=table)
+
+
+def test_a_source_with_two_references_is_a_warning(tmp_path):
+    (tmp_path / "words.csv").write_text(FRENCH_WORDS)
+    options = {"grammar": "constructions", "vocabulary": tmp_path / "words.csv"}
+    with warnings.catch_warnings(action="error"):
+        synthlang.challenge(tmp_path / "plain", **options)
+    result = run(
+        "challenge",
+        *(f"--{key}={value}" for key, value in options.items()),
+        "--order",
+        "SOV",
+        "-o",
+        tmp_path / "sov",
+    )
+    sources = Counter(lines(tmp_path / "sov/challenge.en"))
+    shared = sum(count for count in sources.values() if count > 1)
+    assert f"{shared} of {sources.total()} lines share their source" in result.stderr
+    assert "more than 50% of those" in result.stderr
 
 
 def test_version_2_sample():

@@ -40,6 +40,7 @@ class Verb(NamedTuple):
 class Line(NamedTuple):
     """Nouns and verbs are in the reference's order."""
 
+    target: str
     reference: Words
     nouns: tuple[Noun, ...]
     verbs: tuple[Verb, ...]
@@ -87,7 +88,7 @@ def _line(record: Any) -> Line:
         raise ValueError("'constructions' is not a list of names")
     nouns, verbs = _version_1(record, reference) if record["version"] == 1 else _version_2(record)
     numbers = f"{record['subject_number']}-{record['object_number']}"
-    return Line(reference, nouns, verbs, record["polarity"], numbers, tuple(labels))
+    return Line(record["target"], reference, nouns, verbs, record["polarity"], numbers, tuple(labels))
 
 
 def _version_2(record: Any) -> tuple[tuple[Noun, ...], tuple[Verb, ...]]:

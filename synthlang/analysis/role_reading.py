@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, permutations
 
 from synthlang.analysis.challenge_lines import Line, Words
+from synthlang.analysis.clause_layout import Clauses, Layout
 from synthlang.analysis.target_forms import Mention, TargetForms, Use
 
 # Every way to cast seven nouns. No real clause has more.
@@ -16,13 +17,25 @@ def outcome(words: Words, line: Line, forms: TargetForms) -> str:
     if words == line.reference:
         return "right"
     mentions = _mentions(words, line, forms)
-    return "undecidable" if mentions is None else _Reading(words, line, forms, mentions).outcome()
+    if mentions is None:
+        return "undecidable"
+    if len(line.nouns) == 2 and len(line.verbs) == 1:
+        # Two nouns alone show their roles, whatever the verb.
+        return _Reading(words, line, forms, mentions, {}).outcome()
+    if (expected := _mentions(line.reference, line, forms)) is None:
+        return "undecidable"
+    clauses = Clauses(line, forms, expected)
+    if not (layouts := [*clauses.layouts(words, mentions)]):
+        return "undecidable"
+    layout = next((layout for layout in layouts if clauses.holds(layout, words)), None)
+    return _Reading(words, line, forms, mentions, layout).outcome()
 
 
 def _mentions(words: Words, line: Line, forms: TargetForms) -> dict[int, Mention] | None:
     """Each noun's mention in the reference's order, unless one is missing or comes too often."""
     nouns = {at: noun for at, noun in enumerate(line.nouns) if noun.word and not noun.relative}
-    unclaimed = {noun.lemma: forms.mentions(noun.lemma, words) for noun in nouns.values()}
+    pronouns = forms.pronouns if any(noun.relative for noun in line.nouns) else set()
+    unclaimed = {noun.lemma: forms.mentions(noun, words, pronouns) for noun in nouns.values()}
     mentions = {}
     for at, noun in nouns.items():
         if not (found := unclaimed[noun.lemma]):
@@ -31,7 +44,7 @@ def _mentions(words: Words, line: Line, forms: TargetForms) -> dict[int, Mention
         mentions[at] = max(
             found,
             key=lambda m: (
-                any(use.number == noun.number for use in m.uses),
+                noun.number in m.numbers,
                 Use(noun.role, noun.number) in m.uses,
             ),
         )
@@ -41,7 +54,16 @@ def _mentions(words: Words, line: Line, forms: TargetForms) -> dict[int, Mention
 
 
 class _Reading:
-    def __init__(self, words: Words, line: Line, forms: TargetForms, mentions: dict[int, Mention]) -> None:
+    def __init__(
+        self,
+        words: Words,
+        line: Line,
+        forms: TargetForms,
+        mentions: dict[int, Mention],
+        layout: Layout | None,
+    ) -> None:
+        """`layout` is None if the clauses and modifiers do not hold together."""
+        self._layout = layout
         self._words, self._line, self._forms, self._mentions = words, line, forms, mentions
 
     def outcome(self) -> str:
@@ -49,7 +71,7 @@ class _Reading:
         intended = {at: at for at in self._mentions}
         if not self._fits(intended):
             return "swapped" if any(map(self._fits, _casts([*intended]))) else "undecidable"
-        if not (self._modifiers_stay() and self._pronouns_fit()):
+        if self._layout is None:
             return "swapped"
         for verb in range(len(self._line.verbs)):
             casts = [*filter(self._fits, _casts([at for at in intended if nouns[at].verb == verb]))]
@@ -63,8 +85,8 @@ class _Reading:
     def _numbers(self, noun: int, place: int) -> set[str]:
         nouns, mention = self._line.nouns, self._mentions[noun]
         # A modifier with another preposition is still no argument of the verb.
-        if noun == place and nouns[noun].verb is None:
-            return {use.number for use in mention.uses}
+        if noun == place and nouns[noun].verb is None and nouns[noun].role in mention.reworded:
+            return mention.numbers
         return self._forms.numbers(nouns[noun], mention, nouns[place].role)
 
     def _fits(self, cast: Cast) -> bool:
@@ -80,38 +102,6 @@ class _Reading:
             _inversions(self._mentions[noun].span.start for noun in cast.values()),
         )
 
-    def _modifiers_stay(self) -> bool:
-        """Is each noun of a modifier on the same side of its host, with no other phrase newly between?"""
-        nouns = self._line.nouns
-        starts = {at: mention.span.start for at, mention in self._mentions.items()}
-        for at in starts:
-            if (host := nouns[at].host) is not None and host in starts:
-                if (at < host) != (starts[at] < starts[host]):
-                    return False
-                for other in starts.keys() - {at, host}:
-                    was_between = (other < at) != (other < host)
-                    is_between = (starts[other] < starts[at]) != (starts[other] < starts[host])
-                    is_sibling = nouns[other].host == host
-                    if is_between and not (was_between or is_sibling):
-                        return False
-        return True
-
-    def _pronouns_fit(self) -> bool:
-        """French tells the roles in a relative clause apart by "qui" and "que"."""
-        taken = {at for mention in self._mentions.values() for at in mention.span}
-        relatives = [noun for noun in self._line.nouns if noun.relative]
-        for lemma in {noun.lemma for noun in relatives}:
-            expected = [noun for noun in relatives if noun.lemma == lemma]
-            found = [m for m in self._forms.mentions(lemma, self._words) if taken.isdisjoint(m.span)]
-            if len(found) == len(expected):
-                expected.sort(key=lambda noun: self._start(noun.host))
-                if not all(self._forms.numbers(noun, m, noun.role) for noun, m in zip(expected, found)):
-                    return False
-        return True
-
-    def _start(self, noun: int | None) -> int:
-        return self._mentions[noun].span.start if noun in self._mentions else 0
-
     def _disagrees(self, cast: Cast, verb: int) -> bool:
         """The verb answers to the subject as translated, even if that is in the wrong number."""
         place = self._line.verbs[verb].subject
@@ -126,13 +116,15 @@ class _Reading:
         )
 
     def _words_for(self, verb: int) -> set[str]:
-        """Two clauses may have the same verb. If their nouns kept their order, so did the verbs."""
-        known = self._forms.verb_words(self._line.verbs[verb])
-        found = [word for word in self._words if word in known]
-        owners = [at for at, other in enumerate(self._line.verbs) for word in other.words if word in known]
-        if len(owners) == len(found) and not _inversions(map(self._start, self._mentions)):
-            return {word for word, owner in zip(found, owners) if owner == verb}
-        return set(found)
+        """Two clauses may have the same verb or auxiliary. Words in the reference's order have its owners."""
+        verbs, layout = self._line.verbs, self._layout or {}
+        known = self._forms.verb_words(verbs[verb])
+        found = [at for at, word in enumerate(self._words) if word in known]
+        owners = [at for at, other in enumerate(verbs) for word in other.words if word in known]
+        if len(owners) == len(found) and not _inversions(m.span.start for m in self._mentions.values()):
+            return {self._words[at] for at, owner in zip(found, owners) if owner == verb}
+        theirs = {at for part, at in layout.items() if part.is_verb and part.place != verb}
+        return {self._words[at] for at in found if at not in theirs}
 
 
 def _casts(places: Sequence[int]) -> Iterable[Cast]:

@@ -7,7 +7,7 @@ from synthlang.analysis.challenge_lines import Line, read_challenge, words_of
 from synthlang.analysis.role_reading import outcome
 from synthlang.analysis.target_forms import TargetForms
 from synthlang.errors import InputError
-from synthlang.files.reading import PathLike
+from synthlang.files.reading import PathLike, composed
 
 OUTCOMES = ("right", "swapped", "undecidable", "disagreeing")
 
@@ -37,9 +37,28 @@ def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, d
     }
 
 
+def check_references(references: Sequence[str], challenge: PathLike) -> None:
+    """Refuse references that are not the set's own, in its order."""
+    lines = read_challenge(challenge)
+    _check_count(references, lines, challenge)
+    for number, (reference, line) in enumerate(zip(references, lines), 1):
+        if _letters(reference) != _letters(line.target):
+            cause = f"its sentence {number:,} is {line.target!r}, but that reference is {reference[:200]!r}"
+            advice = "Give the references that were written with this file, in their order."
+            raise InputError(str(challenge), None, cause, advice)
+
+
+def _letters(text: str) -> str:
+    return composed("".join(composed(text).casefold().split()))
+
+
 def _outcomes(hypotheses: Sequence[str], lines: list[Line], path: PathLike) -> list[str]:
-    if len(lines) != len(hypotheses):
-        cause = f"it has {len(lines):,} lines, but there are {len(hypotheses):,} translations"
-        raise InputError(str(path), None, cause)
+    _check_count(hypotheses, lines, path)
     forms = TargetForms(lines)
     return [outcome(words_of(hypothesis), line, forms) for hypothesis, line in zip(hypotheses, lines)]
+
+
+def _check_count(translations: Sequence[str], lines: list[Line], path: PathLike) -> None:
+    if len(lines) != len(translations):
+        cause = f"it has {len(lines):,} lines, but there are {len(translations):,} translations"
+        raise InputError(str(path), None, cause)

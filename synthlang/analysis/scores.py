@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, cast
 from synthlang.analysis.bootstrap import SAMPLES, BySentence, lead_of, resampled
 from synthlang.analysis.metrics import Scorer
 from synthlang.analysis.pitfalls import warn_of_pitfalls
-from synthlang.analysis.roles import role_accuracy, role_outcomes
+from synthlang.analysis.roles import check_references, role_accuracy, role_outcomes
 from synthlang.analysis.tokenizers import DEFAULT
 from synthlang.files.reading import PathLike
 
@@ -69,6 +69,8 @@ def measured(
     others: Iterable[Sequence[str]] = (),
 ) -> tuple[Scores, Statistics]:
     """One system's scores, and what a test of them needs. `others` are only checked for pitfalls."""
+    if challenge is not None:
+        check_references(references, challenge)
     statistics = _statistics(scorer, hypotheses, references, challenge)
     warn_of_pitfalls(scorer, references, [hypotheses, *others])
     signatures = scorer.signatures()

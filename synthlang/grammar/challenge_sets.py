@@ -4,6 +4,7 @@ import json
 import math
 import re
 import sqlite3
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -11,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from synthlang.errors import InputError
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files import unrecorded
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
@@ -75,6 +76,13 @@ def challenge(
                 record |= Translation(derivation, sentence).record(roles)
             records.add(record, meaning(sentence, roles))
         table.write_lines(map(json_line, records.with_reverse_lines()))
+        shared, matchable = records.ambiguous()
+    if shared:
+        message = (
+            f"{shared:,} of {size:,} lines share their source with a line that has another reference, "
+            f"so no system can match more than {math.ceil(1000 * matchable / shared) / 10:g}% of those."
+        )
+        warnings.warn(message, SynthlangWarning, stacklevel=2)
     return [Path(directory, name) for name in names]
 
 
@@ -91,17 +99,24 @@ class _Records:
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
-        self._database.execute("create table records (record, meaning, reverse)")
+        self._database.execute("create table records (record, meaning, reverse, source, target)")
 
     def add(self, record: dict[str, Any], parts: tuple[object, object, object]) -> None:
-        keys = key_of(parts), key_of(parts[::-1])
-        self._database.execute("insert into records values (?, ?, ?)", (json.dumps(record), *keys))
+        keys = key_of(parts), key_of(parts[::-1]), record["source"], record.get("target")
+        self._database.execute("insert into records values (?, ?, ?, ?, ?)", (json.dumps(record), *keys))
 
     def with_reverse_lines(self) -> Iterator[dict[str, Any]]:
         self._database.execute("create index by_meaning on records (meaning)")
         reverse_line = "select min(rowid) from records where meaning = ours.reverse"
         rows = self._database.execute(f"select record, ({reverse_line}) from records as ours order by rowid")
         return (json.loads(record) | {"reverse_line": line} for record, line in rows)
+
+    def ambiguous(self) -> tuple[int, int]:
+        """The lines whose source has several references, and how many of them one system can match."""
+        pairs = "select source, count(*) as n from records group by source, target"
+        sources = f"select sum(n) as lines, max(n) as best from ({pairs}) group by source having count(*) > 1"
+        lines, best = self._database.execute(f"select sum(lines), sum(best) from ({sources})").fetchone()
+        return lines or 0, best or 0
 
     def close(self) -> None:
         self._database.close()

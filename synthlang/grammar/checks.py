@@ -1,8 +1,6 @@
 """Faults that show only in a grammar as a whole."""
 
-import warnings
-
-from synthlang.errors import InputError, SynthlangWarning, suggestion
+from synthlang.errors import InputError, suggestion
 from synthlang.grammar.chart import Chart
 from synthlang.grammar.production import Definition, Place, Production
 from synthlang.grammar.unification import Schema
@@ -45,8 +43,7 @@ def _check_negations(definition: Definition) -> None:
     for name, place in negated.items():
         if name not in given:
             advice = suggestion(name, sorted(given)[:40]) if given else ""
-            error = place.error(f"no rule has the value {name!r}, so != rules out nothing", advice)
-            warnings.warn(str(error), SynthlangWarning, stacklevel=2)
+            place.warn(f"no rule has the value {name!r}, so != rules out nothing", advice)
 
 
 def check_derivable(chart: Chart) -> None:
@@ -123,4 +120,4 @@ def _check_used(schemas: list[Schema], chart: Chart) -> None:
                 raise production.row.error(cause)
             # A vocabulary need not have a word for every rule.
             if not has_table:
-                warnings.warn(str(production.place.error(cause)), SynthlangWarning, stacklevel=2)
+                production.place.warn(cause)

@@ -217,7 +217,7 @@ def _contraction(text: str, place: Place) -> Contraction:
     for tag in (first_tag, second_tag):
         if tag and tag not in UPOS:
             raise place.error(f"{tag!r} is not a UPOS tag", suggestion(tag, sorted(UPOS)))
-    return Contraction(side, (first, second), (first_tag, second_tag), replacement)
+    return Contraction(side, (first, second), (first_tag, second_tag), replacement, place)
 
 
 def _statements(text: str, name: str) -> list[tuple[Place, str]]:

@@ -1,11 +1,12 @@
 """A grammar as data."""
 
 import re
+import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from synthlang.errors import InputError
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.grammar.value_sets import Value
 
 HEAD = "head"
@@ -18,6 +19,9 @@ class Place(NamedTuple):
 
     def error(self, cause: str, advice: str = "") -> InputError:
         return InputError(self.file, self.line, cause, advice)
+
+    def warn(self, cause: str, advice: str = "") -> None:
+        warnings.warn(str(self.error(cause, advice)), SynthlangWarning, stacklevel=3)
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,7 @@ class Contraction(NamedTuple):
     words: tuple[str, ...]
     tags: tuple[str, ...]
     replacement: str
+    place: Place
 
 
 @dataclass

@@ -38,7 +38,7 @@ from synthlang.training import storage
 from synthlang.training.settings import without_later_defaults
 
 # Raise this when a figure is computed in another way. Stored translations are then scored again.
-_SCORING = 2
+_SCORING = 3
 
 
 class _TestSet(NamedTuple):
