@@ -4,12 +4,12 @@ import pytest
 import torch
 
 import synthlang
-from synthlang.nmt.loss import output_loss
 from synthlang.nmt.search import beam_search
 from synthlang.nmt.settings import PRESETS, settings_for
 from synthlang.nmt.translator import new_model
 from synthlang.nmt.vocabulary import BEGIN, END, PAD, UNKNOWN, Pieces, Words
 from synthlang.training.dropout import Dropout
+from synthlang.training.loss import output_loss
 from synthlang.training.muon import Muon
 
 SOURCES = torch.tensor([[4, 5, END, PAD, PAD], [5, 5, 4, 5, END], [4, END, PAD, PAD, PAD]])

@@ -14,7 +14,7 @@ from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
-_COMMANDS = """transform parse build verify export generate toy challenge score nmt reorder experiment
+_COMMANDS = """transform parse build verify export generate toy challenge score nmt lm reorder experiment
     languages fit stats check show pairs"""
 
 

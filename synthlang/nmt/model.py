@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from synthlang.nmt.data import Batch
-from synthlang.nmt.loss import output_loss
 from synthlang.nmt.settings import Settings
+from synthlang.training.loss import output_loss
 
 
 @dataclass

@@ -1,0 +1,132 @@
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from synthlang.cli import options
+from synthlang.cli.progress import progress_bar, training_progress
+from synthlang.errors import require_extra
+
+_MODULES = (*options.TRAINING_MODULES, "transformers", "tokenizers")
+
+
+@click.group("lm")
+def command() -> None:
+    """Train and score language models."""
+
+
+@command.command(epilog="Example: synthlang lm train family/sov/seed0/mono/all -o model")
+@click.argument("data", metavar="DATA_DIR")
+@options.directory
+@click.option(
+    "--preset",
+    default="cpu-small",
+    show_default=True,
+    help="kallini, kallini-no-positions, cpu-small or tiny.",
+)
+@click.option(
+    "--tokenizer",
+    metavar="own|family|NAME|DIR",
+    help="For text: learn one from this corpus or from its whole family, or take this one.",
+)
+@options.training
+@options.one_run
+@options.quiet
+def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
+    """Train GPT-2 from scratch on DATA_DIR/{train,valid}.src, or on .ids if there are any.
+
+    If the run is interrupted, the same command resumes it exactly.
+    """
+    require_extra("train", *_MODULES)
+    from synthlang.lm.trainer import train as train_model
+
+    settings = options.settings_from(given) | (
+        {"tokenizer": given["tokenizer"]} if given["tokenizer"] else {}
+    )
+    with training_progress(quiet) as report:
+        best = train_model(
+            data, output, preset, settings=settings, device=device, restart=restart, report=report
+        )
+    if not quiet:
+        key, unit = ("word", "source word") if "valid_bits_per_word" in best else ("token", "token")
+        click.echo(
+            f"Best at step {best['step']:,} of {best['steps']:,}: "
+            f"{best[f'valid_bits_per_{key}']:.3f} bits per {unit} in validation",
+            err=True,
+        )
+
+
+@command.command(epilog="Example: synthlang lm score distilbert/distilgpt2 pairs.jsonl")
+@click.argument("model", metavar="MODEL")
+@click.argument("path", metavar="[INPUT]", required=False)
+@click.option(
+    "--from",
+    "kind",
+    type=options.choice("text", "ids", "pairs"),
+    help="The input format.  [default: by name and content]",
+)
+@click.option("--source", metavar="FILE", help="The text or CoNLL-U whose words the bits are divided by.")
+@click.option("--end", is_flag=True, help="Also score the end token after each line.")
+@click.option("--context", type=click.IntRange(min=1), help="Tokens in a window.  [default: the model's]")
+@click.option("--lines", is_flag=True, help="Give the bits of each line or pair.")
+@click.option("--words", is_flag=True, help="Give the surprisal of each word.")
+@options.as_json
+@options.device
+@options.quiet
+def score(model: str, path: str | None, as_json: bool, quiet: bool, **given: Any) -> None:
+    """Score text, ids or minimal pairs with a causal model, given by name or folder."""
+    path = options.input_or_stdin(path, "a file of text, ids or pairs", "synthlang lm score model test.src")
+    require_extra("train", *_MODULES)
+    from synthlang.lm.scoring import score as score_file
+
+    with progress_bar(quiet, "lines") as progress:
+        result = score_file(model, path, progress=progress, **given)
+    if as_json:
+        click.echo(json.dumps(result, indent=1))
+        return
+    has_table = "by_line" in result
+    if has_table:
+        for row in _table(result["by_line"], given["words"]):
+            click.echo("\t".join(f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row))
+    if not (has_table and quiet):
+        summary = _of_pairs(result) if "accuracy" in result else _of_lines(result)
+        click.echo("\n".join([*summary, result["signature"]]), err=has_table)
+
+
+def _table(lines: list[dict[str, Any]], by_word: bool) -> Iterator[tuple[object, ...]]:
+    if "outcome" not in lines[0]:
+        yield ("line", "word" if by_word else "tokens", "bits")
+        for line in lines:
+            if by_word:
+                yield from ((line["line"], word["word"], word["bits"]) for word in line["words"])
+            else:
+                yield line["line"], line["tokens"], line["bits"]
+    elif by_word:
+        yield "line", "member", "word", "bits"
+        for line, member in ((line, member) for line in lines for member in ("good", "bad")):
+            yield from ((line["line"], member, word["word"], word["bits"]) for word in line[member]["words"])
+    else:
+        yield "line", "UID", "outcome", "bits_good", "bits_bad"
+        for line in lines:
+            yield line["line"], line["UID"], line["outcome"], line["good"]["bits"], line["bad"]["bits"]
+
+
+def _of_lines(result: dict[str, Any]) -> Iterator[str]:
+    yield f"{result['bits']:,.3f} bits in {result['lines']:,} lines"
+    if result["bits_per_word"] is None:
+        yield "For bits per source word, pass --source."
+    elif "|words:input|" in result["signature"]:
+        yield f"{result['bits_per_word']:.3f} bits per word of the input. To compare variants, pass --source."
+    else:
+        yield f"{result['bits_per_word']:.3f} bits per source word, over {result['source_words']:,} words"
+    if result["perplexity"]:
+        yield f"{result['perplexity']:,.2f} perplexity per token, over {result['tokens']:,} tokens"
+
+
+def _of_pairs(result: dict[str, Any]) -> Iterator[str]:
+    rows = [*result["by_uid"].items(), ("overall", result)]
+    width = max(len(uid) for uid, _ in rows)
+    yield f"{'UID':{width}}  accuracy   pairs    ties"
+    for uid, row in rows:
+        yield f"{uid:{width}}  {row['accuracy']:8.1f}  {row['pairs']:6,}  {row['ties']:6,}"

@@ -1,0 +1,51 @@
+"""Whether a file's ids and text are those of the model that is to score them."""
+
+import warnings
+from pathlib import Path
+
+from synthlang.corpus.exporters.pair_files import Pair
+from synthlang.errors import InputError, SynthlangWarning
+from synthlang.lm.loading import load_tokenizer
+from synthlang.lm.scorer import Scorer
+
+_ADVICE = "Use a model that has the tokenizer and the markers of these ids."
+
+
+def check_ids(scorer: Scorer, lines: list[list[int]], path: Path, name: str) -> None:
+    for number, ids in enumerate(lines, 1):
+        if fault := scorer.lacking(ids):
+            raise InputError(name, number, fault, _ADVICE)
+    if path.is_file() and (path.parent / "tokenizer.json").is_file():
+        theirs = {n: piece for piece, n in load_tokenizer(str(path.parent)).get_vocab().items()}
+        for piece in sorted({piece for ids in lines for piece in ids}):
+            if theirs.get(piece) != scorer.pieces[piece]:
+                cause = (
+                    f"the id {piece} is {theirs.get(piece)!r} in the tokenizer beside it, "
+                    f"but {scorer.pieces[piece]!r} in {scorer.name}"
+                )
+                raise InputError(name, None, cause, _ADVICE)
+
+
+def check_text(scorer: Scorer, path: Path) -> None:
+    if scorer.trained_on_ids or (path.suffix == ".src" and path.with_suffix(".ids").is_file()):
+        message = "The text of a language over subwords need not give its ids again. Score the ids instead."
+        warnings.warn(message, SynthlangWarning, stacklevel=3)
+
+
+def check_pairs(scorer: Scorer, pairs: list[Pair], name: str) -> None:
+    """Ids of another tokenizer may all be in range. Only the text beside them can show it."""
+    misspelt = []
+    for pair in pairs:
+        for ids in pair.ids or ():
+            if fault := scorer.lacking(ids):
+                raise InputError(name, pair.line, fault, _ADVICE)
+        if pair.ids and pair.texts:
+            spelt = scorer.tokenizer.decode(pair.ids[0], clean_up_tokenization_spaces=False)
+            if "".join(spelt.split()) != "".join(pair.texts[0].split()):
+                misspelt.append(pair.line)
+    if misspelt:
+        message = (
+            f"{name}: in {len(misspelt):,} pairs, the first on line {misspelt[0]:,}, the ids do not "
+            f"spell the text. The ids are scored. Were they made with the tokenizer of {scorer.name}?"
+        )
+        warnings.warn(message, SynthlangWarning, stacklevel=3)

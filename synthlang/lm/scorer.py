@@ -1,0 +1,169 @@
+"""A loaded model that gives the bits of lines."""
+
+import math
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import NotRequired, TypedDict
+
+import torch
+
+from synthlang.corpus.devices import choose_device
+from synthlang.corpus.process import tune_for_models
+from synthlang.errors import InputError, SettingError, SynthlangError, SynthlangWarning
+from synthlang.files.digests import key_of
+from synthlang.files.reading import PathLike
+from synthlang.lm import loading, packed
+from synthlang.lm.padded import padded_bits
+from synthlang.lm.windows import Engine, Window, stride_of, token_bits
+from synthlang.lm.words import WordScore, words_of_ids, words_of_text
+
+Line = str | Sequence[int]
+# An even number, so that the two members of a pair are always scored together.
+_LINES_AT_ONCE = 4096
+_CONTEXT_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "context_length")
+_UNSTATED_CONTEXT = 2048
+_ROUNDING_BITS = 1e-3
+
+
+class LineScore(TypedDict):
+    bits: float
+    tokens: int
+    words: NotRequired[list[WordScore]]
+
+
+class Scorer:
+    """`end` also scores the end token after each line. `context` may shorten the model's own."""
+
+    def __init__(
+        self, model: PathLike, *, end: bool = False, context: int | None = None, device: str = "auto"
+    ) -> None:
+        self.name, device = str(model), choose_device(device)
+        self.trained_on_ids = "train.ids" in loading.own_config(self.name).get("data", ())
+        self._model = loading.load_model(self.name).to(device)
+        self.tokenizer = tokenizer = loading.load_tokenizer(self.name)
+        size = self._model.get_input_embeddings().num_embeddings
+        # Some models have spare rows that stand for no piece.
+        self.pieces: dict[int, str] = {n: piece for piece, n in tokenizer.get_vocab().items() if n < size}
+        self._start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        self._end = [tokenizer.eos_token_id] * end
+        self.context = self._context(context)
+        self._engine = self._checked_engine()
+        if not self.pieces.keys() >= {self._start, *self._end}:
+            raise InputError(self.name, None, f"it has no {'end' if end else 'start'} token")
+        self._revision = loading.revision_of(self.name)
+        tune_for_models()
+
+    def _context(self, wanted: int | None) -> int:
+        config = self._model.config.get_text_config()
+        limit = next((n for key in _CONTEXT_KEYS if (n := getattr(config, key, None) or 0) > 0), None)
+        if wanted is not None and not 1 <= wanted <= (limit or wanted):
+            raise SettingError(
+                f"The context cannot be {wanted:,} tokens. {self.name} takes 1 to {limit or 'any'}."
+            )
+        return wanted or limit or _UNSTATED_CONTEXT
+
+    def _checked_engine(self) -> Engine:
+        """The model must not look ahead. The fast way is taken only if it agrees with the plain one."""
+        model, ids = self._model, sorted(self.pieces)
+        a, b, c = (ids[len(ids) * share // 4] for share in (1, 2, 3))
+        lines = [(a, b, c, a), (a, b, a, c), (a, c, b, b)]
+        trial = [Window(line[: self.context + 1], min(3, self.context)) for line in lines]
+        plain = partial(padded_bits, model)
+        expected = plain(trial)
+        if abs(expected[0][0] - expected[1][0]) > 1e-5 * max(1, expected[0][0]) or self._is_masked():
+            cause = "it sees the words to the right, so it is not a causal language model"
+            raise InputError(self.name, None, cause)
+        if model.config.model_type in packed.ARCHITECTURES:
+            fast = partial(packed.packed_bits, model.base_model, model.get_output_embeddings().weight)
+            with suppress(RuntimeError, TypeError, ValueError):
+                if torch.allclose(torch.tensor(fast(trial)), torch.tensor(expected), 0, _ROUNDING_BITS):
+                    return fast
+        return plain
+
+    def _is_masked(self) -> bool:
+        config = self._model.config
+        return any(name.endswith("ForMaskedLM") for name in config.architectures or ()) and not getattr(
+            config, "is_decoder", False
+        )
+
+    @cached_property
+    def signature(self) -> str:
+        name = Path(self.name).resolve().name if Path(self.name).is_dir() else self.name
+        parts = {
+            "model": f"{name}@{self._revision}",
+            "vocabulary": key_of(sorted(self.pieces.items()))[:12],
+            "start": self._start,
+            "end": self._end[0] if self._end else "no",
+            "context": self.context,
+            "stride": stride_of(self.context),
+        }
+        return "|".join(f"{key}:{value}" for key, value in parts.items())
+
+    def lacking(self, ids: Iterable[int]) -> str:
+        """What is wrong with the first id that the model does not have, if there is one."""
+        for number in ids:
+            if number not in self.pieces:
+                return (
+                    f"the id {number} is not in the vocabulary of {self.name}, which has {len(self.pieces):,}"
+                )
+        return ""
+
+    def lines(self, lines: Iterable[Line], *, words: bool = False) -> Iterator[LineScore]:
+        """Each line is a text or a sequence of ids. `words` adds each word's surprisal."""
+        if isinstance(lines, str):
+            raise SettingError("Give a list of lines, and not one text.")
+        if words and not self.tokenizer.is_fast:
+            raise SettingError(f"The tokenizer of {self.name} does not say which pieces make a word.")
+        rest, done, unknown = iter(lines), 0, 0
+        while chunk := list(islice(rest, _LINES_AT_ONCE)):
+            encoded, starts = self._encoded(chunk, words)
+            for number, (line, ids) in enumerate(zip(chunk, encoded), done + 1):
+                if fault := self.lacking(ids):
+                    raise InputError("the input", number, fault)
+                unknown += isinstance(line, str) and self.tokenizer.unk_token_id in ids
+            found = token_bits(self._engine, [ids + self._end for ids in encoded], self._start, self.context)
+            for line, ids, own_starts, bits in zip(chunk, encoded, starts, found):
+                done += 1
+                score = LineScore(bits=math.fsum(bits), tokens=len(bits))
+                if not math.isfinite(score["bits"]):
+                    raise SynthlangError(f"{self.name} gives {score['bits']} bits for line {done:,}.")
+                if words:
+                    score["words"] = self._words(line, ids, own_starts, bits)
+                yield score
+        if unknown:
+            message = (
+                f"{unknown:,} lines have text that the tokenizer does not know, so their bits are too few."
+            )
+            warnings.warn(message, SynthlangWarning, stacklevel=2)
+
+    def _encoded(self, lines: list[Line], with_starts: bool) -> tuple[list[list[int]], list[list[int]]]:
+        """Each line's ids and, for a text, the character at which each piece starts."""
+        ids = [[] if isinstance(line, str) else list(map(int, line)) for line in lines]
+        starts: list[list[int]] = [[] for _ in lines]
+        if texts := {at: line for at, line in enumerate(lines) if isinstance(line, str) and line}:
+            found = self.tokenizer(
+                list(texts.values()),
+                add_special_tokens=False,
+                # A text that spells the end token is still only text.
+                split_special_tokens=True,
+                truncation=False,
+                return_offsets_mapping=with_starts,
+                verbose=False,
+            )
+            for number, at in enumerate(texts):
+                ids[at] = found["input_ids"][number]
+                starts[at] = [start for start, _ in found["offset_mapping"][number]] if with_starts else []
+        return ids, starts
+
+    def _words(self, line: Line, ids: list[int], starts: list[int], bits: list[float]) -> list[WordScore]:
+        own, last = bits[: len(ids)], bits[len(ids) :]
+        words = (
+            words_of_text(line, starts, own)
+            if isinstance(line, str)
+            else words_of_ids(self.tokenizer, ids, own)
+        )
+        return words + [WordScore(word=self.tokenizer.eos_token, bits=each) for each in last]

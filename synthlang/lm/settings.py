@@ -1,0 +1,58 @@
+"""Settings and presets of the language models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from synthlang.errors import SettingError, one_of
+from synthlang.files.fields import Positive
+from synthlang.training.settings import LoopSettings, Rate, Width
+
+OWN, FAMILY = "own", "family"
+
+
+@dataclass(frozen=True)
+class Settings(LoopSettings):
+    """docs/language-models.md explains each."""
+
+    layers: Positive = 12
+    width: Width = 768
+    heads: Positive = 12
+    context: Width = 1024
+    positions: bool = True
+    scale_by_layer: bool = False
+    dropout: Rate = 0.0
+    batch_size: Positive = 8
+    tokenizer: Annotated[str, Meta(min_length=1)] = OWN
+    # Every byte is a piece, and so is the end token.
+    vocabulary_size: Annotated[int, Meta(ge=257)] = 8000
+
+
+_KALLINI = Settings(
+    tokenizer="openai-community/gpt2", dropout=0.1, scale_by_layer=True, accumulate=64, max_steps=3000,
+    valid_every=100, schedule="linear", learning_rate=0.0006, warmup=300, beta2=0.95, weight_decay=0.1,
+    clip=1.0,
+)  # fmt: skip
+
+PRESETS = {
+    "kallini": _KALLINI,
+    "kallini-no-positions": _KALLINI.overridden({"positions": False}),
+    "cpu-small": Settings(
+        layers=3, width=128, heads=4, context=128, vocabulary_size=2000, batch_size=16, max_steps=1500,
+        valid_every=150, optimizer="muon", schedule="linear", learning_rate=0.006, warmup=50, beta2=0.98,
+        weight_decay=0.1, clip=1.0,
+    ),
+    "tiny": Settings(
+        layers=1, width=32, heads=2, context=32, vocabulary_size=400, max_steps=100, valid_every=50,
+        schedule="constant", learning_rate=0.005, beta2=0.98, clip=1.0,
+    ),
+}  # fmt: skip
+
+
+def settings_for(preset: str, changes: Mapping[str, object]) -> Settings:
+    settings = PRESETS[one_of("preset", preset, PRESETS)].overridden(changes)
+    if settings.width % settings.heads:
+        raise SettingError(f"The width, {settings.width}, must be a multiple of heads.")
+    return settings
