@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -21,9 +22,27 @@ os.environ.setdefault("HF_DATASETS_OFFLINE", "1")
 
 @pytest.fixture(scope="session")
 def data():
+    """The folder of public data. A missing file fails its test, unless the folder's note explains it."""
     if not os.environ.get("SYNTHLANG_TEST_DATA"):
         pytest.skip("SYNTHLANG_TEST_DATA is not set; see docs/development.md")
-    return Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
+    folder = Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
+    # tools/lay_out_test_data.py writes the note.
+    if not (note := folder / "not-supplied.json").exists():
+        return folder
+    reasons = json.loads(note.read_text())
+
+    class FolderWithGaps(type(folder)):
+        def __truediv__(self, name):
+            path = Path(self, name)
+            for item, reason in reasons.items():
+                if path.is_relative_to(folder / item) and not path.exists():
+                    pytest.skip(f"the test data lacks {item}: {reason}")
+            return path
+
+        def glob(self, pattern):
+            return folder.glob(str((self / pattern).relative_to(folder)))
+
+    return FolderWithGaps(folder)
 
 
 @pytest.fixture(scope="session")
