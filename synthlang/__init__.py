@@ -1,4 +1,4 @@
-"""Synthetic languages for controlled NLP experiments. docs/api.md describes every public name."""
+"""Synthetic languages for controlled NLP experiments. docs/reference/api.md describes every public name."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

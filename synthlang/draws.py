@@ -9,7 +9,11 @@ T = TypeVar("T")
 
 
 class Draws:
-    """The choices for one sentence. Each depends on the seed, the sentence's index and a purpose alone."""
+    """A rule takes its random choices for one sentence from this object.
+
+    Each draw is a hash of the seed, the sentence's index and a purpose, and depends on nothing else. For one
+    draw a word, put the word's index in the purpose.
+    """
 
     __slots__ = ("index", "is_used", "seed")
 
@@ -17,16 +21,29 @@ class Draws:
         self.seed, self.index, self.is_used = seed, index, False
 
     def about(self, key: object) -> "Draws":
-        """Choices that are the same in every sentence, such as a lemma's declension."""
+        """Give other draws, which are the same in every sentence. They can choose a lemma's declension.
+
+        Args:
+            key: What the draws are about, such as a lemma. Keys that print alike give the same draws.
+        """
         return Draws(self.seed, f"={key}")
 
     def uniform(self, purpose: str) -> float:
-        """A number from 0 up to, but not including, 1."""
+        """Draw a number from 0 up to, but not including, 1.
+
+        Args:
+            purpose: A name for this choice. Within a sentence, the same purpose gives the same draw.
+        """
         digest = blake2b(self._key(purpose), digest_size=8).digest()
         return (int.from_bytes(digest, "big") >> 11) / (1 << 53)
 
     def choice(self, purpose: str, weights: Mapping[T, float]) -> T:
-        """One key of `weights`, with a chance in proportion to its weight."""
+        """Draw one of several options.
+
+        Args:
+            purpose: A name for this choice. Within a sentence, the same purpose gives the same draw.
+            weights: A mapping from each option to its weight. Its chance is in proportion to that weight.
+        """
         # Summed by hand: the built-in `sum` rounds differently from Python 3.12 on.
         total = 0.0
         for weight in weights.values():
@@ -44,6 +61,12 @@ class Draws:
         return struct.unpack(f">{count}Q", shake_128(self._key(purpose)).digest(8 * count))
 
     def permutation(self, purpose: str, size: int) -> list[int]:
+        """Draw an order of the numbers in `range(size)`.
+
+        Args:
+            purpose: A name for this choice. Within a sentence, the same purpose gives the same draw.
+            size: How many numbers to permute.
+        """
         return sorted(range(size), key=self.integers(purpose, size).__getitem__)
 
     def _key(self, purpose: str) -> bytes:

@@ -6,7 +6,10 @@ from importlib.util import find_spec
 
 
 class SynthlangError(Exception):
-    """Bad input or a bad setting. The message says where, what, and the way out."""
+    """This is the base of every error that bad input or a bad setting causes.
+
+    Its message says where the fault is, what it is, and how to get past it.
+    """
 
 
 class SettingError(SynthlangError, ValueError):
@@ -28,7 +31,13 @@ class FieldError(SettingError):
 
 
 class InputError(SynthlangError, ValueError):
-    """A fault at a place in a file."""
+    """This `SynthlangError` reports a fault at a place in a file. It is also a `ValueError`.
+
+    Attributes:
+        file: The name of the file.
+        line: The number of the line, from 1, or `None` if the fault has no one line.
+        cause: What is wrong.
+    """
 
     def __init__(self, file: str, line: int | None, cause: str, advice: str = "") -> None:
         super().__init__(file, line, cause, advice)
@@ -40,7 +49,7 @@ class InputError(SynthlangError, ValueError):
 
 
 class SynthlangWarning(UserWarning):
-    """The run went through, but its result may not be what was meant."""
+    """This warning says that a run went through, but that its result may not be what was meant."""
 
 
 def suggestion(word: str, valid: Iterable[str]) -> str:

@@ -19,7 +19,11 @@ _known: dict[str, tuple[str, str, bytes | None]] = {}
 
 
 def load_plugin(name: str | os.PathLike[str]) -> None:
-    """Run a `.py` file or import a module, for the rules and back ends that it registers."""
+    """Run a `.py` file or import a module, so that the rules and back ends in it are registered.
+
+    Args:
+        name: The path of the file, or the name of the module.
+    """
     name = os.fspath(name)
     file = Path(name if name.endswith(".py") else f"{name}.py")
     if file.is_file():

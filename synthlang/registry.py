@@ -1,4 +1,22 @@
-"""The lists of rules and back ends. Ours are imported on first use, and plugins add to them."""
+"""These are the lists of back ends, from which the commands take their choices.
+
+Each is a `Registry`, and a plugin adds to it with a decorator such as `@registry.formats.register("shout")`.
+The built-in entries are imported on first use.
+
+Attributes:
+    formats: The output formats, which `--to` or the output's extension chooses. Each is a function from a
+        `Realization` to its text, without the last newline.
+    parsers: The parsers, which `--parser` chooses. Each is a class that is made from one object with the
+        settings `lang`, `model`, `model_dir`, `device`, `pretokenized`, `max_words` and `split_sentences`.
+        Its `parse(texts)` gives each text's list of sentences, in any form that `transform` takes. Its
+        `fingerprint()` gives a dict of whatever else decides a parse, and an optional `memory()` gives the
+        megabytes that a worker needs.
+    exporters: The toolkits, which `export --to` chooses. Each is a function of `corpora` and the output
+        folder, and yields each file to write as a relative path and its lines. `corpora[name][split][side]`
+        is a file, and `corpora[name].signature` is the language's signature if it is known.
+    experiments: The kinds of experiment, which `kind` in an experiment's file chooses. Each is a class that
+        is made from a `Setup` and has the members of `Runner`.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -18,7 +36,7 @@ T = TypeVar("T")
 
 
 class Registry(Generic[T]):
-    """`built_in` gives each of our modules in `package` with the names that it registers."""
+    """A registry is a list of classes or functions by name, such as `registry.formats`."""
 
     def __init__(self, kind: str, package: str, **built_in: str) -> None:
         self._kind = kind
@@ -26,7 +44,11 @@ class Registry(Generic[T]):
         self._found: dict[str, T] = {}
 
     def register(self, name: str) -> Callable[[T], T]:
-        """A decorator that makes a class or function available under `name`."""
+        """Give a decorator that adds a class or function to this list.
+
+        Args:
+            name: The name by which a command or a file chooses it. The name of a built-in entry is refused.
+        """
 
         def add(item: T) -> T:
             if not is_ours(item):

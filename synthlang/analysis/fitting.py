@@ -20,7 +20,14 @@ _Wins = Counter[tuple[str, str]]
 
 
 def fit(sentences: Iterable[Any]) -> str:
-    """The text of a language file that orders any corpus as these sentences are ordered."""
+    """Learn the word order of a treebank, as a language that gives any other corpus that order.
+
+    Args:
+        sentences: The treebank's sentences, in any form that `transform` takes.
+
+    Returns:
+        The text of a language file with one `fitted` rule.
+    """
     sides: dict[str, Counter[bool]] = defaultdict(Counter)
     general: dict[str, str] = {}
     wins: dict[tuple[str, str], _Wins] = defaultdict(Counter)

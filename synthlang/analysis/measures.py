@@ -33,7 +33,17 @@ class Statistics(TypedDict):
 
 
 def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
-    """Takes whatever `transform` takes. A measure with nothing to measure is None."""
+    """Measure the word order of a corpus. Punctuation and sentences with no tree are left out.
+
+    Args:
+        sentences: Whatever `transform` takes.
+        lang: The code of the source's language, which the measure of role ambiguity needs.
+
+    Returns:
+        A dict with the counts `sentences`, `tokens`, `types` and `transitive_clauses`, and the measures
+        `orders`, `order_entropy`, `role_ambiguity`, `role_ambiguity_by_cue`, `dependency_length`,
+        `direction_entropy` and `head_direction`. A measure with nothing to measure is `None`.
+    """
     orders: Counter[str] = Counter()
     sides: dict[str, Counter[bool]] = defaultdict(Counter)
     lengths = {"actual": 0.0, "random": 0.0, "least": 0.0}
@@ -75,7 +85,16 @@ def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
 
 
 def order_distance(first: Mapping[str, Any], second: Mapping[str, Any]) -> float | None:
-    """Between two results of `statistics`: the mean gap in head direction over triples frequent in both."""
+    """Measure how far apart two corpora are in word order, from 0 to 1.
+
+    For each triple of part of speech, head's part of speech and relation, a corpus has a share of words that
+    precede their head. The distance is the mean gap in that share, over the triples that are frequent in both
+    corpora. It is `None` if there are no such triples.
+
+    Args:
+        first: The result of `statistics` for one corpus.
+        second: The result of `statistics` for the other.
+    """
     ours, theirs = frequent_triples(first), frequent_triples(second)
     gaps = [abs(share - theirs[triple]) for triple, share in ours.items() if triple in theirs]
     return math.fsum(gaps) / len(gaps) if gaps else None

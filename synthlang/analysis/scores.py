@@ -37,10 +37,24 @@ def score(
     samples: int = SAMPLES,
     seed: int = 0,
 ) -> Scores:
-    """`bleu`, `chrf`, `ribes` and `exact`, with `signatures`, and with a `challenge` set `roles`.
+    """Score translations by BLEU, chrF, RIBES and the share of exact sentences, each from 0 to 100.
 
-    `compare` is another system's lines, which gives `comparison`. Or it maps names to the lines of
-    several, which gives `comparisons` by those names.
+    Args:
+        hypotheses: The system's translations, one for each sentence.
+        references: The right translations, in the same order.
+        lowercase: Whether to ignore letter case.
+        tokenize: Whether to split punctuation from words first.
+        tokenizer: The name of one of sacreBLEU's tokenizers, such as `13a`, `intl`, `none` or `zh`.
+        challenge: The `challenge.jsonl` of the challenge set that was translated. With it, the result also
+            says how often subject and object came out right.
+        compare: Another system's lines, or a dict of several systems' lines by name. Each is tested against
+            `hypotheses` by paired bootstrap.
+        samples: The number of bootstrap samples.
+        seed: The number that decides the bootstrap samples.
+
+    Returns:
+        A dict with `bleu`, `chrf`, `ribes`, `exact` and their `signatures`. `challenge` adds `roles`.
+        `compare` adds `comparison` for one system, or `comparisons` for a dict of them.
     """
     named = compare if isinstance(compare, Mapping) else {} if compare is None else {"": compare}
     hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))

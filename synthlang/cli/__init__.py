@@ -5,20 +5,34 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from itertools import chain
 from typing import Any
 
 import click
 
+from synthlang.cli.help_pages import Group
 from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
 
-_COMMANDS = """transform parse build verify export generate toy challenge score nmt lm reorder experiment
-    languages fit stats check show pairs"""
+_SECTIONS = {
+    "Rewrite a corpus": ("transform", "parse", "show", "languages", "fit"),
+    "Build matched corpora": ("build", "verify", "export"),
+    "Check and probe a language": ("check", "stats", "pairs"),
+    "Generate from a grammar": ("generate", "challenge", "toy"),
+    "Train and score models": ("nmt", "lm", "reorder", "score", "experiment"),
+}
+_EPILOG = """\b
+Example: synthlang transform corpus.conllu --order SOV --case overt
+For a command's options, run: synthlang COMMAND --help"""
 
 
-class _Group(click.Group):
+class _Group(Group):
+    def sections(self) -> Mapping[str, Sequence[str]]:
+        return _SECTIONS
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -30,13 +44,17 @@ class _Group(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Group,
+    epilog=_EPILOG,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="synthlang")
 def cli() -> None:
     """Make synthetic languages for controlled NLP experiments."""
 
 
-for _name in _COMMANDS.split():
+for _name in chain.from_iterable(_SECTIONS.values()):
     cli.add_command(import_module(f"synthlang.cli.{_name}").command)
 
 

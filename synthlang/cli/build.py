@@ -4,16 +4,23 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 from synthlang.cli.progress import stages
 
 
 @click.command("build", epilog="Example: synthlang build examples/sample.toml -o family")
-@click.argument("family", metavar="FAMILY.toml")
+@argument("family", "FAMILY.toml", "The family file, which names the data, languages, seeds and sizes.")
 @options.directory
-@click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
-@click.option("--device", help="Where the parser runs, in place of the file's.")
 @click.option(
-    "--language", "languages", multiple=True, metavar="NAME|FILE", help="Add a language to the file's."
+    "--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the one that the file names."
+)
+@click.option("--device", help="Where the parser runs, in place of what the file says.")
+@click.option(
+    "--language",
+    "languages",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="Add a language to those in the file. Repeat it for several.",
 )
 @options.workers
 @options.plugin
@@ -21,9 +28,10 @@ from synthlang.cli.progress import stages
 def command(
     family: str, output: str, model_dir: str | None, device: str | None, quiet: bool, **given: Any
 ) -> None:
-    """Build a matched family of corpora from one parse.
+    """Build one corpus in several languages, line for line.
 
-    Each corpus is a folder DIR/LANGUAGE/seedS/TARGET/SIZE. A second run redoes only what changed.
+    The corpora are called a family, and come from one parse. Each is a folder DIR/LANGUAGE/seedS/TARGET/SIZE.
+    A second run redoes only what changed.
     """
     from collections import Counter
 

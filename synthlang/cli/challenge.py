@@ -14,14 +14,15 @@ from synthlang.cli import options
     "--grammar",
     default="challenge",
     metavar="FILE",
-    help="A grammar of your own, or constructions for the second bundled set.",
+    help="A grammar file of your own, or a bundled grammar: challenge or constructions.  [default: "
+    "challenge]",
 )
 @click.option(
     "--coverage",
     "corpora",
     multiple=True,
     metavar="CORPUS",
-    help="Print how often each source word occurs there. Give it again for the target side.",
+    help="Print how often each source word occurs in this corpus. Give it again for the target side.",
 )
 @options.quiet
 def command(
@@ -29,7 +30,8 @@ def command(
 ) -> None:
     """Write a challenge set of reversible sentences.
 
-    With no language option the source side is plain English.
+    In its sentences, only the grammar tells subject from object. With no language option, the source side
+    is plain English.
     """
     from synthlang.files.reading import count_lines
     from synthlang.grammar.challenge_sets import challenge, coverage

@@ -5,6 +5,7 @@ import click
 from click.core import ParameterSource
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt --controlled"
 _PARSER_KEYS = {"parser": "name"} | {
@@ -13,14 +14,28 @@ _PARSER_KEYS = {"parser": "name"} | {
 
 
 @click.command("check", epilog=f"Example: {_EXAMPLE}")
-@click.argument("paths", metavar="[INPUT...|FAMILY.toml]", nargs=-1)
+@argument(
+    "paths",
+    "[INPUT...|FAMILY.toml]",
+    "The corpus, or a family file that names a corpus and its languages. Without it, standard input is read.",
+    nargs=-1,
+)
 @options.plugin
 @click.option(
-    "--language", "names", multiple=True, metavar="NAME|FILE", help="Repeat it. The first is the control."
+    "--language",
+    "names",
+    multiple=True,
+    metavar="NAME|FILE",
+    help="A language to compare. Repeat it for each, with the control first.",
 )
 @click.option("--controlled/--no-controlled", default=None, help="Close the side channels in every language.")
-@click.option("--keep-together", multiple=True, metavar="KEY", help="A MISC key whose BIO spans move whole.")
-@click.option("--seed", type=int, help="Decides every random choice.  [default: 0]")
+@click.option(
+    "--keep-together",
+    multiple=True,
+    metavar="KEY",
+    help="Move the BIO spans under this MISC key as one word. Repeat it for several.",
+)
+@click.option("--seed", type=int, help="The seed of every random choice.  [default: 0]")
 @click.option("--tokenizer", metavar="NAME|DIR", help="Also count this Hugging Face tokenizer's pieces.")
 @options.as_json
 @click.option("--fail", is_flag=True, help="Exit with status 1 if there is a confound.")
@@ -30,7 +45,10 @@ _PARSER_KEYS = {"parser": "name"} | {
 def command(
     paths: list[str], names: list[str], tokenizer: str | None, as_json: bool, fail: bool, **given: Any
 ) -> None:
-    """Report what else differs between languages."""
+    """Report the confounds in a comparison of languages.
+
+    A confound is whatever differs between the languages besides the feature that you chose.
+    """
     from synthlang.analysis.appendix import appendix
     from synthlang.corpus.checking import check, is_family, named_languages, opened_family
 

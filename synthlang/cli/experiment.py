@@ -5,27 +5,43 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 from synthlang.cli.progress import stages, training_progress
 from synthlang.errors import require_extra
 
 
 @click.command("experiment", epilog="Example: synthlang experiment toy --only seed=1 -o toy-results")
-@click.argument("name", metavar="FILE.toml")
+@argument(
+    "name",
+    "FILE.toml",
+    "An experiment file, or a bundled name: toy, multi30k, europarl, europarl-10k, transfer, "
+    "transfer-mbert, transfer-paper, parsing-variants or stories.",
+)
 @options.directory
-@click.option("--data", metavar="DIR", help="Where the file's data paths start.  [default: beside the file]")
 @click.option(
-    "--only", multiple=True, metavar="KEY=A,B", help="Run only these: model, language, target, size or seed."
+    "--data",
+    metavar="DIR",
+    help="The folder in which the file's data paths start.  [default: the file's folder, or the "
+    "working directory for a bundled name]",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="KEY=A,B",
+    help="Do only the runs with these values of model, language, target, size or seed. Repeat it for "
+    "several keys.",
 )
 @options.shard
-@click.option("--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the file's.")
+@click.option(
+    "--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the one that the file names."
+)
 @options.training
 @options.plugin
 @options.quiet
 def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) -> None:
-    """Build, train and score a grid of runs. Finished runs are skipped.
+    """Build, train and score a grid of runs.
 
-    Takes a file, or a bundled name: toy, multi30k, europarl, europarl-10k, transfer, transfer-mbert,
-    transfer-paper, parsing-variants or stories.
+    Finished runs are skipped, so the same command resumes an experiment.
     """
     require_extra("train", *options.TRAINING_MODULES, "matplotlib")
     from synthlang.experiments.running import experiment

@@ -2,6 +2,7 @@ import click
 
 from synthlang import registry
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 _FOR_PAIRS = "lm-eval"
 
@@ -14,16 +15,20 @@ class _Toolkits(options.Registered):
         return [*super().choices, _FOR_PAIRS]
 
 
-@click.command("export")
-@click.argument("path", metavar="DIR|PAIRS.jsonl")
-@click.option("--to", type=_Toolkits(registry.exporters), required=True)
+@click.command("export", epilog="Example: synthlang export family --to huggingface")
+@argument(
+    "path",
+    "DIR|PAIRS.jsonl",
+    "A built family, or one folder of {train,valid,test}.{src,tgt}. For lm-eval, it is a file of "
+    "minimal pairs.",
+)
+@click.option("--to", type=_Toolkits(registry.exporters), required=True, help="The toolkit to write for.")
 @click.option("-o", "--output", metavar="DIR", help="Where to write.  [default: DIR/export/TOOLKIT]")
 @options.plugin
 def command(path: str, to: str, output: str | None) -> None:
-    """Write corpora or pairs for another toolkit, with a ready config.
+    """Write corpora or pairs in the form that another toolkit expects.
 
-    DIR is a built family, or one folder of {train,valid,test}.{src,tgt}. The fairseq layout is untested.
-    For lm-eval, name a file of minimal pairs, and a folder with -o.
+    A ready config comes with them. The fairseq layout is untested. For lm-eval, name a folder with -o.
     """
     if to != _FOR_PAIRS:
         from synthlang.corpus.exporters import export

@@ -1,10 +1,11 @@
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 
 @click.command("fit", epilog="Example: synthlang fit ja_gsd-ud-train.conllu -o japanese.toml")
-@click.argument("treebank")
+@argument("treebank", "TREEBANK", "The CoNLL-U file whose word order is learnt.")
 @options.output
 @options.on_error
 def command(treebank: str, output: str, on_error: str) -> None:

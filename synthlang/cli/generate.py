@@ -3,20 +3,33 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 
 @click.command("generate", epilog="Example: synthlang generate recursive -n 1000 --split 80/10/10 -o corpus")
-@click.argument("grammar")
-@click.option("-n", type=click.IntRange(min=0), help="Sample this many sentences, by weight.")
+@argument(
+    "grammar", "GRAMMAR", "A grammar file, or a bundled grammar: challenge, constructions, recursive or toy."
+)
+@click.option(
+    "-n", type=click.IntRange(min=0), help="Sample this many sentences, by the weights of the rules."
+)
 @click.option("--all", "everything", is_flag=True, help="List the whole language.")
 @click.option("--count", is_flag=True, help="Only print the number of derivations.")
 @click.option("--unique", is_flag=True, help="With -n, sample uniformly and without repeats.")
-@click.option("--depth", type=int, help="The most rules between the root and a word.")
-@click.option("--seed", default=0, show_default=True, help="Decides the sample and the split.")
-@click.option("--split", metavar="80/10/10", help="Shares of the training, validation and test sets.")
-@click.option("--switch", "switches", multiple=True, metavar="NAME", help="Reverse the rules with this tag.")
+@click.option("--depth", type=int, help="Allow at most this many rules between the root and a word.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the sample and the split.")
+@click.option(
+    "--split", metavar="80/10/10", help="The shares of the training, validation and test sets. It needs -o."
+)
+@click.option(
+    "--switch",
+    "switches",
+    multiple=True,
+    metavar="NAME",
+    help="Reverse the rules with this tag. Repeat it for several.",
+)
 @click.option("--switch-side", metavar="SIDE", help="The side that is switched.  [default: the first]")
-@click.option("--vocabulary", metavar="FILE", help="A table to use in place of the grammar's own.")
+@click.option("--vocabulary", metavar="FILE", help="A table of words to use in place of the grammar's own.")
 @click.option("-o", "--output", metavar="DIR", help="Where to write.  [default: standard output]")
 @options.quiet
 def command(
@@ -24,7 +37,6 @@ def command(
 ) -> None:
     """Write sentences from a synchronous grammar.
 
-    GRAMMAR is a file, or one of the bundled grammars: challenge, constructions, recursive, toy.
     With neither -n nor --all, ten sentences are sampled.
     """
     from synthlang.grammar.corpora import generate

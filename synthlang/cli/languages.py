@@ -3,7 +3,7 @@ import click
 from synthlang.files.bundled import LANGUAGES
 
 # With the default seed, the random languages happen to draw the source's own order.
-_SEED = 2
+EXAMPLE_SEED = 2
 
 
 @click.command("languages")
@@ -18,5 +18,5 @@ def command() -> None:
     for name in LANGUAGES.names():
         click.echo(f"{click.style(name, bold=True)}: {open_language(name).get('description', str)}")
         # An example over subwords would have to download their tokenizer.
-        language = Language.load(name, seed=_SEED)
+        language = Language.load(name, seed=EXAMPLE_SEED)
         click.echo(f"    {'(use --to ids)' if language.subwords else coloured(language.apply(sentence, 0))}")

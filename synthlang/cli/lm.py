@@ -5,36 +5,41 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import Group, argument
 from synthlang.cli.progress import progress_bar, training_progress
 from synthlang.errors import require_extra
 
 _MODULES = (*options.TRAINING_MODULES, "transformers", "tokenizers")
 
 
-@click.group("lm")
+@click.group("lm", cls=Group)
 def command() -> None:
     """Train and score language models."""
 
 
 @command.command(epilog="Example: synthlang lm train family/sov/seed0/mono/all -o model")
-@click.argument("data", metavar="DATA_DIR")
+@argument(
+    "data", "DATA_DIR", "A folder with train.src and valid.src. If it has .ids files, those are used instead."
+)
 @options.directory
 @click.option(
     "--preset",
     default="cpu-small",
     show_default=True,
-    help="kallini, kallini-no-positions, cpu-small or tiny.",
+    help="The settings to start from: kallini, kallini-no-positions, cpu-small or tiny.",
 )
 @click.option(
     "--tokenizer",
     metavar="own|family|NAME|DIR",
-    help="For text: learn one from this corpus or from its whole family, or take this one.",
+    help="The tokenizer for text. With own it is learnt from this corpus, and with family from every "
+    "language of its family. Or name a Hugging Face tokenizer or a folder.  [default: the "
+    "preset's]",
 )
 @options.training
 @options.one_run
 @options.quiet
 def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
-    """Train GPT-2 from scratch on DATA_DIR/{train,valid}.src, or on .ids if there are any.
+    """Train a GPT-2 language model from scratch.
 
     If the run is interrupted, the same command resumes it exactly.
     """
@@ -58,8 +63,13 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
 
 
 @command.command(epilog="Example: synthlang lm score distilbert/distilgpt2 pairs.jsonl")
-@click.argument("model", metavar="MODEL")
-@click.argument("path", metavar="[INPUT]", required=False)
+@argument("model", "MODEL", "The name of a Hugging Face model, or a model folder.")
+@argument(
+    "path",
+    "[INPUT]",
+    "The text, token ids or minimal pairs to score. Without it, standard input is read.",
+    required=False,
+)
 @click.option(
     "--from",
     "kind",
@@ -68,14 +78,16 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
 )
 @click.option("--source", metavar="FILE", help="The text or CoNLL-U whose words the bits are divided by.")
 @click.option("--end", is_flag=True, help="Also score the end token after each line.")
-@click.option("--context", type=click.IntRange(min=1), help="Tokens in a window.  [default: the model's]")
+@click.option(
+    "--context", type=click.IntRange(min=1), help="The number of tokens in a window.  [default: the model's]"
+)
 @click.option("--lines", is_flag=True, help="Give the bits of each line or pair.")
 @click.option("--words", is_flag=True, help="Give the surprisal of each word.")
 @options.as_json
 @options.device
 @options.quiet
 def score(model: str, path: str | None, as_json: bool, quiet: bool, **given: Any) -> None:
-    """Score text, ids or minimal pairs with a causal model, given by name or folder."""
+    """Score text, ids or minimal pairs with a causal language model."""
     path = options.input_or_stdin(path, "a file of text, ids or pairs", "synthlang lm score model test.src")
     require_extra("train", *_MODULES)
     from synthlang.lm.scoring import score as score_file

@@ -3,30 +3,31 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import Group, argument
 from synthlang.cli.progress import progress_bar, training_progress
 from synthlang.errors import require_extra
 
 
-@click.group("nmt")
+@click.group("nmt", cls=Group)
 def command() -> None:
     """Train and run translation models."""
 
 
 @command.command(epilog="Example: synthlang nmt train toy-vso --preset toy-lstm -o model")
-@click.argument("data", metavar="DATA_DIR")
+@argument("data", "DATA_DIR", "A folder with train.src, train.tgt, valid.src and valid.tgt.")
 @options.directory
 @click.option(
     "--preset",
     default="cpu-small",
     show_default=True,
-    help="toy-lstm, toy-transformer-small, toy-transformer-large, europarl-lstm, europarl-transformer, "
-    "cpu-small, cpu-10k or tiny.",
+    help="The settings to start from: toy-lstm, toy-transformer-small, toy-transformer-large, "
+    "europarl-lstm, europarl-transformer, cpu-small, cpu-10k or tiny.",
 )
 @options.training
 @options.one_run
 @options.quiet
 def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
-    """Train on DATA_DIR/{train,valid}.{src,tgt}.
+    """Train a translation model on parallel text.
 
     If the run is interrupted, the same command resumes it exactly.
     """
@@ -46,18 +47,29 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
         )
 
 
-@command.command()
-@click.argument("folder", metavar="MODEL_DIR")
-@click.argument("path", metavar="[INPUT]", required=False)
+@command.command(epilog="Example: synthlang nmt translate model test.src -o test.hyp")
+@argument("folder", "MODEL_DIR", "The folder that nmt train wrote.")
+@argument(
+    "path",
+    "[INPUT]",
+    "The text, with one sentence a line. Without it, standard input is read.",
+    required=False,
+)
 @options.output
-@click.option("--beam", type=click.IntRange(min=1), default=5, show_default=True, help="1 is greedy search.")
+@click.option(
+    "--beam",
+    type=click.IntRange(min=1),
+    default=5,
+    show_default=True,
+    help="The width of the beam. With 1, the search is greedy.",
+)
 @click.option(
     "--length-penalty", type=float, help="Scores are divided by length to this power.  [default: the model's]"
 )
 @options.device
 @options.quiet
 def translate(folder: str, path: str | None, output: str, device: str, quiet: bool, **search: Any) -> None:
-    """Translate one sentence a line."""
+    """Translate text with a trained model."""
     path = options.input_or_stdin(path, "a text file", "synthlang nmt translate model test.src")
     require_extra("train", "torch", "safetensors", "sentencepiece")
     from synthlang.files.reading import TextFile, read_lines

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from synthlang import registry
+from synthlang.cli.help_pages import argument
 from synthlang.plugins import load_plugin
 
 if TYPE_CHECKING:
@@ -54,9 +55,9 @@ plugin = click.option(
     is_eager=True,
     expose_value=False,
     callback=lambda context, option, names: list(map(load_plugin, names)),
-    help="Load rules or back ends of your own.",
+    help="Load rules or back ends of your own. Repeat it for several.",
 )
-quiet = click.option("-q", "--quiet", is_flag=True, help="No progress bar and no summary.")
+quiet = click.option("-q", "--quiet", is_flag=True, help="Show no progress bar and no summary.")
 directory = click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write to.")
 output = click.option(
     "-o", "--output", default="-", metavar="FILE", help="Where to write.  [default: standard output]"
@@ -69,27 +70,49 @@ input_kind = group(
         help="The input format.  [default: by name and content]",
     ),
     click.option(
-        "--field", metavar="NAME|N", help="In records, the field or the column from 1.  [default: text]"
+        "--field",
+        metavar="NAME|N",
+        help="In a file of records, the field that holds the text, or its column from 1.  [default: text]",
     ),
 )
-inputs = click.argument("paths", metavar="[INPUT]...", nargs=-1)
+inputs = argument(
+    "paths",
+    "[INPUT]...",
+    "The files, or a folder. They may be compressed. Without any, standard input is read.",
+    nargs=-1,
+)
 shard = click.option("--shard", metavar="I/N", help="Do only part I of N, with I from 1.")
 workers = group(
     click.option(
-        "--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores on large inputs]"
+        "--workers",
+        type=click.IntRange(min=1),
+        help="The number of processes.  [default: all cores on large inputs]",
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
-    click.option("--chunk-size", type=click.IntRange(min=1), help="Sentences sent to a worker at a time."),
+    click.option(
+        "--chunk-size", type=click.IntRange(min=1), help="How many sentences go to a worker at a time."
+    ),
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-device = click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda, cuda:1, mps...")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+device = click.option(
+    "--device",
+    default="auto",
+    show_default=True,
+    help="Where the model runs, such as cpu, cuda, cuda:1 or mps.",
+)
 training = group(
     click.option("--max-steps", type=click.IntRange(min=1), help="Stop after this many updates."),
-    click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override any setting."),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Replace a training setting. Repeat it for several.",
+    ),
     device,
 )
 one_run = group(
-    click.option("--seed", type=int, help="Decides weights, batches and dropout.  [default: 1]"),
+    click.option("--seed", type=int, help="The seed of the weights, batches and dropout.  [default: 1]"),
     click.option("--restart", is_flag=True, help="Replace the run in the folder instead of resuming it."),
 )
 TRAINING_MODULES = ("torch", "accelerate", "safetensors", "sentencepiece")
@@ -98,21 +121,33 @@ on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),
     default="stop",
-    help="Stop at a broken sentence (default), or copy it unchanged and count it.",
+    help="Stop at a broken sentence, or keep it unchanged and go on.  [default: stop]",
 )
 language_settings = group(
     click.option(
         "--order",
         metavar="ORDER",
-        help="original (default), SVO, SOV, VSO, VOS, OSV, OVS, random, shuffle, or weights such as VSO=0.6.",
+        help="The word order: original, SVO, SOV, VSO, VOS, OSV, OVS, random (one of those six for each "
+        "sentence), shuffle (of all words), or weights such as VSO=0.6.  [default: original]",
     ),
-    click.option("--per-clause", is_flag=True, default=None, help="Draw an order for each clause."),
+    click.option(
+        "--per-clause",
+        is_flag=True,
+        default=None,
+        help="Draw an order for each clause, instead of one for the whole sentence.",
+    ),
     click.option(
         "--case",
         type=choice("none", "overt", "implicit", "declension", "syncretic"),
-        help="The case system.  [default: none]",
+        help="The suffixes that subjects and objects get: overt spells out role and number, implicit fuses "
+        "them, declension has three classes of fused suffixes, and syncretic shows only number.  "
+        "[default: none]",
     ),
-    click.option("--lexicon", metavar="FILE", help="Declension classes: lemma and class on each row."),
+    click.option(
+        "--lexicon",
+        metavar="FILE",
+        help="A table of declension classes, with a lemma and its class on each row.",
+    ),
     click.option(
         "--verb-marking",
         type=choice("all", "subject", "none"),
@@ -121,59 +156,88 @@ language_settings = group(
     click.option(
         "--agreement",
         type=choice("remove", "keep", "lemma"),
-        help="What becomes of verb forms.  [default: remove for English, else keep]",
+        help="Remove person and number from verbs, keep them, or make each verb its lemma.  [default: "
+        "remove for English, else keep]",
     ),
     click.option(
-        "--casing", type=choice("lower", "keep", "true", "sentence"), help="Letter case.  [default: lower]"
+        "--casing",
+        type=choice("lower", "keep", "true", "sentence"),
+        help="Lower all capitals, keep them, lower only those that a word owes to its position (true), or "
+        "move those to the word that now has that position (sentence).  [default: lower]",
     ),
     click.option(
         "--spacing",
         type=choice("words", "natural"),
-        help="How words are joined.  [default: words]",
+        help="Put one space between all words, or space the text as people write it.  [default: words]",
     ),
     click.option(
         "--controlled/--no-controlled",
         default=None,
-        help="Close the side channels that show the source's order or case.",
+        help="Close the side channels that show the source's order or case, such as the forms of pronouns.",
     ),
     click.option(
         "--keep-together",
         multiple=True,
         metavar="KEY",
         callback=lambda context, option, keys: keys or None,
-        help="A MISC key whose BIO spans move whole, such as NER.",
+        help="Move the BIO spans under this MISC key, such as NER, as one word. Repeat it for several.",
     ),
-    click.option("--tokenizer", metavar="NAME|DIR", help="Shuffles, reversals and hops act on its pieces."),
-    click.option("--seed", type=int, help="Decides every random choice.  [default: 0]"),
+    click.option(
+        "--tokenizer",
+        metavar="NAME|DIR",
+        help="A Hugging Face tokenizer. Shuffles, reversals and hops then act on its pieces.",
+    ),
+    click.option("--seed", type=int, help="The seed of every random choice.  [default: 0]"),
 )
 language = group(
     plugin,
-    click.option("--language", metavar="NAME|FILE", help="A bundled language or a language file."),
+    click.option(
+        "--language",
+        metavar="NAME|FILE",
+        help="A bundled language or a language file. The other options replace its settings.",
+    ),
     language_settings,
 )
-lang = click.option("--lang", help="The language of the input.  [default: en]")
+lang = click.option("--lang", help="The code of the input's language.  [default: en]")
 parser = group(
     lang,
-    click.option("--parser", type=Registered(registry.parsers), default="stanza", show_default=True),
+    click.option(
+        "--parser",
+        type=Registered(registry.parsers),
+        default="stanza",
+        show_default=True,
+        help="The parser for raw text. With none, the text is only split at white space.",
+    ),
     click.option(
         "--model", metavar="NAME", help="A spaCy pipeline, or a Stanza package such as default_fast."
     ),
-    click.option("--model-dir", metavar="DIR", help="A folder of Stanza models; nothing is downloaded."),
     click.option(
-        "--device", default="auto", show_default=True, help="Where the parser runs: cpu, cuda, mps..."
+        "--model-dir", metavar="DIR", help="A folder of Stanza models. With it, nothing is downloaded."
     ),
-    click.option("--split-sentences", is_flag=True, help="A line or field may hold several sentences."),
     click.option(
-        "--markup", multiple=True, metavar="NAME|FILE", help="europarl, wikitext, childes, moses or bpe."
+        "--device", default="auto", show_default=True, help="Where the parser runs, such as cpu, cuda or mps."
     ),
-    click.option("--protect", multiple=True, metavar="REGEX", help="What matches stays whole and unchanged."),
-    click.option("--pretokenized", is_flag=True, help="Raw text is already split into words by spaces."),
+    click.option("--split-sentences", is_flag=True, help="Let a line or field hold several sentences."),
+    click.option(
+        "--markup",
+        multiple=True,
+        metavar="NAME|FILE",
+        help="Keep this markup out of the parser's sight: europarl, wikitext, childes, moses, bpe, or a "
+        "markup file. Repeat it for several.",
+    ),
+    click.option(
+        "--protect",
+        multiple=True,
+        metavar="REGEX",
+        help="Keep the text that matches whole and unchanged. Repeat it for several.",
+    ),
+    click.option("--pretokenized", is_flag=True, help="Take raw text as already split into words by spaces."),
     click.option(
         "--max-words",
         type=click.IntRange(min=1),
         default=300,
         show_default=True,
-        help="Longer raw sentences pass through unparsed.",
+        help="A raw sentence with more words than this passes through unparsed.",
     ),
 )
 _LANGUAGE_KEYS = """order per_clause case lexicon verb_marking agreement casing spacing seed lang controlled

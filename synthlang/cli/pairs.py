@@ -6,13 +6,19 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
 _VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
 
 
 @click.command("pairs", epilog=f"Example: {_EXAMPLE}")
-@click.argument("path", metavar="[INPUT]", required=False)
+@argument(
+    "path",
+    "[INPUT]",
+    "The corpus, or with --carry a file of pairs. Without it, standard input is read.",
+    required=False,
+)
 @options.output
 @options.plugin
 @click.option(
@@ -20,12 +26,21 @@ _VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
     "names",
     multiple=True,
     metavar="NAME|FILE",
-    help="Repeat it for the same pairs in each, in -o DIR.",
+    help="A bundled language or a language file. Repeat it, and give a folder to -o, to get the same "
+    "pairs in each language.",
 )
 @options.language_settings
-@click.option("--carry", is_flag=True, help="INPUT is a benchmark's pairs, to be taken into the language.")
 @click.option(
-    "--violation", "violations", multiple=True, type=options.choice(*_VIOLATIONS), help="[default: all]"
+    "--carry",
+    is_flag=True,
+    help="Read the pairs of a benchmark such as BLiMP, and put them into the language.",
+)
+@click.option(
+    "--violation",
+    "violations",
+    multiple=True,
+    type=options.choice(*_VIOLATIONS),
+    help="What the twin gets wrong. Repeat it for several.  [default: all]",
 )
 @options.input_kind
 @options.on_error
@@ -43,8 +58,9 @@ def command(
 ) -> None:
     """Write minimal pairs in a language, as JSON Lines.
 
-    A twin is never something that the language could say for that meaning, so a shuffled language
-    gives no order pairs, and one without case no case pairs.
+    Each pair is a sentence and a twin that breaks one rule. A twin is never something that the language
+    could say for that meaning. So a shuffled language gives no order pairs, and a language without case
+    gives no case pairs.
     """
     from synthlang.corpus.benchmarks import carried
     from synthlang.corpus.tally import reasons

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import Group, argument
 from synthlang.cli.progress import progress_bar, training_progress
 from synthlang.errors import require_extra
 
@@ -13,7 +14,7 @@ _embeddings = options.group(
         "--embeddings",
         multiple=True,
         metavar="NAME|FILE.vec",
-        help="mbert-static, mbert, or aligned .vec files; repeat it for several.  "
+        help="The word vectors: mbert-static, mbert, or an aligned .vec file. Repeat it for several files.  "
         "[default: the model's or teacher's own, else mbert-static]",
     ),
     click.option(
@@ -25,7 +26,11 @@ _embeddings = options.group(
 _training = options.group(
     options.directory,
     click.option(
-        "--preset", type=options.choice("paper", "cpu-small", "tiny"), default="cpu-small", show_default=True
+        "--preset",
+        type=options.choice("paper", "cpu-small", "tiny"),
+        default="cpu-small",
+        show_default=True,
+        help="The settings to start from.",
     ),
     _embeddings,
     options.training,
@@ -39,15 +44,15 @@ class _ListsLanguages(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         spread: list[str] = []
-        for argument in args:
-            continues = spread[-2:-1] == ["--augment"] and not argument.startswith("-")
-            spread += ["--augment", argument] if continues else [argument]
+        for word in args:
+            continues = spread[-2:-1] == ["--augment"] and not word.startswith("-")
+            spread += ["--augment", word] if continues else [word]
         return super().parse_args(ctx, spread)
 
 
-@click.group("reorder")
+@click.group("reorder", cls=Group)
 def command() -> None:
-    """Train and run parsers and taggers that transfer across word orders."""
+    """Train and run parsers and taggers that transfer across orders."""
 
 
 def _package() -> Any:
@@ -73,14 +78,23 @@ def _train(trainer: Callable[..., dict[str, Any]], given: dict[str, Any], **chos
 
 
 @command.command(epilog="Example: synthlang reorder teacher train.conllu --dev dev.conllu -o teacher")
-@click.argument("files", metavar="TRAIN...", nargs=-1, required=True)
-@click.option("--dev", metavar="FILE", help="Validation sentences.  [default: every 20th of TRAIN]")
+@argument(
+    "files",
+    "TRAIN...",
+    "The files to learn from, as CoNLL-U or as text that is split into words.",
+    nargs=-1,
+    required=True,
+)
+@click.option("--dev", metavar="FILE", help="The sentences to validate on.  [default: every 20th of TRAIN]")
 @click.option(
-    "--objective", type=options.choice("directed", "undirected", "assignment"), help="[default: directed]"
+    "--objective",
+    type=options.choice("directed", "undirected", "assignment"),
+    help="What the teacher predicts: each word's next and previous word (directed), whether two words "
+    "are adjacent (undirected), or each word's place (assignment).  [default: directed]",
 )
 @_training
 def teacher(objective: str | None, **given: Any) -> None:
-    """Learn word order from CoNLL-U, or from text that is split into words."""
+    """Train a teacher, which learns the source language's word order."""
     _train(_package().train_teacher, given, objective=objective)
 
 
@@ -88,25 +102,54 @@ def teacher(objective: str | None, **given: Any) -> None:
     cls=_ListsLanguages,
     epilog="Example: synthlang reorder train --model rel --train train.conllu --dev dev.conllu -o parser",
 )
-@click.option("--task", type=options.choice("dep", "upos", "morph"), default="dep", show_default=True)
+@click.option(
+    "--task",
+    type=options.choice("dep", "upos", "morph"),
+    default="dep",
+    show_default=True,
+    help="What to predict: trees, parts of speech or morphological features.",
+)
 @click.option(
     "--model",
     type=options.choice("rnn", "abs", "rel", "nop", "reord", "nodst", "distilled", "mbert"),
     default="rel",
     show_default=True,
+    help="The encoder. The models rnn, abs, rel and mbert see word order, and the others see a bag of words.",
 )
-@click.option("--train", "treebank", metavar="FILE", required=True, help="The source treebank.")
-@click.option("--dev", metavar="FILE", required=True, help="The best weights on this are kept.")
-@click.option("--teacher", metavar="DIR", help="For reord and distilled.")
+@click.option("--train", "treebank", metavar="FILE", required=True, help="The CoNLL-U file to train on.")
 @click.option(
-    "--placement", type=options.choice("odd", "even", "bottom"), help="Of reordering blocks.  [default: odd]"
+    "--dev",
+    metavar="FILE",
+    required=True,
+    help="The CoNLL-U file to validate on. The weights that do best on it are kept.",
 )
-@click.option("--augment", multiple=True, metavar="LANGUAGE...", help="Also train on the treebank in these.")
+@click.option(
+    "--teacher", metavar="DIR", help="The teacher's folder, which the models reord and distilled need."
+)
+@click.option(
+    "--placement",
+    type=options.choice("odd", "even", "bottom"),
+    help="Which layers of nodst and distilled are reordering blocks.  [default: odd]",
+)
+@click.option(
+    "--augment",
+    multiple=True,
+    metavar="LANGUAGE...",
+    help="Also train on the treebank as it is in these bundled languages or language files.",
+)
 @options.plugin
-@click.option("--extra", multiple=True, metavar="FILE", help="Unlabelled sentences, for nodst.")
+@click.option(
+    "--extra",
+    multiple=True,
+    metavar="FILE",
+    help="Unlabelled sentences, from which nodst also learns word order. Repeat it for several.",
+)
 @_training
 def train(placement: str | None, **given: Any) -> None:
-    """Train a parser or tagger. If the run is interrupted, the same command resumes it exactly."""
+    """Train a parser or tagger.
+
+    If the run is interrupted, the same command resumes it exactly.
+    """
     _train(_package().train, given, placement=placement)
 
 
@@ -122,7 +165,13 @@ def _write(blocks: Iterable[str], path: str, output: str, quiet: bool) -> None:
 
 
 _applying = options.group(
-    click.argument("path", metavar="[INPUT]", required=False),
+    argument(
+        "path",
+        "[INPUT]",
+        "CoNLL-U, or text that is split into words. A parser needs CoNLL-U with UPOS tags. Without a "
+        "file, standard input is read.",
+        required=False,
+    ),
     options.output,
     _embeddings,
     options.device,
@@ -130,20 +179,22 @@ _applying = options.group(
 )
 
 
-@command.command()
-@click.argument("folder", metavar="MODEL_DIR")
+@command.command(epilog="Example: synthlang reorder predict parser test.conllu -o parsed.conllu")
+@argument("folder", "MODEL_DIR", "The folder that reorder train wrote.")
 @_applying
 def predict(folder: str, path: str | None, output: str, quiet: bool, **given: Any) -> None:
-    """Parse or tag a file, as CoNLL-U. A parser needs UPOS tags in it."""
+    """Parse or tag a file, and write it as CoNLL-U."""
     path = options.input_or_stdin(path, "a CoNLL-U file", "synthlang reorder predict parser test.conllu")
     _write(_package().predict(folder, path, **given), path, output, quiet)
 
 
-@command.command()
-@click.argument("folder", metavar="TEACHER_DIR")
+@command.command(epilog="Example: synthlang reorder restore teacher shuffled.txt")
+@argument("folder", "TEACHER_DIR", "The folder that reorder teacher wrote.")
 @_applying
 @click.option(
-    "--to", type=options.choice("text", "conllu"), help="[default: by the output's extension, else text]"
+    "--to",
+    type=options.choice("text", "conllu"),
+    help="The output format.  [default: by the output's extension, else text]",
 )
 def restore(folder: str, path: str | None, output: str, to: str | None, quiet: bool, **given: Any) -> None:
     """Put each bag of words in the source language's order."""
@@ -153,12 +204,12 @@ def restore(folder: str, path: str | None, output: str, to: str | None, quiet: b
     _write(_package().restore(folder, path, to=to or format_for(output), **given), path, output, quiet)
 
 
-@command.command()
-@click.argument("folder", metavar="MODEL_DIR")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@command.command(epilog="Example: synthlang reorder evaluate parser hindi.conllu korean.conllu")
+@argument("folder", "MODEL_DIR", "The folder of a parser, tagger or teacher.")
+@argument("files", "FILE...", "The gold files to score it on.", nargs=-1, required=True)
 @click.option("--compare", metavar="MODEL_DIR", help="Test against a second model by paired bootstrap.")
-@click.option("--teacher", metavar="DIR", help="Also give each file's order perplexity.")
-@click.option("--seed", default=0, show_default=True, help="Decides the bootstrap samples.")
+@click.option("--teacher", metavar="DIR", help="Also give each file's order perplexity under this teacher.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the bootstrap samples.")
 @_embeddings
 @options.device
 @options.as_json

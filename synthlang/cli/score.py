@@ -6,12 +6,13 @@ import click
 from synthlang.analysis.bootstrap import SAMPLES, shown_p
 from synthlang.analysis.tokenizers import DEFAULT, TOKENIZERS
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 from synthlang.trees.colouring import printable
 
 
-@click.command("score")
-@click.argument("hypotheses", metavar="HYP")
-@click.argument("references", metavar="REF")
+@click.command("score", epilog="Example: synthlang score test.hyp test.tgt --lowercase")
+@argument("hypotheses", "HYP", "The system's translations, one a line.")
+@argument("references", "REF", "The right translations, line for line.")
 @click.option("--lowercase", is_flag=True, help="Ignore letter case.")
 @click.option("--tokenize", is_flag=True, help="Split punctuation from words first.")
 @click.option(
@@ -29,12 +30,19 @@ from synthlang.trees.colouring import printable
     help="Test against another system by paired bootstrap. Repeat it for several.",
 )
 @click.option(
-    "--samples", type=click.IntRange(min=1), default=SAMPLES, show_default=True, help="Bootstrap samples."
+    "--samples",
+    type=click.IntRange(min=1),
+    default=SAMPLES,
+    show_default=True,
+    help="The number of bootstrap samples.",
 )
-@click.option("--seed", default=0, show_default=True, help="Decides the bootstrap samples.")
+@click.option("--seed", default=0, show_default=True, help="The seed of the bootstrap samples.")
 @options.as_json
 def command(hypotheses: str, references: str, compare: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Score translations: BLEU, chrF, RIBES and sentence accuracy, from 0 to 100."""
+    """Score translations against their references.
+
+    The scores are BLEU, chrF, RIBES and sentence accuracy, each from 0 to 100.
+    """
     from synthlang.analysis.scores import score
     from synthlang.errors import InputError
     from synthlang.files.reading import read_lines

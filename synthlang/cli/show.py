@@ -4,22 +4,25 @@ from typing import Any
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 
 
 @click.command("show", epilog=f"Example: {_EXAMPLE}")
-@click.argument("path", metavar="[INPUT]", required=False)
+@argument("path", "[INPUT]", "The corpus. Without it, standard input is read.", required=False)
 @options.language
-@click.option("-n", type=click.IntRange(min=1), default=5, show_default=True, help="How many sentences.")
-@click.option("--skip", type=click.IntRange(min=0), default=0, help="How many to pass over first.")
+@click.option(
+    "-n", type=click.IntRange(min=1), default=5, show_default=True, help="How many sentences to show."
+)
+@click.option("--skip", type=click.IntRange(min=0), default=0, help="How many sentences to pass over first.")
 @click.option("--html", metavar="FILE", help="Write a page with arcs and alignments instead.")
 @click.option("--latex", is_flag=True, help="Print glossed examples for LaTeX's gb4e instead.")
 @options.input_kind
 @options.on_error
 @options.parser
 def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Any) -> None:
-    """Show a few sentences before and after."""
+    """Show a few sentences before and after they are rewritten."""
     from synthlang.analysis.interlinear import gb4e
     from synthlang.analysis.terminal import coloured, legend
     from synthlang.files.writing import Outputs

@@ -4,13 +4,14 @@ from pathlib import Path
 import click
 
 from synthlang.cli import options
+from synthlang.cli.help_pages import argument
 from synthlang.errors import InputError, require_extra
 
 
 @click.command("stats", epilog="Example: synthlang stats english.conllu sov.conllu --plot stats.png")
-@click.argument("paths", metavar="INPUT...", nargs=-1, required=True)
+@argument("paths", "INPUT...", "The CoNLL-U files to measure.", nargs=-1, required=True)
 @options.as_json
-@click.option("--plot", metavar="FILE", help="Also draw them, as .png, .svg or .pdf.")
+@click.option("--plot", metavar="FILE", help="Also draw the measures, as .png, .svg or .pdf.")
 @options.on_error
 @options.lang
 def command(paths: list[str], as_json: bool, plot: str | None, on_error: str, lang: str | None) -> None:

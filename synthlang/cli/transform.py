@@ -18,9 +18,15 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
     type=options.Registered(registry.formats),
     help="The output format.  [default: the input's records, else by the extension, else text]",
 )
-@click.option("--alignments", metavar="FILE", help="Also write Pharaoh i-j word alignments.")
+@click.option(
+    "--alignments", metavar="FILE", help="Also write word alignments, as i-j pairs in the Pharaoh format."
+)
 @click.option("--arguments", is_flag=True, help="In JSON Lines, list each verb's arguments and attractors.")
-@click.option("--records", metavar="FILE", help="The Parquet file that a saved parse came from.")
+@click.option(
+    "--records",
+    metavar="FILE",
+    help="The Parquet file that a saved parse came from, so that its records can be written again.",
+)
 @click.option("--save-tokenizer", metavar="DIR", help="Also write the tokenizer, with the added markers.")
 @options.input_kind
 @options.on_error
@@ -31,8 +37,8 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     """Rewrite a corpus in another word order or case system.
 
-    INPUT is CoNLL-U, raw text, or records in JSON Lines, CSV, TSV or Parquet, and may be compressed.
-    Line N of the output always belongs to line N of the input. Several files, or a folder, go to -o DIR.
+    The input is CoNLL-U, raw text, or records in JSON Lines, CSV, TSV or Parquet. Line N of the output
+    always belongs to line N of the input. For several files, or a folder, give a folder to -o.
     """
     from synthlang.corpus.jobs import Transform
     from synthlang.corpus.shards import Shard

@@ -1,8 +1,10 @@
 import click
 
+from synthlang.cli.help_pages import argument
 
-@click.command("verify")
-@click.argument("directory", metavar="DIR")
+
+@click.command("verify", epilog="Example: synthlang verify family")
+@argument("directory", "DIR", "The folder that build wrote.")
 def command(directory: str) -> None:
     """Check a built family against its manifest."""
     from synthlang.corpus.families.manifest import read_manifest, verify

@@ -30,9 +30,17 @@ def pairs(
     violations: Collection[str] = tuple(VIOLATIONS),
     match: Iterable[Language | PathLike] = (),
 ) -> Iterator[Pair]:
-    """Minimal pairs in `language`, with BLiMP's keys. Takes the sentences that `transform` takes.
+    """Give minimal pairs lazily. Each is a sentence in a language beside a twin that breaks one rule.
 
-    Only those are given that the languages in `match` have too.
+    Args:
+        sentences: Whatever `transform` takes.
+        language: A `Language`, the name of a bundled language, or the path of a language file.
+        violations: The kinds of twin to make. A sentence gives at most one pair of each kind.
+        match: Other languages. Only the pairs that they have too are given.
+
+    Returns:
+        A dict for each pair, with BLiMP's keys such as `sentence_good`, `sentence_bad` and `UID`, and the
+        sentence's `line` from 1.
     """
     languages = list(map(as_language, [language, *match]))
     # One order for every call, so that each language's own call makes the same choices.
@@ -50,7 +58,21 @@ def carry(
     parser: str = "stanza",
     **parsing: Any,
 ) -> Iterator[dict[str, Any]]:
-    """A benchmark's pairs in `language`, if they survive in `match` too. Takes `parse`'s options."""
+    """Parse the minimal pairs of a benchmark such as BLiMP, and put them into a language, lazily.
+
+    Both members of a pair share every random draw. Agreement is kept unless the language asks for its
+    removal. A pair that does not survive, as when its members become identical, is dropped, and a warning
+    counts those.
+
+    Args:
+        records: The path of a JSON Lines file, or dicts, with the keys `sentence_good` and `sentence_bad`.
+            Every other key is kept.
+        language: A `Language`, the name of a bundled language, or the path of a language file.
+        match: Other languages. Only the pairs that survive in them too are given.
+        parser: `stanza`, `spacy`, `none`, or a parser that you registered.
+        **parsing: Other options of `parse`, which are `lang`, `model`, `model_dir`, `device`, `pretokenized`
+            and `max_words`.
+    """
     languages = [as_language(each).keeping_agreement() for each in [language, *match]]
     settings = converted({"name": parser, "lang": languages[0].lang, **parsing}, ParserSettings)
     carrier = Carrier(list(map(settings.suited, languages)))

@@ -26,9 +26,20 @@ def check(
     tokenizer: PathLike | None = None,
     **overrides: Any,
 ) -> Report:
-    """Takes whatever `transform` takes, or a family file. The first language is the control.
+    """Report the confounds of a comparison: whatever differs between languages besides what you chose.
 
-    `overrides`, such as `controlled=True`, apply to every language that is given by name or file.
+    Args:
+        sentences: Whatever `transform` takes, or the path of a family file, which brings its own training
+            source and languages.
+        languages: A list of languages, or a dict of them by name. Each is a `Language`, a bundled name or a
+            path. The first is the control. With a family file, these come after the family's own.
+        tokenizer: The name or folder of a Hugging Face tokenizer, whose pieces are then counted too.
+        **overrides: Arguments of `Language`, such as `controlled=True`. They apply to every language that is
+            given by name or file.
+
+    Returns:
+        A dict with the name of the `control`, the `tokenizer`, a summary of each of the `languages`, and a
+        list of `confounds`.
     """
     if isinstance(sentences, str | os.PathLike) and is_family(sentences):
         source, named = opened_family(sentences, languages, overrides, {})

@@ -178,7 +178,32 @@ def transform_file(
     parser: str = "stanza",
     **parsing: Any,
 ) -> str:
-    """Do what `synthlang transform` does, and give the signature. Takes `parse`'s options."""
+    """Read whole files, put them into a language, and write the result.
+
+    Line N of the output belongs to line N of the input. The output appears only if the whole run succeeds.
+
+    Args:
+        paths: A file, several files or a folder, which may be compressed.
+        output: The file to write, or the folder if there are several inputs.
+        language: A `Language`, the name of a bundled language, or the path of a language file.
+        field: In a file of records, the name of the field that holds the text, or the number of its column
+            from 1. By default it is the field `text`.
+        kind: The input format, which is `conllu`, `text`, `jsonl`, `csv`, `tsv` or `parquet`. By default the
+            file's name and content decide.
+        to: The output format, which is `text`, `conllu`, `jsonl`, `ids` or one that you registered. By
+            default records stay records, and other input follows the extension of `output` or else becomes
+            text.
+        alignments: Where to write word alignments too, as `i-j` pairs in the Pharaoh format.
+        records: The Parquet file that a saved parse came from. It is needed to write those records again.
+        on_error: With `stop`, a broken sentence raises `InputError`. With `keep`, it stays in its place and
+            passes through every language unchanged.
+        workers: The number of processes. By default a large input gets every core.
+        parser: The parser for raw text, which is `stanza`, `spacy`, `none` or one that you registered.
+        **parsing: The other options of `parse`, such as `model_dir` or `split_sentences`.
+
+    Returns:
+        The language's signature, followed by the parser's if any text was parsed.
+    """
     language = as_language(language)
     settings = converted({"name": parser, "lang": language.lang, **parsing}, ParserSettings)
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)

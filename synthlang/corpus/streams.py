@@ -28,7 +28,13 @@ T = TypeVar("T")
 
 
 def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
-    """The sentences of a CoNLL-U file, compressed or not, one at a time."""
+    """Read the sentences of a CoNLL-U file, one at a time.
+
+    Args:
+        path: The file, which may be compressed.
+        on_error: With `stop`, a broken sentence raises `InputError`. With `keep`, it stays in its place and
+            passes through every language unchanged.
+    """
     return Source(path, "conllu", on_error).sentences()
 
 
@@ -47,10 +53,26 @@ def parse(
     markup: str | Iterable[str] = (),
     protect: str | Iterable[str] = (),
 ) -> Iterator[Sentence]:
-    """The sentences of each line of raw text. Blank and over-long lines keep their place.
+    """Parse lines of raw text, and give their sentences lazily. Blank and over-long lines keep their place.
 
-    A line is one sentence, unless `split_sentences`, `markup` or `protect` is given. Then newlines
-    inside it part sentences too, and `join` puts them together again.
+    Each line gives one sentence, unless `split_sentences`, `markup` or `protect` is given. Then a line may
+    give several, a newline inside it parts sentences too, and `join` puts them together again.
+
+    Args:
+        lines: The lines, such as a list of strings or an open file.
+        lang: The code of the text's language.
+        model_dir: A folder of Stanza models. If it is given, nothing is downloaded.
+        device: Where the parser runs, such as `cpu`, `cuda` or `mps`. `auto` takes a GPU if there is one.
+        pretokenized: Whether the text is already split into words by spaces.
+        max_words: A sentence with more words than this passes through unparsed.
+        parser: `stanza`, `spacy`, `none`, or a parser that you registered. `none` only splits the text at
+            white space, and gives no tags or trees.
+        workers: The number of processes that parse.
+        model: The name of a spaCy pipeline, or of a Stanza package such as `default_fast`.
+        split_sentences: Whether a line may hold several sentences.
+        markup: One or more kinds of markup to keep out of the parser's sight. Each is `europarl`, `wikitext`,
+            `childes`, `moses`, `bpe` or the path of a markup file.
+        protect: One or more regular expressions. Text that matches one stays whole and unchanged.
     """
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
@@ -83,9 +105,16 @@ def _sentences_of(chunk: Chunk) -> list[Sentence]:
 
 
 def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1) -> Iterator[Realization]:
-    """Each sentence in `language`, lazily and in order. A sentence's place decides its draws.
+    """Put each sentence into a language, lazily and in order.
 
-    Takes the result of `read` or `parse`, a Stanza `Document` or its sentences, or `conllu.TokenList`s.
+    A sentence's place among the others decides its random draws, so pass the whole corpus in one call. To
+    work row by row, call the `Language` itself.
+
+    Args:
+        sentences: The result of `read` or `parse`, a Stanza `Document`, a spaCy `Doc`, or their sentences. It
+            may also be `conllu.TokenList` objects, or one CoNLL-U string for each sentence.
+        language: A `Language`, the name of a bundled language, or the path of a language file.
+        workers: The number of processes. More than one saves time only if the rules are slow.
     """
     if (
         isinstance(sentences, list | tuple)

@@ -25,7 +25,19 @@ _FORMAT, _VERSION = "synthlang experiment result", 1
 
 @dataclass(frozen=True)
 class Setup:
-    """An experiment's file and folder, and what the command line adds."""
+    """A kind of experiment is made from this record of its file, its folder and the command's options.
+
+    Attributes:
+        table: The experiment's file. `table.values` is its content, as a dict.
+        directory: The folder to write to.
+        settings: The training settings that `--set` and `--max-steps` give.
+        device: The value of `--device`.
+        model_dir: The value of `--model-dir`, or `None`.
+        stage: A function that takes a title and gives a context manager that shows a step's progress, or
+            `None`.
+        training: A function that takes a title and gives a context manager, whose value is the `report` for
+            one training run.
+    """
 
     table: Table
     directory: Path
@@ -37,19 +49,40 @@ class Setup:
 
 
 class Runner(Protocol):
-    """A kind of experiment, made from a `Setup`. A cell is one run, as a named tuple."""
+    """A kind of experiment has these members. A cell is one run in the experiment's grid."""
 
     @property
-    def cells(self) -> Sequence[Any]: ...
+    def cells(self) -> Sequence[Any]:
+        """Every cell, as a named tuple. `--only` chooses among them by their fields."""
+
     @property
     def reports(self) -> Sequence[str]:
         """The name of every file that `report` may give."""
 
-    def build(self, folder: OutputFolder) -> None: ...
-    def finished(self, cell: Any) -> object: ...
-    def run(self, cell: Any) -> None: ...
+    def build(self, folder: OutputFolder) -> None:
+        """Prepare the data that the cells share. It is called before any cell is run.
+
+        Args:
+            folder: The experiment's output folder, which is locked during the call. `folder.path` is its
+                path.
+        """
+
+    def finished(self, cell: Any) -> object:
+        """Give a true value if a cell has a result that is still valid, so that it is skipped.
+
+        Args:
+            cell: One of `cells`.
+        """
+
+    def run(self, cell: Any) -> None:
+        """Train and score one cell, and save its result.
+
+        Args:
+            cell: One of `cells`.
+        """
+
     def report(self) -> tuple[list[dict[str, Any]], dict[str, bytes]]:
-        """The rows of results.csv, and the files to write."""
+        """Give the rows of `results.csv`, and a dict from the name of each file to write to its bytes."""
 
 
 def chosen_cells(cells: Sequence[C], only: Mapping[str, Collection[object]], shard: Shard) -> list[C]:

@@ -35,9 +35,19 @@ def challenge(
     grammar: Grammar | PathLike = "challenge",
     vocabulary: PathLike | None = None,
 ) -> list[Path]:
-    """Write a text file for each side, `challenge.conllu` and `challenge.jsonl`, and give their paths.
+    """Write a challenge set, in whose sentences only the grammar tells subject from object.
 
-    `language` applies to the first side. Without one, that is left as the grammar gives it.
+    Args:
+        directory: The folder to write to.
+        language: A `Language`, the name of a bundled language, or the path of a language file. It applies to
+            the first side, which otherwise stays as the grammar gives it.
+        grammar: A `Grammar`, the name of a bundled grammar, or the path of a grammar file. Every sentence of
+            it is written.
+        vocabulary: A table of words to use in place of the grammar's own, or `multi30k`. For a `Grammar`
+            object, give it to `Grammar.load` instead.
+
+    Returns:
+        The paths of a text file for each side, of `challenge.conllu` and of `challenge.jsonl`, in that order.
     """
     language = None if language is None else as_language(language)
     if not isinstance(grammar, Grammar):
@@ -130,7 +140,15 @@ def _check_labels(grammar: Grammar) -> None:
 
 
 def coverage(challenge_file: PathLike, corpus: PathLike) -> dict[str, int]:
-    """How often each word of a challenge file occurs in a corpus, rarest first, in any letter case."""
+    """Count how often each word of a challenge set occurs in a corpus, in any letter case.
+
+    Args:
+        challenge_file: The text file of one side of the challenge set.
+        corpus: A text file, such as the training data of the same side.
+
+    Returns:
+        Each word's count, with the rarest word first.
+    """
     wanted = {word for line in read_lines(challenge_file) for word in composed(line).lower().split()}
     counts = Counter(dict.fromkeys(wanted, 0))
     for line in read_lines(corpus):

@@ -26,9 +26,25 @@ def generate(
     switches: Collection[str] = (),
     switch_side: int | str = 0,
 ) -> dict[str, int]:
-    """Write `n` sampled sentences, or all, and give the size of each set.
+    """Write a corpus from a grammar.
 
-    With no directory, the sides go to standard output with tabs between them.
+    Each set gets a text file for each side. It also gets gold trees if the grammar names heads, and word
+    alignments if it has two sides or more.
+
+    Args:
+        grammar: A `Grammar`, the name of a bundled grammar, or the path of a grammar file.
+        directory: The folder to write to. Without it, the sides go to standard output with tabs between them.
+        n: The number of sentences to sample. Without it, the whole language is written.
+        seed: The number that decides the sample and the split.
+        depth: The most rules that may stand between the root and any word, from 1 to 150.
+        unique: Whether to sample uniformly and without repeats, instead of by the rules' weights.
+        split: The shares of the training, validation and test sets, such as `80/10/10`. Without it, there is
+            one set, called `corpus`.
+        switches: The names of switches. Each reverses the rules that are tagged with it.
+        switch_side: The name or number of the side that the switches apply to.
+
+    Returns:
+        The number of sentences in each set, by its name.
     """
     if not isinstance(grammar, Grammar):
         grammar = Grammar.load(grammar)

@@ -70,7 +70,7 @@ class Node:
 
 
 class Derivation:
-    """`side` is a side's name or number. `switches` reverse the rules that they tag, on that side."""
+    """A derivation is one sentence of a grammar, which can be seen as words, trees and alignments."""
 
     __slots__ = ("_definition", "_root")
 
@@ -78,6 +78,12 @@ class Derivation:
         self._definition, self._root = definition, root
 
     def words(self, side: int | str = 0, switches: Switches = ()) -> list[str]:
+        """Give the words of one side.
+
+        Args:
+            side: The name of a side of the grammar, or its number from 0.
+            switches: The names of switches. Each reverses the rules that are tagged with it.
+        """
         if self._definition.contractions:
             return list({origin.position: origin.form for origin in self.origins(side, switches)}.values())
         if side == 0 and not switches:
@@ -88,6 +94,12 @@ class Derivation:
         return respelt(self._definition, side, words) if self._definition.spellings else words
 
     def text(self, side: int | str = 0, switches: Switches = ()) -> str:
+        """Give the words of one side, joined by spaces.
+
+        Args:
+            side: The name of a side of the grammar, or its number from 0.
+            switches: The names of switches. Each reverses the rules that are tagged with it.
+        """
         return " ".join(self.words(side, switches))
 
     def origins(self, side: int | str = 0, switches: Switches = ()) -> list[Origin]:
@@ -105,7 +117,7 @@ class Derivation:
 
     @property
     def constructions(self) -> tuple[str, ...]:
-        """The labels of the rules that were used, in the grammar's order."""
+        """The construction labels of the rules that were used, in the grammar's order."""
         found: set[str] = set()
         pending = [self._root] if self._definition.constructions else []
         while pending:
@@ -115,7 +127,14 @@ class Derivation:
         return tuple(name for name in self._definition.constructions if name in found)
 
     def sentence(self, side: int | str = 0, switches: Switches = ()) -> Sentence:
-        """The gold dependency tree, ready for `transform`. As in UD, a contraction is a multiword token."""
+        """Give the gold dependency tree of one side, ready for `transform`.
+
+        As in Universal Dependencies, a contraction is a multiword token.
+
+        Args:
+            side: The name of a side of the grammar, or its number from 0.
+            switches: The names of switches. Each reverses the rules that are tagged with it.
+        """
         side = resolve(self._definition, side, switches)
         tree = _Dependencies(side, switches)
         tree.add(self._root)
@@ -129,6 +148,12 @@ class Derivation:
         return Sentence(forms, lemmas, upos, xpos, feats, tree.parents, tree.deprels, empty, ranges=ranges)
 
     def tree(self, side: int | str = 0, switches: Switches = ()) -> "nltk.Tree":
+        """Give the phrase-structure tree of one side.
+
+        Args:
+            side: The name of a side of the grammar, or its number from 0.
+            switches: The names of switches. Each reverses the rules that are tagged with it.
+        """
         from nltk import Tree
 
         number = resolve(self._definition, side, switches)
@@ -155,7 +180,16 @@ class Derivation:
         switches: Switches = (),
         target_switches: Switches = (),
     ) -> list[tuple[int, int]]:
-        """Pairs of positions in the texts, from 0. Words of one rule align if their link numbers match."""
+        """Give the pairs of word positions, from 0, that translate each other.
+
+        Two words of one rule align if their link numbers match.
+
+        Args:
+            source: The name or number of the side that comes first in each pair.
+            target: The name or number of the side that comes second.
+            switches: The switches that apply to the source side.
+            target_switches: The switches that apply to the target side.
+        """
         ours, theirs = self.origins(source, switches), self.origins(target, target_switches)
         return sorted({(ours[i].position, theirs[j].position) for i, j in links(ours, theirs)})
 

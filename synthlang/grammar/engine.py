@@ -27,7 +27,14 @@ _MAX_MISSES = 200_000
 
 
 class Grammar:
-    """A synchronous grammar. `depth` bounds the number of rules between the root and any word."""
+    """A synchronous grammar derives a sentence together with its translations, one on each of its sides.
+
+    Make one with `Grammar.load` or `Grammar.fromstring`.
+
+    Attributes:
+        sides: The names of its sides, in order.
+        switches: The names of its switches. A switch reverses the rules that are tagged with it.
+    """
 
     def __init__(self, definition: Definition) -> None:
         check_names(definition)
@@ -41,28 +48,48 @@ class Grammar:
 
     @classmethod
     def load(cls, path: PathLike, *, vocabulary: PathLike | None = None) -> "Grammar":
-        """A file or a bundled name. `vocabulary` stands in for the grammar's table."""
+        """Load a bundled grammar or a grammar file.
+
+        Args:
+            path: The name of a bundled grammar, or the path of a file.
+            vocabulary: A table of words to use in place of the grammar's own, as a path or a bundled name.
+        """
         return cls(load_definition(path, vocabulary))
 
     @classmethod
     def fromstring(cls, text: str) -> "Grammar":
+        """Make a grammar from text.
+
+        Args:
+            text: What a grammar file would hold.
+        """
         return cls(parse_definition(text))
 
     @property
     def has_trees(self) -> bool:
-        """Does every rule name a head on the first side?"""
+        """Whether every rule names a head on the first side, so that the grammar gives dependency trees."""
         firsts = (production.sides[0] for production in self.definition.productions)
         return all(side.head is not None or not side.parts for side in firsts)
 
     def count(self, depth: int | None = None) -> int | float:
-        """The number of derivations, or `math.inf`."""
+        """Count the derivations. The answer is `math.inf` if there is no end to them.
+
+        Args:
+            depth: The most rules that may stand between the root and any word, from 1 to 150.
+        """
         bound = self._bound(depth)
         return math.inf if bound is None else self._chart.count(bound)
 
     def enumerate(
         self, depth: int | None = None, *, limit: int | None = ENUMERATION_LIMIT
     ) -> Iterator[Derivation]:
-        """Every derivation, lazily. A language of more than `limit` is refused."""
+        """Give every derivation, lazily and in a fixed order.
+
+        Args:
+            depth: The most rules that may stand between the root and any word, from 1 to 150. An infinite
+                language needs it.
+            limit: A language with more derivations than this is refused. `None` lifts the limit.
+        """
         bound = self._walkable(self._finite_bound(depth, "listed"))
         if limit is not None and (size := self.count(depth)) > limit:
             raise SettingError(
@@ -78,7 +105,16 @@ class Grammar:
     def sample(
         self, n: int | None = None, *, seed: int = 0, depth: int | None = None, unique: bool = False
     ) -> Iterator[Derivation]:
-        """`n` derivations by weight, or endlessly many. `unique` is uniform and never repeats."""
+        """Give a random sample of derivations, lazily.
+
+        Args:
+            n: The size of the sample. Without it, the sample goes on for as long as it can.
+            seed: The number that decides the sample.
+            depth: The most rules that may stand between the root and any word, from 1 to 150. For a recursive
+                grammar the default is 30, or more if no derivation fits in that.
+            unique: Whether to sample uniformly and without repeats, instead of by the rules' weights. An
+                infinite language then needs a `depth`.
+        """
         if not unique:
             bound = self._walkable(min(self._bound(depth) or self._default_depth(), MAX_HEIGHT))
             return islice(self._by_weight(seed, bound), n)

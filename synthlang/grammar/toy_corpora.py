@@ -24,7 +24,18 @@ def _role_suffixes(out: Realization, draws: Draws) -> None:
 
 
 def toy(variant: str, directory: PathLike, *, seed: int = 0) -> dict[str, int]:
-    """Write `{train,valid,test}.{src,tgt}`. For one seed, line N has the same meaning in every variant."""
+    """Write a toy English-to-Dutch corpus of Bisazza et al. (2021), as `{train,valid,test}.{src,tgt}`.
+
+    Args:
+        variant: The English side. `vso` and `vos` have one order. `mixed` has each in half of its sentences,
+            with the suffixes `#S` and `#O`, and `mixed-unmarked` is the same without them.
+        directory: The folder to write to.
+        seed: The number that decides the split and the mixed orders. For one seed, line N has the same
+            meaning in every variant.
+
+    Returns:
+        The number of sentences in each set, by its name.
+    """
     variant = one_of("toy variant", variant, get_args(Variant))
     orders = ("VSO", "VOS") if variant.startswith("mixed") else (variant,)
     rules = [_role_suffixes] if variant == "mixed" else []

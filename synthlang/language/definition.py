@@ -56,10 +56,41 @@ _STEP_NAMES = {
 
 
 class Language:
-    """A synthetic language. The arguments are those of `synthlang transform`.
+    """A language is a list of rules and a seed, which together say how each sentence is rewritten.
 
-    `rules` are rules, functions like them, or dicts with a language file's keys. They run after order
-    and case, and before letter case is applied.
+    The steps run in this order: agreement, word order, case, `rules`, and letter case. In a language with a
+    tokenizer, the rules that act on pieces come after all of those.
+
+    Args:
+        order: The order of subject, verb and object. It is `original`, `SVO`, `SOV`, `VSO`, `VOS`, `OSV` or
+            `OVS`; `random`, which draws one of the six for each sentence; or `shuffle`, which permutes all
+            words. It may also be weights such as `{"VSO": 0.6}`, where the other orders share what is left of
+            1.
+        case: The case system, which is `none`, `overt`, `implicit`, `declension` or `syncretic`.
+        per_clause: Whether to draw an order for each clause, instead of one for the whole sentence.
+        lexicon: A table of lemmas and their declension classes. Without it, the seed decides the classes.
+        verb_marking: Whose case markers the verb repeats: those of `all` its arguments, of the `subject`, or
+            `none`. The default is `all`, or `subject` under `syncretic`.
+        agreement: What becomes of verb forms. `remove` takes person and number off English verbs, `keep`
+            leaves them, and `lemma` makes every verb its lemma. The default is `remove` for English, and
+            `keep` for any other language.
+        casing: What becomes of capitals. `lower` removes them all, `keep` leaves them, `true` removes those
+            that a word owes to its position, and `sentence` moves those to the word that now has that
+            position.
+        lang: The code of the source text's language.
+        seed: The number that decides every random draw.
+        subjects: The dependency relations that make up a clause's subject.
+        objects: The dependency relations that make up a clause's object.
+        rules: Further rules, in the order in which they run. Each is an instance of a rule's class, a
+            function of `out` and `draws`, a rule's name, or a dict with the keys that a language file gives a
+            rule.
+        controlled: Whether to close the side channels that show the source's order or case, such as the
+            difference between `he` and `him`.
+        keep_together: MISC keys, such as `NER`, whose BIO spans move as one word.
+        spacing: With `words`, one space stands between all words. With `natural`, the text is spaced as
+            people write it.
+        tokenizer: The name or folder of a Hugging Face tokenizer. Shuffles, reversals and hops then act on
+            its pieces instead of words.
     """
 
     def __init__(
@@ -135,7 +166,13 @@ class Language:
 
     @classmethod
     def load(cls, name: PathLike, **overrides: Any) -> "Language":
-        """A bundled language or a language file. `overrides` replace its settings, and add to its rules."""
+        """Load a bundled language or a language file.
+
+        Args:
+            name: The name of a bundled language, or the path of a file.
+            **overrides: Any arguments of `Language`. They replace the file's settings, except that `rules`
+                are added after the file's own.
+        """
         table = open_language(name)
         arguments = language_arguments(table) | {key: overrides[key] for key in overrides.keys() & {"lang"}}
         with table.placing_errors():
@@ -146,14 +183,27 @@ class Language:
         return language
 
     def save(self, path: PathLike) -> None:
-        """Write a language file that gives this language."""
+        """Write the language file that gives this language. A rule that is a plain function is refused.
+
+        Args:
+            path: The TOML file to write.
+        """
         write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
 
     def __call__(self, text: Any, index: int | None = None, **parsing: Any) -> Any:
-        """A raw or parsed sentence in this language, or a list of them. Takes `parse`'s options.
+        """Put one sentence, or a list of them, into this language. Raw text is parsed first.
 
-        Without an `index`, a sentence's draws come from its own text, so rows can be done one at a time.
-        With `split_sentences`, `markup` or `protect`, each result is a `Passage`.
+        Args:
+            text: A line of raw text, a parsed sentence of any kind that `transform` takes, or a list of
+                those.
+            index: The place in the corpus, from 0, of the sentence or of the list's first item. It decides
+                the random draws. Without it they come from the sentence's own words, so rows can be done in
+                any order.
+            **parsing: The options of `parse`, such as `parser` or `model_dir`.
+
+        Returns:
+            A `Realization`, or a list of them for a list. With `split_sentences`, `markup` or `protect`, each
+            result is a `Passage` instead.
         """
         is_batch = type(text) in (list, tuple)
         items = list(text) if is_batch else [text]
@@ -180,7 +230,12 @@ class Language:
         return outs if is_batch else outs[0]
 
     def apply(self, sentence: Any, index: int) -> Realization:
-        """One sentence in this language. `index`, its place in the corpus from 0, decides its draws."""
+        """Put one parsed sentence into this language.
+
+        Args:
+            sentence: A parsed sentence, of any kind that `transform` takes.
+            index: Its place in the corpus, from 0, which decides its random draws.
+        """
         index = _whole("index", index)
         sentence = as_sentence(sentence, index)
         return self._applied([Realization(sentence, index, self.core)], [draw_key(sentence, index)])[0]
@@ -253,6 +308,11 @@ class Language:
         return language
 
     def with_seed(self, seed: int) -> "Language":
+        """Give a copy of this language that makes other random draws.
+
+        Args:
+            seed: The copy's seed.
+        """
         reseeded = object.__new__(type(self))
         vars(reseeded).update(vars(self))
         reseeded.seed = _whole("seed", seed)
@@ -265,7 +325,7 @@ class Language:
 
     @property
     def signature(self) -> str:
-        """Everything that decides the output, for a paper or a log."""
+        """The rules, settings, seed and version that decide the output, as one string to quote in a paper."""
         parts = self._rule_signatures.copy()
         for name, ours, usual in (
             ("subjects", self.core.subjects, CORE.subjects),

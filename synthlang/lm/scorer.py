@@ -36,7 +36,15 @@ class LineScore(TypedDict):
 
 
 class Scorer:
-    """`end` also scores the end token after each line. `context` may shorten the model's own."""
+    """A scorer holds a causal language model, and says how many bits it needs for each line.
+
+    Args:
+        model: The name of a Hugging Face model, or a model folder.
+        end: Whether to score the end token after each line too.
+        context: The number of tokens in a window. It is the model's own by default, and cannot be more.
+        device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
+            one.
+    """
 
     def __init__(
         self, model: PathLike, *, end: bool = False, context: int | None = None, device: str = "auto"
@@ -113,7 +121,16 @@ class Scorer:
         return ""
 
     def lines(self, lines: Iterable[Line], *, words: bool = False) -> Iterator[LineScore]:
-        """Each line is a text or a sequence of ids. `words` adds each word's surprisal."""
+        """Score lines lazily, each on its own.
+
+        Args:
+            lines: The lines. Each is a text or a sequence of token ids.
+            words: Whether to give the surprisal of each word too.
+
+        Returns:
+            A dict for each line, with its `bits`, its number of `tokens` and, if they were asked for, its
+            `words`.
+        """
         if isinstance(lines, str):
             raise SettingError("Give a list of lines, and not one text.")
         if words and not self.tokenizer.is_fast:

@@ -29,7 +29,25 @@ def score(
     progress: Progress | None = None,
     **options: Any,
 ) -> dict[str, Any]:
-    """What `lm score --json` prints. The `options` are those of `Scorer`."""
+    """Score a whole file of text, token ids or minimal pairs with a causal language model.
+
+    Args:
+        model: The name of a Hugging Face model, a model folder, or a `Scorer`.
+        path: The file to score.
+        kind: What the file holds, which is `text`, `ids` or `pairs`. By default its name and content decide.
+        source: The text or CoNLL-U that the file was made from. The bits are divided by its words, so that
+            variants can be compared. Without it, the words are counted in a family's manifest, or else in the
+            text itself.
+        lines: Whether to give the bits of each line or pair too, under `by_line`.
+        words: Whether to give the surprisal of each word too, under `by_line`.
+        progress: A function that is called after each line, with 1 and the share of the lines that is done.
+        **options: The arguments `end`, `context` and `device` of `Scorer`.
+
+    Returns:
+        For text or ids, a dict with `bits`, `bits_per_word`, `perplexity`, `lines`, `tokens` and
+        `source_words`. For pairs, it has `accuracy`, `pairs`, `right`, `ties` and `by_uid`. Both have a
+        `signature`.
+    """
     name, texts = TextFile(path).name, list(lines_of(Path(path)))
     if not any(map(str.strip, texts)):
         raise InputError(name, None, "it is empty")

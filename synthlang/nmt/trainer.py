@@ -85,7 +85,20 @@ def train(
     restart: bool = False,
     report: Report | None = None,
 ) -> dict[str, Any]:
-    """Train, or carry on training, and give the metrics of the best validation."""
+    """Train a translation model, or resume its training.
+
+    Args:
+        data: A folder with `train.src`, `train.tgt`, `valid.src` and `valid.tgt`.
+        folder: The model folder to write.
+        preset: The named settings to start from. `synthlang nmt train --help` lists them.
+        settings: Values that replace those of the preset, such as `{"max_steps": 100}`.
+        device: Where to train, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is one.
+        restart: Whether to replace a run that is already in the folder. Otherwise that run is resumed.
+        report: A function that is given each line of the metrics, as a dict.
+
+    Returns:
+        The metrics of the best validation, with the `steps` and `seconds` of the whole run.
+    """
     chosen, folder = settings_for(preset, settings or {}), Path(folder)
     files = {
         split: [Path(data, f"{split}.{side}") for side in ("src", "tgt")] for split in ("train", "valid")

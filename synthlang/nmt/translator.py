@@ -32,7 +32,13 @@ def new_model(settings: Settings, vocabularies: list[Vocabulary]) -> Model:
 
 
 class Translator:
-    """The best weights of a model folder."""
+    """A translator holds the best weights of a trained translation model.
+
+    Args:
+        folder: The model folder that `nmt.train` wrote.
+        device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
+            one.
+    """
 
     def __init__(self, folder: PathLike, *, device: str = "auto") -> None:
         folder = Path(folder)
@@ -52,7 +58,15 @@ class Translator:
         length_penalty: float | None = None,
         name: str = "the input",
     ) -> Iterator[str]:
-        """One line out for each line in, lazily. A blank line gives a blank line."""
+        """Translate lines lazily, one line out for each line in. A blank line gives a blank line.
+
+        Args:
+            lines: The sentences to translate.
+            beam: The width of the beam. With 1, the search is greedy.
+            length_penalty: A translation's score is divided by its length to this power. By default it is the
+                model's own setting.
+            name: What an error message calls the input.
+        """
         if isinstance(lines, str):
             raise TypeError("translate takes an iterable of lines, not one string")
         if beam < 1:

@@ -37,7 +37,24 @@ def evaluate(
     device: str = "auto",
     seed: int = 0,
 ) -> Evaluation:
-    """Scores from 0 to 100 for each file, their means, and their correlations with the two distances."""
+    """Score a parser, a tagger or a teacher on gold files.
+
+    Args:
+        folder: The model folder.
+        files: One or more gold files.
+        compare: The folder of a second model for the same task, to test against by paired bootstrap.
+        teacher: The folder of a teacher, which adds each file's order perplexity.
+        embeddings: Word vectors in place of those that the model was trained with, such as the aligned `.vec`
+            file of the target language.
+        vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.
+        device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
+            one.
+        seed: The number that decides the bootstrap samples.
+
+    Returns:
+        A dict with the `task`, the scores from 0 to 100 of each of the `files`, and their `mean`. For three
+        files or more, `correlations` says how the main score follows order perplexity and order distance.
+    """
     loaded = load(folder, None, embeddings, device, vector_cache)
     rival = load(compare, None, embeddings, device, vector_cache) if compare else None
     if rival and rival.task != loaded.task:

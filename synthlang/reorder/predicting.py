@@ -24,7 +24,18 @@ def predict(
     vector_cache: PathLike | None = None,
     device: str = "auto",
 ) -> Iterator[str]:
-    """Each sentence as CoNLL-U, with the model's columns replaced and all else kept."""
+    """Parse or tag a file, and give each sentence lazily as CoNLL-U, with the predicted columns replaced.
+
+    Args:
+        folder: The model folder that `reorder.train` wrote.
+        path: A CoNLL-U file. A parser needs UPOS tags in it. A tagger also takes text that is split into
+            words.
+        embeddings: Word vectors in place of those that the model was trained with, such as the aligned `.vec`
+            file of the target language.
+        vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.
+        device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
+            one.
+    """
     loaded = load(folder, "model", embeddings, device, vector_cache)
     assert loaded.model
     items = read_input(path, tags=loaded.task == "dep")
@@ -48,7 +59,19 @@ def restore(
     vector_cache: PathLike | None = None,
     device: str = "auto",
 ) -> Iterator[str]:
-    """Each sentence in the teacher's order: a line of text with its newline, or its tree as CoNLL-U."""
+    """Put the words of each sentence into the order that a teacher has learnt, lazily.
+
+    Args:
+        folder: The model folder that `train_teacher` wrote.
+        path: A file of CoNLL-U, or of text that is split into words.
+        to: With `text`, each result is one line with its newline. With `conllu`, it is the reordered tree,
+            and the input must have trees.
+        embeddings: Word vectors in place of those that the model was trained with, such as the aligned `.vec`
+            file of the target language.
+        vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.
+        device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
+            one.
+    """
     as_trees = one_of("output format", to, ("text", "conllu")) == "conllu"
     teacher = load(folder, "teacher", embeddings, device, vector_cache).teacher
     assert teacher

@@ -49,7 +49,24 @@ def train_teacher(
     restart: bool = False,
     report: Report | None = None,
 ) -> dict[str, Any]:
-    """Train, or carry on training, and give the metrics of the best validation."""
+    """Train a teacher, which learns to put a bag of words into the source language's order.
+
+    Args:
+        files: One or more files of CoNLL-U, or of text that is split into words.
+        folder: The model folder to write.
+        preset: The named settings to start from, which are `paper`, `cpu-small` or `tiny`.
+        dev: A file of validation sentences. Without it, every 20th training sentence is held out.
+        embeddings: The word vectors, which are `mbert-static` (the default), `mbert`, or one or more aligned
+            `.vec` files.
+        vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.
+        settings: Values that replace those of the preset, such as `{"max_steps": 100}`.
+        device: Where to train, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is one.
+        restart: Whether to replace a run that is already in the folder. Otherwise that run is resumed.
+        report: A function that is given each line of the metrics, as a dict.
+
+    Returns:
+        The metrics of the best validation, with the `steps` and `seconds` of the whole run.
+    """
     chosen, paths = teacher_settings(preset, settings or {}), as_list(files)
     sentences = _short_enough(
         [sentence for path in paths for sentence in read_usable(path)], chosen, paths[0]
@@ -82,7 +99,32 @@ def train(
     restart: bool = False,
     report: Report | None = None,
 ) -> dict[str, Any]:
-    """Train, or carry on training, and give the metrics of the best validation."""
+    """Train a dependency parser or a tagger, or resume its training.
+
+    Args:
+        treebank: The CoNLL-U file to train on.
+        dev: The CoNLL-U file to validate on. The weights that do best on it are kept.
+        folder: The model folder to write.
+        preset: The named settings to start from, which are `paper`, `cpu-small` or `tiny`.
+        task: What to predict: trees with `dep`, parts of speech with `upos`, or features with `morph`.
+        model: The encoder. `rnn`, `abs`, `rel` and `mbert` see word order, while `nop`, `reord`, `nodst` and
+            `distilled` see a bag of words.
+        teacher: The folder that `train_teacher` wrote. `reord` and `distilled` need it, and the others refuse
+            it.
+        augment: Languages in which the treebank is trained on too. Each is a `Language`, a bundled name or a
+            path. One that is given by name or path keeps agreement and capitals.
+        extra: Files of unlabelled sentences, from which `nodst` also learns word order.
+        embeddings: The word vectors, which are `mbert-static`, `mbert`, or one or more aligned `.vec` files.
+            By default they are the teacher's, or else `mbert-static`.
+        vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.
+        settings: Values that replace those of the preset, such as `{"max_steps": 100}`.
+        device: Where to train, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is one.
+        restart: Whether to replace a run that is already in the folder. Otherwise that run is resumed.
+        report: A function that is given each line of the metrics, as a dict.
+
+    Returns:
+        The metrics of the best validation, with the `steps` and `seconds` of the whole run.
+    """
     taught = read_config(teacher, "teacher") if teacher else None
     inherited = {key: taught["settings"][key] for key in INHERITED} if taught else {}
     chosen = settings_for(preset, {"task": task, "model": model, **inherited, **(settings or {})})

@@ -34,7 +34,15 @@ _DEPENDENT_PARTS: dict[str, Part | None] = {
 
 
 class Argument(NamedTuple):
-    """A subject or object. `role` is nsubj, dobj or iobj. `verb` can agree with it, in `phrase_number`."""
+    """An argument is a subject or an object, as `Realization.arguments` gives it.
+
+    Attributes:
+        word: The index of the word that heads it.
+        role: `nsubj`, `dobj` or `iobj`.
+        number: The number of that word, which is `sg` or `pl`.
+        verb: The index of the verb or copula that can agree with it, or `None`.
+        phrase_number: The number of the whole phrase, which is `pl` for a phrase such as `Nora and Ivo`.
+    """
 
     word: int
     role: str
@@ -45,7 +53,11 @@ class Argument(NamedTuple):
 
 @dataclass(slots=True)
 class Clause:
-    """A head among its dependents, in source order, and the blocks that they fall into."""
+    """A clause is a head with its dependents, which fall into the blocks of subject, verb and object.
+
+    Attributes:
+        head: The index of the clause's head.
+    """
 
     head: int
     members: list[int]
@@ -53,12 +65,12 @@ class Clause:
 
     @property
     def verb(self) -> int | None:
-        """The main verb or the copula."""
+        """The index of the main verb or the copula, or `None` if there is neither."""
         return None if self.layout.verb is None else self.members[self.layout.verb]
 
     @property
     def roles(self) -> dict[str, list[int]]:
-        """The members in each of the blocks S, V and O."""
+        """A dict from `S`, `V` and `O` to the indices, among the head and its dependents, in that block."""
         blocks = {"S": self.layout.subject, "V": self.layout.verb_group, "O": self.layout.objects}
         return {role: [self.members[at] for at in block] for role, block in blocks.items()}
 

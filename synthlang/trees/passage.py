@@ -14,7 +14,13 @@ _FIRST_CJK = "\u2e80"
 
 
 class Passage:
-    """Words and their positions run on over all of its sentences."""
+    """A passage is one line or record in a language, with its sentences joined as they were.
+
+    Words and their positions run on over all of its sentences.
+
+    Attributes:
+        sentences: The `Realization` of each of its sentences.
+    """
 
     __slots__ = ("sentences",)
 
@@ -23,11 +29,12 @@ class Passage:
 
     @property
     def index(self) -> int:
+        """The place of the line or record in the corpus, from 0."""
         return self.sentences[0].index
 
     @property
     def text(self) -> str:
-        """With the newlines and the markup that stood between its sentences."""
+        """The text of its sentences, with the newlines and the markup that stood between them."""
         text, is_natural = "", self.sentences[0].spacing == "natural"
         for out in self.sentences:
             context, own = context_of(out.source), out.text
@@ -44,6 +51,7 @@ class Passage:
 
     @property
     def words(self) -> list[str]:
+        """The output words of all its sentences."""
         return [word for out in self.sentences for word in out.words]
 
     @property
@@ -58,6 +66,7 @@ class Passage:
 
     @property
     def source_ids(self) -> list[int | None]:
+        """Each output word's number among the line's source words, from 1, or `None` if it was inserted."""
         ids, passed = [], 0
         for out in self.sentences:
             ids += [found and found + passed for found in out.source_ids]
@@ -77,20 +86,27 @@ class Passage:
 
     @property
     def offsets(self) -> list[Offset | None]:
-        """The same for each output word."""
+        """For each output word, its start and end among the characters of the source line, or `None`."""
         offsets = self.source_offsets
         return [offsets[found - 1] if found else None for found in self.source_ids]
 
     def to_conllu(self) -> str:
+        """Give its sentences as CoNLL-U, one after another."""
         return "".join(out.to_conllu() for out in self.sentences)
 
     def to_pharaoh(self) -> str:
+        """Give the word alignment, with `i-j` for source word i at output position j. Both count from 0."""
         if any(out.is_over_pieces for out in self.sentences):
             raise SettingError("This language moves subwords, so it has no alignments.")
         links = sorted((found - 1, at) for at, found in enumerate(self.source_ids) if found)
         return " ".join(f"{source}-{at}" for source, at in links)
 
     def to_json(self, *, arguments: bool = False) -> str:
+        """Give one line of JSON. If the line was split, `sentences` has an entry for each sentence.
+
+        Args:
+            arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.
+        """
         if not context_of(self.sentences[0].source).parts:
             return json_line(self.sentences[0].as_dict(arguments) | {"text": self.text})
         record: dict[str, Any] = {"text": self.text, "words": self.words, "source_ids": self.source_ids}
@@ -111,7 +127,11 @@ _RUNNING = ("words", "source_ids", "offsets")
 
 
 def join(outs: Iterable[Realization]) -> Iterator[Passage]:
-    """The result of `transform`, with the sentences of each line together again."""
+    """Put the results of `transform` together again, as one `Passage` for each line of the input.
+
+    Args:
+        outs: The realizations, in the order in which `transform` gave them.
+    """
     lines = 0
 
     def line_of(out: Realization) -> int:

@@ -31,9 +31,23 @@ class _NoIdsError(SettingError, AttributeError):
 
 
 class Realization:
-    """What rules change, and what text, CoNLL-U and alignments are views of.
+    """A realization is one sentence as a language has it: an order of its words, and their forms.
 
-    Words are addressed by source index throughout, so ordering and marking cannot disturb each other.
+    Rules change it, and text, CoNLL-U and alignments are views of it. Reading it never changes it. A word is
+    always addressed by its index in the source, from 0, so ordering and marking cannot disturb each other.
+
+    Attributes:
+        source: The `Sentence` that it was made from.
+        index: The sentence's place in the corpus, from 0.
+        drawn_order: The order that the sentence got, such as `SOV` or `shuffle`, or a list of them if each
+            clause drew its own. It is `None` if no rule chose one.
+        flag: A reason to leave the sentence out, or `None`. If a rule sets it, `build` drops the sentence
+            from every variant.
+        forms: The present form of each source word, without its affixes. A rule may assign to its items.
+        suffixes: A dict from a word's index to the text that is added after it. That text is never
+            lower-cased.
+        prefixes: A dict from a word's index to the text that is added before it. That text is never
+            lower-cased.
     """
 
     __slots__ = (
@@ -68,26 +82,31 @@ class Realization:
 
     @property
     def clauses(self) -> list[Clause]:
+        """The clauses of the source, each as a `Clause`."""
         return self.source.derived(self.core).clauses
 
     @property
     def arguments(self) -> list[Argument]:
+        """The subjects and objects that a noun, name, pronoun or numeral heads, each as an `Argument`."""
         return self.source.derived(self.core).arguments
 
     @property
     def all_arguments(self) -> list[Argument]:
+        """The `arguments`, together with their conjuncts and with the arguments that have no noun."""
         return self.core.all_arguments(self.source)
 
     @property
     def units(self) -> list[range]:
+        """The runs of words that move as one word, such as names, each as a range of indices."""
         return list(self.source.derived(self.core.frames[False]).units.values())
 
     @property
     def lang(self) -> str:
+        """The code of the source's language, such as `en`."""
         return self.core.lang
 
     def gather(self) -> None:
-        """Order by the tree from here on, so that each subtree is unbroken. `arrange` does this too."""
+        """Order by the tree from here on, so that each phrase is unbroken. `arrange` does this too."""
         if self._families is None:
             self._families = self.source.families.copy()
             if self._order is not None:
@@ -96,7 +115,11 @@ class Realization:
         self._order = None
 
     def family(self, head: int) -> list[int]:
-        """A head and its dependents, in their present order."""
+        """Give the indices of a head and its dependents, in their present order.
+
+        Args:
+            head: The index of the head.
+        """
         if self._families is None and self._order is not None:
             return sorted(self.source.families[head], key=self._order.index)
         return (self._families or self.source.families)[head].copy()
@@ -105,6 +128,12 @@ class Realization:
         """Give a head and its dependents a new order. Each dependent takes its subtree along.
 
         Whatever the order, units stay whole and punctuation finds its own place.
+
+        Args:
+            head: The index of the head.
+            members: The indices that `family(head)` gives, in their new order. If one is missing or repeated,
+                `ValueError` is raised.
+            keep_fronted: Whether a question or relative phrase at the left edge of its clause stays there.
         """
         members = list(members)
         if sorted(members) != self.source.families[head]:
@@ -116,7 +145,12 @@ class Realization:
         self._families[head] = members  # type: ignore[index]
 
     def respell(self, word: int, form: str) -> None:
-        """Change a word, keeping its capitals. One that was typed in pieces stays in pieces."""
+        """Change a word's form, and keep its capitals. A word that was typed in pieces stays in pieces.
+
+        Args:
+            word: The index of the word.
+            form: Its new form.
+        """
         source, form = self.source, cased_like(self.source.forms[word], form, self.core.lang)
         if (
             "goeswith" not in source.relations[word + 1 : word + 2]
@@ -129,22 +163,49 @@ class Realization:
             self.forms[last] = form[len(start) :]
 
     def affix(self, word: int, text: str, gloss: str, *, before: bool = False) -> None:
-        """Add to a word's suffixes or prefixes, with a gloss for MISC."""
+        """Add a suffix or a prefix to a word.
+
+        Args:
+            word: The index of the word.
+            text: The affix, which is added to the word's entry in `suffixes` or `prefixes`.
+            gloss: What the affix means, such as `NOM.SG`. CoNLL-U output shows it in MISC.
+            before: Whether the affix is a prefix.
+        """
         affixes = self.prefixes if before else self.suffixes
         affixes[word] = affixes[word] + text if word in affixes else text
         self._glosses.append((word, before, text, gloss))
 
     def retag(self, word: int, xpos: str, feats: str) -> None:
+        """Change the tags that a word has in CoNLL-U output.
+
+        Args:
+            word: The index of the word.
+            xpos: Its new XPOS.
+            feats: Its whole new FEATS column, such as `Number=Sing`, or `_` for none.
+        """
         if self.xpos is self.source.xpos:
             self.xpos, self.feats = self.xpos.copy(), self.feats.copy()
         self.xpos[word], self.feats[word] = xpos, feats
 
     def drop(self, words: Iterable[int]) -> None:
-        """Leave words out of the output. What depended on one moves up to its head."""
+        """Leave words out of the output. What depended on such a word moves up to that word's head.
+
+        Args:
+            words: The indices of the words.
+        """
         self._dropped = self._dropped.union(words)
 
     def insert(self, form: str, place: str, word: int, *, head: int | None = None, **labels: str) -> None:
-        """Add a word `before`, `after` or `after phrase` a source word. Takes `deprel`, `upos`, `gloss`."""
+        """Add a word beside a source word. It follows that word wherever it moves.
+
+        Args:
+            form: The new word, with no white space in it.
+            place: `before` or `after` the source word, or `after phrase` for the end of that word's phrase.
+            word: The index of the source word.
+            head: The index of the new word's head in the tree. By default it is `word`.
+            **labels: The new word's `deprel`, `upos` and `gloss` in CoNLL-U. By default it is a `PART` with
+                the relation `dep` and no gloss.
+        """
         added = Insertion(form, word, place, word if head is None else head, **labels)
         words = range(len(self.forms))
         if place not in (BEFORE, AFTER, AFTER_PHRASE) or word not in words or added.head not in words:
@@ -154,7 +215,13 @@ class Realization:
         self.insertions.append(added)
 
     def set_misc(self, word: int, key: str, value: str) -> None:
-        """Note something in a word's MISC column."""
+        """Write `key=value` in a word's MISC column.
+
+        Args:
+            word: The index of the word.
+            key: The name of the entry. An entry that already has this name is replaced.
+            value: The text of the entry.
+        """
         if not re.fullmatch(r"[^\s|=]+=[^\t\n\r|]*", item := f"{key}={value}") or "=" in key:
             raise ValueError(f"MISC cannot hold {item!r}")
         self._misc = self._misc or self.source.misc.copy()
@@ -162,7 +229,11 @@ class Realization:
 
     @property
     def order(self) -> list[int]:
-        """Source indices in output order."""
+        """The source's indices, in the order of the output.
+
+        A rule may assign to it, to reorder without regard to the tree. An order that loses or repeats a word
+        raises `ValueError`.
+        """
         order = self._full_order()
         return [word for word in order if word not in self._dropped] if self._dropped else order
 
@@ -208,7 +279,10 @@ class Realization:
 
     @property
     def ids(self) -> list[int]:
-        """The text's pieces, in a language with a tokenizer. Once they are set, it has no words but those."""
+        """The ids of the text's pieces. Only a language with a tokenizer has them.
+
+        Once a rule has set them, the realization has no words but those pieces, and no tree or alignment.
+        """
         if self.subwords is None:
             raise _NoIdsError(
                 "Ids need a tokenizer. Pass --tokenizer NAME, or choose a language that has one."
@@ -225,6 +299,7 @@ class Realization:
 
     @property
     def words(self) -> list[str]:
+        """The words of the output, in order and with their affixes."""
         if self._ids is not None and self.subwords:
             return self.subwords.pieces(self._ids)
         forms = self.forms.copy()
@@ -239,7 +314,7 @@ class Realization:
 
     @property
     def source_ids(self) -> list[int | None]:
-        """Each output word's CoNLL-U id in the source, from 1, or None if a rule inserted it."""
+        """Each output word's CoNLL-U id in the source, from 1, or `None` if a rule inserted it."""
         if self._ids is not None:
             return [None] * len(self._ids)
         size = len(self.source)
@@ -247,7 +322,7 @@ class Realization:
 
     @property
     def text(self) -> str:
-        """One line. Unless spacing is natural, its only white space is one space between words."""
+        """The output as one line. Unless spacing is natural, one space stands between all words."""
         if self._ids is not None and self.subwords:
             return self.subwords.decode(self._ids)
         if self.spacing != "words":
@@ -259,6 +334,7 @@ class Realization:
         return line
 
     def to_conllu(self) -> str:
+        """Give the sentence and its tree as CoNLL-U, in the new order and with the new forms."""
         slots, misc = self.slots, list(self._misc or self.source.misc)
         noted: dict[int, list[tuple[int, bool, str, str]]] = {}
         for entry in self._glosses:
@@ -270,6 +346,13 @@ class Realization:
         return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
 
     def to_json(self, *, arguments: bool = False) -> str:
+        """Give one line of JSON, with the keys `text`, `words`, `source_ids`, `order` and `sent_id`.
+
+        Where they apply, it also has `offsets`, `ids`, `unparsed` and `flag`.
+
+        Args:
+            arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.
+        """
         return json_line(self.as_dict(arguments))
 
     def as_dict(self, arguments: bool) -> dict[str, object]:
@@ -293,7 +376,7 @@ class Realization:
         return record
 
     def to_pharaoh(self) -> str:
-        """`i-j` for source word i at output position j, both from 0."""
+        """Give the word alignment, with `i-j` for source word i at output position j. Both count from 0."""
         links = sorted((i, j) for j, i in enumerate(self.slots))
         return " ".join(f"{i}-{j}" for i, j in links if i < len(self.source))
 

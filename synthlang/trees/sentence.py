@@ -31,10 +31,15 @@ class Range(NamedTuple):
 
 
 class Sentence:
-    """A dependency tree. Every variant shares it, so nothing may change it.
+    """A sentence is a list of words with their dependency tree. Treat it as read-only.
 
-    Words are addressed by their index from 0, and `parents` holds -1 for a root.
-    `unparsed` says why a sentence has no tree, if so; it then passes through every language as it is.
+    Every language shares the same sentence, so nothing may change it. `len(sentence)` counts its words, and
+    iterating over it or indexing it from 0 gives each as a `Word`.
+
+    Attributes:
+        forms: Its words, as a list of strings.
+        unparsed: The reason why it has no tree, or `None`. A sentence with no tree passes through every
+            language as it is.
     """
 
     __slots__ = (
@@ -156,7 +161,11 @@ def parse_features(column: str) -> Mapping[str, str]:
 
 
 class Word:
-    """One word of a sentence."""
+    """A word is a read-only view of one row of a `Sentence`.
+
+    Attributes:
+        index: Its place in the sentence, from 0.
+    """
 
     __slots__ = ("index", "sentence")
 
@@ -165,6 +174,7 @@ class Word:
 
     @property
     def form(self) -> str:
+        """The word as the source spells it."""
         return self.sentence.forms[self.index]
 
     @property
@@ -174,31 +184,38 @@ class Word:
 
     @property
     def upos(self) -> str:
+        """Its universal part of speech, such as `NOUN`."""
         return self.sentence.upos[self.index]
 
     @property
     def xpos(self) -> str:
+        """Its language-specific tag, such as `NNS`."""
         return self.sentence.xpos[self.index]
 
     @property
     def feats(self) -> Mapping[str, str]:
+        """Its FEATS column as a mapping, such as `{"Number": "Plur"}`."""
         return parse_features(self.sentence.feats[self.index])
 
     @property
     def misc(self) -> Mapping[str, str]:
+        """The `key=value` entries of its MISC column, as a mapping."""
         return parse_features(self.sentence.misc[self.index])
 
     @property
     def deprel(self) -> str:
+        """Its relation to its head, with any subtype, such as `nsubj:pass`."""
         return self.sentence.deprels[self.index]
 
     @property
     def parent(self) -> "Word | None":
+        """Its head, or `None` for the root."""
         parent = self.sentence.parents[self.index]
         return None if parent == ROOT else Word(self.sentence, parent)
 
     @property
     def children(self) -> list["Word"]:
+        """Its dependents, in the order of the source."""
         family = self.sentence.families[self.index]
         return [Word(self.sentence, member) for member in family if member != self.index]
 

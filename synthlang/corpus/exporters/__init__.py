@@ -39,7 +39,16 @@ class Exporter(Protocol):
 
 
 def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path:
-    """Write every corpus for a toolkit such as `eole`, and give the folder that holds them."""
+    """Write corpora in the form that another toolkit expects.
+
+    Args:
+        directory: A built family, or one folder of `{train,valid,test}.{src,tgt}`.
+        to: The toolkit, which is `eole`, `fairseq`, `huggingface` or one that you registered.
+        output: The folder to write to. By default it is `export/TOOLKIT` inside `directory`.
+
+    Returns:
+        The folder that was written.
+    """
     to = one_of("toolkit", to, registry.exporters.names())
     home = Path(directory, "export", to) if output is None else Path(output)
     corpora = {

@@ -47,7 +47,22 @@ def build(
     model_dir: PathLike | None = None,
     device: str | None = None,
 ) -> Manifest:
-    """Write every corpus of a family file, or of a dict with its keys, and give the manifest."""
+    """Build a family, which is the same corpus in several languages, line for line and from one parse.
+
+    A second call on the same folder redoes only what has changed.
+
+    Args:
+        family: The path of a family file, or a dict with its keys. In a dict, `languages` may be a table of
+            `Language` objects by name.
+        directory: The folder to write to. Each corpus goes in `LANGUAGE/seedS/TARGET/SIZE` under it.
+        workers: The number of processes. By default a large input gets every core.
+        scheduler: The address of a Dask scheduler, whose workers are used instead of local processes.
+        model_dir: A folder of Stanza models, in place of the one that the family names.
+        device: Where the parser runs, in place of what the family says.
+
+    Returns:
+        The manifest, which is also written to `manifest.json`.
+    """
     described = Family.load(family).with_parser(model_dir, device)
     return Build(described, Path(directory), Workers(workers, scheduler)).run()
 

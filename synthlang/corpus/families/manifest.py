@@ -55,7 +55,15 @@ def read_manifest(directory: PathLike) -> Manifest:
 
 
 def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
-    """What differs from the manifest; nothing if all is well. Inputs are checked where they still exist."""
+    """Check the files of a built family against the digests in its manifest.
+
+    Args:
+        directory: The family's folder.
+        inputs: Whether to check the input files too, where they still exist.
+
+    Returns:
+        One message for each file that is changed or missing. The list is empty if all is well.
+    """
     manifest = read_manifest(directory)
     digests = Digests()
     problems = []

@@ -36,7 +36,21 @@ Marker = Annotated[str, Meta(pattern=r"^\S+\Z", description="one word, with no w
 
 @dataclass_transform()
 def rule(name: str, *, langs: Collection[str] | None = None) -> Callable[[type[T]], type[T]]:
-    """Register a class with annotated fields and `__call__(out, draws)`. `langs` limits it to those codes."""
+    """Give a decorator that registers a class as a rule, so that a language file can name it.
+
+    The class needs a method `__call__(self, out, draws)`, which is given a `Realization` to change and its
+    `Draws`. Its annotated fields become its keys in a file and its arguments in Python, and both are checked.
+    It may prepare tables or check its fields in `__post_init__`.
+
+    A class that decides the order of subject, verb and object should set `orders = "clauses"`, so that
+    `--order` is refused beside it. One that reads no tags and no tree may set `needs_tree = False`, so that
+    it works with `--parser none`.
+
+    Args:
+        name: The name by which a language file calls the rule.
+        langs: The codes of the source languages that the rule is for. Any other is refused. By default every
+            language is allowed.
+    """
     if not isinstance(name, str):
         raise TypeError('A rule needs its name: write @synthlang.rule("my-rule")')
 

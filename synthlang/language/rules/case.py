@@ -53,10 +53,34 @@ class Marked(NamedTuple):
 
 @rule("case")
 class CaseMarking:
-    """Give each nominal argument one marker for its role and number, and repeat them on its verb.
+    """Give each subject and object a marker for its role and number, and repeat the markers on the verb.
 
-    Of the arguments in `only_roles`, those are marked that meet `only`, `lemmas` and `probability`.
-    With `complete`, so are conjuncts and phrases with no noun, and a marker follows its whole unit.
+    This is `--case` as a rule, with more choices. The keys `only`, `lemmas` and `probability` are conditions:
+    an argument is marked only if it meets all of those that are given.
+
+    Attributes:
+        paradigm: The markers. `overt` spells out role and number, as in `.nsubj.sg`. `implicit` fuses them
+            into one syllable, `declension` has three classes of such markers, and `syncretic` shows only
+            number. A table of your own has the rows `nsubj`, `dobj` and `iobj`, and also `intr` under
+            tripartite alignment. A row may be one marker, as in `nsubj = "ga"`, or one for each number, as in
+            `dobj = { sg = "o", pl = "on" }`. In place of any marker, a list gives one for each declension
+            class. An empty marker marks nothing.
+        verb_marking: Whose markers the verb repeats. The default is `all`, or `subject` under `syncretic`.
+        lexicon: A table of lemmas and their declension classes, from 1. A lemma that it lacks is in class 1.
+        shares: The chance that a lemma falls into each class, if there is no lexicon. They must add up to 1.
+            By default they are 0.6, 0.3 and 0.1 for `declension`, and equal for a table of your own.
+        alignment: Which row the subject of an intransitive verb takes: `nsubj` under `accusative`, `dobj`
+            under `ergative`, and `intr` under `tripartite`. A verb with an `obj`, `iobj` or `ccomp` is
+            transitive, unless it is passive.
+        form: Where a marker goes. It is a `suffix`, a `prefix`, a separate `word` after the head, or a
+            separate word after the whole `phrase`.
+        only: Only pronouns, or only definite phrases, are marked.
+        lemmas: Only arguments with one of these lemmas, in any letter case, are marked.
+        probability: The chance that an argument is marked.
+        only_roles: The roles that the conditions apply to. The other roles are always marked. By default the
+            conditions apply to every role.
+        complete: Whether conjuncts and arguments with no noun are marked too. Each marker then goes at the
+            edge of its whole unit, such as a name.
     """
 
     paradigm: Literal["overt", "implicit", "declension", "syncretic"] | dict[str, WrittenRow] = "overt"

@@ -18,7 +18,16 @@ ORDERS = ("SVO", "SOV", "VSO", "VOS", "OSV", "OVS")
 
 @rule("clause-order")
 class ClauseOrder:
-    """Put each clause's subject, verb group and objects in a drawn order."""
+    """Put the subject, verb group and objects of every clause in one order.
+
+    This is `--order` as a rule. It keeps what earlier rules did within each of the three blocks.
+
+    Attributes:
+        order: `SVO`, `SOV`, `VSO`, `VOS`, `OSV` or `OVS`, or `random` to draw one of the six for each
+            sentence. It may also be weights such as `{ VSO = 0.6 }`, where the other orders share what is
+            left of 1.
+        per_clause: Whether to draw an order for each clause, instead of one for the whole sentence.
+    """
 
     order: str | dict[str, Any]
     per_clause: bool = False

@@ -13,7 +13,10 @@ _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Pol
 
 @rule("caseless-pronouns", langs={"en"})
 class CaselessPronouns:
-    """Personal pronouns take one form in every role. Possessives and reflexives stay."""
+    """Give each personal pronoun one form in every role, so that `him` becomes `he`.
+
+    Possessives and reflexives stay as they are. `--controlled` adds this rule.
+    """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.removed |= {"pronoun case"}
@@ -24,7 +27,10 @@ class CaselessPronouns:
 
 @rule("invariant-article", langs={"en"})
 class InvariantArticle:
-    """The article is always *a*, since *an* shows which word used to follow it."""
+    """Turn the article `an` into `a`, since `an` shows which word used to follow it.
+
+    `--controlled` adds this rule.
+    """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         for word, form in enumerate(out.forms):
@@ -34,7 +40,10 @@ class InvariantArticle:
 
 @rule("full-forms", langs={"en"})
 class FullForms:
-    """Clitics become whole words, as *wo n't* becomes *will not*, since a clitic shows its old host."""
+    """Turn clitics into whole words, so that `wo n't` becomes `will not`.
+
+    A clitic would show which word it used to lean on. `--controlled` adds this rule.
+    """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         for word in out.source:
@@ -45,7 +54,10 @@ class FullForms:
 
 @rule("true-features")
 class TrueFeatures:
-    """FEATS and XPOS stop showing the agreement and case that earlier rules took out of the forms."""
+    """Take out of FEATS and XPOS the agreement and case that earlier rules took out of the forms.
+
+    Put it last, since it describes what the rules before it did. `--controlled` adds this rule.
+    """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         for word in out.source:
@@ -68,7 +80,7 @@ class TrueFeatures:
 
 @rule("drop-punctuation")
 class DropPunctuation:
-    """Remove punctuation. A line that would become empty keeps it."""
+    """Remove every word that is tagged as punctuation. A sentence that would become empty keeps its marks."""
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         marks = [word.index for word in out.source if word.upos == "PUNCT"]

@@ -36,9 +36,20 @@ class _Item:
 
 @rule("hop")
 class Hop:
-    """A third-person present verb becomes its lemma, and its number marker lands some words later.
+    """Turn each third-person present verb into its lemma, and put its number marker some words later.
 
-    With a tokenizer, `counts` may be `pieces`. A sentence is flagged if a hop of `fit` words would not fit.
+    Punctuation and clitics are not counted as words, but the markers of other verbs are. If too few words
+    follow the verb, the marker goes after the last one and the sentence is flagged, so that `build` drops it
+    from every variant.
+
+    Attributes:
+        distance: How many words or pieces stand between the verb and its marker.
+        singular: The marker of a singular verb.
+        plural: The marker of a plural verb.
+        counts: What `distance` counts. `pieces` needs a language with a tokenizer, and then only `fit` flags
+            a sentence.
+        fit: A sentence is also flagged if a hop of this many words would not fit. This lets a control drop
+            the same sentences as the language that it is compared with.
     """
 
     distance: Count

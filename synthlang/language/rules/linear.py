@@ -27,9 +27,16 @@ def _set_line(out: Realization, line: list[int]) -> None:
 
 @rule("shuffle")
 class Shuffle:
-    """Permute all words, punctuation too, or those within each window.
+    """Permute the words of each sentence, punctuation included, without regard to the tree.
 
-    With `fixed`, every window or sentence of one length gets the permutation that NumPy draws from it.
+    In a language with a tokenizer, it permutes pieces instead.
+
+    Attributes:
+        window: Words move only within consecutive windows of this size. By default the whole sentence is one
+            window.
+        by_length: Whether all sentences of one length share a permutation, which the language's seed decides.
+        fixed: A seed for NumPy. Every window or sentence of one length gets the permutation that NumPy draws
+            from it, whatever the language's own seed. It cannot be used with `by_length`.
     """
 
     window: Annotated[int, Meta(ge=2)] | None = None
@@ -72,7 +79,10 @@ class Shuffle:
 
 @rule("even-odd")
 class EvenOdd:
-    """The words at even positions, counted from 0, and then those at odd ones."""
+    """Put the words at even positions, counted from 0, before those at odd positions.
+
+    In a language with a tokenizer, it moves pieces instead.
+    """
 
     needs_tree, is_linear = False, True
 
@@ -83,7 +93,15 @@ class EvenOdd:
 
 @rule("reverse")
 class Reverse:
-    """Put a marker in a random gap, and then reverse `nothing`, the `rest`, or `everything`."""
+    """Put a marker in a random gap of the sentence, and then reverse none, some or all of it.
+
+    For one seed, the three choices of `part` share their gaps. In a language with a tokenizer, the rule moves
+    pieces instead of words.
+
+    Attributes:
+        part: What is reversed: `nothing`, the `rest` after the marker, or `everything` with the marker.
+        marker: The word that is inserted.
+    """
 
     part: Literal["nothing", "rest", "everything"]
     marker: Marker = "R"
@@ -110,7 +128,14 @@ class Reverse:
 
 @rule("length")
 class Length:
-    """Flag a sentence that has fewer words or pieces than `least`, or more than `most`."""
+    """Flag a sentence that is too short or too long, so that `build` drops it from every variant.
+
+    It changes no text. It counts words, or pieces in a language with a tokenizer.
+
+    Attributes:
+        least: A sentence that is shorter than this is flagged.
+        most: A sentence that is longer than this is flagged. By default there is no limit.
+    """
 
     least: Count = 0
     most: Positive | None = None

@@ -24,7 +24,16 @@ _FEWEST, _MOST = 2, 5
 
 @rule("pseudo-words")
 class PseudoWords:
-    """Give each lemma a seeded nonce stem, for `all` words or for `content` words. Inflection survives."""
+    """Give each lemma a pronounceable nonce stem, which the seed decides.
+
+    Markers and regular endings stay, and an irregular form gets the regular ending or else a nonce one.
+    Numbers and punctuation stay too. The rule always runs after the other rules on words, and in CoNLL-U it
+    replaces LEMMA as well.
+
+    Attributes:
+        words: With `all`, every word is replaced. With `content`, only nouns, names, verbs, adjectives and
+            adverbs are, and negations stay.
+    """
 
     words: Literal["all", "content"] = "all"
     # No rule can then bring a source's lemma back.

@@ -15,9 +15,17 @@ from synthlang.trees.sentence import ROOT, Sentence
 
 @rule("head-direction")
 class HeadDirection:
-    """Put some dependents on a `side` of their head, or before it with the chance `before`.
+    """Move the dependents that have certain relations to one side of their head.
 
-    One that changes sides keeps its distance in rank. Empty `upos` and `head_upos` match any word.
+    Give either `side` or `before`. A dependent that changes sides keeps its rank in distance from the head.
+
+    Attributes:
+        relations: The relations of the dependents that move, such as `amod`. A relation includes its
+            subtypes.
+        side: The side of the head that they go to.
+        before: The chance that a dependent goes before its head. It is drawn afresh for each dependent.
+        upos: Only dependents with these parts of speech move. An empty list allows any.
+        head_upos: Only the dependents of heads with these parts of speech move. An empty list allows any.
     """
 
     relations: Annotated[tuple[Relation, ...], Meta(min_length=1)]
@@ -85,7 +93,21 @@ _SUBJECTS = ("nsubj", "csubj")
 
 @rule("correlation-pairs")
 class CorrelationPairs:
-    """For each named pair, the side of the content word that it takes. One that is already there stays."""
+    """Choose on which side of the content word eight kinds of modifier and function word stand.
+
+    A key that is left out moves nothing, and a word that is already on its side stays where it is. A function
+    word that changes sides goes to the far edge of its phrase.
+
+    Attributes:
+        adjective: The side of its noun that an adjective (`amod`) takes.
+        genitive: The side of its noun that any nominal modifier (`nmod`) takes.
+        relative_clause: The side of its noun that any clause (`acl`) takes.
+        oblique: The side of its verb or other head that an oblique (`obl`) takes.
+        adposition: The side of its noun that an adposition (`case`) takes.
+        copula: The side of its predicate that a copula (`cop`) takes.
+        auxiliary: The side of its verb that an auxiliary (`aux`) takes.
+        complementiser: The side of its clause that a subordinator (`mark`) takes.
+    """
 
     adjective: Side | None = None
     genitive: Side | None = None
@@ -157,7 +179,13 @@ _CLASSES = _MODIFIERS | dict.fromkeys(["compound", "flat", "fixed", "goeswith", 
 
 @rule("noun-phrase")
 class NounPhraseOrder:
-    """Determiner, numeral, adjective and noun in one of their 24 orders. Other dependents keep their side."""
+    """Put the determiner, numeral, adjective and noun of each noun phrase in one of their 24 orders.
+
+    Compounds and names stay with the noun. Other dependents keep their side.
+
+    Attributes:
+        order: The four classes in their new order, each exactly once.
+    """
 
     order: tuple[Literal["determiner", "numeral", "adjective", "noun"], ...]
     orders = "phrases"

@@ -29,9 +29,15 @@ class Weight:
 
 @rule("weight-grammar")
 class WeightGrammar:
-    """Each relation has a side and a distance; those not given are drawn from the seed.
+    """Order every head's dependents by a side and a distance for each relation (Hahn et al. 2020).
 
-    A function word that acts as head has the whole phrase as its dependent, and so stands at its edge.
+    The larger distance is farther from the head, and ties keep the order of the source.
+
+    Attributes:
+        weights: The side and distance of each relation, such as `nsubj = { side = "after", distance = 2 }`. A
+            relation that is left out draws a side, and a distance below 1, from the seed and its name.
+        function_heads: Whether `case`, `cop`, `mark` and `cc` stand at the edge of their phrase, as heads
+            would. The tree that is written out stays the same.
     """
 
     weights: Mapping[Relation, Weight] = {}
@@ -70,7 +76,13 @@ def _drawn(relation: str, seed: int) -> Weight:
 
 @rule("random-projective")
 class RandomProjective:
-    """Every projective order is equally likely."""
+    """Give each sentence a random order that keeps every phrase together.
+
+    All such projective orders are equally likely.
+
+    Attributes:
+        split_units: Whether units, such as names, may be split. Otherwise each moves as one word.
+    """
 
     split_units: bool = False
     orders = "clauses"
@@ -87,7 +99,13 @@ class RandomProjective:
 
 @rule("min-dependency-length")
 class MinDependencyLength:
-    """The projective order of least total dependency length, punctuation not counted."""
+    """Give each sentence a projective order with the least total dependency length.
+
+    Punctuation does not count towards the length.
+
+    Attributes:
+        split_units: Whether units, such as names, may be split. Otherwise each moves as one word.
+    """
 
     split_units: bool = False
     orders = "clauses"
@@ -112,10 +130,17 @@ def _three_names(key: str) -> None:
 
 @rule("fitted")
 class FittedOrder:
-    """Sides and ranks sampled from what `fit` learnt. Punctuation keeps its side, at the edge.
+    """Draw each dependent's side and rank from the tables that `synthlang fit` learns from a treebank.
 
-    `before` has the chance of preceding the head, by "UPOS HEAD_UPOS relation". `distance` has a
-    Plackett-Luce log strength, by "HEAD_UPOS side relation". In both, `*` stands for anything.
+    Siblings with one relation keep their order, and punctuation keeps its side, at the edge of its phrase.
+
+    Attributes:
+        before: The chance that a dependent precedes its head, under keys of the form
+            `"UPOS HEAD_UPOS relation"`. If a key is missing, its names are replaced by `*` one at a time from
+            the left. If none of those is there, the chance is 0.5.
+        distance: How far from the head a dependent tends to stand, as a Plackett-Luce log strength, under
+            keys of the form `"HEAD_UPOS side relation"`. Larger is farther. A missing key falls back to `*`
+            for the head, and then to 0.
     """
 
     before: Mapping[Annotated[str, _three_names], Chance]
