@@ -55,7 +55,8 @@ def train_teacher(
         files: One or more files of CoNLL-U, or of text that is split into words.
         folder: The model folder to write.
         preset: The named settings to start from, which are `paper`, `cpu-small` or `tiny`.
-        dev: A file of validation sentences. Without it, every 20th training sentence is held out.
+        dev: A file of validation sentences. Without it, every 20th training sentence is held out. With
+            fewer than 100, none is held out and all are used to validate.
         embeddings: The word vectors, which are `mbert-static` (the default), `mbert`, or one or more aligned
             `.vec` files.
         vector_cache: A folder in which the vectors of `embeddings="mbert"` are kept for later calls.

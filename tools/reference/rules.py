@@ -1,0 +1,103 @@
+"""The page of built-in rules, from their classes."""
+
+import inspect
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from msgspec import Meta
+
+from synthlang import registry
+from synthlang.language.rules import Marker, Relation, Tag
+from synthlang.plugins import is_ours
+
+from .docstrings import parsed
+from .markdown import code, either, fenced, link, prose, table
+
+INTRODUCTION = """# Rules
+
+A [language file](../language-files.md) lists its rules in the order in which they run. Each has the key
+`rule`, which is one of the names below, and then its own keys:"""
+EXAMPLE = """[[rules]]
+rule = "head-direction"
+relations = ["amod", "det"]
+side = "after\""""
+CONVENTIONS = """Where a key takes a list, one value may stand for a list of one. A path starts at the
+language file's folder. The [glossary](glossary.md) explains the terms, and you can also
+[write a rule of your own](../extending.md)."""
+_NAMED: dict[Any, str] = {
+    str: "a string",
+    int: "a whole number",
+    float: "a number",
+    bool: "`true` or `false`",
+    Path: "a path",
+    Marker: "one word",
+    Relation: "a UD relation",
+    Tag: "a UPOS tag",
+}
+_BOUNDS = {"ge": "from", "gt": "above", "le": "to", "lt": "to below"}
+
+
+def built_in() -> dict[str, type]:
+    return {name: registry.rules[name] for name in registry.rules.names() if is_ours(registry.rules[name])}
+
+
+def page() -> Iterator[str]:
+    rules = built_in()
+    yield from (INTRODUCTION, fenced(EXAMPLE), CONVENTIONS)
+    rows = ([link(name), prose(parsed(rule.__doc__).paragraphs[0])] for name, rule in rules.items())
+    yield table(["Rule", "What it does"], rows)
+    for name, rule in rules.items():
+        yield from _entry(name, rule)
+
+
+def _entry(name: str, rule: type) -> Iterator[str]:
+    doc, hints = parsed(rule.__doc__), get_type_hints(rule, include_extras=True)
+    keys = inspect.signature(rule).parameters
+    yield f"## `{name}`"
+    yield from map(prose, doc.paragraphs)
+    notes = []
+    if langs := getattr(rule, "langs", None):
+        notes.append(f"It is only for the source language {either(map(code, sorted(langs)))}.")
+    if not getattr(rule, "needs_tree", True):
+        notes.append("It needs no tree, so it works with `--parser none`.")
+    yield " ".join([*notes, *["It has no keys."] * (not keys)])
+    rows = (
+        [code(key), _takes(hints[key]), _default(parameter.default), prose(doc.attributes[key])]
+        for key, parameter in keys.items()
+    )
+    yield table(["Key", "Takes", "Default", "Meaning"], rows)
+
+
+def _takes(hint: Any) -> str:
+    """A field's annotation, in the terms of a TOML file."""
+    origin, inner = get_origin(hint), get_args(hint)
+    if hint in _NAMED:
+        return _NAMED[hint]
+    if origin is Annotated:
+        limits = [extra for extra in inner[1:] if isinstance(extra, Meta)]
+        bounds = [
+            f"{word} {bound}"
+            for limit in limits
+            for key, word in _BOUNDS.items()
+            if (bound := getattr(limit, key)) is not None
+        ]
+        return " ".join([_takes(inner[0]), *bounds, *["up"] * (len(bounds) == 1 and "from" in bounds[0])])
+    if origin in (Union, UnionType):
+        return ", or ".join(_takes(each) for each in inner if each is not NoneType)
+    if origin is Literal:
+        return either(map(code, inner))
+    if origin in (list, tuple):
+        return f"a list, each item {_takes(inner[0])}"
+    if origin in (dict, Mapping) or is_dataclass(hint):
+        return "a table"
+    raise TypeError(f"The reference has no words for the annotation {hint!r}")
+
+
+def _default(value: object) -> str:
+    if value is inspect.Parameter.empty:
+        return "required"
+    return "not set" if value is None else code(json.dumps(value))
