@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections import Counter
 from itertools import islice
 
@@ -10,7 +11,7 @@ from support import SAMPLE, conllu, lines, run
 
 import synthlang
 from synthlang.files.reading import read_lines
-from synthlang.language.pairs.carrying import Carrier
+from synthlang.language.pairs.carrying import Carrier, for_benchmarks
 from synthlang.trees.convert import as_sentence
 
 SENTENCES = list(synthlang.read(SAMPLE))
@@ -87,3 +88,27 @@ def test_most_of_blimp_survives_into_head_final(data, spacy_model):
     kept = list(synthlang.carry(records, "head-final", parser="spacy"))
     assert len(kept) >= 0.9 * len(records)
     assert all(pair["sentence_good"] != pair["sentence_bad"] and pair["UID"] for pair in kept)
+
+
+def test_carrying_warns_where_the_language_would_have_removed_agreement():
+    with pytest.warns(synthlang.SynthlangWarning, match="The pairs keep agreement"):
+        assert for_benchmarks(synthlang.Language("SOV")).signature.startswith("order:SOV")
+    with warnings.catch_warnings(action="error"):
+        for agreement in ("keep", "remove"):
+            language = synthlang.Language("SOV", agreement=agreement)
+            assert for_benchmarks(language).signature == language.signature
+        for_benchmarks(synthlang.Language.load("shuffle-fresh"))
+
+
+@pytest.mark.parametrize("name", ["kallini-hop-control", "kallini-shuffle-control"])
+def test_order_pairs_over_subwords_have_the_same_pieces(data, name):
+    sentences = islice(synthlang.read(data / "ewt/test.conllu.xz"), 150)
+    found = list(synthlang.pairs(sentences, name, violations=["order"]))
+    assert len(found) > 30
+    assert all(sorted(pair["ids_good"]) == sorted(pair["ids_bad"]) for pair in found)
+
+
+def test_no_order_pair_is_given_away_by_a_moved_capital():
+    found = list(synthlang.pairs(SENTENCES, synthlang.Language("SOV", casing="keep"), violations=["order"]))
+    assert len(found) > 5
+    assert all(pair["sentence_good"].split()[0] == pair["sentence_bad"].split()[0] for pair in found)

@@ -122,3 +122,14 @@ def test_no_english_returns_and_no_two_lemmas_share_a_stem(data):
     )
     made = {cell.partition(".")[0] for row in rows if row[9:] and row[3] != "PUNCT" for cell in row[1:3]}
     assert {word for word in made & english if word.isalpha()} == set()
+
+
+def test_pseudo_words_keep_an_ending_that_the_tags_do_not_explain():
+    assert say("hugs=hug/NN/0/root", rules=["pseudo-words"]) == nonce_stem("hug", 0) + "s"
+
+
+def test_real_words_that_pass_through_pseudo_words_are_a_warning(tmp_path):
+    (tmp_path / "nonce.toml").write_text('rules = [{ rule = "pseudo-words" }]')
+    broken = conllu("Hello/UH/7/root")
+    result = run("transform", "--language", tmp_path / "nonce.toml", "--on-error", "keep", "-q", stdin=broken)
+    assert "1 sentences have no tree, so they keep their real words" in result.stderr

@@ -9,8 +9,9 @@ import pytest
 import torch
 import transformers
 import yaml
-from support import ROOT, SAMPLE, run
+from support import ROOT, SAMPLE, conllu, run
 
+import synthlang
 from synthlang import InputError, SynthlangError, SynthlangWarning, lm
 from synthlang.files.digests import file_digest
 from synthlang.lm.packed import ARCHITECTURES, packed_bits
@@ -161,6 +162,19 @@ def test_input_that_would_give_a_wrong_score(name, lines, message, scorer, tmp_p
         lm.score(scorer, write(tmp_path / name, lines))
 
 
+def test_a_source_is_counted_in_words_and_the_signature_says_how(scorer, tmp_path):
+    text = write(tmp_path / "text", ["the cat ."])
+    trees = tmp_path / "trees.conllu"
+    trees.write_text(conllu("the/DT/2/det cat/NN/0/root ././2/punct"))
+    for source, count, method in ((write(tmp_path / "raw", ["the cat."]), 2, "spaced"), (trees, 3, "parsed")):
+        result = lm.score(scorer, text, source=source)
+        assert result["source_words"] == count and f"|words:source-{method}|" in result["signature"]
+    with pytest.raises(InputError, match="it holds records"):
+        lm.score(scorer, text, source=write(tmp_path / "records", ['{"id": 1, "text": "the cat ."}']))
+    with pytest.warns(SynthlangWarning, match="the first is line 2"):
+        lm.score(scorer, write(tmp_path / "lost", ["a", ""]), source=write(tmp_path / "whole", ["a", "b"]))
+
+
 def test_ids_of_another_tokenizer_and_a_source_of_other_lines(scorer, tmp_path):
     ids = write(tmp_path / "a.ids", ["298 299"])
     with pytest.raises(InputError, match="it has 12 sentences, but 1 lines"):
@@ -200,7 +214,7 @@ def test_a_models_own_code_is_not_run(tmp_path):
 def test_export_to_the_harness(tmp_path):
     pairs = [{"sentence_good": "a", "sentence_bad": "b", "UID": uid} for uid in ("A/b", "a b", "A/b")]
     path, home = write(tmp_path / "blimp.jsonl", pairs), tmp_path / "task"
-    run("export", path, "--to", "lm-eval", "-o", home)
+    assert synthlang.export(path, "lm-eval", home) == home
     group = yaml.safe_load((home / "synthlang_blimp.yaml").read_text())
     tasks = [yaml.safe_load((home / f"{name}.yaml").read_text()) for name in group["task"]]
     assert [(task["task_alias"], task["target_delimiter"]) for task in tasks] == [("A/b", ""), ("a b", "")]

@@ -30,13 +30,6 @@ def command(path: str, to: str, output: str | None) -> None:
 
     A ready config comes with them. The fairseq layout is untested. For lm-eval, name a folder with -o.
     """
-    if to != _FOR_PAIRS:
-        from synthlang.corpus.exporters import export
+    from synthlang.corpus.exporters import export
 
-        click.echo(export(path, to, output))
-    elif output is None:
-        raise click.UsageError("Name a folder for the task with -o.")
-    else:
-        from synthlang.corpus.exporters.lm_eval import export_pairs
-
-        click.echo(export_pairs(path, output))
+    click.echo(export(path, to, output))

@@ -64,7 +64,7 @@ def command(
     """
     from synthlang.corpus.benchmarks import carried
     from synthlang.corpus.tally import reasons
-    from synthlang.language.pairs.carrying import Carrier
+    from synthlang.language.pairs.carrying import Carrier, for_benchmarks
     from synthlang.language.pairs.making import PairMaker
     from synthlang.trees.context import placed
 
@@ -77,7 +77,7 @@ def command(
     if carry:
         if violations or given["field"] or given["kind"] not in (None, "jsonl"):
             raise click.UsageError("--carry reads pairs in JSON Lines, and takes no --violation or --field.")
-        languages = {name: language.keeping_agreement() for name, language in languages.items()}
+        languages = {name: for_benchmarks(language) for name, language in languages.items()}
         carrier = Carrier(list(languages.values()))
         _write(
             carried(inputs.paths[0], carrier, inputs.parser, options.workers_from(given)),

@@ -14,7 +14,7 @@ from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike, TextFile, read_lines
 from synthlang.language.definition import Language, as_language
-from synthlang.language.pairs.carrying import Carrier
+from synthlang.language.pairs.carrying import Carrier, for_benchmarks
 from synthlang.language.pairs.making import Pair, PairMaker
 from synthlang.language.pairs.violations import VIOLATIONS
 from synthlang.trees.context import placed
@@ -60,9 +60,9 @@ def carry(
 ) -> Iterator[dict[str, Any]]:
     """Parse the minimal pairs of a benchmark such as BLiMP, and put them into a language, lazily.
 
-    Both members of a pair share every random draw. Agreement is kept unless the language asks for its
-    removal. A pair that does not survive, as when its members become identical, is dropped, and a warning
-    counts those.
+    Both members of a pair share every random draw. A language that removes agreement only by default keeps it
+    here, with a warning. A pair that does not survive, as when its members become identical, is dropped, and
+    a warning counts those.
 
     Args:
         records: The path of a JSON Lines file, or dicts, with the keys `sentence_good` and `sentence_bad`.
@@ -73,7 +73,7 @@ def carry(
         **parsing: Other options of `parse`, which are `lang`, `model`, `model_dir`, `device`, `pretokenized`
             and `max_words`.
     """
-    languages = [as_language(each).keeping_agreement() for each in [language, *match]]
+    languages = list(map(for_benchmarks, map(as_language, [language, *match])))
     settings = converted({"name": parser, "lang": languages[0].lang, **parsing}, ParserSettings)
     carrier = Carrier(list(map(settings.suited, languages)))
     yield from (found[0] for found in carried(records, carrier, settings, Workers(1)))

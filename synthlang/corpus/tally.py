@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, fields
 from synthlang.language.definition import Language
 from synthlang.language.rules.agreement import remove_agreement
 from synthlang.language.rules.case import CaseMarking
+from synthlang.language.rules.pseudo_words import PseudoWords
 from synthlang.trees.english import COMMON_WORDS
 from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import ROOT
+from synthlang.trees.sentence import BLANK, MARKUP, ROOT
 from synthlang.trees.spans import tagged_spans
 
 _SAMPLED_SENTENCES = 300
@@ -117,6 +118,11 @@ class Tally:
             for key in language.core.keep_together
             if key not in self.matched
         ]
+        left = sum(count for reason, count in self.passed_through.items() if reason not in (BLANK, MARKUP))
+        if left and any(isinstance(rule, PseudoWords) for rule in language.rules):
+            found.append(
+                f"{left:,} sentences have no tree, so they keep their real words. `build` drops those."
+            )
         marking = [rule for rule in language.rules if isinstance(rule, CaseMarking) and self.with_clause]
         if marking and self.untagged_arguments:
             found.append(

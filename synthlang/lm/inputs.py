@@ -1,13 +1,16 @@
 """What a file to be scored holds, and how many source words it stands for."""
 
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from synthlang.corpus import kinds
 from synthlang.corpus.families.manifest import Manifest, read_manifest
-from synthlang.errors import InputError
+from synthlang.corpus.streams import read
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike, TextFile, read_lines
 
@@ -72,16 +75,25 @@ def words_in_manifest(path: PathLike) -> int | None:
     return place.manifest.get("words", {}).get(f"train-{size}" if path.stem == "train" else path.stem)
 
 
-def words_in_source(path: PathLike, expected: int) -> int:
-    """The words of CoNLL-U, or the white-space tokens of text. It must have a sentence for each line."""
-    lines = list(read_lines(path))
-    if _is_conllu(lines):
-        numbers = [found[1] for found in map(_CONLLU_WORD.fullmatch, lines) if found]
-        sentences, words = numbers.count("1"), len(numbers)
+def words_in_source(path: PathLike, scored: Sequence[str]) -> tuple[int, str]:
+    """Their number, and whether they are parsed words or stand between spaces."""
+    lines, name = list(read_lines(path)), TextFile(path).name
+    kind = kinds.kind_of(name, "\n".join(lines[:2000]).encode(), has_field=False)
+    if kind in kinds.RECORD_KINDS:
+        advice = "Give the field's text with one line for each, or score a file of a built family."
+        raise InputError(name, None, "it holds records, whose keys and other fields are not words", advice)
+    if kind == "conllu":
+        counts = list(map(len, read(path, on_error="keep")))
     else:
-        sentences, words = len(lines), sum(len(line.split()) for line in lines)
-    if sentences != expected:
+        counts = [len(line.split()) for line in lines]
+    if len(counts) != len(scored):
         raise InputError(
-            str(path), None, f"it has {sentences:,} sentences, but {expected:,} lines are scored"
+            name, None, f"it has {len(counts):,} sentences, but {len(scored):,} lines are scored"
         )
-    return words
+    if lost := [number for number, line in enumerate(scored, 1) if counts[number - 1] and not line.strip()]:
+        message = (
+            f"{len(lost):,} lines are blank where {name} has words, and the first is line {lost[0]:,}. "
+            "Their words count but cost no bits, so the bits per word are too few."
+        )
+        warnings.warn(message, SynthlangWarning, stacklevel=2)
+    return sum(counts), "source-parsed" if kind == "conllu" else "source-spaced"

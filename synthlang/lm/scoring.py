@@ -96,7 +96,7 @@ def _source_words(
 ) -> tuple[int | None, str]:
     """Their number, and where they were counted."""
     if source is not None:
-        return inputs.words_in_source(source, len(texts)), "source"
+        return inputs.words_in_source(source, texts)
     if count := inputs.words_in_manifest(path):
         return count, "manifest"
     return (sum(len(text.split()) for text in texts), "input") if kind == "text" else (None, "unknown")

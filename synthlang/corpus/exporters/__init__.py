@@ -10,7 +10,7 @@ from synthlang.corpus.families import records
 from synthlang.corpus.families.manifest import NAME, read_manifest, verify
 from synthlang.corpus.families.parts import SPLITS
 from synthlang.corpus.records import MAX_RECORD_BYTES
-from synthlang.errors import InputError, one_of
+from synthlang.errors import InputError, SettingError, one_of
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, TextFile, decode, split_lines
@@ -39,17 +39,25 @@ class Exporter(Protocol):
 
 
 def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path:
-    """Write corpora in the form that another toolkit expects.
+    """Write corpora or pairs in the form that another toolkit expects.
 
     Args:
-        directory: A built family, or one folder of `{train,valid,test}.{src,tgt}`.
-        to: The toolkit, which is `eole`, `fairseq`, `huggingface` or one that you registered.
-        output: The folder to write to. By default it is `export/TOOLKIT` inside `directory`.
+        directory: A built family, or one folder of `{train,valid,test}.{src,tgt}`. For `lm-eval`, it is a
+            file of minimal pairs.
+        to: The toolkit, which is `eole`, `fairseq`, `huggingface`, `lm-eval` or one that you registered.
+        output: The folder to write to. By default it is `export/TOOLKIT` inside `directory`, but `lm-eval`
+            needs one.
 
     Returns:
         The folder that was written.
     """
-    to = one_of("toolkit", to, registry.exporters.names())
+    to = one_of("toolkit", to, [*registry.exporters.names(), "lm-eval"])
+    if to == "lm-eval":
+        from synthlang.corpus.exporters.lm_eval import export_pairs
+
+        if output is None:
+            raise SettingError("Name a folder for the task with -o.")
+        return export_pairs(directory, output)
     home = Path(directory, "export", to) if output is None else Path(output)
     corpora = {
         name: Corpus(Path(directory, name), each) for name, each in _signatures(Path(directory)).items()

@@ -1,14 +1,29 @@
 """A benchmark's pairs in other languages. Both members share every draw, and if they can their tree."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from synthlang.errors import SynthlangWarning
 from synthlang.language.definition import Language
 from synthlang.language.pairs.making import both_members
 from synthlang.language.pairs.possibilities import spelling
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
+
+
+def for_benchmarks(language: Language) -> Language:
+    """Many contrasts are of agreement, so it stays unless its removal was asked for."""
+    keeping = language.keeping_agreement()
+    if keeping.rules != language.rules:
+        message = (
+            "The pairs keep agreement, but a corpus in this language loses it by default, and a model of "
+            "that corpus would prefer some bad sentences. Make both with --agreement keep, or both with "
+            "--agreement remove."
+        )
+        warnings.warn(message, SynthlangWarning, stacklevel=1)
+    return keeping
 
 
 class Carrier:

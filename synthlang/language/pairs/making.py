@@ -85,7 +85,8 @@ class PairMaker:
             for at, (good, test) in enumerate(zip(goods, tests)):
                 allowed = (fault for fault in by_place[at].get(place, ()) if self._lead(name, at, fault) < 1)
                 made = ((fault, fault.make()) for fault in allowed)
-                if (found := next((one for one in made if _is_wrong(one[1], good, test)), None)) is None:
+                fair = (one for one in made if name != "order" or not _shows_the_move(one[1], good))
+                if (found := next((one for one in fair if _is_wrong(one[1], good, test)), None)) is None:
                     break
                 chosen.append(found)
             else:
@@ -114,3 +115,11 @@ class PairMaker:
 
 def _is_wrong(bad: Realization, good: Realization, test: Callable[[], Callable[[str], bool]]) -> bool:
     return not bad.flag and spelling(bad) != spelling(good) and not test()(spelling(bad))
+
+
+def _shows_the_move(bad: Realization, good: Realization) -> bool:
+    """A first word can have other pieces, or a capital, and then a model need not know the order to win."""
+    if good.subwords and sorted(good.ids) != sorted(bad.ids):
+        return True
+    first = good.words[0]
+    return first[:1].isupper() and first != bad.words[0] and first in bad.words

@@ -27,7 +27,7 @@ class PseudoWords:
     """Give each lemma a pronounceable nonce stem, which the seed decides.
 
     Markers and regular endings stay, and an irregular form gets the regular ending or else a nonce one.
-    Numbers and punctuation stay too. The rule always runs after the other rules on words, and in CoNLL-U it
+    Digits and punctuation stay too. The rule always runs after the other rules on words, and in CoNLL-U it
     replaces LEMMA as well.
 
     Attributes:
@@ -63,6 +63,9 @@ def _ending(word: Word, form: str, lemma: str, lang: str, seed: int) -> str:
     if lang == "en":
         if word.upos in _CONTENT and lemma != "be" and (ending := english.regular_ending(word, form)):
             return ending
+        # The tags of an ungrammatical sentence, such as a benchmark's, may not fit its forms.
+        if form in (lemma + "s", lemma + "es"):
+            return "s"
     elif (shared := len(list(takewhile(bool, map(str.__eq__, form, lemma))))) >= max(2, len(lemma) - 2):
         return form[shared:] or nonce_stem(form, seed)[:-1]
     return nonce_stem(form, seed)[:-1]
