@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint spacy-model
+.PHONY: demo test lint docs reference test-data spacy-model
 
 demo: .venv/.base
 	$(BIN)/synthlang transform examples/sample.conllu --order SOV --case overt
@@ -15,6 +15,15 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/.docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+reference: .venv/.base
+	$(BIN)/python -m tools.reference
+
+test-data:
+	$(PYTHON) tools/lay_out_test_data.py test-data
+
 # spaCy's models are not on PyPI. Without this one, the tests that need it skip.
 spacy-model: .venv/.dev
 	$(BIN)/python -c "import importlib.metadata as m; m.version('en_core_web_sm')" 2> /dev/null || { \
@@ -27,6 +36,10 @@ $(BIN)/python:
 
 .venv/.base: setup.cfg | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.docs: setup.cfg | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[docs]"
 	touch $@
 
 # The tests are run against one known PyTorch. Users are not held to it.

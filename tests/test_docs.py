@@ -10,13 +10,17 @@ import shutil
 import subprocess
 
 import pytest
-from support import ENVIRONMENT, ROOT
+from support import ENVIRONMENT, ROOT, SAMPLE
 
 import synthlang
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
 def check_commands(block, environment):
@@ -36,7 +40,7 @@ def check_commands(block, environment):
             )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert, request):
     if page.name == "parsers.md":
         request.getfixturevalue("spacy_model")
@@ -58,14 +62,14 @@ def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert, reque
             assert kind in ("sh", "text"), "only set-up commands and plain text may go unrun"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
 
 
-def test_api_page_lists_every_public_name():
-    page = (ROOT / "docs" / "api.md").read_text()
-    assert [
-        name for name in synthlang.__all__ if f"`{name}" not in page or not hasattr(synthlang, name)
-    ] == []
+def test_the_readmes_table_of_languages_is_real_output():
+    rows = re.findall(r"^\| `(\S+)` \| (.+ \.) \|$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    sentence = list(synthlang.read(SAMPLE))[4]
+    assert len(rows) == 5
+    assert rows == [(name, synthlang.Language.load(name).apply(sentence, 4).text) for name, _ in rows]
