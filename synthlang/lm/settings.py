@@ -40,8 +40,8 @@ PRESETS = {
     "kallini": _KALLINI,
     "kallini-no-positions": _KALLINI.overridden({"positions": False}),
     "cpu-small": Settings(
-        layers=3, width=128, heads=4, context=128, vocabulary_size=2000, batch_size=16, max_steps=1500,
-        valid_every=150, optimizer="muon", schedule="linear", learning_rate=0.006, warmup=50, beta2=0.98,
+        layers=3, width=128, heads=4, context=128, vocabulary_size=2000, batch_size=16, max_steps=1000,
+        valid_every=100, optimizer="muon", schedule="linear", learning_rate=0.006, warmup=50, beta2=0.98,
         weight_decay=0.1, clip=1.0,
     ),
     "tiny": Settings(
