@@ -8,6 +8,8 @@ theme:
   font: false
   features: [navigation.tabs, navigation.footer, search.highlight]
 
+extra_css: [site.css]
+
 markdown_extensions:
   - tables
   - toc: { permalink: true, toc_depth: 3 }
@@ -57,10 +59,10 @@ nav:
           - api.md
           - extending.md
   - Reference:
-      - reference/commands.md
-      - reference/languages.md
-      - reference/rules.md
-      - reference/api.md
+      - Commands: reference/commands.md
+      - Bundled languages: reference/languages.md
+      - Rules: reference/rules.md
+      - Python API: reference/api.md
       - reference/glossary.md
   - Results:
       - results-translation.md
