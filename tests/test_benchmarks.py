@@ -112,3 +112,14 @@ def test_no_order_pair_is_given_away_by_a_moved_capital():
     found = list(synthlang.pairs(SENTENCES, synthlang.Language("SOV", casing="keep"), violations=["order"]))
     assert len(found) > 5
     assert all(pair["sentence_good"].split()[0] == pair["sentence_bad"].split()[0] for pair in found)
+
+
+def test_a_full_stop_that_is_shuffled_with_its_word_is_a_warning():
+    def carried(end):
+        pair = {"sentence_good": f"Dogs bark{end}", "sentence_bad": f"Dogs barks{end}"}
+        return list(synthlang.carry([pair], "shuffle-local-3", parser="none"))
+
+    with pytest.warns(synthlang.SynthlangWarning, match=r"'bark\.' is one word"):
+        carried(".")
+    with warnings.catch_warnings(action="error"):
+        assert carried(" .")

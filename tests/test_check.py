@@ -225,3 +225,9 @@ def test_mistakes_are_explained():
         synthlang.check(SENTENCES, [Language("SOV"), Language("SOV", lang="de")])
     with pytest.raises(TypeError, match="list of languages"):
         synthlang.check(SENTENCES, "sov")
+
+
+def test_the_report_names_each_setting_that_differs_from_the_controls():
+    report = run("check", SAMPLE, *(f"--language={name}" for name in ("sov", "vso", "sov+overt"))).stdout
+    assert "- `vso` has `order:VSO` and lacks `order:SOV`.\n" in report
+    assert "- `sov+overt` has `case:overt`, `verb-marking:all`.\n" in report

@@ -27,7 +27,21 @@ def appendix(report: Report) -> str:
     signatures = (
         f"- {_quoted(name)}: {_quoted(summary['signature'])}\n" for name, summary in languages.items()
     )
-    return "\n".join([*parts, "## Signatures\n", "".join(signatures)])
+    return "\n".join([*parts, *_settings(report), "## Signatures\n", "".join(signatures)])
+
+
+def _settings(report: Report) -> list[str]:
+    """A difference that was asked for is no confound, so only the reader can tell if it was meant."""
+    own = {name: summary["signature"].split("|") for name, summary in report["languages"].items()}
+    control, items = own.pop(report["control"]), []
+    for name, parts in own.items():
+        sides = [
+            f"{verb} {', '.join(map(_quoted, only))}"
+            for verb, ours, theirs in (("has", parts, control), ("lacks", control, parts))
+            if (only := [part for part in ours if part not in theirs])
+        ]
+        items.append(f"- {_quoted(name)} {' and '.join(sides) or 'has the same rules'}.\n")
+    return ["## Settings that differ from the control's\n", "".join(items)] if items else []
 
 
 def _column(summary: Summary) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Minimal pairs from a corpus, and from a benchmark's file."""
 
 import os
+import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count, tee
@@ -21,6 +22,7 @@ from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
 
 _MEMBERS = ("sentence_good", "sentence_bad")
+_ATTACHED_STOP = re.compile(r"\w[.?!]\Z")
 
 
 def pairs(
@@ -99,7 +101,15 @@ def carried(
     )
     parsed = workers.map(lambda chunk: list(chunk.sentences()), raw_chunks(name, rows, parser))
     sentences = (sentence for some in parsed for sentence in some)
+    watches_stops = parser.name == "none" and carrier.counts_words
     for index, good, bad, (_, record) in zip(count(), sentences, sentences, to_write):
+        if watches_stops and good.forms and _ATTACHED_STOP.search(good.forms[-1]):
+            watches_stops = False
+            message = (
+                f"With no parser, {good.forms[-1]!r} is one word, and its mark moves with it. Split the "
+                "pairs into words as the training corpus was split."
+            )
+            warnings.warn(message, SynthlangWarning, stacklevel=1)
         if found := carrier(record, good, bad, index):
             yield found
 

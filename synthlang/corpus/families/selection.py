@@ -117,8 +117,10 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
 
 def _require(family: Family, needed: int, found: int, unit: str, after: str = "filtering") -> None:
     if needed > found:
-        cause = f"the sizes need {needed:,} {unit}, but {found:,} are left after {after}"
-        raise InputError(str(family.file), None, cause)
+        cause = (
+            f"held_out and the training sizes need {needed:,} {unit}, but {found:,} are left after {after}"
+        )
+        raise InputError(str(family.file), None, cause, "Lower held_out or sizes, or give a longer source.")
 
 
 def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:

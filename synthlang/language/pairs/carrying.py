@@ -31,6 +31,8 @@ class Carrier:
 
     def __init__(self, languages: Sequence[Language]) -> None:
         self._languages = languages
+        # Pieces are cut from the text, however it was split into words.
+        self.counts_words = any(each.counts_positions and not each.subwords for each in languages)
         self.kept, self.dropped = 0, Counter[str]()
 
     def __call__(
