@@ -232,10 +232,12 @@ def test_names_stay_text_in_tables():
     assert [code(name) for name in ("en", "a`b", "``\n#")] == ["`en`", "`` a`b ``", "``` `` # ```"]
 
 
-@pytest.mark.parametrize("job", [("transform", "en.conllu"), ("parse", "fr.txt"), ("fit", "en.conllu")])
-def test_a_folders_name_never_becomes_a_file(job):
-    assert "names a folder" in run(*job, "-o", "new/", fails=True).stderr
+def test_a_folders_name_never_becomes_a_file():
+    assert "names a folder" in run("fit", "en.conllu", "-o", "new/", fails=True).stderr
     assert not Path("new").exists()
+    for job in (("transform", "en.conllu"), ("parse", "fr.txt", "--parser", "none")):
+        run(*job, "-o", f"{job[0]}/")
+        assert Path(job[0]).is_dir()
 
 
 @pytest.mark.parametrize("job", [JOBS["build"], JOBS["challenge"], JOBS["eole"], ("transform", "en.conllu")])

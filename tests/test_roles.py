@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from support import ROOT, lines, run
+from support import ROOT, lines
 
 import synthlang
 from synthlang.analysis.roles import OUTCOMES, role_accuracy, role_outcomes
@@ -231,18 +231,11 @@ def test_a_source_with_two_references_is_a_warning(tmp_path):
     options = {"grammar": "constructions", "vocabulary": tmp_path / "words.csv"}
     with warnings.catch_warnings(action="error"):
         synthlang.challenge(tmp_path / "plain", **options)
-    result = run(
-        "challenge",
-        *(f"--{key}={value}" for key, value in options.items()),
-        "--order",
-        "SOV",
-        "-o",
-        tmp_path / "sov",
-    )
+    with pytest.warns(synthlang.SynthlangWarning, match="more than 50% of those") as caught:
+        synthlang.challenge(tmp_path / "sov", "sov", **options)
     sources = Counter(lines(tmp_path / "sov/challenge.en"))
     shared = sum(count for count in sources.values() if count > 1)
-    assert f"{shared} of {sources.total()} lines share their source" in result.stderr
-    assert "more than 50% of those" in result.stderr
+    assert f"{shared} of {sources.total()} lines share their source" in str(caught[0].message)
 
 
 def test_version_2_sample():

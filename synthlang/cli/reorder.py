@@ -52,7 +52,7 @@ class _ListsLanguages(click.Command):
 
 @click.group("reorder", cls=Group)
 def command() -> None:
-    """Train and run parsers and taggers that transfer across languages."""
+    """Train and run cross-lingual parsers and taggers."""
 
 
 def _package() -> Any:

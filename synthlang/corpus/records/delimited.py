@@ -102,9 +102,8 @@ class Delimited:
                 taken.append(line)
                 yield line[1] + "\n"
 
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
         try:
-            for meant in csv.reader(taking(), delimiter=self._delimiter, strict=True):
+            for meant in _with_long_cells(csv.reader(taking(), delimiter=self._delimiter, strict=True)):
                 text, at, written = "\n".join(line for _, line in taken), 0, []
                 for cell in meant:
                     size = len(cell) + (cell.count('"') + 2) * text.startswith('"', at)
@@ -133,3 +132,16 @@ def filled(shell: Shell, text: str) -> str:
     if shell.style == "quoted" or needs_quotes:
         text = '"' + text.replace('"', '""') + '"'
     return shell.before + text + shell.after
+
+
+def _with_long_cells(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """The limit on a cell belongs to the whole process, so it is raised only while a row is read."""
+    while True:
+        usual = csv.field_size_limit(MAX_RECORD_BYTES)
+        try:
+            row = next(rows, None)
+        finally:
+            csv.field_size_limit(usual)
+        if row is None:
+            return
+        yield row
