@@ -103,6 +103,8 @@ formats: "Registry[Format]" = Registry(
 exporters: "Registry[Exporter]" = Registry(
     "toolkit", "corpus.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
 )
+# It is not among the exporters, since programs count on each of those to take a family.
+PAIRS_TOOLKIT = "lm-eval"
 experiments: "Registry[Callable[[Setup], Runner]]" = Registry(
     "kind of experiment",
     "experiments",

@@ -4,15 +4,13 @@ from synthlang import registry
 from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
-_FOR_PAIRS = "lm-eval"
-
 
 class _Toolkits(options.Registered):
     """Those for corpora, and the one for pairs."""
 
     @property
     def choices(self) -> list[str]:  # type: ignore[override]
-        return [*super().choices, _FOR_PAIRS]
+        return [*super().choices, registry.PAIRS_TOOLKIT]
 
 
 @click.command("export", epilog="Example: synthlang export family --to huggingface")

@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from synthlang.corpus.exporters.pair_files import Pair
+from synthlang.corpus.pair_files import Pair
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.lm.loading import load_tokenizer
 from synthlang.lm.scorer import Scorer

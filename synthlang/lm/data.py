@@ -6,7 +6,7 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
-from synthlang.corpus.exporters import lines_of
+from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError
 from synthlang.files.digests import file_digest, key_of
 from synthlang.lm.inputs import ids_in, place_in_family

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.exporters import lines_of
-from synthlang.corpus.exporters.pair_files import Pair, pairs_in
+from synthlang.corpus.pair_files import Pair, pairs_in
+from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError, one_of
 from synthlang.files.reading import PathLike, TextFile
 from synthlang.lm import checks, inputs
@@ -48,7 +48,7 @@ def score(
         `source_words`. For pairs, it has `accuracy`, `pairs`, `right`, `ties` and `by_uid`. Both have a
         `signature`.
     """
-    name, texts = TextFile(path).name, list(lines_of(Path(path)))
+    name, texts = TextFile(path).name, list(lines_of(path))
     if not any(map(str.strip, texts)):
         raise InputError(name, None, "it is empty")
     kind = one_of("kind of input", kind, inputs.KINDS) if kind else inputs.kind_of(path, texts)

@@ -8,7 +8,7 @@ from typing import Any
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
-from synthlang.corpus.exporters import lines_of
+from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError
 from synthlang.lm.loading import load_tokenizer
 

@@ -1,6 +1,6 @@
 """A build, or any one corpus folder, in the form that another toolkit expects."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -9,11 +9,11 @@ from synthlang import registry
 from synthlang.corpus.families import records
 from synthlang.corpus.families.manifest import NAME, read_manifest, verify
 from synthlang.corpus.families.parts import SPLITS
-from synthlang.corpus.records import MAX_RECORD_BYTES
+from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError, one_of
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike, TextFile, decode, split_lines
+from synthlang.files.reading import PathLike
 
 
 class Corpus(dict[str, dict[str, Path]]):
@@ -51,8 +51,8 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
     Returns:
         The folder that was written.
     """
-    to = one_of("toolkit", to, [*registry.exporters.names(), "lm-eval"])
-    if to == "lm-eval":
+    to = one_of("toolkit", to, [*registry.exporters.names(), registry.PAIRS_TOOLKIT])
+    if to == registry.PAIRS_TOOLKIT:
         from synthlang.corpus.exporters.lm_eval import export_pairs
 
         if output is None:
@@ -68,12 +68,6 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
     with OutputFolder(home, f"export-{to}", partial(unrecorded.of_export, toolkit=to), inputs) as folder:
         folder.write(contents)
     return home
-
-
-def lines_of(path: Path) -> Iterator[str]:
-    """As `read_lines`, but a line may be a whole document."""
-    file = TextFile(path, max_line_bytes=MAX_RECORD_BYTES)
-    return (decode(line, file.name, number) for number, line in enumerate(split_lines(file.pieces()), 1))
 
 
 def _require_parallel(first: Path, *others: Path) -> None:

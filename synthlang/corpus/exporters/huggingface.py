@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from synthlang import registry
-from synthlang.corpus.exporters import Contents, Corpora, lines_of
+from synthlang.corpus.exporters import Contents, Corpora
+from synthlang.corpus.records import lines_of
 from synthlang.trees.realization import json_line
 
 # Everything at which some toolkit starts a new line.

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from synthlang.corpus.exporters import lines_of
-from synthlang.corpus.exporters.pair_files import Pair, pairs_in
+from synthlang.corpus.pair_files import Pair, pairs_in
+from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, TextFile
@@ -31,7 +31,7 @@ def export_pairs(path: PathLike, output: PathLike) -> Path:
     """Write a group of tasks, one for each UID, and give the folder that holds them."""
     name, home = TextFile(path).name, Path(output)
     by_uid: dict[str, list[Pair]] = {}
-    for pair in pairs_in(lines_of(Path(path)), name):
+    for pair in pairs_in(lines_of(path), name):
         if pair.ids:
             cause = "this pair has ids, but the harness takes only text, which need not give the same ids"
             raise InputError(

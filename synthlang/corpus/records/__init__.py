@@ -1,10 +1,11 @@
 """Files of records, of which one field is transformed and everything else stays as it is."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from synthlang.errors import InputError
+from synthlang.files.reading import PathLike, TextFile, decode, split_lines
 
 DEFAULT_FIELD = "text"
 MAX_RECORD_BYTES = 64 << 20
@@ -29,6 +30,12 @@ class Shell(NamedTuple):
 
     def around(self, line: int, text: str) -> Row:
         return Row(line, text.encode(errors="surrogatepass"), json.dumps(self))
+
+
+def lines_of(path: PathLike) -> Iterator[str]:
+    """As `read_lines`, but a line may be a whole document."""
+    file = TextFile(path, max_line_bytes=MAX_RECORD_BYTES)
+    return (decode(line, file.name, number) for number, line in enumerate(split_lines(file.pieces()), 1))
 
 
 def field_names(record: Mapping[str, Any], above: str = "") -> Iterable[str]:

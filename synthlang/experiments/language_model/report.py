@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from synthlang.analysis.bootstrap import LEVEL, SAMPLES, paired_bootstrap, shown_p
-from synthlang.corpus.exporters import lines_of
+from synthlang.corpus.records import lines_of
 from synthlang.experiments.language_model.description import Cell, Experiment, Result
 from synthlang.experiments.results import table_files
 from synthlang.experiments.significance import SAMPLING, Contrast, arrow
