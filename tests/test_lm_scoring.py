@@ -1,5 +1,6 @@
 """Scores against a model's own forward pass, one line at a time."""
 
+import io
 import json
 import math
 import random
@@ -173,6 +174,21 @@ def test_a_source_is_counted_in_words_and_the_signature_says_how(scorer, tmp_pat
         lm.score(scorer, text, source=write(tmp_path / "records", ['{"id": 1, "text": "the cat ."}']))
     with pytest.warns(SynthlangWarning, match="the first is line 2"):
         lm.score(scorer, write(tmp_path / "lost", ["a", ""]), source=write(tmp_path / "whole", ["a", "b"]))
+
+
+@pytest.mark.parametrize(
+    "source, count", [("the cat.\n", 2), (conllu("the/DT/2/det cat/NN/0/root ././2/punct"), 3)]
+)
+def test_a_source_may_come_from_a_pipe(source, count, scorer, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(source.encode()))))
+    assert lm.score(scorer, write(tmp_path / "text", ["the cat ."]), source="-")["source_words"] == count
+
+
+def test_a_parse_of_documents_is_counted_by_the_line(scorer, tmp_path):
+    raw, trees = write(tmp_path / "raw", ["It rains. We stay in.", "", "Fine."]), tmp_path / "trees.conllu"
+    run("parse", raw, "--parser", "none", "--split-sentences", "-o", trees)
+    assert len(list(synthlang.read(trees))) > 3
+    assert lm.score(scorer, raw, source=trees)["source_words"] == 6
 
 
 def test_ids_of_another_tokenizer_and_a_source_of_other_lines(scorer, tmp_path):

@@ -7,12 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from synthlang.corpus import kinds
 from synthlang.corpus.families.manifest import Manifest, read_manifest
-from synthlang.corpus.streams import read
+from synthlang.corpus.source import Source
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.digests import file_digest
-from synthlang.files.reading import PathLike, TextFile, read_lines
+from synthlang.files.reading import PathLike, TextFile
 
 KINDS = ("text", "ids", "pairs")
 _IDS = re.compile(r"\s*([0-9]{1,18}(\s+|\Z))*")
@@ -28,17 +27,13 @@ def kind_of(path: PathLike, lines: Sequence[str]) -> str:
     if ".jsonl" in endings or re.match(r'\s*\{\s*".*\}\s*\Z', filled[0]):
         return "pairs"
     name = TextFile(path).name
-    if _is_conllu(filled):
+    if any(map(_CONLLU_WORD.fullmatch, filled[:100])):
         advice = "Write its text with `synthlang transform`, and name this file as --source."
         raise InputError(name, None, "it is CoNLL-U, and a model scores text or ids", advice)
     numeric = sum(bool(_IDS.fullmatch(line)) for line in filled)
     if len(filled) > numeric > len(filled) / 2:
         raise InputError(name, None, "most lines are ids, but not all", "Pass --from ids or --from text.")
     return "ids" if numeric == len(filled) else "text"
-
-
-def _is_conllu(lines: Sequence[str]) -> bool:
-    return any(map(_CONLLU_WORD.fullmatch, lines[:100]))
 
 
 def ids_in(line: str, file: str, number: int) -> list[int]:
@@ -77,15 +72,16 @@ def words_in_manifest(path: PathLike) -> int | None:
 
 def words_in_source(path: PathLike, scored: Sequence[str]) -> tuple[int, str]:
     """Their number, and whether they are parsed words or stand between spaces."""
-    lines, name = list(read_lines(path)), TextFile(path).name
-    kind = kinds.kind_of(name, "\n".join(lines[:2000]).encode(), has_field=False)
-    if kind in kinds.RECORD_KINDS:
+    source = Source(path, on_error="keep")
+    name = source.file.name
+    if source.record_kind and source.is_raw:
         advice = "Give the field's text with one line for each, or score a file of a built family."
         raise InputError(name, None, "it holds records, whose keys and other fields are not words", advice)
-    if kind == "conllu":
-        counts = list(map(len, read(path, on_error="keep")))
+    if source.is_raw:
+        counts = [len(text.split()) for text in source.texts()]
     else:
-        counts = [len(line.split()) for line in lines]
+        lines = (line for chunk in source.chunks() for group, _ in chunk.lines() for line in group)
+        counts = [sum(map(len, sentences)) for sentences in lines]
     if len(counts) != len(scored):
         raise InputError(
             name, None, f"it has {len(counts):,} sentences, but {len(scored):,} lines are scored"
@@ -96,4 +92,4 @@ def words_in_source(path: PathLike, scored: Sequence[str]) -> tuple[int, str]:
             "Their words count but cost no bits, so the bits per word are too few."
         )
         warnings.warn(message, SynthlangWarning, stacklevel=2)
-    return sum(counts), "source-parsed" if kind == "conllu" else "source-spaced"
+    return sum(counts), "source-spaced" if source.is_raw else "source-parsed"
