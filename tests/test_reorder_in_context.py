@@ -3,6 +3,7 @@
 import json
 import shutil
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -13,10 +14,10 @@ from support import SAMPLE, run
 from transformers import AutoConfig, AutoModel
 
 import synthlang
-from synthlang.errors import SettingError, SynthlangError
+from synthlang.errors import SettingError, SynthlangError, SynthlangWarning
 from synthlang.experiments.running import experiment
 from synthlang.experiments.transfer import runner
-from synthlang.reorder import evaluate, in_context, train, train_teacher, vectors
+from synthlang.reorder import evaluate, in_context, restore, train, train_teacher, vectors
 from synthlang.reorder.bert import WordsInContext
 from synthlang.reorder.in_context import InContext
 from synthlang.reorder.model import Model
@@ -194,6 +195,23 @@ def test_a_model_reads_its_teachers_layer_which_was_once_always_the_last(bert, t
     teach()
 
 
+@pytest.mark.parametrize(("embeddings", "warned"), [("mbert", True), ("mbert-static", False)])
+def test_every_use_of_a_teacher_that_sees_order_is_warned_of(bert, tmp_path, embeddings, warned):
+    settings, teacher, model = {"bert": bert, "max_steps": 1}, tmp_path / "teacher", tmp_path / "model"
+    uses = [
+        lambda: train_teacher(SAMPLE, teacher, "tiny", embeddings=embeddings, settings=settings),
+        lambda: list(restore(teacher, SAMPLE)),
+        lambda: evaluate(teacher, SAMPLE),
+        lambda: train(SAMPLE, SAMPLE, model, "tiny", model="reord", teacher=teacher, settings=settings),
+        lambda: evaluate(model, SAMPLE),
+    ]
+    for use in uses:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", SynthlangWarning)
+            use()
+        assert any("learns to copy" in str(warning.message) for warning in caught) == warned
+
+
 def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read, monkeypatch):
     files = {"ewt/train": "SVO", "ewt/dev": "OVS", "ewt/test": "VSO", "ud/ja": "SOV"}
     for name, order in files.items():
@@ -205,7 +223,7 @@ def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read,
     read.clear()
     job(only={"model": ["directed", "distilled"]})
     assert not read
-    assert {row["model"] for row in job()} == {"directed", "mbert", "distilled", "rel", "augmented"}
+    assert {row["model"] for row in job()} == {"directed", "mbert", "distilled", "nop", "rel", "augmented"}
 
     # A stored result is known by the settings that 0.1.0 had, which include a `word_dropout` of 0.
     keyed, key_of = [], runner.key_of
