@@ -223,7 +223,15 @@ def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read,
     read.clear()
     job(only={"model": ["directed", "distilled"]})
     assert not read
-    assert {row["model"] for row in job()} == {"directed", "mbert", "distilled", "nop", "rel", "augmented"}
+    assert {row["model"] for row in job()} == {
+        "directed",
+        "mbert",
+        "distilled",
+        "nop",
+        "rel",
+        "augmented",
+        "nop-augmented",
+    }
 
     # A stored result is known by the settings that 0.1.0 had, which include a `word_dropout` of 0.
     keyed, key_of = [], runner.key_of
