@@ -1,6 +1,5 @@
 """A model folder, opened for use."""
 
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import torch
 
 from synthlang.corpus.devices import choose_device
 from synthlang.corpus.process import tune_for_models
-from synthlang.errors import InputError, SettingError, SynthlangWarning
+from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
 from synthlang.reorder.model import Model
 from synthlang.reorder.settings import Settings, TeacherSettings
@@ -72,20 +71,9 @@ def load(
 
 def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device) -> Teacher:
     assert vectors
-    warn_if_teacher_sees_order(vectors)
     teacher = Teacher(TeacherSettings().overridden(read_config(folder, "teacher")["settings"]), vectors)
     storage.load_weights(teacher, Path(folder, storage.WEIGHTS))
     return teacher.to(device).eval()
-
-
-def warn_if_teacher_sees_order(vectors: Vectors) -> None:
-    if vectors.sees_order:
-        warnings.warn(
-            f"The teacher's vectors, {IN_CONTEXT!r}, tell it where each word stands, so it learns to copy "
-            f"its input's order. To restore bags or measure order perplexity, train one on {STATIC!r}.",
-            SynthlangWarning,
-            stacklevel=1,
-        )
 
 
 def _vectors(

@@ -1,16 +1,18 @@
 """The teacher: it puts a bag of words in the source language's order."""
 
 import math
+import warnings
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
+from synthlang.errors import SynthlangWarning
 from synthlang.reorder.batches import Inputs, Words, encoded, inference_batches, inputs_for
 from synthlang.reorder.encoders import Block, Transformer, adjacency, order_loss
 from synthlang.reorder.objectives import OBJECTIVES
 from synthlang.reorder.settings import TeacherSettings
-from synthlang.reorder.vectors import Vectors
+from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Vectors
 from synthlang.training.hardware import device_of
 from synthlang.trees.sentence import Sentence
 
@@ -20,6 +22,14 @@ _MAX_PERPLEXITY_WORDS = 20
 class Teacher(nn.Module):
     def __init__(self, settings: TeacherSettings, vectors: Vectors) -> None:
         super().__init__()
+        if vectors.sees_order:
+            warnings.warn(
+                f"The teacher's vectors, {IN_CONTEXT!r}, tell it where each word stands, so it learns to "
+                "copy its input's order. To restore bags or measure order perplexity, train one on "
+                f"{STATIC!r}.",
+                SynthlangWarning,
+                stacklevel=1,
+            )
         self.settings, self.vectors = settings, vectors
         blocks = [Block(settings, heads=1, feed_forward=0) for _ in range(settings.layers)]
         self.encoder = Transformer(settings, vectors.width, blocks, range(settings.layers), absolute=False)

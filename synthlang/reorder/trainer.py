@@ -13,14 +13,7 @@ from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
-from synthlang.reorder.loading import (
-    FORMAT,
-    TEACHER_FOLDER,
-    VERSION,
-    load_teacher,
-    read_config,
-    warn_if_teacher_sees_order,
-)
+from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
 from synthlang.reorder.model import Model
 from synthlang.reorder.settings import (
     INHERITED,
@@ -82,7 +75,6 @@ def train_teacher(
     train, valid = (sentences, read_usable(dev)) if dev else _hold_out(sentences)
     accelerator, names = accelerator_for(device), embedding_names(embeddings or STATIC)
     vectors = load_vectors(names, chosen.bert, accelerator.device, chosen.bert_layer, vector_cache)
-    warn_if_teacher_sees_order(vectors)
     config = _config("teacher", chosen, names, vectors, {"train": paths, "dev": [dev] if dev else []})
     with training_in(Path(folder), config, restart, accelerator):
         seed_torch(chosen.seed, "weights")
