@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from support import SAMPLE
+from support import SAMPLE, run
 from torch.distributed.utils import _recursive_to
 
 import synthlang
@@ -29,10 +29,12 @@ from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
 from synthlang.reorder.vectors import STATIC, load_vectors
 from synthlang.training import storage
-from synthlang.training.hardware import reduced_precision
+from synthlang.training.hardware import accelerator_for, reduced_precision
+from synthlang.training.loop import Loop
 from synthlang.training.recurrent import StackedBiLSTM
 
 SENTENCES = list(synthlang.read(SAMPLE))
+needs_card = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 
 
 @pytest.fixture(params=["meta", "bf16"])
@@ -125,16 +127,58 @@ def test_a_gpu_that_is_listed_but_cannot_compute_is_not_chosen(monkeypatch):
         assert choose_device("auto") == "cpu"
 
 
-def test_workers_on_one_machine_take_different_cards(monkeypatch, tmp_path):
+@pytest.fixture
+def probed(monkeypatch):
+    """The devices that get tried, on a machine that claims two cards."""
+    names = []
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr("synthlang.corpus.devices._fault_of", names.append)
+    return names
+
+
+def test_workers_on_one_machine_take_different_cards(monkeypatch, tmp_path, probed):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(cluster, "visible_gpus", lambda: ["0", "1"])
+    monkeypatch.setattr(cluster, "may_have_gpus", lambda: True)
     devices, locks = [], []
     for _ in range(3):
         # As a new process would start, while the earlier ones live on.
         place_on_machine.cache_clear()
         devices.append(cluster.on_own_gpu(Chunk("", 0, parser=ParserSettings())).parser.device)
         locks.append(place_on_machine())
-    assert devices == ["cuda:0", "cuda:1", "cuda:0"]
+    assert devices == probed == ["cuda:0", "cuda:1", "cuda:0"]
+
+
+@pytest.mark.parametrize("name", ["auto", "cuda"])
+def test_a_launched_process_touches_only_its_own_card(monkeypatch, probed, name):
+    monkeypatch.setenv("LOCAL_RANK", "3")
+    monkeypatch.setattr(torch.cuda, "set_device", probed.append)
+    assert choose_device(name) == "cuda"
+    assert probed == ["cuda:1", "cuda:1"]
+
+
+def test_one_card_cannot_be_named_for_several_processes(monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    with pytest.raises(synthlang.SynthlangError, match="CUDA_VISIBLE_DEVICES"):
+        accelerator_for("cuda:1")
+
+
+@pytest.mark.parametrize("where", ["cpu", pytest.param("cuda", marks=needs_card)])
+def test_running_out_of_memory_is_a_message(monkeypatch, tmp_path, where):
+    monkeypatch.setattr(Loop, "_step", lambda self: torch.empty(1 << 50, dtype=torch.uint8, device=where))
+    run("toy", "--variant", "vso", "-o", data := tmp_path / "data")
+    job = ["nmt", "train", data, "--preset", "tiny", "--device", where, "-o", tmp_path / "model"]
+    message = run(*job, fails=True).stderr
+    assert "Error: Out of memory (" in message
+    assert "lower batch_size and raise accumulate" in message
+    assert ("--device cpu" in message) == (where == "cuda")
+
+
+@needs_card
+def test_a_launched_process_computes_on_a_real_card(monkeypatch):
+    monkeypatch.setenv("LOCAL_RANK", str(2 * torch.cuda.device_count() - 1))
+    with torch.cuda.device(0):
+        assert torch.ones(1, device=choose_device("auto")).device.index == torch.cuda.device_count() - 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from synthlang.cli.help_pages import Group
+from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.version import __version__
@@ -42,6 +43,24 @@ class _Group(Group):
             ctx.exit(0)
         except (SynthlangError, OSError) as error:
             raise click.ClickException(str(error)) from None
+        except (MemoryError, RuntimeError) as error:
+            if not is_out_of_memory(error):
+                raise
+            raise click.ClickException(_out_of_memory(error, ctx.invoked_subcommand)) from None
+
+
+def _out_of_memory(error: Exception, command: str | None) -> str:
+    # After three sentences, PyTorch goes on to the tuning of its allocator.
+    cause = ". ".join(str(error).strip().partition("\n")[0].split(". ")[:3]).rstrip(".")
+    advice = "Use fewer --workers, or a machine with more memory."
+    if command in ("nmt", "lm", "reorder", "experiment"):
+        advice = (
+            "To train, lower batch_size and raise accumulate by the same factor, with --set. "
+            "Otherwise choose a smaller model."
+        )
+    if "GPU" in cause or "CU" in cause:
+        advice += "\nIf other programs fill the card, name a free one with --device, or pass --device cpu."
+    return f"Out of memory ({cause or type(error).__name__}).\n{advice}"
 
 
 @click.group(

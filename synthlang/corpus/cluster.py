@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.chunks import Chunk
-from synthlang.corpus.workers import visible_gpus
+from synthlang.corpus.workers import may_have_gpus
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
 from synthlang.plugins import packed, unpacked
 from synthlang.version import __version__
@@ -131,8 +131,11 @@ def _run(job: bytes, chunk: bytes, version: str) -> Any:
 
 def on_own_gpu(chunk: Chunk) -> Chunk:
     """Left alone, all the workers of one machine would take its first card."""
-    if not (chunk.parser and chunk.parser.wants_any_gpu) or len(gpus := visible_gpus()) < 2:
+    if not (chunk.parser and chunk.parser.wants_any_gpu and may_have_gpus()):
         return chunk
-    from synthlang.corpus.devices import place_on_machine
+    from synthlang.corpus.devices import place_on_machine, usable_gpus
 
-    return replace(chunk, parser=replace(chunk.parser, device=f"cuda:{place_on_machine()[0] % len(gpus)}"))
+    place = place_on_machine()[0]
+    if (cards := usable_gpus(place)) < 2:
+        return chunk
+    return replace(chunk, parser=replace(chunk.parser, device=f"cuda:{place % cards}"))

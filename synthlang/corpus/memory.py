@@ -29,3 +29,10 @@ def _read(path: Path) -> str:
     with suppress(OSError):
         return path.read_text()
     return ""
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """PyTorch has a class only for its GPU allocator. The driver, cuBLAS and the CPU say it in words."""
+    signs = ("out of memory", "_ALLOC_FAILED", "can't allocate memory")
+    said = isinstance(error, RuntimeError) and any(sign in str(error) for sign in signs)
+    return said or isinstance(error, MemoryError)

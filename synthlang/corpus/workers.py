@@ -100,9 +100,14 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def may_have_gpus() -> bool:
+    """PyTorch is slow to import, so first look for a driver."""
+    return bool(shutil.which("nvidia-smi") and find_spec("torch"))
+
+
 def visible_gpus() -> list[str]:
-    """Names for CUDA_VISIBLE_DEVICES. PyTorch is slow to import, so first look for a driver."""
-    if not shutil.which("nvidia-smi") or not find_spec("torch"):
+    """Names for CUDA_VISIBLE_DEVICES."""
+    if not may_have_gpus():
         return []
     from synthlang.corpus.devices import usable_gpus
 

@@ -9,14 +9,21 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from synthlang.corpus.devices import choose_device
+from synthlang.errors import SettingError
 
 
 def accelerator_for(device: str) -> Any:
     from accelerate import Accelerator
     from accelerate.state import AcceleratorState
 
+    is_alone = int(os.environ.get("WORLD_SIZE", "1")) == 1
+    if not is_alone and device.startswith("cuda:"):
+        raise SettingError(
+            f"Several processes cannot share the device {device!r}: each takes a card of its own.\n"
+            "Leave the device out, and choose the cards with CUDA_VISIBLE_DEVICES."
+        )
     chosen = torch.device(choose_device(device))
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
+    if is_alone:
         # Accelerate keeps one state a process, and would hold a later run to an earlier one's device.
         AcceleratorState._reset_state(reset_partial_state=True)
         if chosen.type == "cuda" and chosen.index is not None:
