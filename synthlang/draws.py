@@ -11,14 +11,14 @@ T = TypeVar("T")
 class Draws:
     """A rule takes its random choices for one sentence from this object.
 
-    Each draw is a hash of the seed, the sentence's index and a purpose, and depends on nothing else. For one
-    draw a word, put the word's index in the purpose.
+    Each draw is a hash of the seed, a purpose, and the sentence's place and source words. It depends on
+    nothing else. For one draw a word, put the word's index in the purpose.
     """
 
-    __slots__ = ("index", "is_used", "seed")
+    __slots__ = ("index", "seed")
 
     def __init__(self, seed: int, index: int | str) -> None:
-        self.seed, self.index, self.is_used = seed, index, False
+        self.seed, self.index = seed, index
 
     def about(self, key: object) -> "Draws":
         """Give other draws, which are the same in every sentence. They can choose a lemma's declension.
@@ -70,7 +70,6 @@ class Draws:
         return sorted(range(size), key=self.integers(purpose, size).__getitem__)
 
     def _key(self, purpose: str) -> bytes:
-        self.is_used = True
         return f"{self.seed}\0{purpose}\0{self.index}".encode()
 
 

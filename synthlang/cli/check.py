@@ -7,7 +7,7 @@ from click.core import ParameterSource
 from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
-_EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt --controlled"
+_EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt"
 _PARSER_KEYS = {"parser": "name"} | {
     key: key for key in "model model_dir device pretokenized max_words split_sentences markup protect".split()
 }
@@ -28,7 +28,7 @@ _PARSER_KEYS = {"parser": "name"} | {
     metavar="NAME|FILE",
     help="A language to compare. Repeat it for each, with the control first.",
 )
-@click.option("--controlled/--no-controlled", default=None, help="Close the side channels in every language.")
+@click.option("--controlled/--no-controlled", default=None, help="Set this for every language.")
 @click.option(
     "--keep-together",
     multiple=True,

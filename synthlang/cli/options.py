@@ -173,7 +173,8 @@ language_settings = group(
     click.option(
         "--controlled/--no-controlled",
         default=None,
-        help="Close the side channels that show the source's order or case, such as the forms of pronouns.",
+        help="Close the side channels that show the source's order or case, such as the forms of pronouns.  "
+        "[default: controlled]",
     ),
     click.option(
         "--keep-together",

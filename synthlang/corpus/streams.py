@@ -107,8 +107,7 @@ def _sentences_of(chunk: Chunk) -> list[Sentence]:
 def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1) -> Iterator[Realization]:
     """Put each sentence into a language, lazily and in order.
 
-    A sentence's place among the others decides its random draws, so pass the whole corpus in one call. To
-    work row by row, call the `Language` itself.
+    A sentence's random draws come from its words and its place among the others.
 
     Args:
         sentences: The result of `read` or `parse`, a Stanza `Document`, a spaCy `Doc`, or their sentences. It
@@ -116,15 +115,6 @@ def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1
         language: A `Language`, the name of a bundled language, or the path of a language file.
         workers: The number of processes. More than one saves time only if the rules are slow.
     """
-    if (
-        isinstance(sentences, list | tuple)
-        and len(sentences) == 1
-        and as_language(language).draws_for(sentences[0])
-    ):
-        advice = (
-            "A list of one sentence always gets the draws of place 0. Row by row, use language(sentence)."
-        )
-        warnings.warn(advice, SynthlangWarning, stacklevel=2)
     return _transformed(as_sentences(sentences), as_language(language), Workers(workers))
 
 

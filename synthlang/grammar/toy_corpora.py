@@ -39,7 +39,7 @@ def toy(variant: str, directory: PathLike, *, seed: int = 0) -> dict[str, int]:
     variant = one_of("toy variant", variant, get_args(Variant))
     orders = ("VSO", "VOS") if variant.startswith("mixed") else (variant,)
     rules = [_role_suffixes] if variant == "mixed" else []
-    languages = [Language(order, agreement="keep", rules=rules) for order in orders]
+    languages = [Language(order, agreement="keep", controlled=False, rules=rules) for order in orders]
     derivations = list(Grammar.load("toy").enumerate())
     draws = Draws(seed, 0)
     # Dealt rather than drawn, so that exactly half are in each order.

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
-from itertools import groupby, islice, starmap
+from itertools import count, groupby, islice, starmap
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -77,7 +77,8 @@ class Language:
         casing: What becomes of capitals. `lower` removes them all, `keep` leaves them, `true` removes those
             that a word owes to its position, and `sentence` moves those to the word that now has that
             position.
-        lang: The code of the source text's language.
+        lang: The code of the source text's language. Without it the source is taken for English, and a
+            corpus that is plainly not English is refused.
         seed: The number that decides every random draw.
         subjects: The dependency relations that make up a clause's subject.
         objects: The dependency relations that make up a clause's object.
@@ -85,7 +86,8 @@ class Language:
             function of `out` and `draws`, a rule's name, or a dict with the keys that a language file gives a
             rule.
         controlled: Whether to close the side channels that show the source's order or case, such as the
-            difference between `he` and `him`.
+            difference between `he` and `him`. By default they are closed, except with the parser `none`,
+            which gives no tags to find them by.
         keep_together: MISC keys, such as `NER`, whose BIO spans move as one word.
         spacing: With `words`, one space stands between all words. With `natural`, the text is spaced as
             people write it.
@@ -103,18 +105,19 @@ class Language:
         verb_marking: str | None = None,
         agreement: str | None = None,
         casing: str = "lower",
-        lang: str = "en",
+        lang: str | None = None,
         seed: int = 0,
         subjects: Iterable[str] = ("nsubj", "csubj"),
         objects: Iterable[str] = ("obj", "iobj", "ccomp", "xcomp"),
         rules: Iterable[Rule | Mapping[str, Any] | str] = (),
-        controlled: bool = False,
+        controlled: bool | None = None,
         keep_together: Iterable[str] = (),
         spacing: str = "words",
         tokenizer: PathLike | None = None,
     ) -> None:
         if isinstance(rules, str | Mapping) or callable(rules):
             raise TypeError("rules is a list of rules, even if there is only one")
+        self.assumes_english, lang = lang is None, "en" if lang is None else lang
         if not isinstance(order, str | Mapping) or not isinstance(lang, str):
             raise TypeError(
                 "order is a name such as 'SOV' or a dict of weights, and lang a code such as 'en'"
@@ -138,9 +141,13 @@ class Language:
         steps = (_order_rule(order, per_clause), _case_rule(case, verb_marking, lexicon), *own)
         main = [step for step in steps if step is not None]
         first, last = _agreement_rule(agreement, lang), _CASINGS[_chosen("casing", casing, _CASINGS)]
-        main = sorted(
-            _with_controls(main, lang) if controlled else main, key=lambda rule: hasattr(rule, "runs_last")
-        )
+        self.is_controlled = controlled is None or bool(controlled)
+        controls = _controls(main, lang) if self.is_controlled else ([], [])
+        # What nobody asked for by name, and so may be left out where there are no tags.
+        self._implied = [*controls[0], *controls[1]] * (controlled is None) + [first] * (agreement is None)
+        if self.is_controlled:
+            main = [*controls[0], *(_completed(rule, bool(controlled)) for rule in main), *controls[1]]
+        main.sort(key=lambda rule: hasattr(rule, "runs_last"))
         markers = [marker for rule in main if _is_linear(rule) for marker in getattr(rule, "markers", ())]
         self.subwords = Subwords(os.fspath(tokenizer), markers) if tokenizer else None
         on_words, on_pieces = _by_level(main, self.subwords is not None)
@@ -157,10 +164,11 @@ class Language:
                 )
         self._arguments = {
             "order": order, "per_clause": bool(per_clause), "case": case, "verb_marking": verb_marking,
-            "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing, "lang": lang,
+            "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing,
+            "lang": None if self.assumes_english else lang,
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
-            "controlled": bool(controlled), "keep_together": self.core.keep_together,
-            "spacing": self.spacing,
+            "controlled": controlled if controlled is None else bool(controlled),
+            "keep_together": self.core.keep_together, "spacing": self.spacing,
             "tokenizer": tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
         }  # fmt: skip
 
@@ -196,9 +204,9 @@ class Language:
         Args:
             text: A line of raw text, a parsed sentence of any kind that `transform` takes, or a list of
                 those.
-            index: The place in the corpus, from 0, of the sentence or of the list's first item. It decides
-                the random draws. Without it they come from the sentence's own words, so rows can be done in
-                any order.
+            index: The place in the corpus, from 0, of the sentence or of the list's first item. The random
+                draws come from it and the words. Without it every item counts as the first, so rows can be
+                done in any order.
             **parsing: The options of `parse`, such as `parser` or `model_dir`.
 
         Returns:
@@ -217,28 +225,25 @@ class Language:
         lines = [found.get(at) or [as_sentence(item, at)] for at, item in enumerate(items)]
         language = self.without_trees() if raw and parsing.get("parser") == "none" else self
         if index is None:
-            sentences = [sentence for line in lines for sentence in line]
-            keys = [f"text {''.join(sentence.forms)}" for sentence in sentences]
-            done = iter(
-                language._applied([Realization(sentence, 0, self.core) for sentence in sentences], keys)
-            )
-            passages = [Passage(list(islice(done, len(line)))) for line in lines]
+            passages = [language.apply_lines([line], 0)[0] for line in lines]
         else:
             passages = language.apply_lines(lines, _whole("index", index))
         is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
         outs = passages if is_joined else [passage.sentences[0] for passage in passages]
         return outs if is_batch else outs[0]
 
-    def apply(self, sentence: Any, index: int) -> Realization:
+    def apply(self, sentence: Any, index: int, *, draws_of: Sentence | None = None) -> Realization:
         """Put one parsed sentence into this language.
 
         Args:
             sentence: A parsed sentence, of any kind that `transform` takes.
-            index: Its place in the corpus, from 0, which decides its random draws.
+            index: Its place in the corpus, from 0. Its random draws come from this and its words.
+            draws_of: Another `Sentence` whose draws it takes, as the bad member of a pair does.
         """
         index = _whole("index", index)
         sentence = as_sentence(sentence, index)
-        return self._applied([Realization(sentence, index, self.core)], [draw_key(sentence, index)])[0]
+        key = draw_key(sentence if draws_of is None else draws_of, index)
+        return self._applied([Realization(sentence, index, self.core)], [key])[0]
 
     def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
         """Consecutive lines or records, each given as its sentences."""
@@ -252,9 +257,9 @@ class Language:
         outs = [
             Realization(sentence, index, self.core) for index, sentence in enumerate(sentences, first_index)
         ]
-        return self._applied(outs, range(first_index, first_index + len(outs)))
+        return self._applied(outs, map(draw_key, sentences, count(first_index)))
 
-    def _applied(self, outs: list[Realization], keys: Iterable[int | str]) -> list[Realization]:
+    def _applied(self, outs: list[Realization], keys: Iterable[str]) -> list[Realization]:
         parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
         for out in outs if self.spacing != "words" or self.subwords else ():
             self.prepared(out)
@@ -276,20 +281,14 @@ class Language:
     def counts_positions(self) -> bool:
         return any(map(_is_linear, self.rules))
 
-    def draws_for(self, sentence: Any) -> bool:
-        """Does this sentence's place in the corpus matter to one of our rules?"""
-        out, draws = self.prepared(Realization(as_sentence(sentence), 0, self.core)), Draws(self.seed, 0)
-        for rule in () if out.source.unparsed else filter(is_ours, self.rules):
-            rule(out, draws)
-        return draws.is_used
-
     @property
     def needs_trees(self) -> bool:
         return any(map(_needs_tree, self.rules))
 
     def without_trees(self) -> "Language":
         """For text that is only split at white space."""
-        language = self.keeping_agreement()
+        language = self._without(self._implied, agreement="keep", controlled=False)
+        language.is_controlled = False
         for rule in filter(_needs_tree, language.rules):
             raise SettingError(
                 f"The parser 'none' gives no tags or trees, and {_name_of(rule)} needs them.\n"
@@ -299,11 +298,13 @@ class Language:
 
     def keeping_agreement(self) -> "Language":
         """Unless its removal was asked for."""
-        if self._arguments["agreement"] is not None:
-            return self
+        return self._without([rule for rule in self._implied if rule is remove_agreement], agreement="keep")
+
+    def _without(self, rules: Sequence[Rule | None], **arguments: Any) -> "Language":
         language = self.with_seed(self.seed)
-        language.rules = tuple(rule for rule in self.rules if rule is not remove_agreement)
-        language._arguments = self._arguments | {"agreement": "keep"}
+        language.rules = tuple(rule for rule in self.rules if not any(rule is gone for gone in rules))
+        unsaid = {key: value for key, value in arguments.items() if self._arguments[key] is None}
+        language._arguments = self._arguments | unsaid
         vars(language).pop("_rule_signatures", None)
         return language
 
@@ -415,14 +416,21 @@ def _core(
     return finder_for(subjects, objects, language_code(lang), tuple(sorted(set(keys))))
 
 
-def _with_controls(rules: list[Rule], lang: str) -> list[Rule]:
-    """What `controlled` stands for. A rule that the language has already is not doubled."""
+def _controls(rules: list[Rule], lang: str) -> tuple[list[Rule], list[Rule]]:
+    """What `controlled` puts before these rules and after them. One that is there already is not doubled."""
     present = {getattr(rule, "rule_name", None) for rule in rules}
     english = ["caseless-pronouns", "invariant-article", "full-forms"] if is_english(lang) else []
     first, last = (
         [as_rule(name) for name in names if name not in present] for names in (english, ["true-features"])
     )
-    return [*first, *with_settings(rules, CaseMarking, complete=True), *last]
+    return first, last
+
+
+def _completed(rule: Rule, is_asked: bool) -> Rule:
+    """A case rule's own word on `complete` beats the default, but not a `controlled` that was asked for."""
+    if isinstance(rule, CaseMarking) and (is_asked or rule.complete is None):
+        return with_settings([rule], CaseMarking, complete=True)[0]
+    return rule
 
 
 def _agreement_rule(agreement: str | None, lang: str) -> Rule | None:

@@ -172,7 +172,9 @@ def train(
 
 def augmenting_language(name: PathLike | Language) -> Language:
     """Forms keep their agreement and capitals, which the text to be parsed will have too."""
-    return name if isinstance(name, Language) else Language.load(name, agreement="keep", casing="keep")
+    if isinstance(name, Language):
+        return name
+    return Language.load(name, agreement="keep", casing="keep", controlled=False)
 
 
 def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str, Any] | None) -> list[str]:

@@ -2,12 +2,14 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from synthlang.trees.sentence import Sentence
 
 PART_KEY = "# line_part = "
+_NOT_LETTERS = re.compile(r"[\W\u02bc]+")
 _JSON_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*+"'
 _COMMENT = re.compile(
     rf"^# (?:line_part = (\d{{1,9}})/(\d{{1,9}})|text_(before|after) = ({_JSON_STRING})|record = (\[.*\]))$",
@@ -60,10 +62,14 @@ def _read(sentence: Sentence) -> Context:
     return Context(part, parts, before, around.get("after", ""), record if parts else "")
 
 
-def draw_key(sentence: Sentence, index: int) -> int | str:
-    """A line's first sentence draws as the whole line would have."""
-    part = context_of(sentence).part
-    return index if part == 1 else f"{index}.{part}"
+def draw_key(sentence: Sentence, index: int) -> str:
+    """The words set apart the first lines of many small files, and the place sets apart repeated lines."""
+    return f"{index}.{context_of(sentence).part} {sentence.derived(_letters)}"
+
+
+def _letters(sentence: Sentence) -> str:
+    """The same however the text was cut into words, and whichever quotes and accents it was typed with."""
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFC", "".join(sentence.forms)))
 
 
 def placed(sentences: Iterable[Sentence]) -> Iterator[tuple[int, Sentence]]:

@@ -80,7 +80,7 @@ class CaseMarking:
         only_roles: The roles that the conditions apply to. The other roles are always marked. By default the
             conditions apply to every role.
         complete: Whether conjuncts and arguments with no noun are marked too. Each marker then goes at the
-            edge of its whole unit, such as a name.
+            edge of its whole unit, such as a name. By default they are, if the language is controlled.
     """
 
     paradigm: Literal["overt", "implicit", "declension", "syncretic"] | dict[str, WrittenRow] = "overt"
@@ -93,7 +93,7 @@ class CaseMarking:
     lemmas: tuple[str, ...] | None = None
     probability: Chance | None = None
     only_roles: tuple[Role, ...] | None = None
-    complete: bool = False
+    complete: bool | None = None
 
     def __post_init__(self) -> None:
         rows = (*ROLES, *["intr"] * (self.alignment == "tripartite"))
@@ -154,7 +154,7 @@ class CaseMarking:
         for word, _, row, number, declension, _, _ in on_nouns:
             upos = source.upos[word]
             if is_english and upos == "PRON":
-                stem = _pronoun_stem(source.forms[word], source.lemmas[word], self.complete)
+                stem = _pronoun_stem(source.forms[word], source.lemmas[word], bool(self.complete))
                 if stem != out.forms[word]:
                     out.respell(word, stem)
             elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
@@ -216,7 +216,8 @@ class CaseMarking:
         if not is_usual or self.shares or self.is_differential:
             return None
         lexicon = f"|lexicon:{self.classes.digest}" if self.classes else ""
-        return f"case:{self.paradigm}{'+complete' * self.complete}|verb-marking:{self.on_verb}{lexicon}"
+        complete = "+complete" if self.complete else ""
+        return f"case:{self.paradigm}{complete}|verb-marking:{self.on_verb}{lexicon}"
 
 
 @lru_cache(maxsize=1 << 15)

@@ -15,7 +15,7 @@ _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Pol
 class CaselessPronouns:
     """Give each personal pronoun one form in every role, so that `him` becomes `he`.
 
-    Possessives and reflexives stay as they are. `--controlled` adds this rule.
+    Possessives and reflexives stay as they are. A controlled language has this rule.
     """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
@@ -29,7 +29,7 @@ class CaselessPronouns:
 class InvariantArticle:
     """Turn the article `an` into `a`, since `an` shows which word used to follow it.
 
-    `--controlled` adds this rule.
+    A controlled language has this rule.
     """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
@@ -42,7 +42,7 @@ class InvariantArticle:
 class FullForms:
     """Turn clitics into whole words, so that `wo n't` becomes `will not`.
 
-    A clitic would show which word it used to lean on. `--controlled` adds this rule.
+    A clitic would show which word it used to lean on. A controlled language has this rule.
     """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
@@ -56,7 +56,7 @@ class FullForms:
 class TrueFeatures:
     """Take out of FEATS and XPOS the agreement and case that earlier rules took out of the forms.
 
-    Put it last, since it describes what the rules before it did. `--controlled` adds this rule.
+    Put it last, since it describes what the rules before it did. A controlled language has this rule.
     """
 
     def __call__(self, out: Realization, draws: Draws) -> None:
