@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from synthlang.errors import SettingError, SynthlangError
+from synthlang.files.reads import note_read
 
 # For each of the users' modules, a digest of its source, and for a file its path and the source itself.
 _known: dict[str, tuple[str, str, bytes | None]] = {}
@@ -31,7 +32,9 @@ def load_plugin(name: str | os.PathLike[str]) -> None:
         _install(f"synthlang_plugin_{_digest(source)}", _digest(source), str(file.absolute()), source)
         return
     try:
-        import_module(name if name.replace(".", "").isidentifier() and not name.endswith(".py") else "?")
+        is_module = name.replace(".", "").isidentifier() and not name.endswith(".py")
+        # Python may open only its compiled copy.
+        note_read(getattr(import_module(name if is_module else "?"), "__file__", None) or "")
     except ModuleNotFoundError as error:
         if error.name != "?" and not f"{name}.".startswith(f"{error.name}."):
             raise

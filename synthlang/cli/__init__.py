@@ -16,6 +16,7 @@ from synthlang.cli.help_pages import Group
 from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
+from synthlang.files.reads import watching_reads
 from synthlang.version import __version__
 
 _SECTIONS = {
@@ -36,7 +37,8 @@ class _Group(Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with watching_reads():
+                return super().invoke(ctx)
         except BrokenPipeError:
             # The reader has what it wanted. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

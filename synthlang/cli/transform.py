@@ -43,6 +43,7 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     from synthlang.corpus.jobs import Transform
     from synthlang.corpus.shards import Shard
     from synthlang.files.folders import OutputFolder
+    from synthlang.files.reads import files_read
 
     language, inputs = options.language_from(given), options.inputs_from(paths, given, _EXAMPLE)
     sharing = options.workers_from(given), Shard.parse(given["shard"])
@@ -55,7 +56,9 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
         job.warn = lambda message: click.echo(f"Warning: {message}", err=True)
         tally = job.run(output, given["alignments"])
     if given["save_tokenizer"] and language.subwords:
-        with OutputFolder(given["save_tokenizer"], "tokenizer", lambda _: ()) as folder:
+        with OutputFolder(
+            given["save_tokenizer"], "tokenizer", lambda _: (), files_read().values()
+        ) as folder:
             folder.write(language.subwords.files())
     if not quiet:
         click.echo(f"{tally.summary()}\nSignature: {job.signature}", err=True)

@@ -34,7 +34,7 @@ class OutputFolder:
         self.path, self._unrecorded = Path(path), unrecorded
         self._record = self.path / f".synthlang-{command}.json"
         self._lock = FileLock(self._record.with_suffix(".lock"), timeout=-1 if wait else 0)
-        self._refuse_input = Outputs(inputs).refuse_input
+        self._refuse_input = Outputs(inputs, is_state=True).refuse_input
         self.own: set[str] = set()
 
     def __enter__(self) -> "OutputFolder":

@@ -14,6 +14,7 @@ from typing import IO
 from synthlang.errors import SynthlangError
 from synthlang.files.compression import compressing
 from synthlang.files.reading import PathLike
+from synthlang.files.reads import files_read, identity
 
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part", re.DOTALL)
 _NAME_IN_DRAFT = 100
@@ -97,10 +98,15 @@ class Output:
 
 
 class Outputs:
-    """Files that belong together: none replaces its old version until all are written."""
+    """Files that belong together: none replaces its old version until all are written.
 
-    def __init__(self, inputs: Iterable[PathLike] = ()) -> None:
-        self._inputs = {_identity(path, descriptor=0) for path in inputs} - {None}
+    None may be among the `inputs`, or a file that the run has read. `is_state` lifts the second rule, for
+    what a run keeps for itself, reads back and rewrites, such as a checkpoint.
+    """
+
+    def __init__(self, inputs: Iterable[PathLike] = (), is_state: bool = False) -> None:
+        self._inputs = {identity(0 if path == "-" else path) for path in inputs} - {None}
+        self._read = {} if is_state else files_read()
         self._files: list[Output] = []
         self._places: set[str] = set()
 
@@ -117,7 +123,8 @@ class Outputs:
     def refuse_input(self, path: PathLike) -> None:
         if os.path.basename(path) in ("", ".", ".."):
             raise SynthlangError(f"{os.fspath(path)!r} names a folder, and this output is one file.")
-        if _identity(path, descriptor=1) in self._inputs:
+        found = identity(1 if path == "-" else path)
+        if found in self._inputs or found in self._read:
             name = "Standard output" if path == "-" else path
             raise SynthlangError(f"{name} is also an input of this run. Write to another file.")
 
@@ -129,6 +136,8 @@ class Outputs:
             if error is None:
                 for file in self._files:
                     file.finish()
+                    # A model may have been loaded after the output was opened.
+                    self.refuse_input(file.name)
                 for file in self._files:
                     file.publish()
         finally:
@@ -171,17 +180,9 @@ def _hold(draft: IO[bytes]) -> None:
 
 
 def write_text(path: PathLike, text: str) -> None:
-    with Outputs() as outputs:
+    with Outputs(is_state=True) as outputs:
         outputs.open(path).write(text.encode())
 
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
     Outputs(inputs).refuse_input(output)
-
-
-def _identity(path: PathLike, descriptor: int) -> tuple[int, int] | None:
-    try:
-        found = os.fstat(descriptor) if path == "-" else os.stat(path)
-    except OSError:
-        return None
-    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from synthlang.errors import SettingError, SynthlangError
+from synthlang.files.reads import note_read
 from synthlang.reorder.packing import packed
 from synthlang.training.hardware import to_device
 
@@ -50,6 +52,7 @@ class WordPieces:
 
 def load_bert(name: str, layer: int = 0) -> Any:
     """Up to that layer, counted from 1. 0 stands for the last."""
+    note_read(*Path(name).glob("*.safetensors"))
     with _loading(name) as transformers:
         config = transformers.AutoConfig.from_pretrained(name)
     if layer > config.num_hidden_layers:

@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
+from synthlang.files.reads import note_read
 from synthlang.files.stored import read_json
 from synthlang.files.writing import Outputs
 
@@ -29,11 +30,12 @@ def read_config(folder: Path, kind: str, version: int) -> dict[str, Any]:
 
 def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: object) -> None:
     on_host = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    with Outputs() as outputs:
+    with Outputs(is_state=True) as outputs:
         outputs.open(path).write(save(on_host, {"synthlang": json.dumps(notes)}))
 
 
 def read_tensors(path: Path) -> tuple[dict[str, torch.Tensor], Any]:
+    note_read(path)
     try:
         with safe_open(path, "pt") as file:
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
