@@ -11,6 +11,7 @@ from synthlang.analysis.leaks import leaks
 from synthlang.analysis.words import without_punctuation
 from synthlang.errors import SettingError
 from synthlang.language.definition import Language
+from synthlang.language.suitability import Survey
 from synthlang.trees.context import placed
 from synthlang.trees.other_languages import lowered
 from synthlang.trees.realization import Realization
@@ -68,11 +69,17 @@ def audit(
     ):
         raise SettingError(f"{name} moves subwords, and this report is about words.")
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
+    survey, name = Survey(), "The input"
     for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]
+        survey.add(outs[0])
+        for out in outs[1:]:
+            survey.add_matches(out)
+        survey.judge_start(languages.values(), name)
         pieces = [tokenizer.count_pieces(out.text) if tokenizer else 0 for out in outs]
         for ledger, out, count in zip(ledgers, outs, pieces):
             ledger.add(out, outs[0], count, pieces[0])
+    survey.judge(languages.values(), name)
     report: Report = {
         "control": ledgers[0].name,
         "tokenizer": tokenizer.name if tokenizer else None,

@@ -124,20 +124,23 @@ class _Segments(NamedTuple):
 
 
 def _segments(sentence: Sentence, word: int) -> _Segments:
-    """A word without MSeg is all stem."""
-    misc = parse_features(sentence.misc[word]) if "MSeg=" in sentence.misc[word] else {}
-    if "MSeg" not in misc:
-        return _Segments(sentence.forms[word].lower(), "")
-    morphs, glosses = misc["MSeg"].split("-"), misc.get("MGloss", "").split("-")
+    """Only our own segmentation counts: it spells the form, and its stem is its own gloss.
+
+    A treebank's may tell more than the text shows, so such a word is all stem.
+    """
+    form, misc = sentence.forms[word], parse_features(sentence.misc[word])
+    morphs, glosses = misc.get("MSeg", "").split("-"), misc.get("MGloss", "").split("-")
+    stems = [at for at, (morph, gloss) in enumerate(zip(morphs, glosses)) if morph and morph == gloss]
+    if not stems or "SourceId" not in misc or _letters("".join(morphs)) != _letters(form):
+        return _Segments(form.lower(), "")
     lemma = lemma_of(sentence, word).lower()
-
-    def likeness(at: int) -> tuple[bool, int]:
-        # Our stems are their own glosses.
-        return glosses[at : at + 1] == [morphs[at]], _shared_letters(morphs[at].lower(), lemma)
-
-    at = max(range(len(morphs)), key=likeness)
+    at = max(stems, key=lambda at: _shared_letters(morphs[at].lower(), lemma))
     affixes = "-".join([*morphs[:at], "~", *morphs[at + 1 :]]) if len(morphs) > 1 else ""
     return _Segments(morphs[at].lower().replace("\u2011", "-"), affixes)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _added_markers(sentence: Sentence, head: int) -> str:

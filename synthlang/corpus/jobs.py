@@ -34,6 +34,7 @@ from synthlang.trees.sentence import Sentence
 
 _DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
 _DEFAULT_PARSER, _DEFAULT_WORKERS, _WHOLE = ParserSettings(), Workers(), Shard()
+_TELLING_SHARD = 1000
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ class Transform:
             # A shard must count the input before it can find its part.
             opening = rereadable(path, *names) if self.shard.of > 1 else nullcontext(path)
             with opening as file, Outputs([file, *others]) as outputs:
-                return self._one(self.inputs.source(file, path), list(map(outputs.open, names)), "")
+                source = self.inputs.source(file, path)
+                return self._judged(self._one(source, list(map(outputs.open, names))), source.file.name)
         if alignments and Path(alignments).resolve() == Path(output).resolve():
             raise SettingError(
                 "The alignments take the inputs' names too, so give them a folder of their own."
@@ -116,12 +118,22 @@ class Transform:
                 openers.append(stack.enter_context(stack.enter_context(folder).writing(files, outdated=())))
             for name, path in files.items():
                 drafts = [open_draft(name) for open_draft in openers]
-                total += self._one(self.inputs.source(path), drafts, f"{path}: ")
+                total += self._one(self.inputs.source(path), drafts)
                 for draft in drafts:
                     draft.finish()
-        return total
+            return self._judged(total, ", ".join(map(os.fspath, self.inputs.paths[:3])))
 
-    def _one(self, source: Source, outputs: list[Output], label: str) -> Tally:
+    def _judged(self, tally: Tally, name: str) -> Tally:
+        # A small shard may lack what its corpus has.
+        if self.shard.of == 1 or tally.sentences >= _TELLING_SHARD:
+            tally.survey.judge([self.language], name)
+        if tally.arguments_marked and self.language.core.lang != "en":
+            self.warn(
+                f"The native case of {self.language.lang!r} remains on pronouns, articles and adjectives."
+            )
+        return tally
+
+    def _one(self, source: Source, outputs: list[Output]) -> Tally:
         self._has_parsed |= source.is_raw
         form, parquet_file = self._format(source, outputs[0].name), None
         if form is same_record and source.record_kind == "parquet":
@@ -134,12 +146,9 @@ class Transform:
         if self.records and (source.is_raw or not parquet_file):
             raise SettingError("--records is only for writing Parquet from its saved parse.")
         targets = list(zip(outputs, [form, _alignment]))
-        tally = transform_source(
+        return transform_source(
             source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
         )
-        for message in tally.warnings(self.language):
-            self.warn(label + message)
-        return tally
 
     def _format(self, source: Source, name: str) -> Format:
         to = self.to or format_for(name)

@@ -2,7 +2,6 @@
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import IOBase
@@ -13,12 +12,11 @@ from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
 from synthlang.corpus.records import Row
 from synthlang.corpus.source import Source, raw_chunks
-from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
-from synthlang.errors import SynthlangWarning
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
+from synthlang.language.suitability import Survey
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
 from synthlang.trees.realization import Realization
@@ -121,7 +119,7 @@ def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1
 def _transformed(
     sentences: Iterator[Sentence], language: Language, workers: Workers
 ) -> Iterator[Realization]:
-    tally, outs = Tally(), (language.apply(sentence, index) for index, sentence in placed(sentences))
+    survey, outs = Survey(), (language.apply(sentence, index) for index, sentence in placed(sentences))
     if workers.count != 1:
         chunks = (
             Chunk("the sentences", some[0][0], given=[sentence for _, sentence in some])
@@ -129,10 +127,10 @@ def _transformed(
         )
         outs = (out for done in workers.map(partial(_realizations_of, language), chunks) for out in done)
     for out in outs:
-        tally.count(out)
+        survey.add(out)
+        survey.judge_start([language], "The input")
         yield out
-    for message in tally.warnings(language):
-        warnings.warn(message, SynthlangWarning, stacklevel=2)
+    survey.judge([language], "The input")
 
 
 def _realizations_of(language: Language, chunk: Chunk) -> list[Realization]:

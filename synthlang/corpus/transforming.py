@@ -93,9 +93,10 @@ def transform_source(
     def first_column() -> Iterator[bytes]:
         nonlocal total
         for (first, *others), tally in results:
+            total += tally
+            total.survey.judge_start([language], source.file.name)
             for (file, _), data in zip(targets[1:], others):
                 file.write(data)
-            total += tally
             if progress:
                 progress(tally.lines, total.lines / len(span) if span else source.file.fraction_read)
             yield first

@@ -27,6 +27,7 @@ from synthlang.language.rules.casing import lower_case, sentence_case, true_case
 from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
 from synthlang.language.signatures import signature_of
+from synthlang.language.suitability import Survey, require_tagged_arguments, require_universal_labels
 from synthlang.plugins import is_ours, packed, unpacked
 from synthlang.trees.clause import CORE, ClauseFinder, finder_for
 from synthlang.trees.context import draw_key, placed
@@ -141,6 +142,8 @@ class Language:
         steps = (_order_rule(order, per_clause), _case_rule(case, verb_marking, lexicon), *own)
         main = [step for step in steps if step is not None]
         first, last = _agreement_rule(agreement, lang), _CASINGS[_chosen("casing", casing, _CASINGS)]
+        self.reads_relations = any(map(_needs_tree, main))
+        self.marks_case = any(isinstance(rule, CaseMarking) for rule in main)
         self.is_controlled = controlled is None or bool(controlled)
         controls = _controls(main, lang) if self.is_controlled else ([], [])
         # What nobody asked for by name, and so may be left out where there are no tags.
@@ -228,6 +231,10 @@ class Language:
             passages = [language.apply_lines([line], 0)[0] for line in lines]
         else:
             passages = language.apply_lines(lines, _whole("index", index))
+        survey = Survey()
+        for out in (out for passage in passages for out in passage.sentences):
+            survey.add(out)
+        survey.require_english([language], "The text")
         is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
         outs = passages if is_joined else [passage.sentences[0] for passage in passages]
         return outs if is_batch else outs[0]
@@ -261,6 +268,11 @@ class Language:
 
     def _applied(self, outs: list[Realization], keys: Iterable[str]) -> list[Realization]:
         parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
+        for out, _ in parsed:
+            if self.reads_relations:
+                require_universal_labels(out.source, out.index)
+            if self.marks_case or (self.is_controlled and self.core.lang == "en"):
+                require_tagged_arguments(out.source, out.index)
         for out in outs if self.spacing != "words" or self.subwords else ():
             self.prepared(out)
         try:

@@ -53,7 +53,11 @@ OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG, LIST_MARKER_TAG = "``", "''", "LS"
 JOINING_CLITICS = frozenset("n't 'll 's 're 've 'm".split())
 NEGATORS = NEGATIVE_CLITICS | {"not"}
 DEFINITE_WORDS = frozenset({"the", "this", "that", "these", "those"})
-COMMON_WORDS = frozenset("the of and to with that this you it not for he she they are have a".split())
+# Common words that other languages in Latin letters hardly have.
+_TELLING_WORDS = frozenset(
+    """the and with that this you it not she they have from his what there were been would can your who which
+    their its our some two these those when very thanks please about could should did""".split()
+)
 _FULL_FORMS = {
     "n't": "not",
     "'ll": "will",
@@ -77,6 +81,14 @@ def language_code(lang: str) -> str:
 
 def is_english(lang: str) -> bool:
     return language_code(lang) == "en"
+
+
+def looks_foreign(counts: Mapping[str, int]) -> bool:
+    """From how often a text has each word in lower case. A few words in plain letters are no evidence."""
+    total = sum(counts.values())
+    telling = sum(counts.get(word, 0) for word in _TELLING_WORDS)
+    in_other_letters = sum(count for word, count in counts.items() if not word.isascii())
+    return telling < 0.015 * total and (len(counts) >= 60 or in_other_letters >= max(3, 0.1 * total))
 
 
 def _plainly_spelt(form: str) -> str:

@@ -35,6 +35,7 @@ def read_sentence(
 ) -> Sentence:
     """With `ignore_heads`, for input yet to be parsed, HEAD may hold anything. `scheme` is the file's."""
     sentence = _read(record, name, keep_broken, ignore_heads)
+    sentence.place = name, record.line
     if (scheme := scheme or sentence.scheme) and not sentence.unparsed:
         convert(sentence, scheme)
     return sentence

@@ -337,6 +337,10 @@ class Realization:
         """Give the sentence and its tree as CoNLL-U, in the new order and with the new forms."""
         slots, misc = self.slots, list(self._misc or self.source.misc)
         noted: dict[int, list[tuple[int, bool, str, str]]] = {}
+        for word, column in enumerate(self.source.misc):
+            # The source's segmentation would bring back what the rules took away.
+            if ("MSeg=" in column or "MGloss=" in column) and self._is_changed(word):
+                misc[word] = _with_items(misc[word], {}, without=("MSeg", "MGloss"))
         for entry in self._glosses:
             noted.setdefault(entry[0], []).append(entry)
         for word in {*self.prefixes, *self.suffixes}:
@@ -344,6 +348,9 @@ class Realization:
                 misc[word] = _with_items(misc[word], gloss_items(morphs))
         columns = Columns(self.lemmas, self.xpos, self.feats, retagged(misc, slots))
         return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
+
+    def _is_changed(self, word: int) -> bool:
+        return (self.forms[word], self.feats[word]) != (self.source.forms[word], self.source.feats[word])
 
     def to_json(self, *, arguments: bool = False) -> str:
         """Give one line of JSON, with the keys `text`, `words`, `source_ids`, `order` and `sent_id`.
@@ -392,8 +399,8 @@ class Realization:
         return f"<Realization {self.text!r}>"
 
 
-def _with_items(misc: str, items: dict[str, str]) -> str:
-    others = [other for other in misc.split("|") if other.partition("=")[0] not in items]
+def _with_items(misc: str, items: dict[str, str], without: Sequence[str] = ()) -> str:
+    others = [other for other in misc.split("|") if other.partition("=")[0] not in (*items, *without)]
     return "|".join([*others, *(f"{key}={value}" for key, value in items.items())])
 
 

@@ -44,7 +44,8 @@ class Sentence:
 
     __slots__ = (
         "_derived", "_families", "comments", "context", "deprels", "feats", "forms", "has_unknown_tags",
-        "lemmas", "misc", "parents", "ranges", "relations", "scheme", "unparsed", "upos", "verbatim", "xpos",
+        "lemmas", "misc", "parents", "place", "ranges", "relations", "scheme", "unparsed", "upos", "verbatim",
+        "xpos",
     )  # fmt: skip
 
     def __init__(
@@ -77,6 +78,8 @@ class Sentence:
         self.xpos = xpos
         self.unparsed: str | None = None
         self.verbatim: str | None = None
+        # The file and line that it was read from.
+        self.place: tuple[str, int] | None = None
         # What the comments say of its place in a line, once `context_of` has read them.
         self.context: Context | None = None
         self._families: list[list[int]] | None = None

@@ -1,0 +1,109 @@
+"""Input on which a language would run through and give a wrong corpus. It is refused."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from synthlang.errors import InputError
+from synthlang.language.rules.case import CaseMarking
+from synthlang.trees.english import looks_foreign
+from synthlang.trees.labels import RELATIONS, UPOS
+from synthlang.trees.realization import Realization
+from synthlang.trees.sentence import Sentence
+from synthlang.trees.spans import tagged_spans
+
+if TYPE_CHECKING:
+    from synthlang.language.definition import Language
+
+_SAMPLED_SENTENCES = 300
+_ARGUMENTS = ("nsubj", "obj", "iobj")
+_FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
+
+
+def require_universal_labels(sentence: Sentence, index: int) -> None:
+    if not RELATIONS.issuperset(sentence.relations):
+        labels = ", ".join(dict.fromkeys(name[:20] for name in sentence.relations if name not in RELATIONS))
+        cause = f"has labels of another scheme than Universal Dependencies ({labels})"
+        raise _fault(sentence, index, cause, "Convert the trees to UD, or parse their text.")
+
+
+def require_tagged_arguments(sentence: Sentence, index: int) -> None:
+    for word in sentence if sentence.has_unknown_tags else ():
+        if word.upos not in UPOS and sentence.relations[word.index] in _ARGUMENTS:
+            advice = "Tag the words. With no case and --no-controlled, a language needs no tags."
+            raise _fault(sentence, index, f"has no UPOS or Penn tag on the argument {word.form!r}", advice)
+
+
+def _fault(sentence: Sentence, index: int, cause: str, advice: str) -> InputError:
+    if sentence.place:
+        return InputError(*sentence.place, f"the sentence {cause}", advice)
+    return InputError("The input", None, f"sentence {index + 1} {cause}", advice)
+
+
+@dataclass
+class Survey:
+    """What only a corpus as a whole can show. The surveys of its chunks add up."""
+
+    sampled: int = 0
+    sample: Counter[str] = field(default_factory=Counter)
+    # Of "phrases", "trees" and "words", those that some sentence has.
+    seen: set[str] = field(default_factory=set)
+    # The lexicons that matched a lemma, and the MISC keys that marked a span.
+    matched: set[str] = field(default_factory=set)
+
+    def add(self, out: Realization) -> None:
+        source = out.source
+        if source.unparsed:
+            return
+        self.add_matches(out)
+        if len(self.seen) < 3 and len(source) > 1:
+            self.seen.add("phrases")
+            self.seen.update(["trees"] * (not _FLAT_RELATIONS.issuperset(source.relations)))
+            self.seen.update(["words"] * (source.forms.count("_") < len(source)))
+        if out.index < _SAMPLED_SENTENCES and self.sampled < _SAMPLED_SENTENCES:
+            self.sampled += 1
+            self.sample.update(form.lower() for form in source.forms if form.isalpha())
+
+    def add_matches(self, out: Realization) -> None:
+        if out.known_lexicon:
+            self.matched.add(out.known_lexicon)
+        for key in out.core.keep_together:
+            if key not in self.matched and tagged_spans(out.source.misc, key):
+                self.matched.add(key)
+
+    def __add__(self, other: "Survey") -> "Survey":
+        sample = self.sample + other.sample if self.sampled < _SAMPLED_SENTENCES else self.sample
+        return Survey(
+            self.sampled + other.sampled, sample, self.seen | other.seen, self.matched | other.matched
+        )
+
+    def judge_start(self, languages: Iterable["Language"], name: str) -> None:
+        """So that a long run is not refused only at its end."""
+        if self.sampled >= _SAMPLED_SENTENCES:
+            self.require_english(languages, name)
+            self.sample = Counter()
+
+    def require_english(self, languages: Iterable["Language"], name: str) -> None:
+        if any(each.assumes_english and each.needs_trees for each in languages) and looks_foreign(
+            self.sample
+        ):
+            advice = "Name its language with --lang, as in --lang fr. If it is English, pass --lang en."
+            raise InputError(name, None, "it does not look like English, which is the default", advice)
+
+    def judge(self, languages: Iterable["Language"], name: str) -> None:
+        self.require_english(languages := list(languages), name)
+        for language in languages if "phrases" in self.seen else ():
+            if "words" not in self.seen:
+                advice = "If the treebank is shipped without its text, merge the text in first."
+                raise InputError(name, None, "every FORM is '_', so it has no words", advice)
+            if "trees" not in self.seen and language.reads_relations:
+                advice = "Parse its text with stanza or spacy."
+                raise InputError(name, None, "it has no trees: every relation is 'dep' or 'root'", advice)
+            for key in sorted(set(language.core.keep_together) - self.matched):
+                cause = f"no word has a BIO tag under the MISC key {key!r}, so no span can be kept together"
+                raise InputError(name, None, cause, "Check the key that --keep-together names.")
+            for rule in language.rules:
+                if isinstance(rule, CaseMarking) and rule.classes and rule.classes.digest not in self.matched:
+                    cause = f"none of its subjects and objects is in the lexicon {rule.lexicon}"
+                    raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
