@@ -120,8 +120,8 @@ def test_model_version_1(tmp_path):
     settings = config["settings"] | {"max_steps": 101}
     lm.train(STORED, folder, settings=settings, report=lambda entry: steps.append(entry["step"]))
     assert steps == [101]
-    (folder / "config.json").write_text(json.dumps(config | {"version": 2}))
-    with pytest.raises(InputError, match="format version 2"):
+    (folder / "config.json").write_text(json.dumps(config | {"version": 3}))
+    with pytest.raises(InputError, match="format version 3"):
         lm.Scorer(folder)
 
 

@@ -77,7 +77,17 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
     help="The input format.  [default: by name and content]",
 )
 @click.option("--source", metavar="FILE", help="The text or CoNLL-U whose words the bits are divided by.")
-@click.option("--end", is_flag=True, help="Also score the end token after each line.")
+@click.option(
+    "--start",
+    metavar="TOKEN",
+    help="The token, or its id, after which each line is scored.  [default: the one that the tokenizer puts "
+    "first, or else its document separator]",
+)
+@click.option("--end", is_flag=True, help="Also score the document separator after each line.")
+@click.option("--unfinished", is_flag=True, help="Take the model of a training run that has not ended.")
+@click.option(
+    "--allow-unknown", is_flag=True, help="Score text that the tokenizer lacks as its unknown token."
+)
 @click.option(
     "--context", type=click.IntRange(min=1), help="The number of tokens in a window.  [default: the model's]"
 )

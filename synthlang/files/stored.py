@@ -13,7 +13,7 @@ def write_json(path: PathLike, content: object) -> None:
 
 
 def read_json(path: PathLike, kind: str, version: int) -> dict[str, Any]:
-    """A file that synthlang wrote, with `format` and `version` keys."""
+    """A file that synthlang wrote, with `format` and `version` keys. `version` is the newest that is read."""
     text = read_text(path)
     try:
         content = json.loads(text)
@@ -23,7 +23,7 @@ def read_json(path: PathLike, kind: str, version: int) -> dict[str, Any]:
         raise InputError(str(path), None, "invalid JSON: a number or a nesting is too big") from None
     if not isinstance(content, dict) or content.get("format") != kind:
         raise InputError(str(path), None, f"this is not a {kind} file")
-    if content.get("version") != version:
+    if content.get("version") not in range(1, version + 1):
         cause = f"it has format version {content.get('version')}, and this release reads {version}"
         raise InputError(str(path), None, cause, "Upgrade synthlang.")
     return content

@@ -1,19 +1,20 @@
 """Hugging Face models and tokenizers, by name or from a folder, with none of their own code."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
+from torch.nn.utils.parametrize import register_parametrization
 
 from synthlang.errors import InputError, SynthlangError
 from synthlang.files.digests import file_digest, key_of
 from synthlang.training.storage import CONFIG, WEIGHTS, read_config
 
-FORMAT, VERSION = "synthlang language model", 1
+FORMAT, VERSION = "synthlang language model", 2
 # The same function as GPT-2's "gelu_new", in one step where that takes eight.
 FUSED_GELU = "gelu_pytorch_tanh"
 
@@ -65,20 +66,50 @@ def own_config(name: str) -> dict[str, Any]:
     return {}
 
 
+def pieces_digest(ids: Mapping[str, int]) -> str:
+    return key_of(sorted(ids.items()))
+
+
+def check_own_tokenizer(name: str, config: Mapping[str, Any], ids: Mapping[str, int]) -> None:
+    """Refuse a tokenizer that our model was not trained with. Format 1 records only its size."""
+    digest = pieces_digest(ids)
+    if config["vocab_size"] != max(ids.values()) + 1 or config.get("pieces", digest) != digest:
+        raise foreign_tokenizer(name)
+
+
+def foreign_tokenizer(name: str) -> InputError:
+    cause = "its tokenizer is not the one that the model was trained with"
+    return InputError(name, None, cause, "Put the model's own tokenizer files back.")
+
+
+class _Widened(torch.nn.Module):
+    def forward(self, weight: torch.Tensor) -> torch.Tensor:
+        return weight.float()
+
+
+def _compute_in_32_bits(model: torch.nn.Module) -> None:
+    """Widen each 16-bit weight only while it is used. 16-bit sums would blur the scores of close pairs."""
+    for module in list(model.modules()):
+        for name, weight in list(module.named_parameters(recurse=False)):
+            if weight.dtype in (torch.float16, torch.bfloat16):
+                register_parametrization(module, name, _Widened(), unsafe=True)
+
+
 def load_model(name: str) -> Any:
-    """In full precision, whatever the weights were saved in."""
+    """Its weights take the memory that they were saved in, and it computes in full precision."""
     with _loading("model", name) as transformers:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if getattr(config, "activation_function", None) == "gelu_new":
             config.activation_function = FUSED_GELU
         model, found = transformers.AutoModelForCausalLM.from_pretrained(
-            name, config=config, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
+            name, config=config, dtype="auto", trust_remote_code=False, output_loading_info=True
         )
     if config.is_encoder_decoder:
         raise InputError(name, None, "it has an encoder, so it is not a causal language model")
     if missing := sorted(found["missing_keys"]):
         cause = f"it lacks weights that a causal language model needs, such as {missing[0]}"
         raise InputError(name, None, cause, "They would be random, and so would its scores.")
+    _compute_in_32_bits(model)
     return model.eval()
 
 

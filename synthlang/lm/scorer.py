@@ -1,7 +1,6 @@
 """A loaded model that gives the bits of lines."""
 
 import math
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -13,20 +12,23 @@ import torch
 
 from synthlang.corpus.devices import choose_device
 from synthlang.corpus.process import tune_for_models
-from synthlang.errors import InputError, SettingError, SynthlangError, SynthlangWarning
+from synthlang.errors import InputError, SettingError, SynthlangError
 from synthlang.files.digests import key_of
 from synthlang.files.reading import PathLike
 from synthlang.lm import loading, packed
 from synthlang.lm.padded import padded_bits
+from synthlang.lm.special_tokens import document_separator, start_token, token_named
 from synthlang.lm.windows import Engine, Window, stride_of, token_bits
 from synthlang.lm.words import WordScore, words_of_ids, words_of_text
+from synthlang.training.finishing import check_finished
 
 Line = str | Sequence[int]
 # An even number, so that the two members of a pair are always scored together.
 _LINES_AT_ONCE = 4096
 _CONTEXT_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "context_length")
 _UNSTATED_CONTEXT = 2048
-_ROUNDING_BITS = 1e-3
+# Rounding alone moves a token of SmolLM2 by 0.001 bits. A wrong mask or position moves it by whole bits.
+_ROUNDING_BITS = 0.01
 
 
 class LineScore(TypedDict):
@@ -40,34 +42,64 @@ class Scorer:
 
     Args:
         model: The name of a Hugging Face model, or a model folder.
-        end: Whether to score the end token after each line too.
+        start: The token after which each line is scored, as an id or as the vocabulary spells it. By default
+            it is the one that the tokenizer puts first, or else the one that separates documents.
+        end: Whether to score the token that separates documents after each line too.
         context: The number of tokens in a window. It is the model's own by default, and cannot be more.
         device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
             one.
+        unfinished: Whether to take the model of a training run that has not ended.
+        allow_unknown: Whether to score text that the tokenizer lacks, as its unknown token.
     """
 
     def __init__(
-        self, model: PathLike, *, end: bool = False, context: int | None = None, device: str = "auto"
+        self,
+        model: PathLike,
+        *,
+        start: str | int | None = None,
+        end: bool = False,
+        context: int | None = None,
+        device: str = "auto",
+        unfinished: bool = False,
+        allow_unknown: bool = False,
     ) -> None:
-        self.name, device = str(model), choose_device(device)
-        self.trained_on_ids = "train.ids" in loading.own_config(self.name).get("data", ())
+        self.name, self._allow_unknown, device = str(model), allow_unknown, choose_device(device)
+        own = loading.own_config(self.name)
+        self.trained_on_ids = "train.ids" in own.get("data", ())
+        self._unfinished_at = check_finished(Path(model), own, unfinished) if own else None
         self._model = loading.load_model(self.name).to(device)
         self.tokenizer = tokenizer = loading.load_tokenizer(self.name)
         size = self._model.get_input_embeddings().num_embeddings
+        if own:
+            loading.check_own_tokenizer(self.name, own, tokenizer.get_vocab())
+        elif tokenizer.vocab_size > size:
+            raise loading.foreign_tokenizer(self.name)
         # Some models have spare rows that stand for no piece.
         self.pieces: dict[int, str] = {n: piece for piece, n in tokenizer.get_vocab().items() if n < size}
-        self._start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-        self._end = [tokenizer.eos_token_id] * end
         self.context = self._context(context)
         self._engine = self._checked_engine()
-        if not self.pieces.keys() >= {self._start, *self._end}:
-            raise InputError(self.name, None, f"it has no {'end' if end else 'start'} token")
+        if start is not None:
+            self._start = token_named(start, self.pieces, self.name)
+        else:
+            # Our training puts no other token before a line, whatever a borrowed tokenizer would.
+            found = own["bos_token_id"] if own else start_token(tokenizer)
+            self._start = self._present(found, "start", "Name one with --start.")
+        self._end = [self._present(document_separator(tokenizer), "end", "Leave out --end.")] if end else []
         self._revision = loading.revision_of(self.name)
         tune_for_models()
+
+    def _present(self, token: int | None, role: str, advice: str) -> int:
+        if token is None or token not in self.pieces:
+            raise InputError(self.name, None, f"it has no {role} token", advice)
+        return token
 
     def _context(self, wanted: int | None) -> int:
         config = self._model.config.get_text_config()
         limit = next((n for key in _CONTEXT_KEYS if (n := getattr(config, key, None) or 0) > 0), None)
+        # RoBERTa and its kin count positions from after their padding's number.
+        positions = getattr(getattr(self._model.base_model, "embeddings", None), "position_embeddings", None)
+        if limit and (padding := getattr(positions, "padding_idx", None)) is not None:
+            limit -= padding + 1
         if wanted is not None and not 1 <= wanted <= (limit or wanted):
             raise SettingError(
                 f"The context cannot be {wanted:,} tokens. {self.name} takes 1 to {limit or 'any'}."
@@ -109,6 +141,10 @@ class Scorer:
             "context": self.context,
             "stride": stride_of(self.context),
         }
+        if self._unfinished_at is not None:
+            parts["unfinished"] = self._unfinished_at
+        if self._allow_unknown:
+            parts["unknown"] = "allowed"
         return "|".join(f"{key}:{value}" for key, value in parts.items())
 
     def lacking(self, ids: Iterable[int]) -> str:
@@ -135,13 +171,17 @@ class Scorer:
             raise SettingError("Give a list of lines, and not one text.")
         if words and not self.tokenizer.is_fast:
             raise SettingError(f"The tokenizer of {self.name} does not say which pieces make a word.")
-        rest, done, unknown = iter(lines), 0, 0
+        rest, done = iter(lines), 0
         while chunk := list(islice(rest, _LINES_AT_ONCE)):
             encoded, starts = self._encoded(chunk, words)
             for number, (line, ids) in enumerate(zip(chunk, encoded), done + 1):
                 if fault := self.lacking(ids):
                     raise InputError("the input", number, fault)
-                unknown += isinstance(line, str) and self.tokenizer.unk_token_id in ids
+                if isinstance(line, str) and not self._allow_unknown and self.tokenizer.unk_token_id in ids:
+                    raise SynthlangError(
+                        f"The tokenizer of {self.name} does not know part of {line[:200]!r}, so it would "
+                        "cost too few bits.\nPass --allow-unknown to score that part as the unknown token."
+                    )
             found = token_bits(self._engine, [ids + self._end for ids in encoded], self._start, self.context)
             for line, ids, own_starts, bits in zip(chunk, encoded, starts, found):
                 done += 1
@@ -151,11 +191,6 @@ class Scorer:
                 if words:
                     score["words"] = self._words(line, ids, own_starts, bits)
                 yield score
-        if unknown:
-            message = (
-                f"{unknown:,} lines have text that the tokenizer does not know, so their bits are too few."
-            )
-            warnings.warn(message, SynthlangWarning, stacklevel=2)
 
     def _encoded(self, lines: list[Line], with_starts: bool) -> tuple[list[list[int]], list[list[int]]]:
         """Each line's ids and, for a text, the character at which each piece starts."""
@@ -183,4 +218,4 @@ class Scorer:
             if isinstance(line, str)
             else words_of_ids(self.tokenizer, ids, own)
         )
-        return words + [WordScore(word=self.tokenizer.eos_token, bits=each) for each in last]
+        return words + [WordScore(word=self.pieces[end], bits=each) for end, each in zip(self._end, last)]

@@ -41,7 +41,7 @@ def score(
         lines: Whether to give the bits of each line or pair too, under `by_line`.
         words: Whether to give the surprisal of each word too, under `by_line`.
         progress: A function that is called after each line, with 1 and the share of the lines that is done.
-        **options: The arguments `end`, `context` and `device` of `Scorer`.
+        **options: The arguments of `Scorer`, such as `start`, `end`, `context` and `device`.
 
     Returns:
         For text or ids, a dict with `bits`, `bits_per_word`, `perplexity`, `lines`, `tokens` and

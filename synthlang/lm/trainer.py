@@ -14,7 +14,7 @@ from synthlang.files.reading import PathLike
 from synthlang.lm.blocks import Blocks
 from synthlang.lm.data import Corpus
 from synthlang.lm.inputs import words_in_manifest
-from synthlang.lm.loading import FORMAT, VERSION
+from synthlang.lm.loading import FORMAT, VERSION, check_own_tokenizer, pieces_digest
 from synthlang.lm.model import Gpt2, gpt2_config
 from synthlang.lm.packed import packed_bits
 from synthlang.lm.settings import Settings, settings_for
@@ -87,10 +87,13 @@ def train(
     corpus = Corpus(Path(data), chosen)
     digests, accelerator = corpus.digests, accelerator_for(device)
     resumes = (folder / CHECKPOINT).exists() and not restart
-    if resumes:
-        read_config(folder, FORMAT, VERSION)
+    saved = read_config(folder, FORMAT, VERSION) if resumes else {}
     # A run that is resumed keeps its tokenizer. If the data has changed, the run is refused below.
-    vocabulary = Vocabulary.load(str(folder)) if resumes and corpus.learns_tokenizer else corpus.vocabulary
+    if resumes and corpus.learns_tokenizer:
+        vocabulary = Vocabulary.load(str(folder))
+        check_own_tokenizer(str(folder), saved, vocabulary.ids)
+    else:
+        vocabulary = corpus.vocabulary
     # The data is read first, so that a fault in it costs no model that the folder holds.
     task = _Prediction(corpus, vocabulary, chosen)
     config = {
@@ -99,6 +102,7 @@ def train(
         "synthlang": __version__,
         "settings": asdict(chosen),
         "data": digests,
+        "pieces": pieces_digest(vocabulary.ids),
         **gpt2_config(chosen, vocabulary),
     }
     files = {name: partial(vocabulary.files().__getitem__, name) for name in FILES}

@@ -23,8 +23,8 @@ class Vocabulary:
         # A text that spells the end token is still only text.
         tokenizer.encode_special_tokens = True
         self._tokenizer, self._end_token = tokenizer, end
-        self.end: int = tokenizer.get_vocab()[end]
-        self.size: int = max(tokenizer.get_vocab().values()) + 1
+        self.ids: dict[str, int] = tokenizer.get_vocab()
+        self.end, self.size = self.ids[end], max(self.ids.values()) + 1
 
     @classmethod
     def load(cls, name: str) -> "Vocabulary":
