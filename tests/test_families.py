@@ -13,6 +13,7 @@ targets = { fr = "corpus.fr", cs = "corpus.cs" }
 held_out = { valid = 5, test = 5 }
 sizes = [10, 30]
 seeds = [1, 2]
+duplicates = "keep"
 
 [filter]
 max_words = 9
@@ -122,8 +123,8 @@ def test_raw_text_is_parsed_once(family, tmp_path, toy_models):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("max_words", "max_word", "line 9: 'filter.max_word' is not a known key.\nDid you mean 'max_words'"),
-        ('"SOV"', '"SOW"', "line 12: Unknown order 'SOW'"),
+        ("max_words", "max_word", "line 10: 'filter.max_word' is not a known key.\nDid you mean 'max_words'"),
+        ('"SOV"', '"SOW"', "line 13: Unknown order 'SOW'"),
         ("[1, 2]", '["1"]', "line 6: 'seeds' must be a whole number"),
         ("[10, 30]", "[500]", "need 510 pairs, but 89 are left"),
         ("sov =", '"../up" =', "cannot name a folder"),

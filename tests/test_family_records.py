@@ -3,7 +3,6 @@
 import datetime
 import json
 import shutil
-import warnings
 
 import pytest
 from support import SAMPLE, assert_valid, conllu, lines, run
@@ -128,7 +127,7 @@ def test_each_file_of_a_folder_gives_what_it_gives_alone(here):
     assert lines(here / "out/any/seed0/fr/all/train.tgt")[12] == "b 0"
     assert manifest["sources"]["train"]["lines"] == {f"../en/{name}.conllu": 12 for name in "abc"}
 
-    synthlang.build(family | {"held_out": {"test": 1, "whole": "files"}}, "out")
+    synthlang.build(family | {"held_out": {"test": 1, "whole": "files"}, "duplicates": "keep"}, "out")
     assert len({line[0] for line in lines(here / "out/any/seed0/fr/all/test.tgt")}) == 1
     assert len(numbers(here, "test")) == 12
 
@@ -144,20 +143,15 @@ def test_each_file_of_a_folder_gives_what_it_gives_alone(here):
         synthlang.build({"source": "en"} | SOV, "out")
 
 
-def test_documents_stay_whole_behind_a_key(here):
+def test_documents_stay_whole_unless_lines_are_asked_for(here):
     blocks = [f"{block}\n" for block in SAMPLE.read_text().strip().split("\n\n") * 5]
     write(here / "in.conllu", *("# newdoc\n" * (n % 5 == 0) + block for n, block in enumerate(blocks)))
-    family = {"source": "in.conllu", "sizes": [7]} | SOV
-    with pytest.warns(SynthlangWarning, match='whole = "documents"'):
-        synthlang.build(family | {"held_out": {"valid": 3, "test": 6}}, "out")
+    family = {"source": "in.conllu", "sizes": [7], "duplicates": "keep"} | SOV
+    synthlang.build(family | {"held_out": {"valid": 3, "test": 6, "whole": "lines"}}, "out")
     # As release 0.1.0 dealt them.
     assert numbers(here, "valid") == [31, 32, 58]
-    with warnings.catch_warnings(action="error"):
-        synthlang.build(family | {"held_out": {"valid": 3, "test": 6, "whole": "lines"}}, "out")
-        assert numbers(here, "valid") == [31, 32, 58]
-        manifest = synthlang.build(
-            family | {"held_out": {"valid": 3, "test": 6, "whole": "documents"}}, "out"
-        )
+    manifest = synthlang.build(family | {"held_out": {"valid": 3, "test": 6}}, "out")
+    assert manifest["whole"] == "documents"
     assert manifest["counts"] == {"valid": 5, "test": 10, "train-7": 7, "train-all": 45}
     documents = [{(n - 1) // 5 for n in numbers(here, name)} for name in ("valid", "test", "train-all")]
     assert list(map(len, documents)) == [1, 2, 9]

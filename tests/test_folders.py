@@ -161,7 +161,7 @@ def test_a_truncated_cache_file_is_made_again(pattern, kept):
 
 
 def test_a_truncated_parse_is_made_again(toy_models):
-    Path("en.conllu").write_text("We know it .\n" * 12)
+    Path("en.conllu").write_text("".join(f"We know {n} .\n" for n in range(12)))
     first = synthlang.build("family.toml", "raw", model_dir=toy_models)
     for path in Path("raw/cache").iterdir():
         path.write_bytes(path.read_bytes()[:20])

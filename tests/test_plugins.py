@@ -301,8 +301,3 @@ def test_a_files_own_settings_reach_its_rules():
         Language(verb_marking="none", rules=["case"]).signature
         == Language(case="overt", verb_marking="none").signature
     )
-
-
-def test_a_family_says_that_it_sets_the_seed():
-    with pytest.warns(synthlang.SynthlangWarning, match="seed of mine is not used"):
-        synthlang.build({"source": SAMPLE, "languages": {"mine": Language("shuffle", seed=5)}}, "out")

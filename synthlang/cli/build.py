@@ -45,6 +45,9 @@ def command(
     if not quiet:
         options.report_sizes(manifest["counts"])
         dropped = sum(map(Counter, manifest["dropped"].values()), Counter[str]())
+        omitted = sum(map(Counter, manifest["dropped_sentences"].values()), Counter[str]())
+        if omitted:
+            click.echo(f"{omitted.total():,} sentences dropped from their lines{reasons(omitted)}", err=True)
         click.echo(
             f"{len(manifest['corpora']):,} corpora, {dropped.total():,} pairs dropped{reasons(dropped)}, "
             f"{build.files_written:,} of {len(manifest['outputs']):,} files written",

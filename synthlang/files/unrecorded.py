@@ -42,6 +42,8 @@ def _present(folder: Path, names: Iterable[str]) -> list[str]:
 
 def of_build(folder: Path) -> list[str]:
     cached = _names(folder, (path for path in folder.glob("cache/*") if _CACHED.fullmatch(path.name)))
+    if _has_format(folder / "cache/digests.json", "cache digests"):
+        cached.append("cache/digests.json")
     # Named, so that their drafts are cleared.
     cached += [
         f"cache/{found[0]}" for p in folder.glob("cache/.*.part") if (found := _CACHED.match(p.name, 1))

@@ -2,24 +2,26 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.families.cache import PARSE_ENDING, adopt_old_parse, is_whole, parse_name
+from synthlang.corpus.families.cache import PARSE_ENDING, Cache, adopt_old_parse, parse_name
 from synthlang.corpus.families.contents import write_contents
 from synthlang.corpus.families.description import Family, SharedField
-from synthlang.corpus.families.documents import documents_of, marked_documents
+from synthlang.corpus.families.documents import documents_of
 from synthlang.corpus.families.links import Links
-from synthlang.corpus.families.manifest import NAME, Manifest, write_manifest
+from synthlang.corpus.families.manifest import DIGESTS, NAME, Manifest, write_manifest
+from synthlang.corpus.families.omissions import omissions_of
 from synthlang.corpus.families.parts import Side
 from synthlang.corpus.families.planning import Material, Plan
 from synthlang.corpus.families.rendering import Renderings
-from synthlang.corpus.families.selection import Drops, Subset, documents_split, subsets_of
+from synthlang.corpus.families.selection import Drops, drop_repeats, subsets_of
 from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.parsing import parse_file
 from synthlang.corpus.shards import Shard
@@ -74,6 +76,7 @@ class Build:
         inputs = [*family.corpus_files, family.file]
         inputs += [Path(path) for language in family.variants.values() for path in language.files]
         self._folder = OutputFolder(directory, "build", unrecorded.of_build, dict.fromkeys(inputs))
+        self._cache = Cache(self._folder)
         self._digests: dict[Path, str] = {}
         self._sources = {part: family.source_of(part) for part in family.parts}
         self.files_written = 0
@@ -86,7 +89,8 @@ class Build:
             self._folder.claim([NAME])
             for material in materials.values():
                 self._render(material)
-            return self._build(materials)
+            cached = {name for material in materials.values() for name in material.renderings.names}
+            return self._build({part: self._trimmed(each) for part, each in materials.items()}, cached)
 
     def _check_inputs(self) -> None:
         family = self._family
@@ -134,7 +138,7 @@ class Build:
         views += ["ids"] * any(language.subwords for language in family.variants.values())
         views += ["breaks"] if source.has_parts else []
         key = key_of([self._parse_key(source, path) for path in source.side.files], __version__)
-        renderings = Renderings(self._folder, key, list(self._variants.values()), views)
+        renderings = Renderings(self._cache, key, list(self._variants.values()), views)
         return Material(source, targets, links, identities, renderings)
 
     def _identity(self, side: Side, *settings: object) -> str:
@@ -144,6 +148,17 @@ class Build:
         field = (source.kind, source.field) if source.has_records else ()
         parser = self._parser if source.is_raw else None
         return key_of(self._digests[path], parser, self._family.on_error, *field)
+
+    def _trimmed(self, material: Material) -> Material:
+        """Without the faulty sentences of its longer lines. Which they are is known only once all is made."""
+        whole, rules = material.renderings, self._family.filter
+        if material.targets or not material.source.has_parts:
+            return material
+        sizes = (fact.sentences for fact in whole.facts())
+        if omitted := omissions_of(sizes, whole.faults(rules.unparsed, rules.flagged)):
+            material = replace(material, renderings=whole.without(omitted))
+            self._render(material)
+        return material
 
     def _render(self, material: Material) -> None:
         source, renderings = material.source, material.renderings
@@ -161,8 +176,11 @@ class Build:
             else partial(source.open, path)
             for path in source.side.files
         ]
-        with self._stage(f"Making {len(missing)} variants of {source.side}") as progress:
-            tally = renderings.render(missing, readers, self._workers, progress)
+        title = f"Making {len(missing)} variants of {source.side}"
+        with self._stage(title + " without its dropped sentences" * bool(renderings.omitted)) as progress:
+            tally = renderings.render(missing, readers, lambda: source.counts, self._workers, progress)
+        if renderings.omitted:
+            return
         for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
             _warn(f"{source.side}: {message}")
 
@@ -172,19 +190,24 @@ class Build:
         if self._parser and not source.has_records and not parsed.exists():
             digest = self._digests[path]
             adopt_old_parse(self._folder, digest, self._parser, family.on_error, family.parser.device)
-        if not is_whole(parsed):
+        if not self._cache.has(name):
             with self._stage(f"Parsing {path}") as progress:
                 parse_file(source.open(path), parsed, self._workers, Shard(), progress=progress)
+            self._cache.record([name])
         return parsed
 
-    def _build(self, materials: dict[str, Material]) -> Manifest:
+    def _build(self, materials: dict[str, Material], cached: set[str]) -> Manifest:
         family = self._family
         drops = {part: Drops(family.filter, m.renderings, m.targets) for part, m in materials.items()}
-        subsets = self._subsets(materials["train"], drops)
+        if family.duplicates == "drop":
+            drop_repeats(drops, family.reserved)
+        documents = documents_of(family, materials["train"].source, materials["train"].renderings)
+        subsets = [each for part in family.parts for each in subsets_of(family, part, drops[part], documents)]
         plan = Plan(family, materials, subsets)
         corpora = plan.add_corpora(self._variants, family.parser.signature if self._has_raw_text else "")
         plan.add_line_lists(drops)
-        in_use = {NAME, *(name for material in materials.values() for name in material.renderings.names)}
+        in_use = {NAME, DIGESTS, *cached}
+        in_use.update(name for material in materials.values() for name in material.renderings.names)
         in_use.update(name for content in plan.contents.values() for name in content.names)
         # Old parses stay, since they take hours to make again.
         obsolete = [name for name in self._folder.own - in_use if not name.endswith(PARSE_ENDING)]
@@ -203,32 +226,24 @@ class Build:
                 "split_seed": family.split_seed,
                 "whole": asdict(family.whole)
                 if isinstance(family.whole, SharedField)
-                else family.whole or "lines",
+                else family.whole or ("documents" if documents else "lines"),
+                "duplicates": family.duplicates,
                 "synthetic_side": family.synthetic_side,
                 "filter": asdict(family.filter),
                 "counts": {subset.name: subset.mask.count(1) for subset in subsets},
                 "words": {each.name: sum(compress(drops[each.part].words, each.mask)) for each in subsets},
                 "read": {part: len(found) for part, found in drops.items()},
                 "dropped": {part: found.counts() for part, found in drops.items()},
+                "dropped_sentences": {
+                    part: dict(Counter(why for own in m.renderings.omitted.values() for why in own.values()))
+                    for part, m in materials.items()
+                },
                 "corpora": corpora,
                 "sources": {part: self._described(source) for part, source in self._sources.items()},
                 "inputs": {self._relative(path): {"sha256": d} for path, d in self._digests.items()},
                 "outputs": outputs,
             },
         )
-
-    def _subsets(self, train: Material, drops: dict[str, Drops]) -> list[Subset]:
-        family = self._family
-        documents = documents_of(family, train.source, train.renderings)
-        subsets = [each for part in family.parts for each in subsets_of(family, part, drops[part], documents)]
-        if family.held_out and family.whole is None:
-            marked = marked_documents(train.source, train.renderings)
-            if split := documents_split(marked or [], subsets):
-                _warn(
-                    f"{train.source.side}: held_out divides {split:,} documents between splits. "
-                    'Add whole = "documents" to it to keep each in one, or whole = "lines" to go on as now.'
-                )
-        return subsets
 
     def _described(self, source: SideReader) -> dict[str, Any]:
         files = source.side.files

@@ -1,20 +1,47 @@
 """The files under a build's `cache/`, and the parses among them."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.families.manifest import read_manifest
+from synthlang.corpus.families.manifest import (
+    DIGESTS,
+    Digests,
+    cache_digests,
+    read_manifest,
+    write_cache_digests,
+)
 from synthlang.errors import InputError
 from synthlang.files.compression import DAMAGE, decompressed
-from synthlang.files.digests import key_of
+from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 
 CACHE = "cache"
 PARSE_ENDING = ".conllu.gz"
 _OLD_DEVICES = ("auto", "cpu", "cuda", "mps", *(f"cuda:{number}" for number in range(16)))
+
+
+class Cache:
+    """Knows each file's digest, so that one that was damaged or took another's name is made again."""
+
+    def __init__(self, folder: OutputFolder) -> None:
+        self.folder, self._digests = folder, cache_digests(folder.path)
+
+    def has(self, name: str) -> bool:
+        path = self.folder.path / name
+        # A parse is too dear to make again only because an earlier release kept no digest of it.
+        if name.endswith(PARSE_ENDING) and name not in self._digests and is_whole(path):
+            self.record([name])
+        return name in self._digests and Digests().of(path) == self._digests[name]
+
+    def record(self, names: Iterable[str]) -> None:
+        self._digests |= {name: file_digest(self.folder.path / name) for name in names}
+        self.folder.claim([DIGESTS])
+        write_cache_digests(
+            self.folder.path, {n: d for n, d in self._digests.items() if n in self.folder.own}
+        )
 
 
 def cached_lines(path: Path) -> Iterator[bytes]:

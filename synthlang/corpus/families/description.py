@@ -1,6 +1,5 @@
 """A family file, read and checked. docs/families.md describes it."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,9 +12,8 @@ from synthlang.corpus.families.parts import SPLITS as SPLITS
 from synthlang.corpus.families.parts import Part, parts_in
 from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.parsers import ParserSettings
-from synthlang.errors import FieldError, InputError, SynthlangWarning
+from synthlang.errors import FieldError
 from synthlang.files.fields import Count, Positive, distinct
-from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
@@ -23,11 +21,12 @@ from synthlang.language.definition import Language
 FORMAT_VERSION = 1
 KEYS = (
     "version", "source", "targets", "splits", "held_out", "sizes", "seeds", "split_seed", "languages",
-    "filter", "parser", "on_error", "annotations",
+    "filter", "parser", "on_error", "annotations", "duplicates", "controlled",
 )  # fmt: skip
 # An experiment takes the keys above. It scores translation out of the synthetic language, and so not these.
 _BUILD_KEYS = ("synthetic_side",)
 Seeds = Annotated[list[int], Meta(min_length=1), distinct]
+Duplicates = Literal["drop", "keep"]
 _RESERVED = ("cache", "lines", "export", "manifest.json")
 
 
@@ -64,7 +63,10 @@ class Filter:
 
 @dataclass(frozen=True)
 class Family:
-    """`parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`."""
+    """`parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`.
+
+    `reserved` has the `text_key` of each sentence that is tested on from outside, as a challenge set's are.
+    """
 
     file: Path
     parts: dict[str, Part]
@@ -78,6 +80,8 @@ class Family:
     whole: Literal["lines", "documents", "files"] | SharedField | None = None
     annotations: tuple[str, ...] = ()
     synthetic_side: Literal["source", "target"] = "source"
+    duplicates: Duplicates = "drop"
+    reserved: frozenset[int] = frozenset()
 
     @classmethod
     def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
@@ -102,31 +106,25 @@ class Family:
         parser = table.get("parser", ParserSettings, ParserSettings())
         # A language that names its own source language is for that one, unless the family names another.
         lang = {"lang": parser.lang} if "lang" in table.table("parser").values else {}
-        languages = languages_in(table, **lang)
-        for file in more_languages:
-            name = Path(file).name.removesuffix(".toml")
-            if name in languages:
-                raise table.error("languages", f"already has one called {name!r}")
-            if unsafe_name([*languages, name]) is not None or name.lower() in _RESERVED:
-                raise InputError(str(file), None, f"its name, {name!r}, cannot name a folder", NAME_ADVICE)
-            languages[name] = Language.load(file, **lang)
+        languages = languages_in(table, more_languages, **lang)
         if not languages:
             raise table.error(
                 "languages", "is missing or empty", 'Add, say: languages = ["sov", "random+overt"]'
             )
         for name in languages:
             if name.lower() in _RESERVED:
-                raise table.table("languages").error(name, "is the name of one of the build's own folders")
+                raise table.table("languages").error(
+                    name, "cannot name a folder, since the build has one of that name"
+                )
         if len(langs := {language.lang for language in languages.values()}) > 1:
             raise table.error(
                 "languages", f"are for {' and '.join(sorted(langs))}", "Set lang under [parser]."
             )
         seeds = table.get("seeds", Seeds, [0])
-        for name in (name for name in languages if languages[name].seed not in (0, *seeds)):
-            message = (
-                f"The seed of {name} is not used. A family makes each language with its own seeds, {seeds}."
-            )
-            warnings.warn(message, SynthlangWarning, stacklevel=1)
+        for name, language in languages.items():
+            if language.seed not in (0, *seeds):
+                cause = f"has {name}, whose seed is {language.seed}, but a family makes all with its own"
+                raise table.error("languages", cause, f"Say seeds = [{language.seed}], or remove that seed.")
         return cls(
             file=table.file,
             parts=parts,
@@ -140,6 +138,7 @@ class Family:
             whole=held.get("whole", Literal["lines", "documents", "files"] | SharedField, None),
             annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
             synthetic_side=synthetic_side,
+            duplicates=table.get("duplicates", Duplicates, "drop"),
         )
 
     @property

@@ -14,16 +14,18 @@ Documents = Sequence[Sequence[int]]
 
 
 def documents_of(family: Family, source: SideReader, renderings: Renderings) -> Documents | None:
-    """Those that `held_out.whole` asks for. None where each line stands alone."""
+    """Those that stay in one split. None where each line stands alone."""
     if isinstance(family.whole, SharedField):
         return _by_field(source, family.whole.field)
     if family.whole == "files":
         return _runs([0, *accumulate(source.counts)])
-    if family.whole != "documents" or source.has_records or (source.is_raw and source.parser.split_sentences):
+    if family.whole == "lines" or not family.held_out or source.has_records:
         return None
-    if marked := marked_documents(source, renderings):
-        return marked
-    if any(fact.sentences > 1 for fact in renderings.facts()):
+    starts = {line for line, fact in enumerate(renderings.facts()) if fact.starts_document}
+    # Some parsers start all their output with one "# newdoc", which sets nothing apart.
+    if starts - {0} or (starts and family.whole):
+        return _runs([0, *starts, *accumulate(source.counts)])
+    if family.whole is None or any(fact.sentences > 1 for fact in renderings.facts()):
         return None
     raise InputError(
         str(source.side),
@@ -31,14 +33,6 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         "it marks no documents, so none can be kept whole",
         'A document is a record, or starts at "# newdoc". If each file is one, say whole = "files".',
     )
-
-
-def marked_documents(source: SideReader, renderings: Renderings) -> Documents | None:
-    """Where CoNLL-U has any `# newdoc`, each one and each file starts a document."""
-    if source.is_raw:
-        return None
-    starts = {line for line, fact in enumerate(renderings.facts()) if fact.starts_document}
-    return _runs([0, *starts, *accumulate(source.counts)]) if starts else None
 
 
 def _runs(edges: list[int]) -> Documents:

@@ -1,5 +1,6 @@
 """The record of a build, and checking a folder against it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
@@ -10,7 +11,9 @@ from synthlang.files.reading import PathLike
 from synthlang.files.stored import read_json, write_json
 
 NAME = "manifest.json"
+DIGESTS = "cache/digests.json"
 _FORMAT, _VERSION = "synthlang manifest", 1
+_CACHE_FORMAT, _CACHE_VERSION = "synthlang cache digests", 1
 
 
 class Manifest(TypedDict):
@@ -32,6 +35,9 @@ class Manifest(TypedDict):
     sources: NotRequired[dict[str, dict[str, Any]]]
     whole: NotRequired[str | dict[str, str]]
     synthetic_side: NotRequired[str]
+    # Nor did release 0.2.0 write these.
+    duplicates: NotRequired[str]
+    dropped_sentences: NotRequired[dict[str, dict[str, int]]]
 
 
 def write_manifest(directory: Path, content: dict[str, Any]) -> Manifest:
@@ -54,12 +60,26 @@ def read_manifest(directory: PathLike) -> Manifest:
     return cast(Manifest, manifest)
 
 
+def write_cache_digests(directory: Path, digests: dict[str, str]) -> None:
+    write_json(directory / DIGESTS, {"format": _CACHE_FORMAT, "version": _CACHE_VERSION, "files": digests})
+
+
+def cache_digests(directory: Path) -> dict[str, str]:
+    """Empty if the list is gone or damaged, since the cache can always be made again."""
+    with suppress(InputError):
+        if isinstance(
+            files := read_json(directory / DIGESTS, _CACHE_FORMAT, _CACHE_VERSION).get("files"), dict
+        ):
+            return {name: digest for name, digest in files.items() if is_inside(name)}
+    return {}
+
+
 def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
     """Check the files of a built family against the digests in its manifest.
 
     Args:
         directory: The family's folder.
-        inputs: Whether to check the input files too, where they still exist.
+        inputs: Whether to check the input files and the cache too, where they still exist.
 
     Returns:
         One message for each file that is changed or missing. The list is empty if all is well.
@@ -71,9 +91,13 @@ def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
         found = digests.of(Path(directory, name))
         if found != entry.get("sha256"):
             problems.append(f"{name}: {'changed' if found else 'missing'}")
-    for name, entry in manifest["inputs"].items() if inputs else ():
-        if digests.of(Path(directory, name)) not in (None, entry.get("sha256")):
-            problems.append(f"{name}: this input changed after the build")
+    if inputs:
+        for name, entry in manifest["inputs"].items():
+            if digests.of(Path(directory, name)) not in (None, entry.get("sha256")):
+                problems.append(f"{name}: this input changed after the build")
+        for name, digest in cache_digests(Path(directory)).items():
+            if digests.of(Path(directory, name)) not in (None, digest):
+                problems.append(f"{name}: changed, so the next build makes it again")
     return problems
 
 

@@ -1,16 +1,20 @@
 """The languages that a family names."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from synthlang.errors import InputError
 from synthlang.files.bundled import LANGUAGES
+from synthlang.files.names import NAME_ADVICE, unsafe_name
+from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
 from synthlang.language.file_format import KEYS, language_arguments
 
 
-def languages_in(table: Table, **lang: str) -> dict[str, Language]:
+def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) -> dict[str, Language]:
     """`languages` lists names and files, or is a table of them and of languages written in place."""
     if isinstance(table.values.get("languages"), list | tuple):
         listed = table.get("languages", list[str | Path])
@@ -18,16 +22,37 @@ def languages_in(table: Table, **lang: str) -> dict[str, Language]:
         if len(table.values["languages"]) < len(listed):
             raise table.error("languages", "has two files of one name")
     entries = table.table("languages")
-    return {name: _language(entries, name, lang) for name in entries.names()}
+    shared = {"controlled": table.get("controlled", bool)} if "controlled" in table.values else {}
+    languages = {name: _language(entries, name, shared, overrides) for name in entries.names()}
+    stated = {name for name, own in entries.values.items() if isinstance(own, dict) and "controlled" in own}
+    for file in more:
+        name = Path(file).name.removesuffix(".toml")
+        if name in languages:
+            raise table.error("languages", f"already has one called {name!r}")
+        if unsafe_name([*languages, name]) is not None:
+            raise InputError(str(file), None, f"its name, {name!r}, cannot name a folder", NAME_ADVICE)
+        languages[name] = Language.load(file, **shared | overrides)
+    examples = {language.is_controlled: name for name, language in languages.items()}
+    # Without tags nothing can be controlled, so there the languages do not differ.
+    has_tags = table.table("parser").values.get("name") != "none"
+    if len(examples) > 1 and has_tags and not shared and stated != languages.keys():
+        raise table.error(
+            "languages",
+            f"differ in more than they say: {examples[True]} is controlled, and {examples[False]} is not",
+            "Say controlled = true or false at the top of the file, or else in the table of every language.",
+        )
+    return languages
 
 
-def _language(entries: Table, name: str, lang: dict[str, str]) -> Language:
+def _language(entries: Table, name: str, shared: dict[str, bool], overrides: dict[str, Any]) -> Language:
     if isinstance(given := entries.values[name], Language):
+        if shared.get("controlled", given.is_controlled) != given.is_controlled:
+            raise entries.error(name, "is a Language that 'controlled' cannot change", "Give it as a table.")
         return given
     if isinstance(given, str | Path):
         entries.values[name] = {"language": str(given)}
     entry = entries.table(name).allow(("language", *KEYS))
-    arguments: dict[str, Any] = language_arguments(entry) | lang
+    arguments: dict[str, Any] = shared | language_arguments(entry) | overrides
     with entry.placing_errors():
         base = entry.get("language", str, None)
         return (

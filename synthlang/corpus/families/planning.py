@@ -124,9 +124,16 @@ class Plan:
             for part, found in drops.items():
                 yield from (f"{part}\t{line}\t{reason}".encode() for line, reason in found.listed())
 
+        def omitted() -> Iterator[bytes]:
+            for part, material in self._materials.items():
+                for line, own in material.renderings.omitted.items():
+                    yield from (f"{part}\t{line + 1}\t{at + 1}\t{why}".encode() for at, why in own.items())
+
         for subset in self._subsets:
             self._add(f"lines/{subset.name}.txt", key_of("lines", subset.digest), partial(numbers, subset))
         self._add("lines/dropped.tsv", key_of(b"\n".join(dropped()).decode()), dropped)
+        if listed := b"\n".join(omitted()):
+            self._add("lines/dropped-sentences.tsv", key_of(listed.decode()), omitted)
 
     def _add(self, name: str, recipe: str, lines: _Lines) -> None:
         self.contents.setdefault(recipe, Content(recipe, lines)).names.append(name)

@@ -1,20 +1,22 @@
 """Every variant of one source, line for line, kept in the build's cache."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 
 from synthlang.corpus.chunks import Chunk
-from synthlang.corpus.families.cache import CACHE, cached_lines, is_whole
-from synthlang.corpus.families.views import OF_SOURCE, OF_VARIANT, Fact
+from synthlang.corpus.families.cache import CACHE, Cache, cached_lines
+from synthlang.corpus.families.omissions import Omissions, without
+from synthlang.corpus.families.views import OF_SOURCE, OF_VARIANT, VERSION, Fact, faults_in
 from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.transforming import Progress
 from synthlang.corpus.workers import Workers
 from synthlang.files.digests import key_of
-from synthlang.files.folders import OutputFolder
 from synthlang.language.definition import Language
 
 # Each is open, with a compressor. With this many, reading the source again costs little.
@@ -23,11 +25,12 @@ _FILES_A_PASS = 64
 
 @dataclass(frozen=True)
 class _RenderAll:
-    """Each view of each language, and last each view of the source."""
+    """Each view of each language, and last each view of the source. `omitted` goes by file and line."""
 
     languages: list[Language]
     of_variant: list[str]
     of_source: list[str]
+    omitted: Mapping[tuple[str, int], Collection[int]]
 
     def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
         tally = Tally()
@@ -36,6 +39,9 @@ class _RenderAll:
         for lines, first_index in chunk.lines():
             for language, columns in zip(self.languages, variants):
                 passages = language.apply_lines(lines, first_index)
+                for at, passage in enumerate(passages):
+                    if omitted := self.omitted.get((chunk.name, first_index + at)):
+                        passages[at] = without(passage, omitted)
                 for view, column in columns.items():
                     column += map(OF_VARIANT[view], passages)
                 for passage in passages if language.files or language.core.keep_together else ():
@@ -51,18 +57,28 @@ class _RenderAll:
 
 
 class Renderings:
-    """Files are named by a hash of what decides them, so one that is whole is up to date.
+    """Files are named by a hash of what decides them, so one that is as it was written is up to date.
 
     `views` names those that are wanted besides those that every build needs.
     """
 
     def __init__(
-        self, folder: OutputFolder, source_key: str, languages: list[Language], views: Collection[str] = ()
+        self,
+        cache: Cache,
+        source_key: str,
+        languages: list[Language],
+        views: Collection[str] = (),
+        omitted: Omissions | None = None,
     ) -> None:
-        self._folder, self._source_key = folder, source_key
+        self._cache, self._folder, self.omitted = cache, cache.folder, omitted or {}
+        self._source_key = key_of(source_key, VERSION, self.omitted)
         self._languages = {language.signature: language for language in languages}
         self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", *views)]
         self._of_source = [view for view in OF_SOURCE if view in ("facts", *views)]
+
+    def without(self, omitted: Omissions) -> "Renderings":
+        views = [*self._of_variant, *self._of_source]
+        return Renderings(self._cache, self._source_key, list(self._languages.values()), views, omitted)
 
     def path(self, view: str, language: Language | None = None) -> Path:
         return self._folder.path / self._name(view, language)
@@ -80,7 +96,7 @@ class Renderings:
 
     def missing(self) -> list[Language]:
         def is_made(language: Language | None) -> bool:
-            return all(is_whole(self._folder.path / name) for name in self._names(language))
+            return all(map(self._cache.has, self._names(language)))
 
         has_facts = is_made(None)
         return [language for language in self._languages.values() if not (has_facts and is_made(language))]
@@ -89,10 +105,15 @@ class Renderings:
         self,
         languages: list[Language],
         readers: Sequence[Callable[[], Source]],
+        counts: Callable[[], Sequence[int]],
         workers: Workers,
         progress: Progress | None,
     ) -> Tally:
-        """Make these languages from the source's files, and give the tally of one reading of them."""
+        """Make these languages from the source's files, and give the tally of one reading of them.
+
+        `counts` gives each file's number of lines.
+        """
+        omitted = self._by_file(readers, counts()) if self.omitted else {}
         self._folder.claim(self.names)
         step = _FILES_A_PASS // len(self._of_variant)
         starts = range(0, len(languages), step)
@@ -109,7 +130,7 @@ class Renderings:
         for done, start in enumerate(starts):
             some, total = languages[start : start + step], Tally()
             names = [name for language in (*some, None) for name in self._names(language)]
-            results = workers.map(_RenderAll(some, self._of_variant, self._of_source), chunks())
+            results = workers.map(_RenderAll(some, self._of_variant, self._of_source, omitted), chunks())
             with self._folder.writing(names, outdated=()) as open_draft, closing(results):
                 files = list(map(open_draft, names))
                 for rendered, tally in results:
@@ -118,14 +139,27 @@ class Renderings:
                     total += tally
                     if progress:
                         progress(tally.sentences, (done + fraction) / len(starts))
+            self._cache.record(names)
             matched += total.matched
         return replace(total, matched=matched)
+
+    def _by_file(
+        self, readers: Sequence[Callable[[], Source]], counts: Sequence[int]
+    ) -> dict[tuple[str, int], Collection[int]]:
+        names, starts = [read().file.name for read in readers], [0, *accumulate(counts)]
+        files = {line: bisect_right(starts, line) - 1 for line in self.omitted}
+        return {(names[file], line - starts[file]): list(self.omitted[line]) for line, file in files.items()}
 
     def facts(self) -> Iterator[Fact]:
         return map(Fact.read, cached_lines(self.path("facts")))
 
-    def flags(self) -> Iterator[tuple[int, str]]:
-        for language in self._languages.values():
-            for index, reason in enumerate(cached_lines(self.path("flags", language))):
-                if reason:
-                    yield index, reason.decode()
+    def faults(self, unparsed: bool, flagged: bool) -> Iterator[tuple[int, int, str]]:
+        """The line, the place in it and the reason, for each sentence of the kinds that are asked for."""
+        if unparsed:
+            for line, fact in enumerate(self.facts()):
+                yield from ((line, at, f"unparsed: {reason}") for at, reason in fact.unparsed)
+        if flagged:
+            for language in self._languages.values():
+                for line, flags in enumerate(cached_lines(self.path("flags", language))):
+                    if flags:
+                        yield from ((line, at, f"flagged: {reason}") for at, reason in faults_in(flags))

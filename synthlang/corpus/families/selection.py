@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import compress, count
@@ -10,6 +10,7 @@ from itertools import compress, count
 from synthlang.corpus.families.description import Family, Filter
 from synthlang.corpus.families.documents import Documents
 from synthlang.corpus.families.rendering import Renderings
+from synthlang.corpus.families.repeats import DUPLICATE, copies_of
 from synthlang.corpus.families.sides import SideReader
 from synthlang.draws import Permutation
 from synthlang.errors import InputError
@@ -44,22 +45,20 @@ class Drops:
     def __init__(self, rules: Filter, renderings: Renderings, targets: Mapping[str, SideReader]) -> None:
         self._reasons = [""]
         self._codes = bytearray()
-        self.words = array("L")
+        self.words, self.text_keys = array("L"), array("Q")
         for fact in renderings.facts():
             self.words.append(fact.words)
+            self.text_keys.append(fact.text_key)
             reason = _length_fault(fact.words, rules, "source")
-            if not reason and fact.unparsed and rules.unparsed:
-                reason = f"unparsed: {fact.unparsed}"
             self._codes.append(self._code(reason) if reason else 0)
         for name, target in targets.items():
             for index, line in enumerate(target.texts()):
                 if reason := _length_fault(len(line.split()), rules, f"target {name}"):
-                    self._drop(index, reason)
-        if rules.flagged:
-            for index, reason in renderings.flags():
-                self._drop(index, f"flagged: {reason}")
+                    self.drop(index, reason)
+        for index, _, reason in renderings.faults(rules.unparsed, rules.flagged):
+            self.drop(index, reason)
 
-    def _drop(self, index: int, reason: str) -> None:
+    def drop(self, index: int, reason: str) -> None:
         self._codes[index] = self._codes[index] or self._code(reason)
 
     def _code(self, reason: str) -> int:
@@ -91,36 +90,72 @@ def _length_fault(words: int, rules: Filter, side: str) -> str:
     return f"long {side}" if rules.max_words and words > rules.max_words else ""
 
 
+def drop_repeats(drops: Mapping[str, Drops], reserved: Collection[int]) -> None:
+    """A given test set stays whole, and each other part loses what a later one or a challenge set has."""
+    taken = set(reserved)
+    for part in (part for part in ("test", "valid", "train") if part in drops):
+        own = drops[part]
+        if part != "test" and taken:
+            for line in compress(count(), map(taken.__contains__, own.text_keys)):
+                own.drop(line, DUPLICATE)
+        if part != "train":
+            taken.update(filter(None, compress(own.text_keys, own.kept)))
+
+
 def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | None = None) -> list[Subset]:
     """Held-out sets and then nested training sizes are dealt from one shuffle of the documents."""
     left = drops.kept
     if part != "train":
+        if 1 not in left:
+            raise InputError(str(family.file), None, f"no pair of {part!r} is left", _losses(drops))
         return [Subset(part, part, ALL, bytes(left))]
-    in_pairs = [size.amount for size in family.sizes if not size.in_words]
-    _require(family, sum(family.held_out.values()) + max(in_pairs, default=1), left.count(1), "pairs")
+    least = max((size.amount for size in family.sizes if not size.in_words), default=1)
+    _require(
+        family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", _losses(drops)
+    )
     deck = _shuffled(documents, bytes(left), family.split_seed)
+    keys, avoids_repeats = drops.text_keys, family.held_out and family.duplicates == "drop"
+    undealt = copies_of(keys, bytes(left)) if avoids_repeats else Counter[int]()
     subsets = []
     for split, wanted in family.held_out.items():
         mask, dealt = bytearray(len(left)), 0
         while dealt < wanted and (document := next(deck, None)):
-            dealt += len(document)
+            undealt.subtract(keys[line] for line in document)
             for line in document:
-                mask[line], left[line] = 1, 0
+                left[line] = 0
+                # A text is held out only with its last copy, so no later split can have it.
+                if undealt[keys[line]] > 0:
+                    drops.drop(line, DUPLICATE)
+                else:
+                    mask[line], dealt = 1, dealt + 1
         subsets.append(Subset(part, split, ALL, bytes(mask)))
-    if left.count(1) < max(in_pairs, default=1):
-        cause = f"once whole documents are held out, only {left.count(1):,} pairs are left for training"
-        raise InputError(str(family.file), None, cause, "Ask for fewer, or for smaller documents.")
+    if left.count(1) < least:
+        cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
+        advice = [
+            "Ask for fewer.",
+            'To divide documents, say whole = "lines".' * bool(documents),
+            _losses(drops),
+        ]
+        raise InputError(str(family.file), None, cause, " ".join(filter(None, advice)))
     lines = (line for document in deck for line in document)
     sizes = _sizes(family, lines, drops.words, left)
     return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
 
 
-def _require(family: Family, needed: int, found: int, unit: str, after: str = "filtering") -> None:
+def _require(family: Family, needed: int, found: int, unit: str, after: str, losses: str = "") -> None:
     if needed > found:
         cause = (
             f"held_out and the training sizes need {needed:,} {unit}, but {found:,} are left after {after}"
         )
-        raise InputError(str(family.file), None, cause, "Lower held_out or sizes, or give a longer source.")
+        advice = f"Lower held_out or sizes, or give a longer source. {losses}"
+        raise InputError(str(family.file), None, cause, advice.strip())
+
+
+def _losses(drops: Drops) -> str:
+    if not (counts := drops.counts()):
+        return ""
+    text = f"These were dropped: {', '.join(f'{reason} ({number:,})' for reason, number in counts.items())}."
+    return text + ' duplicates = "keep" lets a source text stand in several splits.' * (DUPLICATE in counts)
 
 
 def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
@@ -145,9 +180,3 @@ def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: byt
             )
             raise InputError(str(family.file), None, cause)
         yield Subset("train", "train", str(size), bytes(mask))
-
-
-def documents_split(documents: Documents, subsets: list[Subset]) -> int:
-    """How many have lines in more than one of the training data's splits."""
-    masks = [subset.mask for subset in subsets if subset.part == "train" and subset.size == ALL]
-    return sum(sum(any(mask[line] for line in document) for mask in masks) > 1 for document in documents)

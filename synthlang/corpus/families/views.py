@@ -5,43 +5,60 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from synthlang.corpus.families.repeats import text_key
 from synthlang.corpus.families.tokens import output_tokens, source_pieces, source_text
 from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import BLANK, MARKUP
 
+# Raise this when a view changes, so that cached ones are made again.
+VERSION = 2
 View = Callable[[Passage], str]
+# For each sentence at fault, its place in the line and the reason.
+Faults = list[tuple[int, str]]
 _NEWDOC = re.compile(r"^#\s*newdoc(?![\w-])", re.MULTILINE)
 
 
 class Fact(NamedTuple):
-    """`unparsed` says why some sentence of the line has no tree, if so."""
+    """`sentences` counts neither blanks nor markup, and `unparsed` has those with no tree."""
 
     words: int
     sentences: int
+    text_key: int
     starts_document: bool
     has_breaks: bool
-    unparsed: str
+    unparsed: Faults
 
     @classmethod
     def read(cls, line: bytes) -> "Fact":
-        words, sentences, starts_document, has_breaks, unparsed = line.decode().split("\t", 4)
-        return cls(int(words), int(sentences), starts_document == "1", has_breaks == "1", unparsed)
+        words, sentences, key, starts, breaks, unparsed = line.split(b"\t")
+        return cls(int(words), int(sentences), int(key), starts == b"1", breaks == b"1", faults_in(unparsed))
+
+
+def faults_in(written: bytes) -> Faults:
+    return json.loads(written) if written else []
+
+
+def _written(faults: Faults) -> str:
+    return json.dumps(faults) if faults else ""
 
 
 def _facts(passage: Passage) -> str:
     sources = [out.source for out in passage.sentences]
-    reasons = [source.unparsed for source in sources if source.unparsed not in (None, BLANK, MARKUP)]
+    own = {at: source for at, source in enumerate(sources) if source.unparsed not in (BLANK, MARKUP)}
+    unparsed = [(at, source.unparsed) for at, source in own.items() if source.unparsed]
     words = sum(len(source) for source in sources if source.unparsed != MARKUP)
     # A heading inside a document is no reason to drop the document.
     if not words and any(source.unparsed == MARKUP for source in sources):
-        words, reasons = len(passage.line.split()), [MARKUP]
+        words, unparsed = len(passage.line.split()), [(0, MARKUP)]
     starts_document = any(_NEWDOC.search(source.verbatim or source.comments) for source in sources[:1])
     has_breaks = passage.text != passage.line
-    return f"{words}\t{len(sources)}\t{starts_document:d}\t{has_breaks:d}\t{reasons[0] if reasons else ''}"
+    key = text_key(own.values())
+    return f"{words}\t{len(own)}\t{key}\t{starts_document:d}\t{has_breaks:d}\t{_written(unparsed)}"
 
 
-def _flag(passage: Passage) -> str:
-    return next((" ".join(out.flag.split()) or "flagged" for out in passage.sentences if out.flag), "")
+def _flags(passage: Passage) -> str:
+    flags = enumerate(out.flag for out in passage.sentences)
+    return _written([(at, " ".join(flag.split()) or "flagged") for at, flag in flags if flag])
 
 
 def _json(value: object) -> str:
@@ -50,7 +67,7 @@ def _json(value: object) -> str:
 
 OF_VARIANT: dict[str, View] = {
     "text": lambda passage: passage.line,
-    "flags": _flag,
+    "flags": _flags,
     "ids": lambda passage: " ".join(map(str, passage.ids)) if passage.sentences[0].subwords else "",
     "breaks": lambda passage: "" if passage.text == passage.line else _json(passage.text),
     "trees": lambda passage: _json(passage.to_conllu()),

@@ -1,0 +1,173 @@
+"""What a family file gives when it says nothing: no leak between splits, and no needless loss."""
+
+import json
+import lzma
+import re
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from support import ROOT, SAMPLE, run
+
+import synthlang
+from synthlang.corpus.families.description import Family
+
+TABLES = ROOT / "tests/cases/tables"
+BLOCKS = [f"{block}\n\n" for block in SAMPLE.read_text().strip().split("\n\n")]
+RAW = {"languages": ["shuffle-control"], "parser": {"name": "none"}}
+SPLITS = ("train-all", "valid", "test")
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def lines(name):
+    return Path(name).read_text().splitlines()
+
+
+def numbers(name):
+    return list(map(int, lines(f"out/lines/{name}.txt")))
+
+
+def assert_apart(values):
+    """`values` has one for each line of the source."""
+    found = [{values[number - 1] for number in numbers(name)} for name in SPLITS]
+    assert all(found)
+    assert not any(one & other for one, other in combinations(found, 2))
+
+
+def test_ewt_shares_no_document_and_no_line_between_splits(data):
+    source = data / "ewt/train.conllu.xz"
+    family = {"source": source, "held_out": {"valid": 1000, "test": 1000}, "languages": ["original"]}
+    manifest = synthlang.build(family, "out", workers=1)
+    with lzma.open(source, "rt", encoding="utf-8") as file:
+        comments = re.findall(r"^# (newdoc|text) (.*)$", file.read(), re.MULTILINE)
+    documents, texts, document = [], [], None
+    for key, value in comments:
+        if key == "newdoc":
+            document = value
+        else:
+            documents.append(document)
+            texts.append(value)
+    assert len(texts) == manifest["read"]["train"]
+    assert_apart(documents)
+    assert_apart(texts)
+    assert min(manifest["counts"]["valid"], manifest["counts"]["test"]) >= 1000
+    assert 0 < manifest["dropped"]["train"]["duplicate"] < 400
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_held_out_line_is_in_another_split(here, seed):
+    texts = [f"line {n % 40 if n % 2 else n}" for n in range(200)]
+    (here / "in.txt").write_text("".join(f"{t.upper() if n > 99 else t}\n" for n, t in enumerate(texts)))
+    family = {"source": "in.txt", "held_out": {"valid": 20, "test": 20}, "split_seed": seed} | RAW
+    manifest = synthlang.build(family, "out")
+    assert_apart(texts)
+    lost = manifest["dropped"]["train"]["duplicate"]
+    assert manifest["counts"] == {"valid": 20, "test": 20, "train-all": 160 - lost}
+    assert synthlang.build(family | {"duplicates": "keep"}, "out")["counts"]["train-all"] == 160
+
+
+def test_a_corpus_of_nothing_but_repeats(spacy_model):
+    with pytest.raises(synthlang.SynthlangError, match=r'duplicate \(\d+\). duplicates = "keep"'):
+        synthlang.build(TABLES / "repeats.toml", "out")
+
+
+def test_a_document_stays_held_out_when_its_repeat_goes(here):
+    documents = [BLOCKS[0] + BLOCKS[n] + BLOCKS[n + 1] for n in (1, 3, 5, 7)]
+    (here / "in.conllu").write_text("".join(f"# newdoc\n{document}" for document in documents))
+    synthlang.build({"source": "in.conllu", "held_out": {"test": 2}, "languages": ["sov"]}, "out")
+    first, second = numbers("test")
+    assert (first % 3, second) == (2, first + 1)
+    assert lines("out/lines/dropped.tsv") == [f"train\t{first - 1}\tduplicate"]
+    assert len(numbers("train-all")) == 9
+
+
+def test_one_newdoc_at_the_top_marks_no_documents(here):
+    (here / "in.conllu").write_text("# newdoc\n" + "".join(BLOCKS))
+    manifest = synthlang.build({"source": "in.conllu", "held_out": {"test": 2}, "languages": ["sov"]}, "out")
+    assert manifest["counts"] == {"test": 2, "train-all": 10}
+
+
+def test_given_splits_lose_their_training_copies(here):
+    for name, text in {"train": "a\nB\nc\nd\nd\n", "valid": "b\na\ne\n", "test": "a\na\nf\n"}.items():
+        (here / name).write_text(text)
+    family = {"splits": {name: {"source": name} for name in ("train", "valid", "test")}} | RAW
+    manifest = synthlang.build(family, "out")
+    assert list(map(numbers, SPLITS)) == [[3, 4, 5], [1, 3], [1, 2, 3]]
+    assert manifest["dropped"] == {"train": {"duplicate": 2}, "valid": {"duplicate": 1}, "test": {}}
+    (here / "valid").write_text("f\n")
+    with pytest.raises(synthlang.SynthlangError, match="no pair of 'valid' is left"):
+        synthlang.build(family, "out")
+
+
+def test_only_the_flagged_sentence_goes_and_from_every_variant(here):
+    texts = ["a b c\nd\n\ne f g", "h\ni j k\nl", "m\nn", "o p q"]
+    for name, own in (("1.jsonl", texts), ("2.jsonl", texts[::-1])):
+        (here / name).write_text("".join(json.dumps({"text": text}) + "\n" for text in own))
+    languages = {"long": {"rules": [{"rule": "length", "least": 2}]}, "mixed": {"order": "shuffle"}}
+    family = RAW | {"source": ["1.jsonl", "2.jsonl"], "languages": languages, "annotations": ["trees"]}
+    manifest = synthlang.build(family, "out")
+
+    def found(name):
+        return [json.loads(line)["text"] for line in lines(f"out/{name}/seed0/mono/all/train.records.jsonl")]
+
+    expected = ["a b c\n\ne f g", "i j k", "o p q"]
+    assert found("long") == expected + expected[::-1]
+    whole = run("transform", "1.jsonl", "--parser", "none", "--order", "shuffle").stdout.splitlines()
+    assert found("mixed")[0] == json.loads(whole[0])["text"].replace("\nd", "")
+    assert manifest["words"] == {"train-all": 24}
+    assert manifest["dropped"] == {"train": {"flagged: too short": 2}}
+    assert manifest["dropped_sentences"] == {"train": {"flagged: too short": 6}}
+    assert lines("out/lines/dropped-sentences.tsv")[0] == "train\t1\t2\tflagged: too short"
+    again = run("transform", "out/long/seed0/mono/all/train.conllu", "--language", "unchanged").stdout
+    assert [json.loads(line)["text"] for line in again.splitlines()] == found("long")
+
+    # A translation would still hold the sentence.
+    (here / "fr.txt").write_text("w\nx\ny\nz\n")
+    synthlang.build(family | {"source": "1.jsonl", "targets": {"fr": "fr.txt"}}, "out")
+    assert numbers("train-all") == [4]
+
+
+@pytest.mark.parametrize("ending", ["text.zst", "conllu.gz"])
+def test_cache_files_that_swap_names_are_found_and_made_again(here, ending):
+    (here / "train").write_text("a b\nc d\n")
+    (here / "test").write_text("e f\ng h\n")
+    family = RAW | {"splits": {name: {"source": name} for name in ("train", "test")}}
+    synthlang.build(family, "out")
+    one, other = (here / "out/cache").glob(f"*.{ending}")
+    one.rename("spare")
+    other.rename(one)
+    (here / "spare").rename(other)
+    assert len(synthlang.verify("out")) == 2
+    (here / "out/shuffle-control/seed0/mono/all/train.src").unlink()
+    synthlang.build(family | {"seeds": [0, 1]}, "out")
+    for seed in (0, 1):
+        assert lines(f"out/shuffle-control/seed{seed}/mono/all/train.src") == ["a b", "c d"]
+    assert synthlang.verify("out") == []
+
+
+def controlled(more=(), **keys):
+    family = Family.load({"source": SAMPLE, **keys}, more)
+    return [language.is_controlled for language in family.variants.values()]
+
+
+def test_languages_differ_in_being_controlled_only_where_the_file_says_so():
+    assert controlled(languages=["sov", "random"]) == [True, True]
+    assert controlled(["vso"], languages=["sov", "unchanged"], controlled=False) == [False] * 3
+    each = {"a": {"language": "sov", "controlled": True}, "b": {"controlled": False}}
+    assert controlled(languages=each) == [True, False]
+    assert controlled(languages=each | {"a": "sov"}, controlled=True) == [True, False]
+    for languages, more in ((["sov", "unchanged"], []), (each | {"a": "sov"}, []), (["sov"], ["unchanged"])):
+        with pytest.raises(synthlang.SynthlangError, match=r"is controlled, and \w+ is not"):
+            controlled(more, languages=languages)
+    with pytest.raises(synthlang.SynthlangError, match="cannot change"):
+        controlled(languages={"a": synthlang.Language()}, controlled=False)
+
+
+def test_a_seed_that_would_not_be_used_is_refused():
+    with pytest.raises(synthlang.SynthlangError, match="whose seed is 7"):
+        controlled(languages={"a": synthlang.Language("random", seed=7)})
