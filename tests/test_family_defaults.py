@@ -171,3 +171,10 @@ def test_languages_differ_in_being_controlled_only_where_the_file_says_so():
 def test_a_seed_that_would_not_be_used_is_refused():
     with pytest.raises(synthlang.SynthlangError, match="whose seed is 7"):
         controlled(languages={"a": synthlang.Language("random", seed=7)})
+
+
+def test_a_refusal_leaves_nothing_by_which_the_next_build_would_pass():
+    family = {"source": SAMPLE, "languages": {"a": {"order": "SOV", "keep_together": ["NER"]}}}
+    for _ in range(2):
+        with pytest.raises(synthlang.SynthlangError, match="no word has a BIO tag"):
+            synthlang.build(family, "out")

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field, fields
 
-from synthlang.language.definition import Language
 from synthlang.language.suitability import Survey
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT
@@ -18,7 +17,6 @@ class Tally:
     several_roots: int = 0
     passed_through: Counter[str] = field(default_factory=Counter)
     flagged: Counter[str] = field(default_factory=Counter)
-    matched: Counter[str] = field(default_factory=Counter)
     survey: Survey = field(default_factory=Survey)
 
     def count(self, out: Realization) -> None:
@@ -34,13 +32,6 @@ class Tally:
         if source.parents.count(ROOT) > 1:
             self.several_roots += 1
         self.survey.add(out)
-
-    def count_matches(self, out: Realization) -> None:
-        self.survey.add_matches(out)
-
-    def warnings(self, language: Language) -> list[str]:
-        self.survey.judge([language], "The source")
-        return []
 
     def __iadd__(self, other: "Tally") -> "Tally":
         for counter in fields(self):

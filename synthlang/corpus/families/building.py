@@ -178,11 +178,8 @@ class Build:
         ]
         title = f"Making {len(missing)} variants of {source.side}"
         with self._stage(title + " without its dropped sentences" * bool(renderings.omitted)) as progress:
-            tally = renderings.render(missing, readers, lambda: source.counts, self._workers, progress)
-        if renderings.omitted:
-            return
-        for message in dict.fromkeys(message for language in missing for message in tally.warnings(language)):
-            _warn(f"{source.side}: {message}")
+            is_training = source is self._sources["train"]
+            renderings.render(missing, source, readers, self._workers, progress, is_training)
 
     def _parsed(self, source: SideReader, path: Path) -> Path:
         family, name = self._family, parse_name(self._parse_key(source, path))

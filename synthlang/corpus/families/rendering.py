@@ -1,16 +1,16 @@
 """Every variant of one source, line for line, kept in the build's cache."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
 from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.families.cache import CACHE, Cache, cached_lines
 from synthlang.corpus.families.omissions import Omissions, without
+from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.families.views import OF_SOURCE, OF_VARIANT, VERSION, Fact, faults_in
 from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
@@ -46,7 +46,7 @@ class _RenderAll:
                     column += map(OF_VARIANT[view], passages)
                 for passage in passages if language.files or language.core.keep_together else ():
                     for out in passage.sentences:
-                        tally.count_matches(out)
+                        tally.survey.add_matches(out)
             for view, column in shared.items():
                 column += map(OF_SOURCE[view], passages)
             for passage in passages:
@@ -104,27 +104,25 @@ class Renderings:
     def render(
         self,
         languages: list[Language],
+        source: SideReader,
         readers: Sequence[Callable[[], Source]],
-        counts: Callable[[], Sequence[int]],
         workers: Workers,
         progress: Progress | None,
-    ) -> Tally:
-        """Make these languages from the source's files, and give the tally of one reading of them.
-
-        `counts` gives each file's number of lines.
-        """
-        omitted = self._by_file(readers, counts()) if self.omitted else {}
+        is_training: bool,
+    ) -> None:
+        """Make these languages from the source's files. A small test set may lack what a language needs."""
+        omitted = self._by_file(readers, source.counts) if self.omitted else {}
         self._folder.claim(self.names)
         step = _FILES_A_PASS // len(self._of_variant)
         starts = range(0, len(languages), step)
-        matched, fraction = Counter[str](), 0.0
+        where, fraction = str(source.side), 0.0
 
         def chunks() -> Iterator[Chunk]:
             nonlocal fraction
             for number, read in enumerate(readers):
-                source = read()
-                for chunk in source.chunks(workers.chunk_size):
-                    fraction = (number + (source.file.fraction_read or 0)) / len(readers)
+                opened = read()
+                for chunk in opened.chunks(workers.chunk_size):
+                    fraction = (number + (opened.file.fraction_read or 0)) / len(readers)
                     yield chunk
 
         for done, start in enumerate(starts):
@@ -137,11 +135,12 @@ class Renderings:
                     for file, data in zip(files, rendered, strict=True):
                         file.write(data)
                     total += tally
+                    total.survey.judge_start(some, where)
                     if progress:
                         progress(tally.sentences, (done + fraction) / len(starts))
+                # Before the files appear, or the next build would find them and ask nothing.
+                (total.survey.judge if is_training else total.survey.require_english)(some, where)
             self._cache.record(names)
-            matched += total.matched
-        return replace(total, matched=matched)
 
     def _by_file(
         self, readers: Sequence[Callable[[], Source]], counts: Sequence[int]
