@@ -1,8 +1,6 @@
 import json
 import random
 import subprocess
-import unicodedata
-import warnings
 
 import pytest
 from support import BIN, ROOT, lines, run
@@ -99,7 +97,7 @@ def test_bleu_and_chrf_match_sacrebleus_command(files, ours, theirs):
     ]
     for name, expected in zip(("bleu", "chrf"), json.loads(subprocess.check_output(command)), strict=True):
         assert result[name] == pytest.approx(expected["score"], abs=1e-5)
-        assert result["signatures"][name] == expected["signature"]
+        assert result["signatures"][name] == expected["signature"] + "|norm:nfc"
 
 
 def test_unequal_counts_are_an_error(files):
@@ -158,44 +156,6 @@ def test_combining_marks_stay_on_their_words():
     assert plain["ribes"] == 0 and {**plain, "signatures": None} == {**split, "signatures": None}
     words = ["l'", "e\u0301te\u0301", ",", "می\u200cروم", "है", "।", "❤\ufe0f"]
     assert split_punctuation("".join(words[:4]) + " " + "".join(words[4:])) == words
-
-
-@pytest.mark.filterwarnings("error")
-def test_chinese_needs_a_tokenizer():
-    text = lines(CASES / "chinese.txt")
-    with pytest.warns(synthlang.SynthlangWarning, match="--tokenizer zh"):
-        assert synthlang.score(text, text)["bleu"] == 0
-    for name in ("zh", "char"):
-        result = synthlang.score(text, text, tokenizer=name)
-        assert [result["bleu"], result["ribes"]] == pytest.approx([100, 100])
-        assert all(f"tok:{name}" in result["signatures"][metric] for metric in ("bleu", "ribes"))
-    with pytest.raises(synthlang.SynthlangError, match="would download"):
-        synthlang.score(text, text, tokenizer="flores200")
-
-
-MARKED = "the cat.nsubj.sg sees.nsubj.sg it"
-
-
-@pytest.mark.parametrize(
-    ("hypothesis", "reference", "options", "expected"),
-    [
-        ("a", MARKED, {}, "13a splits"),
-        ("a", "ziet de kat#S", {}, "#S"),
-        ("a", MARKED, {"tokenizer": "none", "tokenize": True}, "leave out --tokenize"),
-        ("a", MARKED, {"tokenizer": "none"}, None),
-        ("a", "我 今天 早上 喝 了 一杯 绿茶 。", {}, None),
-        ("a", "ฉันชอบกินข้าวผัดมากที่สุด", {}, "few spaces"),
-        (unicodedata.normalize("NFD", "un été"), "l'été", {}, "normal forms"),
-        (unicodedata.normalize("NFD", "un été"), unicodedata.normalize("NFD", "l'été"), {}, None),
-        ("ल\u095cका", "लड\u093cका", {}, "normal forms"),
-        ("ल\u095cका", "ल\u095cका", {}, None),
-    ],
-)
-def test_warnings(hypothesis, reference, options, expected):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        synthlang.score([hypothesis], [reference], **options)
-    assert [expected in str(warning.message) for warning in caught] == [True] * bool(expected)
 
 
 def test_role_accuracy(tmp_path):

@@ -7,26 +7,53 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
 from synthlang.analysis.bootstrap import BySentence, Metric
+from synthlang.analysis.marked_words import markers_in, split_around
 from synthlang.analysis.ribes import sentence_ribes
-from synthlang.analysis.tokenizers import DEFAULT, SEGMENTERS, split_punctuation, tokenizer_named
+from synthlang.analysis.tokenizers import (
+    DEFAULT,
+    SEGMENTERS,
+    split_punctuation,
+    tokenizer_for,
+    tokenizer_named,
+)
 from synthlang.errors import SettingError, SynthlangError
+from synthlang.files.reading import composed
 
 
 class Scorer:
-    """BLEU, chrF, RIBES and exact match, with one way of splitting words."""
+    """BLEU, chrF, RIBES and exact match, with one way of splitting words. `references` decide that way."""
 
-    def __init__(self, lowercase: bool = False, tokenize: bool = False, tokenizer: str = DEFAULT) -> None:
+    def __init__(
+        self,
+        lowercase: bool = False,
+        tokenize: bool = False,
+        tokenizer: str = DEFAULT,
+        references: Sequence[str] = (),
+    ) -> None:
         self.lowercase, self.tokenize, self.tokenizer = lowercase, tokenize, tokenizer_named(tokenizer)
+        references = list(map(composed, references))
+        self._markers = markers = markers_in(references)
+        bare = (markers.sub("", line) if markers else line for line in references)
+        chosen = tokenizer_for(bare) if self.tokenizer == DEFAULT else self.tokenizer
+        self._segments = chosen in SEGMENTERS
         try:
-            bleu = BLEU(lowercase=lowercase, force=True, tokenize=self.tokenizer)
+            bleu = BLEU(lowercase=lowercase, force=True, tokenize=chosen)
         except (ImportError, RuntimeError):
-            if not self.tokenizer.endswith("-mecab"):
+            if not chosen.endswith("-mecab"):
                 raise
             raise SynthlangError(
-                f"The tokenizer {self.tokenizer!r} needs MeCab and its dictionary.\n"
-                f'Run: pip install "sacrebleu[{self.tokenizer[:2]}]"'
+                f"The tokenizer {chosen!r} needs MeCab and its dictionary.\n"
+                f'Run: pip install "sacrebleu[{chosen[:2]}]"'
             ) from None
-        self._sacrebleu: dict[str, Any] = {"bleu": bleu, "chrf": CHRF(lowercase=lowercase)}
+        split = bleu.tokenizer
+        bleu.tokenizer = lambda line: " ".join(split_around(markers, line, lambda text: split(text).split()))
+        self._sacrebleu: dict[str, Any] = {"bleu": bleu}
+        # A marker's letters are easy matches, so chrF would favour the target with the longest markers.
+        if not markers:
+            self._sacrebleu["chrf"] = CHRF(lowercase=lowercase)
+
+    def suited_to(self, references: Sequence[str]) -> "Scorer":
+        return Scorer(self.lowercase, self.tokenize, self.tokenizer, references)
 
     def statistics(self, hypotheses: Sequence[str], references: Sequence[str]) -> dict[str, BySentence]:
         # sacreBLEU's API would score the shorter list and ignore the rest.
@@ -52,22 +79,16 @@ class Scorer:
         """sacreBLEU gives its own only after `statistics`."""
         before = "|pretokenized:synthlang" * self.tokenize
         words = "punctuation" if self.tokenize else "space"
-        if self.tokenizer in SEGMENTERS:
+        if self._segments:
             words = self._sacrebleu["bleu"].tokenizer_signature + before
-        return {
-            **{name: f"{metric.get_signature()}{before}" for name, metric in self._sacrebleu.items()},
-            **dict.fromkeys(("ribes", "exact"), f"case:{'lc' if self.lowercase else 'mixed'}|tok:{words}"),
-        }
-
-    def bleu_words(self, line: str) -> list[str]:
-        return self._split(self._prepared(line))
+        found = {name: f"{metric.get_signature()}{before}" for name, metric in self._sacrebleu.items()}
+        found |= dict.fromkeys(("ribes", "exact"), f"case:{'lc' if self.lowercase else 'mixed'}|tok:{words}")
+        after = "|norm:nfc|markers:attached" if self._markers else "|norm:nfc"
+        return {name: signature + after for name, signature in found.items()}
 
     def _prepared(self, line: str) -> str:
-        line = line.lower() if self.lowercase else line
-        return " ".join(split_punctuation(line)) if self.tokenize else line.rstrip()
-
-    def _split(self, prepared: str) -> list[str]:
-        return str(self._sacrebleu["bleu"].tokenizer(prepared)).split()
+        line = composed(line.lower() if self.lowercase else line).rstrip()
+        return " ".join(split_around(self._markers, line, split_punctuation)) if self.tokenize else line
 
     def _words(self, prepared: str) -> list[str]:
-        return self._split(prepared) if self.tokenizer in SEGMENTERS else prepared.split()
+        return str(self._sacrebleu["bleu"].tokenizer(prepared) if self._segments else prepared).split()

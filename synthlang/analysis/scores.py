@@ -5,7 +5,6 @@ from typing import NotRequired, TypedDict, cast
 
 from synthlang.analysis.bootstrap import SAMPLES, BySentence, lead_of, resampled
 from synthlang.analysis.metrics import Scorer
-from synthlang.analysis.pitfalls import warn_of_pitfalls
 from synthlang.analysis.roles import check_references, role_accuracy, role_outcomes
 from synthlang.analysis.tokenizers import DEFAULT
 from synthlang.files.reading import PathLike
@@ -16,7 +15,7 @@ Statistics = dict[str, BySentence]
 
 class Scores(TypedDict):
     bleu: float
-    chrf: float
+    chrf: float | None
     ribes: float
     exact: float
     signatures: dict[str, str]
@@ -44,7 +43,8 @@ def score(
         references: The right translations, in the same order.
         lowercase: Whether to ignore letter case.
         tokenize: Whether to split punctuation from words first.
-        tokenizer: The name of one of sacreBLEU's tokenizers, such as `13a`, `intl`, `none` or `zh`.
+        tokenizer: The name of one of sacreBLEU's tokenizers, such as `13a`, `intl`, `none` or `zh`. `auto`
+            chooses by the script of the references.
         challenge: The `challenge.jsonl` of the challenge set that was translated. With it, the result also
             says how often subject and object came out right.
         compare: Another system's lines, or a dict of several systems' lines by name. Each is tested against
@@ -53,13 +53,14 @@ def score(
         seed: The number that decides the bootstrap samples.
 
     Returns:
-        A dict with `bleu`, `chrf`, `ribes`, `exact` and their `signatures`. `challenge` adds `roles`.
-        `compare` adds `comparison` for one system, or `comparisons` for a dict of them.
+        A dict with `bleu`, `chrf`, `ribes`, `exact` and their `signatures`. `chrf` is `None` if the
+        references have markers. `challenge` adds `roles`. `compare` adds `comparison` for one system, or
+        `comparisons` for a dict of them.
     """
     named = compare if isinstance(compare, Mapping) else {} if compare is None else {"": compare}
     hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))
-    scorer = Scorer(lowercase, tokenize, tokenizer)
-    result, ours = measured(scorer, hypotheses, references, challenge, others)
+    scorer = Scorer(lowercase, tokenize, tokenizer, references)
+    result, ours = measured(scorer, hypotheses, references, challenge)
     if compare is None:
         return result
     systems = [ours, *(_statistics(scorer, lines, references, challenge) for lines in others)]
@@ -80,16 +81,15 @@ def measured(
     hypotheses: Sequence[str],
     references: Sequence[str],
     challenge: PathLike | None,
-    others: Iterable[Sequence[str]] = (),
 ) -> tuple[Scores, Statistics]:
-    """One system's scores, and what a test of them needs. `others` are only checked for pitfalls."""
+    """One system's scores, and what a test of them needs."""
     if challenge is not None:
         check_references(references, challenge)
     statistics = _statistics(scorer, hypotheses, references, challenge)
-    warn_of_pitfalls(scorer, references, [hypotheses, *others])
     signatures = scorer.signatures()
     sums = {name: [sum(column) for column in zip(*statistics[name])] for name in signatures}
     result = cast(Scores, {name: scorer.metric(name)(sums[name]) for name in signatures})
+    result.setdefault("chrf", None)
     result["signatures"] = signatures
     if challenge is not None:
         result["roles"] = role_accuracy(hypotheses, challenge)

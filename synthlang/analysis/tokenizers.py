@@ -2,17 +2,21 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain, groupby
 
 from synthlang.errors import SettingError, one_of
 
-DEFAULT = "13a"
+DEFAULT = "auto"
 # These find the words of text with no spaces, which RIBES needs as much as BLEU does.
 SEGMENTERS = ("zh", "char", "ja-mecab", "ko-mecab")
-TOKENIZERS = (DEFAULT, "intl", "none", *SEGMENTERS)
+TOKENIZERS = (DEFAULT, "13a", "intl", "none", *SEGMENTERS)
 _DOWNLOADING = ("spm", "flores101", "flores200", "spbleu-1k")
 _JOINERS = "\u200c\u200d"
+_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+# Thai, Lao, Tibetan, Burmese, Khmer and kana.
+_OTHER_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff]")
 
 
 def tokenizer_named(name: str) -> str:
@@ -22,6 +26,16 @@ def tokenizer_named(name: str) -> str:
             "Split the files with that model yourself, and choose the tokenizer 'none'."
         )
     return one_of("tokenizer", name, TOKENIZERS)
+
+
+def tokenizer_for(references: Iterable[str]) -> str:
+    """The tokenizer for their script. Never MeCab, or a score would depend on what is installed."""
+    letters = "".join(filter(str.isalpha, chain.from_iterable(references)))
+    han, other = len(_HAN.findall(letters)), len(_OTHER_UNSPACED.findall(letters))
+    # A name in Latin letters takes many more characters than a Chinese word does.
+    if 4 * (han + other) <= len(letters):
+        return "13a"
+    return "zh" if han > 9 * other else "char"
 
 
 def split_punctuation(line: str) -> list[str]:

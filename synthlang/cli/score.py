@@ -20,7 +20,7 @@ from synthlang.trees.colouring import printable
     default=DEFAULT,
     show_default=True,
     metavar="NAME",
-    help=f"sacreBLEU's tokenizer: {', '.join(TOKENIZERS)}.",
+    help=f"sacreBLEU's tokenizer: {', '.join(TOKENIZERS[1:])}. auto chooses by the references' script.",
 )
 @click.option("--challenge", metavar="FILE.jsonl", help="Also report role accuracy on this challenge set.")
 @click.option(
@@ -62,6 +62,8 @@ def command(hypotheses: str, references: str, compare: tuple[str, ...], as_json:
         return
     for name, signature in result["signatures"].items():
         click.echo(f"{name:6}{cast(Any, result)[name]:7.2f}  {signature}")
+    if result["chrf"] is None:
+        click.echo("chrf     none  The references have markers, whose letters would inflate it.")
     if "roles" in result:
         _show_roles(result["roles"])
     if "comparison" in result:

@@ -38,7 +38,7 @@ from synthlang.training import storage
 from synthlang.training.settings import without_later_defaults
 
 # Raise this when a figure is computed in another way. Stored translations are then scored again.
-_SCORING = 3
+_SCORING = 4
 
 
 class _TestSet(NamedTuple):
@@ -115,7 +115,7 @@ class TranslationRunner:
         statistics = {}
         for name, (_, reference, table) in sets.items():
             ours, theirs = list(read_lines(folder / f"{name}.hyp")), list(read_lines(reference))
-            details[name], found = measured(grid.scorers[cell.target], ours, theirs, table)
+            details[name], found = measured(grid.scorers[cell.target].suited_to(theirs), ours, theirs, table)
             statistics[name] = packed(found, name)
         keys = {name: stored.key(name, files.source) for name, files in sets.items()}
         references = {name: file_digest(files.reference) for name, files in sets.items()}
