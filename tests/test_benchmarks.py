@@ -1,8 +1,7 @@
-"""Minimal pairs that cannot be won without context, and benchmarks carried into a language."""
+"""Minimal pairs that cannot be won without context."""
 
 import json
 import re
-import warnings
 from collections import Counter
 from itertools import islice
 
@@ -10,9 +9,6 @@ import pytest
 from support import SAMPLE, conllu, lines, run
 
 import synthlang
-from synthlang.files.reading import read_lines
-from synthlang.language.pairs.carrying import Carrier, for_benchmarks
-from synthlang.trees.convert import as_sentence
 
 SENTENCES = list(synthlang.read(SAMPLE))
 
@@ -50,56 +46,6 @@ def test_no_pairs_come_with_a_reason():
     assert not result.stdout and "markers that differ by role" in result.stderr
 
 
-def test_a_bad_sentence_takes_the_good_one_s_tree_only_if_words_were_substituted():
-    good = as_sentence(conllu("dogs/NNS/2/nsubj chase/VBP/0/root cats/NNS/2/obj"))
-    misparsed = as_sentence(conllu("dogs/NNS/3/compound chases/NNS/3/compound cats/NNS/0/root"))
-    moved = as_sentence(conllu("chase/VB/0/root dogs/NNS/3/compound cats/NNS/1/obj"))
-    carrier = Carrier([synthlang.Language("OVS", agreement="keep")])
-    assert carrier({"UID": "a"}, good, misparsed, 0) == [
-        {"UID": "a", "sentence_good": "cats chase dogs", "sentence_bad": "cats chases dogs"}
-    ]
-    assert carrier({}, good, moved, 0)[0]["sentence_bad"] == "dogs cats chase"
-
-
-def test_carried_pairs_share_their_draws_and_survive_in_all_languages_or_none(tmp_path):
-    texts = [("a b c d e", "a b x d e"), ("a b", "A b"), ("a b c", "a b")]
-    stdin = "".join(
-        json.dumps({"sentence_good": good, "n": 1, "sentence_bad": bad}) + "\n" for good, bad in texts
-    )
-    flags = ("--carry", "--parser", "none", "--language", "shuffle", "--language", "shuffle-control")
-    assert (
-        "1 pairs kept, 2 dropped (identical: 1; unequal length: 1)"
-        in run("pairs", *flags, "-o", tmp_path, stdin=stdin).stderr
-    )
-    [shuffled], [control] = (
-        map(json.loads, lines(tmp_path / f"{name}.jsonl")) for name in ("shuffle", "shuffle-control")
-    )
-    assert control == {"sentence_good": "a b c d e", "n": 1, "sentence_bad": "a b x d e"}
-    assert control["sentence_good"] != shuffled["sentence_good"] == shuffled["sentence_bad"].replace("x", "c")
-    assert (
-        "line 1: 'sentence_bad'"
-        in run("pairs", *flags[:5], stdin='{"sentence_good": "a"}', fails=True).stderr
-    )
-
-
-@pytest.mark.filterwarnings("ignore::synthlang.SynthlangWarning")
-def test_most_of_blimp_survives_into_head_final(data, spacy_model):
-    records = [json.loads(line) for line in islice(read_lines(data / "blimp/pairs.jsonl.xz"), 0, None, 25)]
-    kept = list(synthlang.carry(records, "head-final", parser="spacy"))
-    assert len(kept) >= 0.9 * len(records)
-    assert all(pair["sentence_good"] != pair["sentence_bad"] and pair["UID"] for pair in kept)
-
-
-def test_carrying_warns_where_the_language_would_have_removed_agreement():
-    with pytest.warns(synthlang.SynthlangWarning, match="The pairs keep agreement"):
-        assert for_benchmarks(synthlang.Language("SOV")).signature.startswith("order:SOV")
-    with warnings.catch_warnings(action="error"):
-        for agreement in ("keep", "remove"):
-            language = synthlang.Language("SOV", agreement=agreement)
-            assert for_benchmarks(language).signature == language.signature
-        for_benchmarks(synthlang.Language.load("shuffle-fresh"))
-
-
 @pytest.mark.parametrize("name", ["kallini-hop-control", "kallini-shuffle-control"])
 def test_order_pairs_over_subwords_have_the_same_pieces(data, name):
     sentences = islice(synthlang.read(data / "ewt/test.conllu.xz"), 150)
@@ -114,12 +60,24 @@ def test_no_order_pair_is_given_away_by_a_moved_capital():
     assert all(pair["sentence_good"].split()[0] == pair["sentence_bad"].split()[0] for pair in found)
 
 
-def test_a_full_stop_that_is_shuffled_with_its_word_is_a_warning():
-    def carried(end):
-        pair = {"sentence_good": f"Dogs bark{end}", "sentence_bad": f"Dogs barks{end}"}
-        return list(synthlang.carry([pair], "shuffle-local-3", parser="none"))
+def test_without_case_an_order_twin_is_never_a_mere_swap_of_subject_and_object():
+    sentence = conllu("dogs/NNS/2/nsubj chase/VBP/0/root cats/NNS/2/obj")
+    order = dict.fromkeys(["SVO", "SOV", "VSO", "OSV", "VOS"], 0.2)
 
-    with pytest.warns(synthlang.SynthlangWarning, match=r"'bark\.' is one word"):
-        carried(".")
-    with warnings.catch_warnings(action="error"):
-        assert carried(" .")
+    def twins(case):
+        language = synthlang.Language(order, case, verb_marking="none")
+        return list(synthlang.pairs([sentence] * 30, language, violations="order"))
+
+    assert any(pair["sentence_good"].split()[1] == "chase" for pair in twins("overt"))
+    assert all(pair["sentence_good"].split()[1] != "chase" for pair in twins("none"))
+
+
+def test_a_second_run_with_other_languages_leaves_the_first_one_s_files_alone(tmp_path):
+    def write(*names, fails=False):
+        return run("pairs", SAMPLE, *(f"--language={name}" for name in names), "-o", tmp_path, fails=fails)
+
+    write("sov", "vso")
+    before = {path.name: path.read_bytes() for path in tmp_path.glob("*.jsonl")}
+    assert "holds vso.jsonl from an earlier run" in write("sov", "vos", fails=True).stderr
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("*.jsonl")} == before
+    write("sov", "vos", "vso")

@@ -1,12 +1,18 @@
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from synthlang.cli import options
 from synthlang.cli.help_pages import argument
+
+if TYPE_CHECKING:
+    from synthlang.corpus.jobs import Inputs
+    from synthlang.language.definition import Language
+    from synthlang.language.pairs.carrying import Carrier
+    from synthlang.language.pairs.making import PairMaker
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
 _VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
@@ -62,11 +68,11 @@ def command(
     could say for that meaning. So a shuffled language gives no order pairs, and a language without case
     gives no case pairs.
     """
-    from synthlang.corpus.benchmarks import carried
-    from synthlang.corpus.tally import reasons
-    from synthlang.language.pairs.carrying import Carrier, for_benchmarks
+    from synthlang.corpus.benchmarks import carried, carried_line
+    from synthlang.corpus.pair_files import read_pairs
+    from synthlang.files.reading import TextFile
+    from synthlang.language.pairs.carrying import Carrier
     from synthlang.language.pairs.making import PairMaker
-    from synthlang.trees.context import placed
 
     each = [given | {"language": name} for name in names or [""]]
     languages = {Path(own["language"]).name.removesuffix(".toml"): options.language_from(own) for own in each}
@@ -75,26 +81,21 @@ def command(
     inputs = options.inputs_from([path] if path else [], each[0], _EXAMPLE)
     read = [*inputs.paths, *(file for language in languages.values() for file in language.files)]
     if carry:
-        if violations or given["field"] or given["kind"] not in (None, "jsonl"):
-            raise click.UsageError("--carry reads pairs in JSON Lines, and takes no --violation or --field.")
-        languages = {name: for_benchmarks(language) for name, language in languages.items()}
-        carrier = Carrier(list(languages.values()))
-        _write(
-            carried(inputs.paths[0], carrier, inputs.parser, options.workers_from(given)),
-            list(languages),
-            output,
-            read,
+        if violations or given["field"] or given["kind"] not in (None, "jsonl", "csv", "tsv"):
+            raise click.UsageError("--carry reads a file of pairs, and takes no --violation or --field.")
+        carrier, name = Carrier(list(languages.values())), TextFile(inputs.paths[0]).name
+        found = carried(
+            read_pairs(inputs.paths[0]), name, carrier, inputs.parser, options.workers_from(given)
         )
-        summary = (
-            f"{carrier.kept:,} pairs kept, {carrier.dropped.total():,} dropped{reasons(carrier.dropped)}"
-        )
+        rows = ([carried_line(pair, own) for own in members] for pair, members in found)
+        _write(rows, list(languages), output, read)
+        summary = _survivors(carrier)
         parser = f"|{inputs.parser.signature}" * (not quiet)
     else:
         # In one order, so that the order of the flags changes no pair.
         languages = dict(sorted(languages.items(), key=lambda item: item[1].signature))
         maker = PairMaker(list(languages.values()), violations or _VIOLATIONS)
-        made = (pair for index, sentence in placed(inputs.sentences()) for pair in maker(sentence, index))
-        _write(made, list(languages), output, read)
+        _write(_made(maker, inputs, list(languages.values())), list(languages), output, read)
         for reason in maker.reasons() if violations or not maker.counts.total() else ():
             click.echo(f"Warning: {reason}", err=True)
         summary, parser = ", ".join(f"{name}: {count:,} pairs" for name, count in maker.counts.items()), ""
@@ -105,25 +106,51 @@ def command(
         )
 
 
+def _made(maker: "PairMaker", inputs: "Inputs", languages: list["Language"]) -> Iterator[list[str]]:
+    from synthlang.trees.context import placed
+    from synthlang.trees.realization import json_line
+
+    for index, sentence in placed(inputs.sentences()):
+        yield from (list(map(json_line, pair)) for pair in maker(sentence, index))
+    maker.survey.judge(languages, "The input")
+
+
+def _survivors(carrier: "Carrier") -> str:
+    from synthlang.corpus.pair_files import MIN_PAIRS
+    from synthlang.corpus.tally import reasons
+    from synthlang.trees.colouring import printable
+
+    width = max(map(len, ["UID", *carrier.read]))
+    lines = [f"{'UID':{width}}    read    kept  own parse"]
+    for uid, count in carrier.read.items():
+        kept, own = carrier.kept[uid], carrier.own_parses[uid]
+        note = "  too few to score" * (max(own, kept - own) < MIN_PAIRS)
+        lines.append(f"{printable(uid):{width}} {count:7,} {kept:7,} {own:10,}{note}")
+    total = f"{carrier.kept.total():,} pairs kept, {carrier.dropped.total():,} dropped"
+    return "\n".join([*lines, total + reasons(carrier.dropped)])
+
+
 def _write(
-    rows: Iterable[Sequence[Mapping[str, Any]]],
-    names: list[str],
-    output: str,
-    inputs: list[str | os.PathLike[str]],
+    rows: Iterable[Sequence[str]], names: list[str], output: str, inputs: list[str | os.PathLike[str]]
 ) -> None:
     from contextlib import ExitStack
 
+    from synthlang.errors import SynthlangError
     from synthlang.files.folders import OutputFolder
     from synthlang.files.writing import Outputs
-    from synthlang.trees.realization import json_line
 
     with ExitStack() as stack:
         if names[1:]:
             folder = stack.enter_context(OutputFolder(output, "pairs", lambda _: (), inputs))
             names = [f"{name}.jsonl" for name in names]
+            if others := sorted(folder.own.difference(names)):
+                raise SynthlangError(
+                    f"{output} holds {', '.join(others)} from an earlier run, whose pairs would not match "
+                    "these.\nName those languages too, remove their files, or write to another folder."
+                )
             files = list(map(stack.enter_context(folder.writing(names)), names))
         else:
             files = [stack.enter_context(Outputs(inputs)).open(output)]
         for row in rows:
             for file, pair in zip(files, row):
-                file.write_lines([json_line(pair)])
+                file.write_lines([pair])

@@ -1,28 +1,33 @@
 """Minimal pairs from a corpus, and from a benchmark's file."""
 
+import json
 import os
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import count, tee
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import tee
 from typing import Any
 
+from synthlang.corpus import pair_files
 from synthlang.corpus.parsers import ParserSettings
-from synthlang.corpus.records import Row, json_lines
+from synthlang.corpus.records import Row
 from synthlang.corpus.source import raw_chunks
 from synthlang.corpus.workers import Workers
-from synthlang.errors import InputError, SettingError, SynthlangWarning
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.fields import converted
-from synthlang.files.reading import PathLike, TextFile, read_lines
+from synthlang.files.reading import PathLike, TextFile
 from synthlang.language.definition import Language, as_language
-from synthlang.language.pairs.carrying import Carrier, for_benchmarks
+from synthlang.language.pairs.carrying import Carrier
 from synthlang.language.pairs.making import Pair, PairMaker
 from synthlang.language.pairs.violations import VIOLATIONS
+from synthlang.language.suitability import Survey
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
+from synthlang.trees.realization import Realization, json_line
 
-_MEMBERS = ("sentence_good", "sentence_bad")
-_ATTACHED_STOP = re.compile(r"\w[.?!]\Z")
+# BLiMP's keys that quote the English order, and an earlier language's ids.
+_OUTDATED = re.compile(r"(one|two)_prefix_.*|dependency_length|ids_(good|bad)")
+_KEY = re.compile(r'[\s{,]*(("(?:[^"\\]|\\.)*+")\s*:\s*)')
 
 
 def pairs(
@@ -50,6 +55,7 @@ def pairs(
     maker = PairMaker(ordered, [violations] if isinstance(violations, str) else violations)
     for index, sentence in placed(as_sentences(sentences)):
         yield from (made[ordered.index(languages[0])] for made in maker(sentence, index))
+    maker.survey.judge(languages, "The input")
 
 
 def carry(
@@ -62,63 +68,70 @@ def carry(
 ) -> Iterator[dict[str, Any]]:
     """Parse the minimal pairs of a benchmark such as BLiMP, and put them into a language, lazily.
 
-    Both members of a pair share every random draw. A language that removes agreement only by default keeps it
-    here, with a warning. A pair that does not survive, as when its members become identical, is dropped, and
-    a warning counts those.
+    Both members of a pair share every random draw. A pair is kept only if its good member is a sentence of
+    the language and its bad member is not. A warning counts the others. Each pair gets the key `carried`,
+    and `own_parse` if its bad member could not take the good one's tree.
 
     Args:
-        records: The path of a JSON Lines file, or dicts, with the keys `sentence_good` and `sentence_bad`.
-            Every other key is kept.
+        records: The path of a file of pairs, or dicts with the keys `sentence_good` and `sentence_bad`. Other
+            keys are kept, unless they quote the source's order.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         match: Other languages. Only the pairs that survive in them too are given.
         parser: `stanza`, `spacy`, `none`, or a parser that you registered.
-        **parsing: Other options of `parse`, which are `lang`, `model`, `model_dir`, `device`, `pretokenized`
-            and `max_words`.
+        **parsing: Other options of `parse`, such as `lang`, `model` and `model_dir`.
     """
-    languages = list(map(for_benchmarks, map(as_language, [language, *match])))
+    languages = list(map(as_language, [language, *match]))
     settings = converted({"name": parser, "lang": languages[0].lang, **parsing}, ParserSettings)
     carrier = Carrier(list(map(settings.suited, languages)))
-    yield from (found[0] for found in carried(records, carrier, settings, Workers(1)))
+    given: Iterable[pair_files.Pair]
+    if isinstance(records, str | os.PathLike):
+        name, given = TextFile(records).name, pair_files.read_pairs(records)
+    else:
+        name = "the pairs"
+        given = (pair_files.as_pair(record, name, line) for line, record in enumerate(records, 1) if record)
+    for pair, members in carried(given, name, carrier, settings, Workers(1)):
+        yield _kept_fields(pair) | members[0]
     if carrier.dropped:
         message = f"{carrier.dropped.total():,} pairs were dropped: {dict(carrier.dropped)}"
         warnings.warn(message, SynthlangWarning, stacklevel=2)
 
 
 def carried(
-    given: Iterable[Mapping[str, Any]] | PathLike, carrier: Carrier, parser: ParserSettings, workers: Workers
-) -> Iterator[list[dict[str, Any]]]:
-    if parser.has_parts:
-        raise SettingError(
-            "Each member of a pair is one plain sentence, so it is not split and has no markup."
-        )
-    name, records = "the pairs", given
-    if isinstance(given, str | os.PathLike):
-        name = TextFile(given).name
-        records = json_lines.records(enumerate(read_lines(given), 1), name)
-    to_parse, to_write = tee(_checked(records, name))  # type: ignore[arg-type]
-    rows = (
-        Row(line, record[key].encode(errors="surrogatepass")) for line, record in to_parse for key in _MEMBERS
+    given: Iterable[pair_files.Pair], name: str, carrier: Carrier, parser: ParserSettings, workers: Workers
+) -> Iterator[tuple[pair_files.Pair, Sequence[dict[str, object]]]]:
+    """Each pair that survives, with its members in each language."""
+    to_parse, to_write = tee(given)
+    rows = (Row(pair.line, text.encode()) for pair in to_parse for text in _texts(pair, name))
+    chunks = raw_chunks(name, rows, parser, has_parts=parser.has_parts, keep_broken=True)
+    members = (line for lines in workers.map(lambda chunk: list(chunk.parsed()), chunks) for line in lines)
+    survey = Survey()
+    for index, (good, bad, pair) in enumerate(zip(members, members, to_write)):
+        for sentence in good:
+            survey.add(Realization(sentence, index))
+        survey.judge_start(carrier.languages, name)
+        if found := carrier(good, bad, index, pair.uid):
+            yield pair, found
+    survey.require_english(carrier.languages, name)
+
+
+def _texts(pair: pair_files.Pair, name: str) -> list[str]:
+    if pair.texts is None:
+        raise InputError(name, pair.line, "the pair has only ids", "Carry the benchmark's own sentences.")
+    return pair.texts
+
+
+def _kept_fields(pair: pair_files.Pair) -> dict[str, Any]:
+    return {key: value for key, value in pair.fields.items() if not _OUTDATED.fullmatch(str(key))}
+
+
+def carried_line(pair: pair_files.Pair, members: Mapping[str, object]) -> str:
+    """As JSON. The pair's other fields are copied as they were written, down to the spelling of a number."""
+    line, decoder, written, at = pair.written, json.JSONDecoder(), {}, 0
+    while key := _KEY.match(line, at):
+        _, at = decoder.raw_decode(line, key.end())
+        written[json.loads(key[2])] = line[key.start(1) : at]
+    items = (
+        written[key] if key in written and key not in members else json_line({key: value})[1:-1]
+        for key, value in (_kept_fields(pair) | dict(members)).items()
     )
-    parsed = workers.map(lambda chunk: list(chunk.sentences()), raw_chunks(name, rows, parser))
-    sentences = (sentence for some in parsed for sentence in some)
-    watches_stops = parser.name == "none" and carrier.counts_words
-    for index, good, bad, (_, record) in zip(count(), sentences, sentences, to_write):
-        if watches_stops and good.forms and _ATTACHED_STOP.search(good.forms[-1]):
-            watches_stops = False
-            message = (
-                f"With no parser, {good.forms[-1]!r} is one word, and its mark moves with it. Split the "
-                "pairs into words as the training corpus was split."
-            )
-            warnings.warn(message, SynthlangWarning, stacklevel=1)
-        if found := carrier(record, good, bad, index):
-            yield found
-
-
-def _checked(records: Iterable[Mapping[str, Any]], name: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
-    for line, record in enumerate(records, 1):
-        for key in (key for key in _MEMBERS if record and not isinstance(record.get(key), str)):
-            raise InputError(
-                name, line, f"{key!r} is missing, or is not text", "Give pairs as BLiMP has them."
-            )
-        if record:
-            yield line, record
+    return "{" + ", ".join(items) + "}"

@@ -14,6 +14,7 @@ from synthlang.files.reading import PathLike, TextFile
 MIN_PAIRS = 20
 TEXTS, IDS = ("sentence_good", "sentence_bad"), ("ids_good", "ids_bad")
 _MULTIBLIMP = {"sen": TEXTS[0], "wrong_sen": TEXTS[1]}
+_MULTIBLIMP_ORDER = ("prefix", "cloze_prompt", "verb_idx", "child_idx", "wo", "distance")
 _NO_UID = "none"
 # Zorro's files are plain sentences, so only their names tell them from a corpus.
 _ZORRO = {
@@ -40,7 +41,10 @@ Numbered = Iterator[tuple[int, Mapping[str, Any]]]
 
 
 class Pair(NamedTuple):
-    """It has `texts`, `ids` or both, each with the good member first. `fields` has BLiMP's names."""
+    """It has `texts`, `ids` or both, each with the good member first. `fields` has BLiMP's names.
+
+    `written` is its line, if that is JSON.
+    """
 
     line: int
     uid: str
@@ -49,6 +53,7 @@ class Pair(NamedTuple):
     own_parse: bool
     carried: bool
     fields: dict[str, Any]
+    written: str
 
 
 def read_pairs(path: PathLike) -> list[Pair]:
@@ -64,7 +69,8 @@ def pairs_in(lines: Iterable[str], file: str) -> list[Pair]:
         raise InputError(file, None, cause, _FORMATS)
     if (records := _records(lines, file)) is None:
         raise InputError(file, None, "this is not a file of pairs", _FORMATS)
-    if not (pairs := [as_pair(record, file, line) for line, record in records if record]):
+    written = lines if _first(lines).startswith("{") else [""] * len(lines)
+    if not (pairs := [as_pair(record, file, line, written[line - 1]) for line, record in records if record]):
         raise InputError(file, None, "it has no pairs")
     return pairs
 
@@ -125,10 +131,10 @@ def _clams(lines: list[tuple[int, str]], uid: str) -> Numbered:
             yield number, {TEXTS[0]: good, TEXTS[1]: text, "UID": uid}
 
 
-def as_pair(record: Mapping[str, Any], file: str, line: int) -> Pair:
+def as_pair(record: Mapping[str, Any], file: str, line: int, written: str = "") -> Pair:
     fields = dict(record)
     if "wrong_sen" in record and TEXTS[1] not in record:
-        fields = {_MULTIBLIMP.get(key, key): value for key, value in record.items()}
+        fields = {_MULTIBLIMP.get(key, key): record[key] for key in record if key not in _MULTIBLIMP_ORDER}
         if "phenomenon" in fields:
             fields.setdefault("UID", fields["phenomenon"])
     texts, ids = ([fields.get(key) for key in keys] for keys in (TEXTS, IDS))
@@ -154,4 +160,5 @@ def as_pair(record: Mapping[str, Any], file: str, line: int) -> Pair:
         str(fields.get("own_parse")).lower() == "true",
         str(fields.get("carried")).lower() == "true",
         fields,
+        written,
     )

@@ -27,6 +27,8 @@ _PENN_BY_UPOS = {
 }
 PENN = {tag: upos for upos, tags in _PENN_BY_UPOS.items() for tag in tags.split()}
 NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
+TENSE_BY_TAG = {"VBZ": "pres", "VBP": "pres", "VBD": "past"}
+MODAL_TAG = "MD"
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG, POSSESSIVE_TAG, PERSONAL_TAG = "VBZ", "VBP", "PRP$", "PRP"
 NAME_TAGS, BASE_TAG, HYPHEN_TAG, DASH_TAGS = ("NNP", "NNPS"), "VB", "HYPH", (",", ":")
@@ -40,6 +42,17 @@ PLURAL_WORDS = frozenset(
 PARTITIVES = frozenset("all some most any none more half enough".split())
 AND, ONE = frozenset({"and", "plus"}), frozenset({"one", "half", "zero"})
 SPEAKERS = frozenset({"i", "me", "we", "us", "you"})
+PERSONAL_SUBJECTS = frozenset("i you he she it we they".split())
+# These need a noun of one number.
+NUMBERED_DETERMINERS = frozenset(
+    "a an another each every this that these those both many few several".split()
+)
+# Nouns that modify a verb with no preposition, as in *left last night*.
+BARE_ADVERBIALS = frozenset(
+    """today tomorrow tonight yesterday morning afternoon evening night day week weekend month year time hour
+    minute moment while spring summer autumn fall winter monday tuesday wednesday thursday friday saturday
+    sunday home way bit""".split()
+)
 SUBJECT_FORMS = dict(zip("me him her us them whom whomever".split(), "I he she we they who whoever".split()))
 # Their lemmas, such as *my*, cannot stand alone.
 OWN_POSSESSIVES = frozenset("mine yours his hers ours theirs".split())
@@ -147,7 +160,7 @@ def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, s
     if not (xpos in ("VBZ", "VBP") or (tense == "pres" and finite)):
         # With neither tags nor features, the lemma alone shows the ending.
         unannotated = not features and not xpos.startswith(("VB", "MD"))
-        return lemma if unannotated and lemma in (form[:-1], _without_s(form)) and form[-1] == "s" else form
+        return lemma if unannotated and lemma in (form[:-1], without_s(form)) and form[-1] == "s" else form
     if lemma == "be":
         return form if form == "be" else "is"
     if form in ("'ve", "ve"):
@@ -157,7 +170,7 @@ def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, s
         or (features.get("person") in ("3", "three") and features.get("number") == "sing")
         or (xpos != "VBP" and form.endswith("s") and lemma != "_")
     ):
-        return _without_s(form) if lemma == "_" else lemma
+        return without_s(form) if lemma == "_" else lemma
     return form
 
 
@@ -174,7 +187,7 @@ def regular_ending(word: "Word", form: str) -> str:
     return next((ending for ending in ("ing", "s") if form.endswith(ending)), "")
 
 
-def _without_s(form: str) -> str:
+def without_s(form: str) -> str:
     if form.endswith("ies") and len(form) > 4:
         return form[:-3] + "y"
     if _SIBILANT_ENDING.search(form):

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from synthlang.corpus.pair_files import Pair, pairs_in
-from synthlang.corpus.records import lines_of
+from synthlang.corpus.pair_files import MIN_PAIRS, TEXTS, Pair, read_pairs
 from synthlang.errors import InputError
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, TextFile
 
+_COMMAND = "lm_eval --model hf --model_args pretrained=MODEL,dtype=float32 --include_path ."
 _TASK = {
     "dataset_path": "json",
     "test_split": "test",
@@ -28,38 +28,48 @@ _TASK = {
 
 
 def export_pairs(path: PathLike, output: PathLike) -> Path:
-    """Write a group of tasks, one for each UID, and give the folder that holds them."""
-    name, home = TextFile(path).name, Path(output)
-    by_uid: dict[str, list[Pair]] = {}
-    for pair in pairs_in(lines_of(path), name):
-        if pair.ids:
-            cause = "this pair has ids, but the harness takes only text, which need not give the same ids"
-            raise InputError(
-                name, pair.line, cause, "Score a language over subwords with `synthlang lm score`."
-            )
-        by_uid.setdefault(pair.uid, []).append(pair)
+    """Write a group of tasks, one for each UID, and give the folder that holds them.
+
+    As in `lm score`, pairs with a parse of their own are a second group, and too few carried pairs no task.
+    """
+    name, home, pairs = TextFile(path).name, Path(output), read_pairs(path)
+    for pair in (pair for pair in pairs if pair.ids):
+        cause = "this pair has ids, but the harness takes only text, which need not give the same ids"
+        raise InputError(name, pair.line, cause, "Score a language over subwords with `synthlang lm score`.")
     # With the prefix, no name can be that of one of the harness's own tasks.
     group = f"synthlang_{_plain(Path(path).name.partition('.')[0]) or 'pairs'}"
-    tasks: dict[str, str] = {}
-    contents: dict[str, Iterator[str]] = {}
-    for uid, pairs in by_uid.items():
-        task = f"{group}_{_plain(uid)}"
-        while task in tasks:
-            task += "_"
-        tasks[task] = uid
-        files = {"data_files": {"test": _literal(str((home / f"{task}.jsonl").absolute()))}}
-        contents[f"{task}.yaml"] = _yaml({"task": task, "task_alias": uid, "dataset_kwargs": files, **_TASK})
-        contents[f"{task}.jsonl"] = (
-            json.dumps(dict(zip(("sentence_good", "sentence_bad"), pair.texts or ()))) for pair in pairs
-        )
-    mean = {"metric": "acc", "aggregation": "mean", "weight_by_size": True}
-    contents[f"{group}.yaml"] = _yaml(
-        {"group": group, "task": list(tasks), "aggregate_metric_list": [mean], "metadata": {"version": 1}},
-        f"# lm_eval --model hf --model_args pretrained=MODEL,dtype=float32 --include_path . --tasks {group}",
-    )
+    contents = _group(group, [pair for pair in pairs if not pair.own_parse], home)
+    contents |= _group(f"{group}__own_parse", [pair for pair in pairs if pair.own_parse], home)
+    if not contents:
+        raise InputError(name, None, f"no paradigm has the {MIN_PAIRS} carried pairs that a score needs")
     with OutputFolder(home, "export-lm-eval", lambda folder: (), [path]) as folder:
         folder.write(contents)
     return home
+
+
+def _group(group: str, pairs: list[Pair], home: Path) -> dict[str, Iterator[str]]:
+    by_uid: dict[str, list[Pair]] = {}
+    for pair in pairs:
+        by_uid.setdefault(pair.uid, []).append(pair)
+    tasks: list[str] = []
+    contents: dict[str, Iterator[str]] = {}
+    for uid, own in by_uid.items():
+        if own[0].carried and len(own) < MIN_PAIRS:
+            continue
+        task = f"{group}_{_plain(uid)}"
+        while task in tasks:
+            task += "_"
+        tasks.append(task)
+        files = {"data_files": {"test": _literal(str((home / f"{task}.jsonl").absolute()))}}
+        contents[f"{task}.yaml"] = _yaml({"task": task, "task_alias": uid, "dataset_kwargs": files, **_TASK})
+        contents[f"{task}.jsonl"] = (json.dumps(dict(zip(TEXTS, pair.texts or ()))) for pair in own)
+    mean = {"metric": "acc", "aggregation": "mean", "weight_by_size": True}
+    if tasks:
+        contents[f"{group}.yaml"] = _yaml(
+            {"group": group, "task": tasks, "aggregate_metric_list": [mean], "metadata": {"version": 1}},
+            f"# {_COMMAND} --tasks {group}",
+        )
+    return contents
 
 
 def _plain(name: str) -> str:

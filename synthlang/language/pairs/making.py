@@ -11,7 +11,9 @@ from synthlang.errors import SynthlangWarning, one_of
 from synthlang.language.definition import Language
 from synthlang.language.pairs.possibilities import could_produce, spelling
 from synthlang.language.pairs.violations import VIOLATIONS, Fault
+from synthlang.language.suitability import Survey
 from synthlang.trees.context import draw_key
+from synthlang.trees.passage import Passage
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
 
@@ -33,8 +35,8 @@ class Pair(TypedDict):
     pairID: NotRequired[str]
 
 
-def both_members(good: Realization, bad: Realization) -> dict[str, object]:
-    ids = {"ids_good": good.ids, "ids_bad": bad.ids} if good.subwords else {}
+def both_members(good: Realization | Passage, bad: Realization | Passage, has_ids: bool) -> dict[str, object]:
+    ids = {"ids_good": good.ids, "ids_bad": bad.ids} if has_ids else {}
     return {"sentence_good": good.text, "sentence_bad": bad.text, **ids}
 
 
@@ -45,6 +47,7 @@ class PairMaker:
         self._languages = languages
         self.counts = Counter({one_of("violation", name, VIOLATIONS): 0 for name in violations})
         self._changes: Counter[Hashable] = Counter()
+        self.survey = Survey()
 
     def __call__(self, sentence: Sentence, index: int) -> Iterator[list[Pair]]:
         """At most one for each kind of violation, as each language has it."""
@@ -56,6 +59,8 @@ class PairMaker:
             warnings.warn(message, SynthlangWarning, stacklevel=1)
             return
         goods = [language.apply(sentence, index) for language in self._languages]
+        for good in goods:
+            self.survey.add(good)
         if sentence.unparsed or any(good.flag for good in goods):
             return
         tests = [cache(partial(could_produce, language, sentence, index)) for language in self._languages]
@@ -65,7 +70,8 @@ class PairMaker:
                 labels = {"UID": name, "line": index + 1, "pairID": str(self.counts.total())}
                 labels |= {"field": field, "linguistics_term": term}
                 self.counts[name] += 1
-                yield [both_members(good, bad) | labels for good, bad in zip(goods, bads)]  # type: ignore[misc]
+                members = (both_members(good, bad, bool(good.subwords)) for good, bad in zip(goods, bads))
+                yield [each | labels for each in members]  # type: ignore[misc]
 
     def _twins(
         self, name: str, goods: list[Realization], tests: Sequence[Callable[[], Callable[[str], bool]]]

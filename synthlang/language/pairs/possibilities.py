@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
 from synthlang.plugins import is_ours
+from synthlang.trees.context import draw_key
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
 
@@ -23,7 +24,7 @@ class _Scripted(Draws):
 
     __slots__ = ("explored", "is_exhaustive", "open", "script")
 
-    def __init__(self, seed: int, index: int, script: dict[str, Any], explored: str) -> None:
+    def __init__(self, seed: int, index: int | str, script: dict[str, Any], explored: str) -> None:
         super().__init__(seed, index)
         self.script, self.explored = script, explored
         self.open: list[dict[str, Any]] = []
@@ -60,7 +61,7 @@ def could_produce(language: Language, sentence: Sentence, index: int) -> Callabl
     for explored in ("", "marking"):
         texts, is_exhaustive, scripts = set(), True, [dict[str, Any]()]
         for _ in range(_MAX_OUTCOMES):
-            draws = _Scripted(language.seed, index, scripts.pop(), explored)
+            draws = _Scripted(language.seed, draw_key(sentence, index), scripts.pop(), explored)
             out = language.prepared(Realization(sentence, index, language.core))
             for rule in language.rules:
                 # Any draw of a user's rule may change the words, so none can be passed over.

@@ -109,6 +109,10 @@ def _order(language: Language, good: Realization) -> Iterator[Fault]:
         out.fault = clause, order
         return _made(language, out, language.rules)
 
+    shows_roles = any(
+        isinstance(rule, CaseMarking) and rule.marker("nsubj", "sg", 0) != rule.marker("dobj", "sg", 0)
+        for rule in language.rules
+    )
     position = {word: place for place, word in enumerate(good.order)}
     for clause in good.clauses:
         if clause.verb is None:
@@ -118,10 +122,10 @@ def _order(language: Language, good: Realization) -> Iterator[Fault]:
         present = sorted(starts, key=starts.__getitem__)
         for order in ORDERS:
             wrong = [slot for slot in order if slot in starts]
-            if wrong != present:
-                # Merely swapping subject and object may give a good sentence with another meaning.
-                rank = int(wrong.index("V") == present.index("V"))
-                yield Fault(clause.head, partial(faulty, clause, order), rank)
+            is_swap = wrong.index("V") == present.index("V")
+            # Unless case shows the roles, swapping subject and object gives a good sentence.
+            if wrong != present and (not is_swap or (shows_roles and good.marked.keys() & clause.members)):
+                yield Fault(clause.head, partial(faulty, clause, order), int(is_swap))
 
 
 class Violation(NamedTuple):
