@@ -71,8 +71,14 @@ input_kind = group(
     ),
     click.option(
         "--field",
+        multiple=True,
         metavar="NAME|N",
-        help="In a file of records, the field that holds the text, or its column from 1.  [default: text]",
+        help="In a file of records, the field that holds the text, or its column from 1. Dots nest, and * is "
+        "every item of a list. Repeat it for several.  [default: text]",
+    ),
+    click.option("--header", is_flag=True, help="The table has a header, though --field gives only numbers."),
+    click.option(
+        "--delimiter", metavar="CHAR|tab", help="What parts the cells of a CSV file.  [default: by content]"
     ),
 )
 inputs = argument(
@@ -121,7 +127,7 @@ on_error = click.option(
     "--on-error",
     type=choice("stop", "keep"),
     default="stop",
-    help="Stop at a broken sentence, or keep it unchanged and go on.  [default: stop]",
+    help="Stop at a broken sentence or record, or keep it unchanged and go on.  [default: stop]",
 )
 language_settings = group(
     click.option(
@@ -259,7 +265,8 @@ def inputs_from(paths: Sequence[str], options: dict[str, Any], example: str) -> 
     from synthlang.corpus.jobs import Inputs
 
     paths = paths or [input_or_stdin(None, "a CoNLL-U file, raw text or a file of records", example)]
-    return Inputs(paths, options["kind"], options["on_error"], parser_from(options), options["field"])
+    table = options["field"], options["header"], options["delimiter"]
+    return Inputs(paths, options["kind"], options["on_error"], parser_from(options), *table)
 
 
 def source_from(path: str | None, options: dict[str, Any], example: str) -> "Source":

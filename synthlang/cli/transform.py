@@ -16,7 +16,8 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 @click.option(
     "--to",
     type=options.Registered(registry.formats),
-    help="The output format.  [default: the input's records, else by the extension, else text]",
+    help="The output format.  [default: the input's records, else by the extension, else text; "
+    "ids with a tokenizer]",
 )
 @click.option(
     "--alignments", metavar="FILE", help="Also write word alignments, as i-j pairs in the Pharaoh format."

@@ -7,7 +7,8 @@ from operator import itemgetter
 
 from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, ParserSettings
 from synthlang.corpus.parsers.lines import Line, unparsed_line
-from synthlang.corpus.records import Row
+from synthlang.corpus.records import BROKEN, Row
+from synthlang.corpus.records.joining import as_one_line
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
 from synthlang.trees.blocks import MAX_WORDS, Record, too_long
@@ -68,22 +69,32 @@ class Chunk:
         assert self.parser
         index = self.first_index
         for batch in batches(self.rows, self.has_parts):
-            lines, broken = [], {}
-            for at, row in enumerate(batch):
-                try:
-                    lines.append(Line(decode(row.data, self.name, row.line), row.shell))
-                except InputError:
-                    if not self.keep_broken:
-                        raise
-                    lines.append(Line(""))
-                    line = Line(row.data.decode(errors="replace"), row.shell)
-                    broken[at] = [unparsed_line(line, "invalid UTF-8", index + at, self.has_parts)]
-                is_long = len(row.data) > MAX_WORDS and not self.parser.split_sentences
-                if is_long and any(len(part.split()) > MAX_WORDS for part in row.data.split(b"\n")):
-                    raise too_long(self.name, row.line)
-            for at, sentences in enumerate(self.parser.sentences(lines, index, self.has_parts)):
-                yield broken.get(at, sentences)
+            fields = [field for row in batch for field in row.fields]
+            parsed = iter(self._parsed_fields(fields, index))
+            for number, row in enumerate(batch, index + 1):
+                own = list(islice(parsed, len(row.fields)))
+                yield as_one_line(own, number) if len(fields) > len(batch) else own[0]
             index += len(batch)
+
+    def _parsed_fields(self, rows: list[Row], index: int) -> list[list[Sentence]]:
+        assert self.parser
+        lines, broken = [], {}
+        for at, row in enumerate(rows):
+            try:
+                lines.append(Line(decode(row.data, self.name, row.line), row.shell))
+            except InputError:
+                if not self.keep_broken:
+                    raise
+                lines.append(Line(""))
+                line = Line(row.data.decode(errors="replace"), row.shell)
+                broken[at] = [unparsed_line(line, "invalid UTF-8", index + at, self.has_parts)]
+            if row.fault:
+                broken[at] = [unparsed_line(lines[-1], BROKEN, index + at, self.has_parts)]
+            is_long = len(row.data) > MAX_WORDS and not self.parser.split_sentences
+            if is_long and any(len(part.split()) > MAX_WORDS for part in row.data.split(b"\n")):
+                raise too_long(self.name, row.line)
+        parsed = self.parser.sentences(lines, index, self.has_parts)
+        return [broken.get(at, sentences) for at, sentences in enumerate(parsed)]
 
 
 def batches(rows: Iterable[Row], has_parts: bool) -> Iterator[list[Row]]:
@@ -91,7 +102,7 @@ def batches(rows: Iterable[Row], has_parts: bool) -> Iterator[list[Row]]:
     batch, weight = [], 0
     for row in rows:
         batch.append(row)
-        weight += len(row.data)
+        weight += sum(len(field.data) for field in row.fields) if row.more else len(row.data)
         if len(batch) == BATCH_LINES or (has_parts and weight >= BATCH_BYTES):
             yield batch
             batch, weight = [], 0

@@ -7,7 +7,7 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from synthlang import registry
 from synthlang.corpus.formats import Format, format_for
@@ -16,23 +16,27 @@ from synthlang.corpus.inputs import input_files
 from synthlang.corpus.kinds import kind_of_name
 from synthlang.corpus.parsers import ParserSettings
 from synthlang.corpus.parsing import parse_file, parse_key
+from synthlang.corpus.records.joining import SameRecord
 from synthlang.corpus.shards import Shard, rereadable
-from synthlang.corpus.source import Source
+from synthlang.corpus.source import Fields, Source
 from synthlang.corpus.tally import Tally
-from synthlang.corpus.transforming import Progress, same_record, transform_source
+from synthlang.corpus.transforming import Progress, transform_source
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SettingError, SynthlangError, SynthlangWarning
+from synthlang.files.bundled import MARKUPS
 from synthlang.files.compression import SUFFIXES, content_suffix
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import converted
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike
+from synthlang.files.reading import PathLike, read_text
+from synthlang.files.reads import files_read, watching_reads
 from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs
 from synthlang.language.definition import Language, as_language
 from synthlang.trees.sentence import Sentence
 
 _DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
+_SIGNATURE = ".synthlang-signature"
 _DEFAULT_PARSER, _DEFAULT_WORKERS, _WHOLE = ParserSettings(), Workers(), Shard()
 _TELLING_SHARD = 1000
 
@@ -45,10 +49,14 @@ class Inputs:
     kind: str | None = None
     on_error: str = "stop"
     parser: ParserSettings = _DEFAULT_PARSER
-    field: str | int | None = None
+    field: Fields = None
+    header: bool = False
+    delimiter: str | None = None
 
     def source(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
-        return Source(path, self.kind, self.on_error, self.parser, shown_as, self.field)
+        return Source(
+            path, self.kind, self.on_error, self.parser, shown_as, self.field, self.header, self.delimiter
+        )
 
     def sentences(self) -> Iterator[Sentence]:
         files = chain.from_iterable(input_files([path]).values() for path in self.paths)
@@ -89,16 +97,14 @@ class Transform:
 
     def __post_init__(self) -> None:
         self.language = self.inputs.parser.suited(self.language)
-        self._has_parsed = False
-
-    @property
-    def signature(self) -> str:
-        """After a run."""
-        return self.language.signature + (f"|{self.inputs.parser.signature}" if self._has_parsed else "")
+        # Once raw text is met, the parser's is added.
+        self.signature = self.language.signature
 
     def run(self, output: PathLike, alignments: PathLike | None = None) -> Tally:
         """All outputs appear, or none."""
-        others = [*self.language.files, *filter(None, [self.records])]
+        # From Python, these may have been read before the run began.
+        markups = set(self.inputs.parser.markup).difference(MARKUPS.names(), ["none"])
+        others = [*self.language.files, *markups, *files_read().values(), *filter(None, [self.records])]
         if (files := self.inputs.for_folder(output)) is None:
             path, names = self.inputs.paths[0], [output, *filter(None, [alignments])]
             # A shard must count the input before it can find its part.
@@ -115,13 +121,25 @@ class Transform:
             openers = []
             for home in filter(None, (output, alignments)):
                 folder = OutputFolder(home, "transform", lambda _: (), [*files.values(), *others])
-                openers.append(stack.enter_context(stack.enter_context(folder).writing(files, outdated=())))
+                self._refuse_mixing(stack.enter_context(folder), files)
+                openers.append(stack.enter_context(folder.writing([*files, _SIGNATURE], outdated=())))
+                openers[-1](_SIGNATURE).write_lines([self.language.signature])
             for name, path in files.items():
                 drafts = [open_draft(name) for open_draft in openers]
                 total += self._one(self.inputs.source(path), drafts)
                 for draft in drafts:
                     draft.finish()
             return self._judged(total, ", ".join(map(os.fspath, self.inputs.paths[:3])))
+
+    def _refuse_mixing(self, folder: OutputFolder, names: Iterable[str]) -> None:
+        """A folder holds one language, so an earlier run's files may stay only if they are in this one."""
+        left = sorted(folder.own.difference(names, [_SIGNATURE]))
+        earlier = read_text(folder.path / _SIGNATURE).strip() if _SIGNATURE in folder.own else "unknown"
+        if left and earlier != self.language.signature:
+            raise SynthlangError(
+                f"{folder.path} holds files in another language ({earlier}), which this run would leave.\n"
+                f"There are {len(left):,}, such as {left[0]}. Delete them, or write to another folder."
+            )
 
     def _judged(self, tally: Tally, name: str) -> Tally:
         # A small shard may lack what its corpus has.
@@ -134,9 +152,8 @@ class Transform:
         return tally
 
     def _one(self, source: Source, outputs: list[Output]) -> Tally:
-        self._has_parsed |= source.is_raw
         form, parquet_file = self._format(source, outputs[0].name), None
-        if form is same_record and source.record_kind == "parquet":
+        if isinstance(form, SameRecord) and source.record_kind == "parquet":
             parquet_file = source.file.path if source.is_raw else os.fspath(self.records or "")
             if not parquet_file:
                 raise SettingError(
@@ -146,38 +163,55 @@ class Transform:
         if self.records and (source.is_raw or not parquet_file):
             raise SettingError("--records is only for writing Parquet from its saved parse.")
         targets = list(zip(outputs, [form, _alignment]))
-        return transform_source(
+        tally = transform_source(
             source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
         )
+        if source.is_raw and self.signature == self.language.signature:
+            # Before the output appears, since this reads the models that only workers have loaded.
+            self.signature += f"|{self.inputs.parser.signature}"
+        return tally
 
     def _format(self, source: Source, name: str) -> Format:
-        to = self.to or format_for(name)
-        keeps_records = source.record_kind and not self.to and to in ("text", "jsonl")
+        to, named = self.to or format_for(name), kind_of_name(name)
+        # Text that is decoded from pieces may not encode to them again, so it must be asked for.
+        has_pieces = self.language.subwords is not None
+        wants_text_records = has_pieces and self.to == "text" and named == source.record_kind
+        keeps_records = source.record_kind and (
+            wants_text_records or (not self.to and to in ("text", "jsonl"))
+        )
         if self.arguments and (to != "jsonl" or keeps_records):
             raise SettingError("--arguments needs JSON Lines: add --to jsonl.")
-        if self.language.subwords and self.language.counts_positions and to == "text":
-            self.warn("This text is decoded from pieces, and may not encode to them again. Use --to ids.")
         if not keeps_records:
+            if source.has_several_texts and to != "conllu":
+                raise SettingError(
+                    f"A record has several texts, and a line of {to} holds one. Keep the records."
+                )
+            if named == "parquet" and not self.to:
+                raise SettingError(f"{name} is named as Parquet, which is written only from Parquet.")
+            to = "ids" if has_pieces and not self.to and to == "text" else to
             return with_arguments if self.arguments else registry.formats[to]
-        named = kind_of_name(name)
         is_same_name = content_suffix(name) == content_suffix(source.file.name)
         if named not in (None, source.record_kind) and not is_same_name:
             raise SettingError(
                 f"The records are {source.record_kind} and stay so, but {name} is named as {named}."
             )
-        return same_record
+        # Records always have parts, so it is never given a lone sentence.
+        return cast(Format, SameRecord(has_pieces and not self.to))
 
 
 def _alignment(out: Any) -> str:
     return str(out.to_pharaoh())
 
 
+@watching_reads()
 def transform_file(
     paths: PathLike | Iterable[PathLike],
     output: PathLike,
     language: Language | PathLike,
     *,
-    field: str | int | None = None,
+    field: str | int | Sequence[str | int] | None = None,
+    header: bool = False,
+    delimiter: str | None = None,
     kind: str | None = None,
     to: str | None = None,
     alignments: PathLike | None = None,
@@ -196,12 +230,14 @@ def transform_file(
         output: The file to write, or the folder if there are several inputs.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         field: In a file of records, the name of the field that holds the text, or the number of its column
-            from 1. By default it is the field `text`.
+            from 1, or a list of those. By default it is the field `text`.
+        header: Whether a table's first row is a header. It always is if `field` has a name.
+        delimiter: What parts the cells of a CSV file, if its content leaves a doubt.
         kind: The input format, which is `conllu`, `text`, `jsonl`, `csv`, `tsv` or `parquet`. By default the
             file's name and content decide.
         to: The output format, which is `text`, `conllu`, `jsonl`, `ids` or one that you registered. By
             default records stay records, and other input follows the extension of `output` or else becomes
-            text.
+            text. A language with a tokenizer writes ids in place of text.
         alignments: Where to write word alignments too, as `i-j` pairs in the Pharaoh format.
         records: The Parquet file that a saved parse came from. It is needed to write those records again.
         on_error: With `stop`, a broken sentence raises `InputError`. With `keep`, it stays in its place and
@@ -217,7 +253,12 @@ def transform_file(
     settings = converted({"name": parser, "lang": language.lang, **parsing}, ParserSettings)
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     job = Transform(
-        Inputs(listed, kind, on_error, settings, field), language, to, False, records, Workers(workers)
+        Inputs(listed, kind, on_error, settings, field, header, delimiter),
+        language,
+        to,
+        False,
+        records,
+        Workers(workers),
     )
     job.run(output, alignments)
     return job.signature

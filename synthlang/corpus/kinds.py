@@ -8,6 +8,8 @@ from synthlang.files.compression import content_suffix
 
 RECORD_KINDS = ("jsonl", "csv", "tsv", "parquet")
 KINDS = ("conllu", "text", *RECORD_KINDS)
+_SPELLED = dict(zip(KINDS, ("CoNLL-U", "plain text", "JSON Lines", "CSV", "TSV", "Parquet")))
+_KINDS_FOR_OPTION = {"--field": RECORD_KINDS, "--header": ("csv", "tsv"), "--delimiter": ("csv",)}
 _BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
 _CONLLU_COMMENT = re.compile(rb"#\s*(sent_id|text|global\.columns)\s*=")
 _CONLLU_ROW = re.compile(
@@ -18,6 +20,8 @@ _TOKEN_ROWS = {
     "Malt-TAB": re.compile(rb"\S+\t[^\sa-z]+\t\d+(\t\S+)?\s*"),
     "CoNLL-2003": re.compile(rb"\S+([ \t]\S+){0,3}[ \t](O|[BIES]-\w+)\s*"),
 }
+_WHOLE_JSON = re.compile(rb'\s*(\[\s*\{\s*"|\{\s*\n\s*"|\[\s*"(?:[^"\\\n]|\\.)*+"\s*,\s*")')
+_TEXT_COLUMN = re.compile(rb'"?text"?', re.IGNORECASE)
 _TRANSCRIPT = re.compile(rb"(?:[*%@][\w ]+|[A-Z]{1,3}):\t|\t")
 
 
@@ -36,16 +40,37 @@ def kind_of(name: str, head: bytes, has_field: bool) -> str:
     is_table = (named or has_field) and not all(row.count(b"\t") == 9 for row in rows[:5])
     if not is_table and any(_CONLLU_ROW.match(row[:2000]) for row in rows[:5]):
         return "conllu"
+    if named == "jsonl" or not named:
+        _refuse_whole_json(name, head, is_named=bool(named))
     if not has_field:
         _refuse_other_formats(name, head, rows[:50])
     if named or not lines:
-        return named or "text"
+        return named or ("tsv" if has_field else "text")
     if _is_json_object(lines[0]):
         return "jsonl"
+    for mark, kind in ((b"\t", "tsv"), (b",", "csv"), (b";", "csv")):
+        # A header that has the default field.
+        cells = lines[0][:2000].split(mark)
+        if cells[1:] and any(map(_TEXT_COLUMN.fullmatch, cells)) and not cells[1].startswith(b" "):
+            return kind
     tabbed = [line for line in lines if b"\t" in line.rstrip() and not _TRANSCRIPT.match(line)]
     if len(tabbed) >= 0.9 * len(lines) and (has_field or len(lines) > 1):
         return "tsv"
-    return "csv" if has_field else "text"
+    # Prose has commas too, but not on every line.
+    sample = re.sub(rb'"[^"]*"', b"_", b"\n".join(lines[:200])).split(b"\n")
+    is_delimited = any(sum(mark in line for line in sample) >= 0.9 * len(sample) for mark in b",;|")
+    return "csv" if has_field and is_delimited else "text"
+
+
+def refuse_idle_options(name: str, kind: str, options: list[str]) -> None:
+    for option in options:
+        if kind not in _KINDS_FOR_OPTION[option]:
+            advice = {
+                "conllu": "A saved parse keeps the fields that were chosen when it was made.",
+                "text": "If it is a table, name its format with --from.",
+            }
+            cause = f"this is {_SPELLED[kind]}, on which {option} has no effect"
+            raise InputError(name, None, cause, f"Leave out {option}. {advice.get(kind, '')}")
 
 
 def _is_json_object(line: bytes) -> bool:
@@ -55,12 +80,16 @@ def _is_json_object(line: bytes) -> bool:
         return line.startswith(b'{"')
 
 
+def _refuse_whole_json(name: str, head: bytes, is_named: bool) -> None:
+    if _WHOLE_JSON.match(head) or (is_named and head.lstrip().startswith(b"[")):
+        advice = "Give each item a line: `jq -c '.[]'` does so for objects, and `jq -r '.[]'` for strings."
+        raise InputError(name, None, "this is JSON, and not JSON Lines", advice)
+
+
 def _refuse_other_formats(name: str, head: bytes, rows: list[bytes]) -> None:
     found = None
     if re.search(rb"^\s*<(!DOCTYPE )?tmx\b", head[:2000], re.MULTILINE):
         found = "TMX"
-    elif re.match(rb'\s*(\[\s*\{\s*"|\{\s*\n\s*")', head):
-        found = "JSON, and not JSON Lines"
     elif head.startswith(b"#begin document"):
         found = "CoNLL-2012, with one token a row"
     for format_name, pattern in _TOKEN_ROWS.items():

@@ -3,20 +3,19 @@
 import json
 import os
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import accumulate, chain, islice
 from typing import Any
 
 from synthlang.corpus.chunks import Chunk, batches
-from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name
+from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name, refuse_idle_options
 from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
 from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
 from synthlang.corpus.records.delimited import Delimited
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.suspicions import Suspicions
-from synthlang.errors import InputError, SettingError, SynthlangWarning, one_of
+from synthlang.errors import InputError, one_of
 from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
 from synthlang.trees.blocks import Record, conllu_records, split_joined
 from synthlang.trees.context import PART_KEY
@@ -27,6 +26,9 @@ CHUNK_SENTENCES = 2000
 _CHUNK_BYTES = 4 << 20
 _PART = re.compile(rb"^%b(\d{1,9})/(\d{1,9})$" % PART_KEY.encode(), re.MULTILINE)
 _RECORD = re.compile(rb'^# record = \["(\w+)", ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+_LATER_FIELD = re.compile(rb"^%b(?!1/).*\n(?:# text_.*\n)*# record = " % PART_KEY.encode(), re.MULTILINE)
+# A name or a column's number, or several.
+Fields = str | int | Sequence[str | int] | None
 
 
 class Source:
@@ -39,28 +41,34 @@ class Source:
         on_error: str = "stop",
         parser: ParserSettings | None = None,
         shown_as: PathLike | None = None,
-        field: str | int | None = None,
+        field: Fields = None,
+        header: bool = False,
+        delimiter: str | None = None,
     ) -> None:
         self.file = TextFile(path, shown_as)
         self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
         self.parser = parser or ParserSettings()
-        self.field = DEFAULT_FIELD if field is None else str(field)
-        # A table's, which goes out with its first record, or alone if there is none.
-        self.header = ""
+        chosen = [field] if isinstance(field, str | int) else field or []
+        self.fields = list(dict.fromkeys(map(str, chosen))) or [DEFAULT_FIELD]
+        self.has_header, self.delimiter = header, delimiter
+        given = {"--field": bool(chosen), "--header": header, "--delimiter": delimiter is not None}
+        wants_records = any(given.values())
+        # A table's header, which goes out with its first record, or alone if there is none.
+        self.heading = ""
         kind = kind and one_of("input format", kind, KINDS)
-        if kind == "text" and field is not None:
-            raise SettingError("Plain text has no fields. Leave out --field or --from text.")
         kind = kind or ("parquet" if _is_parquet(self.file.path) else None)
         if (
             self.parser.split_sentences
-            or field is not None
+            or wants_records
             or (kind or kind_of_name(self.file.name)) in RECORD_KINDS
         ):
             self.file.max_line_bytes = MAX_RECORD_BYTES
         pieces = iter(()) if kind == "parquet" else self.file.pieces()
         head = next(pieces, b"")
         self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
-        self.kind = kind or kind_of(self.file.name, head, field is not None)
+        kind = kind or ("csv" if delimiter and not kind_of_name(self.file.name) else None)
+        self.kind = kind or kind_of(self.file.name, head, wants_records)
+        refuse_idle_options(self.file.name, self.kind, [option for option in given if given[option]])
         self.is_raw = self.kind != "conllu"
         is_old = not self.is_raw and b"\tobj\t" not in head
         self.scheme = scheme_of(head.decode(errors="replace")) if is_old else None
@@ -69,57 +77,86 @@ class Source:
         # What the records were, for a saved parse too.
         self.record_kind = self.kind if self.kind in RECORD_KINDS else None
         self.has_parts = self.parser.has_parts or self.record_kind is not None
+        self.has_several_texts = len(self.fields) > 1 or "*" in self.fields[0].split(".")
         if not self.is_raw:
-            self._look_at_parse(head, field is not None)
+            self._look_at_parse(head)
         if self.has_parts:
             self.file.max_line_bytes = MAX_RECORD_BYTES
 
-    def _look_at_parse(self, head: bytes, has_field: bool) -> None:
+    def _look_at_parse(self, head: bytes) -> None:
         self.has_parts = _PART.search(head, 0, 1 << 20) is not None
         if self.has_parts and (found := _RECORD.search(head)):
             self.record_kind = found[1].decode()
-            self.field = json.loads(found[2]) if self.record_kind == "parquet" else self.field
-        if has_field and not self.record_kind:
-            raise InputError(
-                self.file.name, None, "this is CoNLL-U, which has no fields", "Leave out --field."
-            )
-        if self.parser.has_parts and not self.has_parts:
-            message = (
-                f"{self.file.name} is parsed already, so its sentences are not split and no markup is seen."
-            )
-            warnings.warn(message, SynthlangWarning, stacklevel=1)
+            self.has_several_texts = _LATER_FIELD.search(head) is not None
+            if self.record_kind == "parquet":
+                self.fields = json.loads(found[2]).split("\n")
 
     def rows(self) -> Iterator[Row]:
         """Of raw input."""
         if self.kind == "text":
             return (Row(number, line) for number, line in enumerate(split_lines(self._pieces), 1))
         if self.kind == "parquet":
-            return parquet.rows(self.file.path, self.field)
+            return parquet.rows(self.file.path, self.fields)
         if self.kind == "jsonl":
-            return json_lines.rows(self._decoded(), self.file.name, self.field)
-        return self.table().rows()
+            return self._judged(json_lines.rows(self._decoded(), self.file.name, self.fields))
+        return self._judged(self._table().rows())
 
-    def table(self) -> Delimited:
-        table = Delimited(self._decoded(), self.file.name, self.kind, self.field)
-        self.header = table.header
+    def _judged(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """Broken records pass only if asked for, and not if all are broken, as with a mistyped field."""
+        first_fault, has_text = None, False
+        for row in rows:
+            if row.fault and not self.keep_broken:
+                fault, advice = row.fault, "To copy such records unchanged, pass --on-error keep."
+                if has_text:
+                    fault = InputError(
+                        fault.file, fault.line, fault.cause, f"{fault.advice}\n{advice}".lstrip()
+                    )
+                raise fault
+            first_fault, has_text = first_fault or row.fault, has_text or bool(row.data)
+            yield row
+        if first_fault and not has_text:
+            raise first_fault
+
+    def _table(self) -> Delimited:
+        table = Delimited(
+            self._decoded(), self.file.name, self.kind, self.fields, self.has_header, self.delimiter
+        )
+        self.heading = table.heading
         return table
 
     def _decoded(self) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(split_lines(self._pieces), 1):
-            yield number, decode(line, self.file.name, number)
+        return enumerate((line.decode(errors="surrogateescape") for line in split_lines(self._pieces)), 1)
+
+    @property
+    def field(self) -> str:
+        """The chosen fields as one value, for a key or a message."""
+        return "\n".join(self.fields)
+
+    def field_names(self) -> list[str]:
+        """The keys that the chosen fields have in `other_fields`."""
+        if self.kind == "parquet":
+            return parquet.field_names(self.file.path, self.fields)
+        again = self.again()
+        if self.kind == "jsonl":
+            return json_lines.field_names(again._decoded(), self.fields)
+        return again._table().field_names
 
     def texts(self) -> Iterator[str]:
-        return (decode(row.data, self.file.name, row.line) for row in self.rows())
+        """The one text of each line or record."""
+        for row in self.rows():
+            if row.more:
+                raise InputError(
+                    self.file.name, row.line, "the record has several texts, and one is needed here"
+                )
+            yield decode(row.data, self.file.name, row.line)
 
     def other_fields(self) -> Iterator[dict[str, Any]]:
-        """Each whole record."""
+        """Each whole record. A blank one is empty, and so is a broken one that is kept."""
         if self.kind == "parquet":
             return parquet.records(self.file.path)
-        return (
-            json_lines.records(self._decoded(), self.file.name)
-            if self.kind == "jsonl"
-            else self.table().records()
-        )
+        if self.kind == "jsonl":
+            return json_lines.records(self._decoded(), self.file.name, self.keep_broken)
+        return self._table().records(self.keep_broken)
 
     def records(self) -> Iterator[Record]:
         if self.is_raw:

@@ -1,45 +1,24 @@
 """One input to one variant of it."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import cast
 
 from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.formats import Format
-from synthlang.corpus.records import Shell, delimited, json_lines, parquet
+from synthlang.corpus.records import parquet
+from synthlang.corpus.records.joining import SameRecord
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
-from synthlang.errors import InputError
 from synthlang.files.reading import split_lines
 from synthlang.files.writing import Output
 from synthlang.language.definition import Language
 from synthlang.plugins import is_ours
-from synthlang.trees.context import context_of
-from synthlang.trees.offsets import written
 from synthlang.trees.passage import Passage
 
 Progress = Callable[[int, float | None], None]
-
-
-def _same_record(passage: Passage) -> str:
-    """The record that a line came from, with its field replaced."""
-    contexts = [context_of(out.source) for out in passage.sentences]
-    try:
-        shell = Shell(*json.loads(contexts[0].record))
-    except (ValueError, TypeError):
-        raise InputError("the parse", None, f"record {passage.index + 1} has no whole '# record'") from None
-    if shell.kind == "parquet":
-        old = (c.before + written(out.source) + c.after for c, out in zip(contexts, passage.sentences))
-        return parquet.filled("".join("".join(old).split()), passage.text)
-    return (json_lines.filled if shell.kind == "jsonl" else delimited.filled)(shell, passage.text)
-
-
-# Records always have parts, so it is never given a lone sentence.
-same_record = cast(Format, _same_record)
 
 
 @dataclass(frozen=True)
@@ -105,11 +84,11 @@ def transform_source(
         output = targets[0][0]
         if parquet_file:
             lines = split_lines(first_column())
-            parquet.write(parquet_file, source.field, span.start if span else 0, lines, output, span is None)
+            parquet.write(parquet_file, source.fields, span.start if span else 0, lines, output, span is None)
         else:
             for data in first_column():
                 output.write(data)
-    is_header_alone = not total.lines and source.header and (span is None or not source.count())
-    if is_header_alone and shard.number == 1 and targets[0][1] is same_record:
-        output.write(source.header.encode())
+    is_header_alone = not total.lines and source.heading and (span is None or not source.count())
+    if is_header_alone and shard.number == 1 and isinstance(targets[0][1], SameRecord):
+        output.write(source.heading.encode())
     return total

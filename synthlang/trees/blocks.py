@@ -9,7 +9,7 @@ from synthlang.files.reading import count_newlines
 
 MAX_WORDS = 100_000
 # Version 2 added lines of several sentences. A parse that has none is still written as version 1.
-PARSE_VERSION = 2
+PARSE_VERSION = 3
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _MAX_BLOCK_LINES = 2 * MAX_WORDS
 _MAX_BLOCK_BYTES = 64 << 20

@@ -1,147 +1,147 @@
-"""CSV and TSV. Other cells keep their own quoting, since that can decide their type."""
+"""CSV and TSV as records. Other cells keep their own quoting, since that can decide their type."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from synthlang.corpus.records import MAX_RECORD_BYTES, Row, Shell, no_such_field
-from synthlang.errors import InputError
+from synthlang.corpus.records import (
+    Row,
+    broken_row,
+    no_such_field,
+    places_of_name,
+    record_row,
+    require_utf8,
+)
+from synthlang.corpus.records.cells import Cells, Lines, csv_cells, delimiter_of, tsv_cells
+from synthlang.errors import InputError, SettingError
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-
-
-class _Cells(NamedTuple):
-    """A record's cells as they were written, and as they are meant."""
-
-    line: int
-    written: list[str]
-    meant: list[str]
+# How R, databases, spreadsheets and pandas write a missing value. In quotes, each is text.
+_MISSING = frozenset(["NA", "\\N", "NULL", "N/A", "#N/A", "<NA>", "NaN", "nan"])
+_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class Delimited:
-    """Has a header, unless the field is a column's number."""
+    """A field is a column's name, or its number from 1. Only a name or `has_header` makes row 1 a header."""
 
-    def __init__(self, lines: Iterator[tuple[int, str]], name: str, kind: str, field: str) -> None:
-        self._name, self._kind, self._delimiter = name, kind, "\t"
-        self.header = ""
-        head = list(islice(lines, 1))
-        # R quotes every name in a table's header, and then its cells too.
-        is_quoted = kind == "csv" or any(f'"{field}"' in line.split("\t") for _, line in head)
-        self._records = self._csv(chain(head, lines)) if is_quoted else _tsv(chain(head, lines))
-        first = next(self._records, None)
-        while first and not first.written:
-            first, self.header = next(self._records, None), self.header + "\n"
-        self._names = [cell.strip() for cell in first.meant] if first else [field]
-        if first and field in self._names:
-            self.header += self._delimiter.join(first.written) + "\n"
-        elif first:
-            numbers = [str(number) for number in range(1, len(self._names) + 1)]
-            if field not in numbers:
-                advice = (
-                    f"Choose one with --field. If that row is no header, give a column's number, from 1 to "
-                    f"{numbers[-1]}.\nOr pass --from text to read whole lines."
-                )
-                raise no_such_field(name, first.line, field, self._names, advice)
-            blanks = (
-                [_Cells(line, [], []) for line in range(1, first.line)] if not self.header.strip() else []
+    def __init__(
+        self,
+        lines: Lines,
+        name: str,
+        kind: str,
+        fields: Sequence[str],
+        has_header: bool,
+        delimiter: str | None,
+    ) -> None:
+        self._name, self._kind = name, kind
+        self.heading = ""
+        wanted = [field for field in fields if not _NUMBER.fullmatch(field)]
+        self._cells = self._cut(lines, wanted, delimiter)
+        top = []
+        for first in self._cells:
+            top.append(first)
+            if first.meant or first.fault:
+                break
+        else:
+            self._cells, self._names, self._columns, self.field_names = iter(top), [], [], list(fields)
+            return
+        if first.fault:
+            raise InputError(name, first.line, first.fault)
+        names = [""] * len(first.meant)
+        if has_header or wanted:
+            require_utf8(first.text, name, first.line)
+            names = [cell.strip() for cell in first.meant]
+            self.heading += "".join(f"{cells.text}\n" for cells in top)
+        else:
+            self._cells = chain(top, self._cells)
+        columns = [self._column(field, names, first.line) for field in fields]
+        self._names, self._columns = _distinct(names), sorted(set(columns))
+        self.field_names = [self._names[column] for column in columns]
+
+    def _cut(self, lines: Lines, wanted: Sequence[str], delimiter: str | None) -> Iterator[Cells]:
+        top = list(islice(lines, 1))
+        if declared := top and re.fullmatch(r'sep=([^"])', top[0][1]):
+            self.heading, delimiter, top = f"{declared[0]}\n", delimiter or declared[1], []
+        lines = chain(top, lines)
+        if self._kind == "tsv":
+            self._delimiter = "\t"
+            return tsv_cells(lines)
+        if delimiter is None:
+            delimiter, lines = delimiter_of(lines, self._name, wanted)
+        self._delimiter = "\t" if delimiter.lower() in ("tab", "\\t") else delimiter
+        if len(self._delimiter) != 1 or self._delimiter in '"\r\n':
+            raise SettingError(f"{delimiter!r} cannot part cells. Give one character, such as ';', or tab.")
+        return csv_cells(lines, self._delimiter)
+
+    def _column(self, field: str, names: list[str], line: int) -> int:
+        if _NUMBER.fullmatch(field):
+            if not 1 <= int(field) <= len(names):
+                cause = f"there is no column {field}. The columns are numbered from 1 to {len(names)}"
+                raise InputError(self._name, line, cause)
+            return int(field) - 1
+        if not (found := places_of_name(field, names)):
+            advice = (
+                f"Choose one with --field. If that row is no header, give a column's number, from 1 to "
+                f"{len(names)}.\nOr pass --from text to read whole lines."
             )
-            self._names, self._records = numbers, chain(blanks, [first], self._records)
-            self.header = "" if blanks else self.header
-        if self._names.count(field) > 1:
-            raise InputError(name, 1, f"two columns are called {field!r}")
-        self._column = self._names.index(field)
+            raise no_such_field(self._name, line, field, names, advice)
+        if len(found) > 1:
+            advice = f"Give its number, as in --field {found[0] + 1} --header."
+            raise InputError(self._name, line, f"two columns are called {field!r}", advice)
+        return found[0]
 
     def rows(self) -> Iterator[Row]:
-        at, delimiter, header = self._column, self._delimiter, self.header
-        for line, written, meant in self._checked():
-            if written:
-                before = header + "".join(cell + delimiter for cell in written[:at])
-                after = "".join(delimiter + cell for cell in written[at + 1 :])
-                style = "quoted" if written[at] != meant[at] else delimiter
-                yield Shell(self._kind, style, before, after).around(line, meant[at])
-            else:
-                yield Shell(self._kind, delimiter, header).around(line, "")
-            header = ""
+        heading = self.heading
+        for cells in self._cells:
+            record = heading + cells.text
+            try:
+                self._check(cells)
+                yield record_row(cells.line, self._kind, record, list(self._texts(cells, len(heading))))
+            except InputError as fault:
+                yield broken_row(cells.line, self._kind, record, fault)
+            heading = ""
 
-    def records(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self._names, cells.meant)) for cells in self._checked())
-
-    def _checked(self) -> Iterator[_Cells]:
-        for cells in self._records:
-            if cells.written and len(cells.written) != len(self._names):
-                cause = f"the row has {len(cells.written)} columns, but the first has {len(self._names)}"
-                advice = "If a cell holds a tab or a newline, save the table as CSV." * (self._kind == "tsv")
-                raise InputError(self._name, cells.line, cause, advice)
-            # With one column, no count of columns can show that a cell runs on to the next line.
-            if (
-                len(cells.written) == 1
-                and cells.written[0].startswith('"')
-                and cells.written[0].count('"') % 2
-            ):
-                cause = "a quoted cell may run on to the next line"
-                raise InputError(self._name, cells.line, cause, "Save the table as CSV, or pass --from text.")
-            yield cells
-
-    def _csv(self, lines: Iterator[tuple[int, str]]) -> Iterator[_Cells]:
-        if (first := next(lines, None)) is None:
+    def _texts(self, cells: Cells, offset: int) -> Iterator[tuple[str, str, int, int]]:
+        if not cells.meant:
             return
-        if declared := re.fullmatch(r'sep=([^"])', first[1]):
-            self._delimiter, self.header = declared[1], first[1] + "\n"
-        else:
-            delimiters = ",;\t" if self._kind == "csv" else "\t"
-            self._delimiter, lines = (
-                max(delimiters, key=_QUOTED.sub("", first[1]).count),
-                chain([first], lines),
+        for column in self._columns:
+            text, (start, end) = cells.meant[column], cells.places[column]
+            is_quoted = end - start > len(text)
+            if is_quoted or text.strip() not in _MISSING:
+                yield text, "quoted" if is_quoted else self._delimiter, offset + start, offset + end
+
+    def records(self, keep_broken: bool) -> Iterator[dict[str, Any]]:
+        """A column with no name of its own has its number."""
+        for cells in self._cells:
+            try:
+                self._check(cells)
+            except InputError:
+                if not keep_broken:
+                    raise
+                yield {}
+                continue
+            yield dict(zip(self._names, cells.meant))
+
+    def _check(self, cells: Cells) -> None:
+        require_utf8(cells.text, self._name, cells.line)
+        if cells.fault:
+            raise InputError(self._name, cells.line, cells.fault)
+        if cells.meant and len(cells.meant) != len(self._names):
+            cause = f"the row has {len(cells.meant)} columns, but the first has {len(self._names)}"
+            advice = (
+                "If a cell holds a tab or a newline, save the table as CSV."
+                if self._kind == "tsv"
+                else f"If {self._delimiter!r} is not what parts the cells, pass --delimiter."
             )
-        taken: list[tuple[int, str]] = []
-
-        def taking() -> Iterator[str]:
-            for line in lines:
-                taken.append(line)
-                yield line[1] + "\n"
-
-        try:
-            for meant in _with_long_cells(csv.reader(taking(), delimiter=self._delimiter, strict=True)):
-                text, at, written = "\n".join(line for _, line in taken), 0, []
-                for cell in meant:
-                    size = len(cell) + (cell.count('"') + 2) * text.startswith('"', at)
-                    written.append(text[at : at + size])
-                    at += size + 1
-                yield _Cells(taken[0][0], written, meant)
-                taken.clear()
-        except csv.Error as error:
-            cause = f"a quotation mark or a line break is out of place ({str(error).partition(' - ')[0]})"
-            raise InputError(self._name, taken[0][0], cause) from None
+            raise InputError(self._name, cells.line, cause, advice)
 
 
-def _tsv(lines: Iterator[tuple[int, str]]) -> Iterator[_Cells]:
-    """Most such files have no quoting, so a cell counts as quoted only if it has doubled quotes too."""
-    for number, line in lines:
-        written = line.split("\t") if line else []
-        meant = [
-            cell[1:-1].replace('""', '"') if '""' in cell and _QUOTED.fullmatch(cell) else cell
-            for cell in written
-        ]
-        yield _Cells(number, written, meant)
-
-
-def filled(shell: Shell, text: str) -> str:
-    needs_quotes = shell.kind == "csv" and any(letter in text for letter in f'"\r\n{shell.style}')
-    if shell.style == "quoted" or needs_quotes:
-        text = '"' + text.replace('"', '""') + '"'
-    return shell.before + text + shell.after
-
-
-def _with_long_cells(rows: Iterator[list[str]]) -> Iterator[list[str]]:
-    """The limit on a cell belongs to the whole process, so it is raised only while a row is read."""
-    while True:
-        usual = csv.field_size_limit(MAX_RECORD_BYTES)
-        try:
-            row = next(rows, None)
-        finally:
-            csv.field_size_limit(usual)
-        if row is None:
-            return
-        yield row
+def _distinct(names: list[str]) -> list[str]:
+    given, found = set(names), {}
+    for number, name in enumerate(names, 1):
+        if not name or name in found:
+            name = str(number)
+            while name in given:
+                name += "_"
+        found[name] = number
+    return list(found)

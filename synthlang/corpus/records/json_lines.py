@@ -1,55 +1,106 @@
-"""JSON Lines. The field is replaced within the line, so that even the spelling of a number stays."""
+"""JSON Lines. A field is replaced within its line, so that even the spelling of a number stays."""
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from synthlang.corpus.records import Row, Shell, field_names, no_such_field
+from synthlang.corpus.records import Row, broken_row, loosely, no_such_field, record_row, require_utf8
 from synthlang.errors import InputError
 from synthlang.trees.realization import json_line
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,:]*")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
-def rows(lines: Iterator[tuple[int, str]], name: str, field: str) -> Iterator[Row]:
+class Place(NamedTuple):
+    """A value, and where it is written in its line. `path` is its field as the record spells it."""
+
+    path: str
+    value: Any
+    start: int
+    end: int
+
+
+class Number(float):
+    """Remembers its spelling for `dumped`, since a float makes 1.1 of 1.10 and infinity of 1e400."""
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+
+def rows(lines: Iterable[tuple[int, str]], name: str, fields: Sequence[str]) -> Iterator[Row]:
     for number, line in lines:
-        if not line.strip():
-            yield Shell("jsonl", "null", line).around(number, "")
-            continue
-        record = _record(line, name, number)
-        if (found := _find(line, line.index("{"), field)) is None:
-            raise no_such_field(name, number, field, field_names(record))
-        value, start, end = found
-        if value is None:
-            yield Shell("jsonl", "null", line).around(number, "")
-        elif isinstance(value, str):
-            style = "ascii" if line.isascii() and "\\u" in line else "utf-8"
-            yield Shell("jsonl", style, line[:start], line[end:]).around(number, value)
-        else:
-            inside = field_names(value, f"{field}.") if isinstance(value, dict) else [f"{field}.0"]
-            advice = f"Name a field inside it, such as {next(iter(inside), '')}." * isinstance(
-                value, dict | list
+        try:
+            yield record_row(
+                number, "jsonl", line, _texts(line, name, number, fields) if line.strip() else ()
             )
-            raise InputError(
-                name, number, f"the field {field!r} holds {line[start:end][:40]}, not text", advice
-            )
+        except InputError as fault:
+            yield broken_row(number, "jsonl", line, fault)
 
 
-def records(lines: Iterator[tuple[int, str]], name: str) -> Iterator[dict[str, Any]]:
-    return (_record(line, name, number) if line.strip() else {} for number, line in lines)
+def _texts(line: str, name: str, number: int, fields: Sequence[str]) -> list[tuple[str, str, int, int]]:
+    record, found = _record(line, name, number), {}
+    style = "ascii" if line.isascii() and "\\u" in line else "utf-8"
+    for field in fields:
+        if not (own := places(line, [field])):
+            raise no_such_field(name, number, field, dict(_leaves(record, "")))
+        for path, value, start, end in own:
+            if isinstance(value, str):
+                if half := _HALF_PAIR.search(value):
+                    cause = f"the field {path!r} has {half[0]!a}, which is half of a surrogate pair"
+                    raise InputError(name, number, cause, "Was the text cut off inside an emoji?")
+                found[start] = (value, style, start, end)
+            elif value is not None and line[start:end] != "NaN":
+                cause = f"the field {path!r} holds {line[start:end][:40]}, not text"
+                raise InputError(name, number, cause, _advice(value, path))
+    return [found[start] for start in sorted(found)]
 
 
-def filled(shell: Shell, text: str) -> str:
-    value = "" if shell.style == "null" else json.dumps(text) if shell.style == "ascii" else json_line(text)
-    return shell.before + value + shell.after
+def _advice(value: Any, path: str) -> str:
+    texts = [(len(text), inner) for inner, text in _leaves(value, f"{path}.") if isinstance(text, str)]
+    return f"Name a field inside it, such as --field '{max(texts)[1]}'." if texts else ""
 
 
-def _record(line: str, name: str, number: int) -> dict[str, Any]:
+def _leaves(value: Any, above: str) -> Iterator[tuple[str, Any]]:
+    if value and isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else (("*", item) for item in value):
+            yield from _leaves(inner, f"{above}{key}.")
+    elif above:
+        yield above[:-1], value
+
+
+def records(
+    lines: Iterable[tuple[int, str]], name: str, keep_broken: bool = False
+) -> Iterator[dict[str, Any]]:
+    for number, line in lines:
+        try:
+            yield _record(line, name, number, Number) if line.strip() else {}
+        except InputError:
+            if not keep_broken:
+                raise
+            yield {}
+
+
+def dumped(value: Any, default: Callable[[Any], Any] = str) -> str:
+    """One line of JSON, with the numbers from `records` as they were spelled. `default` is as in `json`."""
+    if isinstance(value, Number):
+        return value.spelling
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{dumped(str(k))}: {dumped(v, default)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(dumped(item, default) for item in value) + "]"
+    text = json_line(value if isinstance(value, str | int | float | None) else default(value))
+    # Half a surrogate pair goes back to the escape that it was read from.
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _record(line: str, name: str, number: int, number_type: type[float] | None = None) -> dict[str, Any]:
     advice = "JSON Lines has one whole object on each line."
+    require_utf8(line, name, number)
     try:
-        record = json.loads(line)
+        record = json.loads(line, parse_float=number_type)
     except (ValueError, RecursionError) as error:
         raise InputError(name, number, f"invalid JSON ({getattr(error, 'msg', 'too big')})", advice) from None
     if not isinstance(record, dict):
@@ -57,19 +108,48 @@ def _record(line: str, name: str, number: int) -> dict[str, Any]:
     return record
 
 
-def _find(line: str, opening: int, field: str) -> tuple[Any, int, int] | None:
-    """A value and its place, within the valid object or list at `opening`. A key may itself hold dots."""
-    found, at, number = None, opening + 1, 0
+def field_names(lines: Iterable[tuple[int, str]], fields: Sequence[str]) -> list[str]:
+    """The fields as the first record that has them all spells them."""
+    for number, line in lines:
+        if next(records([(number, line)], "", keep_broken=True)):
+            found = [[p.path for p in places(line, [field]) if isinstance(p.value, str)] for field in fields]
+            if all(found):
+                return [paths[0] for paths in found]
+    return list(fields)
+
+
+def places(line: str, fields: Sequence[str]) -> list[Place]:
+    """Those of the fields in a valid object. Letter case counts only if some key has the very same."""
+    found, opening = [], line.index("{")
+    for field in fields:
+        own = _find(line, opening, field, "", str)
+        if not own:
+            own = _find(line, opening, field, "", loosely)
+            own = own if len({place.path for place in own if place.value is not None}) < 2 else []
+        found += own
+    return found
+
+
+def _find(line: str, opening: int, field: str, above: str, spell: Callable[[str], str]) -> list[Place]:
+    """Within the object or list at `opening`. A key may itself hold dots.
+
+    A null or an empty list on the way to the field gives a place whose value is None.
+    """
+    found, at, number, steps = [], opening + 1, 0, field.split(".")
     while line[at := _skip(line, at)] not in "}]":
-        key = str(number)
+        key = "*" if steps[0] == "*" else str(number)
         if line[opening] == "{":
             key, at = _DECODER.raw_decode(line, at)
         value, at = _DECODER.raw_decode(line, start := _skip(line, at))
-        if key == field:
-            found = value, start, at
-        elif field.startswith(f"{key}.") and isinstance(value, dict | list):
-            found = _find(line, start, field[len(key) + 1 :]) or found
-        number += 1
+        size, number = key.count(".") + 1, number + 1
+        if spell(key) != spell(".".join(steps[:size])):
+            continue
+        if size == len(steps):
+            found.append(Place(above + key, value, start, at))
+        elif value is None or (value == [] and steps[size] == "*"):
+            found.append(Place(above + key, None, start, at))
+        elif isinstance(value, dict | list):
+            found += _find(line, start, ".".join(steps[size:]), f"{above}{key}.", spell)
     return found
 
 

@@ -2,63 +2,90 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import accumulate, chain, count, islice
 from typing import Any
 
-from synthlang.corpus.records import Row, Shell, no_such_field
+from synthlang.corpus.records import Row, Shell, no_such_field, places_of_name
 from synthlang.errors import InputError, require_extra
 from synthlang.files.writing import Output
 
+# The keys that lead to a field. None stands for every item of a list.
+FieldPath = tuple[str | None, ...]
 _BATCH_ROWS = 256
 _GROUP_BYTES = 16 << 20
+# In microseconds, the furthest time that 64 bits of nanoseconds can hold.
+_FURTHEST = 2**63 // 1000
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[Any]:
+def _opened(path: str, old_time_unit: str = "us") -> Iterator[Any]:
     require_extra("parquet", "pyarrow")
     import pyarrow.parquet
 
     try:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+        with pyarrow.parquet.ParquetFile(
+            path, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit=old_time_unit
+        ) as file:
             yield file
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(path, None, f"cannot read it as Parquet ({str(error)[:200]})") from None
 
 
-def _leaves(fields: Any, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    import pyarrow
+def _leaves(kind: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
+    from pyarrow import Schema, types
 
+    if isinstance(kind, Schema) or types.is_struct(kind):
+        for field in kind:
+            yield from _leaves(field.type, (*path, field.name))
+    elif types.is_list(kind) or types.is_large_list(kind):
+        yield from _leaves(kind.value_type, (*path, None))
+    else:
+        yield path, kind.value_type if types.is_dictionary(kind) else kind
+
+
+def _paths_of(file: Any, name: str, fields: Sequence[str]) -> dict[str, FieldPath]:
+    """The fields as the file spells them, and in its order."""
+    leaves = list(_leaves(file.schema_arrow, ()))
+    names = [".".join("*" if key is None else key for key in path) for path, _ in leaves]
+    chosen = set()
     for field in fields:
-        path = (*above, field.name)
-        yield from _leaves(field.type, path) if pyarrow.types.is_struct(field.type) else [(path, field.type)]
+        if len(found := places_of_name(field, names)) != 1:
+            raise no_such_field(name, None, field, names, "Choose one with --field.")
+        if str(kind := leaves[found[0]][1]) not in ("string", "large_string", "string_view", "null"):
+            raise InputError(name, None, f"the field {field!r} holds {kind}, not text")
+        chosen.add(found[0])
+    return {names[at]: leaves[at][0] for at in sorted(chosen)}
 
 
-def _path_of(file: Any, name: str, field: str) -> tuple[str, ...]:
-    leaves = {".".join(path): (path, kind) for path, kind in _leaves(file.schema_arrow)}
-    if field not in leaves:
-        raise no_such_field(name, None, field, leaves, "Choose one with --field.")
-    path, kind = leaves[field]
-    if "string" not in str(kind) or "list" in str(kind) or "map" in str(kind):
-        raise InputError(name, None, f"the field {field!r} holds {kind}, not text")
-    return path
-
-
-def _values(batch: Any, path: tuple[str, ...]) -> list[str | None]:
-    column = batch.column(path[0])
-    for key in path[1:]:
-        column = column.flatten()[column.type.get_field_index(key)]
-    return list(column.to_pylist())
-
-
-def rows(name: str, field: str) -> Iterator[Row]:
+def field_names(name: str, fields: Sequence[str]) -> list[str]:
     with _opened(name) as file:
-        path, numbers = _path_of(file, name, field), count(1)
-        for batch in file.iter_batches(_BATCH_ROWS, columns=[path[0]], use_threads=False):
-            yield from (
-                Shell("parquet", field).around(next(numbers), text or "") for text in _values(batch, path)
-            )
+        return list(_paths_of(file, name, fields))
+
+
+def _texts(column: Any, path: FieldPath) -> list[list[str]]:
+    """For each item of a column or batch, the texts at that path which are not null."""
+    if not path:
+        return [[] if text is None else [text] for text in column.to_pylist()]
+    if path[0] is None:
+        inner = iter(_texts(column.flatten(), path[1:]))
+        return [list(chain(*islice(inner, size or 0))) for size in column.value_lengths().to_pylist()]
+    return _texts(column.flatten()[column.type.get_field_index(path[0])], path[1:])
+
+
+def _texts_of_rows(batch: Any, paths: Sequence[FieldPath]) -> list[tuple[list[str], ...]]:
+    return list(zip(*(_texts(batch.column(path[0]), path[1:]) for path in paths)))
+
+
+def rows(name: str, fields: Sequence[str]) -> Iterator[Row]:
+    with _opened(name) as file:
+        paths, numbers = _paths_of(file, name, fields), count(1)
+        shell, columns = Shell("parquet", "\n".join(paths)), list({path[0]: 0 for path in paths.values()})
+        for batch in file.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
+            for texts, number in zip(_texts_of_rows(batch, list(paths.values())), numbers):
+                first, *more = (shell.around(number, text) for text in list(chain(*texts)) or [""])
+                yield first._replace(more=tuple(more))
 
 
 def records(name: str) -> Iterator[dict[str, Any]]:
@@ -67,34 +94,38 @@ def records(name: str) -> Iterator[dict[str, Any]]:
             yield from batch.to_pylist()
 
 
-def filled(old: str, new: str) -> str:
-    """For `write`, which checks that each text goes back to the row that it came from."""
-    return json.dumps([old, new])
+def write(
+    name: str, fields: Sequence[str], first_row: int, lines: Iterator[bytes], output: Output, whole: bool
+) -> None:
+    """The rows of a file from `first_row` on, one for each of `lines`. With `whole`, none may be left.
 
-
-def write(name: str, field: str, first_row: int, lines: Iterator[bytes], output: Output, whole: bool) -> None:
-    """The rows of a file from `first_row` on, one for each of `lines`. With `whole`, none may be left."""
-    with _opened(name) as file:
+    A line is a JSON list. For each of the row's texts it has the old one, without white space, which shows
+    that it is the right row, and the new one.
+    """
+    with _opened(name, _old_time_unit(name)) as file:
         import pyarrow.parquet
 
-        path, schema = _path_of(file, name, field), file.schema_arrow
+        paths, schema = list(_paths_of(file, name, fields).values()), file.schema_arrow
+        for at in {schema.get_field_index(path[0]) for path in paths}:
+            if pyarrow.types.is_dictionary(kind := schema.field(at).type):
+                # Equal texts may come out differently, and so outgrow a narrow index.
+                wide = pyarrow.dictionary(pyarrow.int32(), kind.value_type)
+                schema = schema.set(at, schema.field(at).with_type(wide))
         codec = file.metadata.row_group(0).column(0).compression if file.num_row_groups else "SNAPPY"
+        has_new_times = any(column.logical_type.type == "TIMESTAMP" for column in file.schema)
         with pyarrow.parquet.ParquetWriter(
-            _Sink(output), schema, compression=codec.replace("UNCOMPRESSED", "NONE")
+            _Sink(output),
+            schema,
+            compression=codec.replace("UNCOMPRESSED", "NONE"),
+            use_deprecated_int96_timestamps=not has_new_times,
         ) as writer:
             group, passed = [], 0
             for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
                 skipped, passed = min(len(batch), max(0, first_row - passed)), passed + len(batch)
-                pairs = list(zip(_values(batch, path)[skipped:], map(json.loads, lines)))
-                if any("".join((old or "").split()) != seen for old, (seen, _) in pairs) or (
-                    whole and len(pairs) < len(batch)
-                ):
+                made = list(map(json.loads, islice(lines, len(batch) - skipped)))
+                if whole and len(made) < len(batch):
                     raise _other_file(name)
-                texts = [None if old is None else new for old, (_, new) in pairs]
-                batch, at = batch.slice(skipped, len(texts)), schema.get_field_index(path[0])
-                group.append(
-                    batch.set_column(at, schema.field(at), _replaced(batch.column(at), path[1:], texts))
-                )
+                group.append(_with_texts(batch.slice(skipped, len(made)), schema, paths, made, name))
                 if sum(part.nbytes for part in group) > _GROUP_BYTES:
                     writer.write_table(pyarrow.Table.from_batches(group))
                     group.clear()
@@ -104,20 +135,66 @@ def write(name: str, field: str, first_row: int, lines: Iterator[bytes], output:
                 writer.write_table(pyarrow.Table.from_batches(group))
 
 
+def _with_texts(batch: Any, schema: Any, paths: Sequence[FieldPath], made: list[Any], name: str) -> Any:
+    import pyarrow
+
+    texts_of_paths: list[list[str]] = [[] for _ in paths]
+    for olds, pairs in zip(_texts_of_rows(batch, paths), made):
+        if (["".join(old.split()) for old in chain(*olds)] or [""]) != [seen for seen, _ in pairs]:
+            raise _other_file(name)
+        news = (new for _, new in pairs)
+        for texts, old in zip(texts_of_paths, olds):
+            texts += islice(news, len(old))
+    columns = batch.columns
+    for path, texts in zip(paths, texts_of_paths):
+        at = schema.get_field_index(path[0])
+        columns[at] = _replaced(columns[at], schema.field(at).type, path[1:], iter(texts))
+    return pyarrow.RecordBatch.from_arrays(columns, schema=schema)
+
+
 def _other_file(name: str) -> InputError:
     return InputError(name, None, "its rows are not those that were parsed")
 
 
-def _replaced(column: Any, path: tuple[str, ...], texts: list[str | None]) -> Any:
+def _replaced(column: Any, kind: Any, path: FieldPath, texts: Iterator[str]) -> Any:
     import pyarrow
 
     if not path:
-        return pyarrow.array(texts, column.type)
+        return pyarrow.array([None if old is None else next(texts) for old in column.to_pylist()], kind)
+    if path[0] is None:
+        offsets = [0, *accumulate(size or 0 for size in column.value_lengths().to_pylist())]
+        items = _replaced(column.flatten(), kind.value_type, path[1:], texts)
+        return type(column).from_arrays(offsets, items, kind, mask=column.is_null())
     children = [
-        _replaced(child, path[1:], texts) if field.name == path[0] else child
-        for field, child in zip(column.type, column.flatten())
+        _replaced(child, field.type, path[1:], texts) if field.name == path[0] else child
+        for field, child in zip(kind, column.flatten())
     ]
-    return pyarrow.StructArray.from_arrays(children, fields=list(column.type), mask=column.is_null())
+    return pyarrow.StructArray.from_arrays(children, fields=list(kind), mask=column.is_null())
+
+
+def _old_time_unit(name: str) -> str:
+    """The unit that holds the file's INT96 timestamps, as Spark writes them. Arrow has only 64 bits."""
+    with _opened(name, "us") as coarse, _opened(name, "ns") as fine:
+        from pyarrow import compute
+
+        has_nanoseconds = has_far_years = False
+        for column in (column.path for column in coarse.schema if column.physical_type == "INT96"):
+            for micro, nano in zip(_numbers(coarse, column), _numbers(fine, column)):
+                # Both sides overflow alike.
+                has_nanoseconds |= not compute.multiply(micro, 1000).equals(nano)
+                has_far_years |= (compute.max(compute.abs(micro)).as_py() or 0) > _FURTHEST
+    if has_nanoseconds and has_far_years:
+        cause = "its INT96 timestamps have nanoseconds and years outside 1678 to 2261, so some would change"
+        raise InputError(name, None, cause, "Save them in microseconds.")
+    return "ns" if has_nanoseconds else "us"
+
+
+def _numbers(file: Any, column: str) -> Iterator[Any]:
+    for batch in file.iter_batches(columns=[column], use_threads=False):
+        values = batch.column(0)
+        while values.type.num_fields:
+            values = values.values if hasattr(values, "values") else values.field(0)
+        yield values.cast("int64")
 
 
 class _Sink(io.RawIOBase):
