@@ -223,6 +223,13 @@ def test_a_folder_is_a_model_and_has_a_digest(nlp, tmp_path):
         parser(model=str(tmp_path)).parse(["Owls hunt."])
 
 
+@pytest.mark.parametrize("given", [{"lang": "zh"}, {"lang": "mk"}, {"lang": "de", "model": "de_dep_news_x"}])
+def test_no_download_is_advised_of_a_model_that_would_be_refused(given):
+    with pytest.raises(SynthlangError, match=r"scheme(.|\n)*or Stanza") as caught:
+        parser(**given)
+    assert "download" not in str(caught.value)
+
+
 def test_models_that_cannot_serve_are_refused(spacy_model, tmp_path):
     with pytest.raises(SynthlangError, match="spacy download qq_core_news_sm"):
         parser(lang="qq")

@@ -1,5 +1,6 @@
 """Chunks on a Dask cluster. Dask runs a lost chunk again, and a chunk is a pure function."""
 
+import json
 import logging
 import time
 import warnings
@@ -7,10 +8,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.parsers import ParserSettings
 from synthlang.corpus.workers import may_have_gpus
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
 from synthlang.plugins import packed, unpacked
@@ -57,10 +59,12 @@ class _Cluster(Generic[T]):
         # Sent with every chunk: data scattered to a worker would be lost with it.
         self._job = packed(job)
         self._threads, self._counted_at = 0, -float("inf")
+        self._fingerprint = cache(_fingerprint)
 
     def submit(self, chunk: Chunk) -> _Pending[T]:
+        parser = self._fingerprint(chunk.parser) if chunk.parser else ""
         with _talking(self._client):
-            future = self._client.submit(_run, self._job, packed(chunk), __version__, pure=False)
+            future = self._client.submit(_run, self._job, packed(chunk), __version__, parser, pure=False)
         return _Pending(future)
 
     def capacity(self) -> int:
@@ -123,10 +127,27 @@ def cluster(address: str, job: Callable[[Chunk], T]) -> Iterator[_Cluster[T]]:
 _load_job = lru_cache(maxsize=2)(unpacked)
 
 
-def _run(job: bytes, chunk: bytes, version: str) -> Any:
+def _run(job: bytes, chunk: bytes, version: str, parser: str = "") -> Any:
     if version != __version__:
         raise SynthlangError(f"A worker has synthlang {__version__}, but this machine has {version}.")
-    return _load_job(job)(on_own_gpu(unpacked(chunk)))
+    work, given = _load_job(job), on_own_gpu(unpacked(chunk))
+    if given.parser:
+        _require_same(given.parser, parser)
+    return work(given)
+
+
+def _fingerprint(parser: ParserSettings) -> str:
+    return json.dumps(parser.fingerprint(), sort_keys=True, default=str)
+
+
+@lru_cache(maxsize=2)
+def _require_same(parser: ParserSettings, expected: str) -> None:
+    """Each machine has a cache of models of its own, and the result is signed with the caller's."""
+    if (found := _fingerprint(parser)) != expected:
+        raise SynthlangError(
+            f"A worker's parser is {found}, but this machine's is {expected}.\n"
+            "Give every machine the same parser and models, and start the workers again."
+        )
 
 
 def on_own_gpu(chunk: Chunk) -> Chunk:

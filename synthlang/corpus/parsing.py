@@ -45,7 +45,9 @@ class _Checkpoint:
         self.tally, size = Tally(), 0
         if self._record.exists():
             saved = read_json(self._record, _FORMAT, _VERSION)
-            keys = [key for key in settings | saved["settings"] if key != "device"]
+            # Releases before 0.3.0 recorded the device, and no digest of the models in Stanza's cache.
+            ignored = ["device"] + ["models"] * (saved["settings"].get("models", "") is None)
+            keys = [key for key in settings | saved["settings"] if key not in ignored]
             if changed := [key for key in keys if saved["settings"].get(key) != settings.get(key)]:
                 raise SynthlangError(
                     f"{folder} holds an unfinished parse, but the {' and the '.join(changed)} changed.\n"

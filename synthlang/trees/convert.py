@@ -81,7 +81,9 @@ def stanza_rows(sentence: Any) -> Iterable[str]:
             form, lemma = (surface, surface) if restored else (word.text, word.lemma)
             # Stanza can label a word `root` though it has a head.
             deprel = "root" if word.head == 0 else "dep" if word.deprel == "root" else word.deprel
-            cells = (word.id, form, lemma, word.upos, word.xpos, word.feats, word.head, deprel, None, misc)
+            # Its tagger puts NumType before Number, but UD orders features without regard to case.
+            feats = "|".join(sorted((word.feats or "").split("|"), key=str.lower))
+            cells = (word.id, form, lemma, word.upos, word.xpos, feats, word.head, deprel, None, misc)
             yield _row(dict(enumerate(cells)))
 
 

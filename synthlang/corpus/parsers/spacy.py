@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from synthlang import registry
+from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.parsers import ParserSettings
 from synthlang.corpus.process import tune_for_models
 from synthlang.errors import SettingError, SynthlangError, require_extra
@@ -23,7 +24,8 @@ from synthlang.trees.spacy_docs import SCHEME_ADVICE, DocReader, foreign_labels,
 _UNUSED = ["ner", "entity_ruler", "entity_linker", "senter", "textcat", "textcat_multilabel", "spancat"]
 # spaCy files Norwegian under Bokmål.
 _SPACY_CODES = {"no": "nb"}
-_WEB_MODELS = ("en", "zh")
+# spaCy's own models for these have labels that are not converted.
+_OTHER_SCHEMES = {"de": "German", "mk": "Macedonian", "zh": "Chinese"}
 # A transformer pads each text of a batch to the longest, and those words count too.
 _BATCH_WORDS = 4000
 # The Japanese tokenizer takes 49,149 bytes at most, and a character has up to four.
@@ -38,7 +40,7 @@ class Spacy:
         require_extra("spacy", "spacy")
         code = language_code(settings.lang)
         self._settings, self._lang = settings, _SPACY_CODES.get(code, code)
-        genre = "web" if self._lang in _WEB_MODELS else "news"
+        genre = "web" if self._lang == "en" else "news"
         self._name = str(settings.model or f"{self._lang}_core_{genre}_sm")
         self._package = _package_folder(self._name)
         self._folder = self._package or Path(self._name)
@@ -126,6 +128,8 @@ class Spacy:
             try:
                 nlp = spacy.load(self._name if self._package else self._folder, exclude=_UNUSED)
             except Exception as error:
+                if is_out_of_memory(error):
+                    raise
                 cause = str(error).strip().partition("\n")[0][:200]
                 needs = " ".join(f'"{need}"' for need in self._meta.get("requirements", ()))
                 raise SynthlangError(
@@ -185,6 +189,8 @@ def _package_folder(name: str) -> Path | None:
 
 def _meta(name: str, folder: Path) -> dict[str, Any]:
     if not folder.exists():
+        if language := _OTHER_SCHEMES.get(name.partition("_")[0]):
+            raise SettingError(f"spaCy's {language} models have labels of another scheme.\n{SCHEME_ADVICE}")
         raise SettingError(
             f"The spaCy model {name} is neither an installed package nor a folder.\n"
             + (f"Get it with: python -m spacy download {name}\n" if name.isidentifier() else "")

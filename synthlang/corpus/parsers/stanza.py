@@ -1,19 +1,20 @@
 """Stanza as a parser."""
 
 import logging
-import os
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from typing import Any, cast
 
 from synthlang import registry
+from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsers.stanza_models import PROCESSORS, Models
 from synthlang.corpus.parsers.whitespace import split_at_stops
 from synthlang.corpus.process import tune_for_models
 from synthlang.errors import SynthlangError, require_extra
-from synthlang.files.digests import file_digest, key_of
 from synthlang.trees.sentence import Sentence
 
 _TAGGING = "pos,lemma,depparse"
@@ -24,11 +25,12 @@ class Stanza:
     def __init__(self, settings: ParserSettings) -> None:
         require_extra("parse", "stanza")
         self._settings, self._pipeline = settings, cast(Any, None)
+        self._loaded_digest = ""
 
     def parse(self, texts: Sequence[str]) -> list[list[Any]]:
         with _quietly_on_one_thread():
             if self._pipeline is None:
-                self._pipeline = _load(self._settings)
+                self._pipeline, self._loaded_digest = _load(self._settings)
                 tune_for_models()
             given = [self._pretokenized(text) for text in texts] if self._settings.pretokenized else texts
             documents = self._pipeline.bulk_process(list(given), processors="tokenize")
@@ -55,12 +57,8 @@ class Stanza:
         return 3500 if "accurate" in (self._settings.model or "") else 1500
 
     def fingerprint(self) -> dict[str, object]:
-        """Stanza's version decides which models its own cache gets."""
-        models = None
-        if folder := self._settings.model_dir:
-            own = folder / self._settings.lang if (folder / self._settings.lang).is_dir() else folder
-            files = [folder / "resources.json", *sorted(own.rglob("*.pt"))]
-            models = key_of([file_digest(path) for path in files if path.is_file()])
+        with _silenced():
+            models = self._loaded_digest or Models(self._settings).digest()
         return {"stanza": version("stanza"), "models": models}
 
 
@@ -75,59 +73,80 @@ def _quietly_on_one_thread() -> Iterator[None]:
     """A second thread gains Stanza nothing, and the count of threads changes how sums round."""
     import torch
 
-    threads, level = torch.get_num_threads(), logging.getLogger("stanza").level
+    threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with warnings.catch_warnings(action="ignore"), torch.random.fork_rng([]):
+        with _silenced(), torch.random.fork_rng([]):
             yield
     finally:
         torch.set_num_threads(threads)
-        logging.getLogger("stanza").setLevel(level)
 
 
-def _load(parser: ParserSettings) -> Any:
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Stanza logs an error before it raises it, even one that a download then mends."""
+
+    def hide(record: logging.LogRecord) -> bool:
+        return False
+
+    logger = logging.getLogger("stanza")
+    logger.addFilter(hide)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logger.removeFilter(hide)
+
+
+def _load(parser: ParserSettings) -> tuple[Any, str]:
+    """The pipeline, and the digest of its models."""
     import stanza
-    from filelock import FileLock
-    from stanza.resources.common import DEFAULT_MODEL_DIR
+    from stanza.resources import common
 
     from synthlang.corpus.devices import choose_device
 
-    settings: dict[str, Any] = {
-        "lang": parser.lang,
-        "processors": f"tokenize,{_TAGGING}",
-        "device": choose_device(parser.device),
-        "package": parser.model or "default",
-        "tokenize_no_ssplit": not parser.split_sentences,
-        "tokenize_pretokenized": parser.pretokenized,
-        "logging_level": "ERROR",
-    }
-    if parser.model_dir is not None:
-        settings["dir"] = str(parser.model_dir)
-        if not (parser.model_dir / "resources.json").is_file():
-            raise SynthlangError(
-                f"{parser.model_dir} is not a Stanza model folder: it has no resources.json.\n"
-                "Name the folder that holds that file and one subfolder a language."
-            )
+    device, models = choose_device(parser.device), Models(parser)
+    models.files()
+    digest = models.digest()
+    load = partial(
+        stanza.Pipeline,
+        models.lang,
+        str(models.folder),
+        models.package,
+        PROCESSORS,
+        device=device,
+        tokenize_no_ssplit=not parser.split_sentences,
+        tokenize_pretokenized=parser.pretokenized,
+        resources_url=common.DEFAULT_RESOURCES_URL,
+    )
     # Stanza reports a missing or damaged model with many kinds of exception.
     try:
-        return stanza.Pipeline(**settings, download_method=None)
+        return load(download_method=None), digest
     except Exception as error:
-        if parser.model_dir is not None:
-            raise _unavailable(parser, f"load from {parser.model_dir}", error) from error
+        _raise_unless_the_models_fault(error, models)
+        if not models.is_cached:
+            raise models.unavailable(f"load from {models.folder}", error) from error
+    # A model is damaged, or rests on a transformer that only a pipeline can fetch.
     try:
-        # Several workers may find the cache empty at once.
-        os.makedirs(DEFAULT_MODEL_DIR, exist_ok=True)
-        with FileLock(os.path.join(DEFAULT_MODEL_DIR, "synthlang.lock")):
-            return stanza.Pipeline(**settings, download_method="reuse_resources")
+        with models.downloading():
+            pipeline = load(download_method="download_resources")
     except Exception as error:
-        raise _unavailable(parser, "find or download", error) from error
+        _raise_unless_the_models_fault(error, models)
+        raise models.unavailable("load or download", error) from error
+    if models.digest() != digest:
+        # A checkpoint or a cache may already be named after the old ones.
+        raise SynthlangError(
+            f"Stanza's models in {models.folder} did not load, and have been downloaded afresh.\n"
+            "Run the same command again."
+        )
+    return pipeline, digest
 
 
-def _unavailable(parser: ParserSettings, attempt: str, error: Exception) -> SynthlangError:
-    cause = str(error).strip().partition("\n")[0][:200]
-    return SynthlangError(
-        f"Cannot {attempt} Stanza's models for {parser.lang!r} ({type(error).__name__}: {cause}).\n"
-        "On a machine with internet access, run\n"
-        f"    python -c \"import stanza; stanza.download({parser.lang!r}, model_dir='stanza_models')\"\n"
-        "then copy that folder here and pass --model-dir stanza_models. CoNLL-U input needs no models."
-    )
+def _raise_unless_the_models_fault(error: Exception, models: Models) -> None:
+    if is_out_of_memory(error):
+        raise error
+    if isinstance(error, ImportError):
+        raise SynthlangError(
+            f"Stanza's package {models.package!r} needs a library that is missing ({error}).\n"
+            'For a package that rests on a transformer, run: pip install "stanza[transformers]"'
+        ) from error
