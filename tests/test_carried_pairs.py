@@ -162,10 +162,16 @@ def test_members_share_their_draws_and_survive_in_all_languages_or_none(tmp_path
 
 
 def test_other_fields_stay_as_written_unless_they_quote_the_order():
-    others = r'"f": 1.10, "big":1e400, "in": {"a": [1E5, "}"]}, "cut \ud83d": "\ud83d"'
+    others = r'"f": 1.10, "big": 1e400, "in": {"a": [1E5, "}"]}, "cut \ud83d": "\ud83d"'
     stdin = f'{{"sentence_good": "a b", {others}, "one_prefix_prefix": "a", "sentence_bad": "a c"}}\n'
     result = run("pairs", "--carry", "--parser", "none", "--language", "unchanged", stdin=stdin)
     assert result.stdout == f'{{"sentence_good": "a b", {others}, "sentence_bad": "a c", "carried": true}}\n'
+
+
+def test_unnamed_columns_are_kept():
+    stdin = "id,sentence_good,sentence_bad,,\n007,a b,a c,x,y\n"
+    [pair], _ = carry("-", "unchanged", "--parser", "none", stdin=stdin)
+    assert list(pair.values()) == ["007", "a b", "a c", "x", "y", True]
 
 
 @pytest.mark.parametrize(

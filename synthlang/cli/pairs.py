@@ -68,7 +68,7 @@ def command(
     could say for that meaning. So a shuffled language gives no order pairs, and a language without case
     gives no case pairs.
     """
-    from synthlang.corpus.benchmarks import carried, carried_line
+    from synthlang.corpus.benchmarks import carried
     from synthlang.corpus.pair_files import read_pairs
     from synthlang.files.reading import TextFile
     from synthlang.language.pairs.carrying import Carrier
@@ -84,11 +84,8 @@ def command(
         if violations or given["field"] or given["kind"] not in (None, "jsonl", "csv", "tsv"):
             raise click.UsageError("--carry reads a file of pairs, and takes no --violation or --field.")
         carrier, name = Carrier(list(languages.values())), TextFile(inputs.paths[0]).name
-        found = carried(
-            read_pairs(inputs.paths[0]), name, carrier, inputs.parser, options.workers_from(given)
-        )
-        rows = ([carried_line(pair, own) for own in members] for pair, members in found)
-        _write(rows, list(languages), output, read)
+        pairs, workers = read_pairs(inputs.paths[0]), options.workers_from(given)
+        _write(carried(pairs, name, carrier, inputs.parser, workers), list(languages), output, read)
         summary = _survivors(carrier)
         parser = f"|{inputs.parser.signature}" * (not quiet)
     else:
@@ -106,12 +103,11 @@ def command(
         )
 
 
-def _made(maker: "PairMaker", inputs: "Inputs", languages: list["Language"]) -> Iterator[list[str]]:
+def _made(maker: "PairMaker", inputs: "Inputs", languages: list["Language"]) -> Iterator[Sequence[object]]:
     from synthlang.trees.context import placed
-    from synthlang.trees.realization import json_line
 
     for index, sentence in placed(inputs.sentences()):
-        yield from (list(map(json_line, pair)) for pair in maker(sentence, index))
+        yield from maker(sentence, index)
     maker.survey.judge(languages, "The input")
 
 
@@ -131,10 +127,11 @@ def _survivors(carrier: "Carrier") -> str:
 
 
 def _write(
-    rows: Iterable[Sequence[str]], names: list[str], output: str, inputs: list[str | os.PathLike[str]]
+    rows: Iterable[Sequence[object]], names: list[str], output: str, inputs: list[str | os.PathLike[str]]
 ) -> None:
     from contextlib import ExitStack
 
+    from synthlang.corpus.records.json_lines import dumped
     from synthlang.errors import SynthlangError
     from synthlang.files.folders import OutputFolder
     from synthlang.files.writing import Outputs
@@ -153,4 +150,4 @@ def _write(
             files = [stack.enter_context(Outputs(inputs)).open(output)]
         for row in rows:
             for file, pair in zip(files, row):
-                file.write_lines([pair])
+                file.write_lines([dumped(pair)])

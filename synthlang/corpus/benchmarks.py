@@ -1,10 +1,9 @@
 """Minimal pairs from a corpus, and from a benchmark's file."""
 
-import json
 import os
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import tee
 from typing import Any
 
@@ -23,11 +22,10 @@ from synthlang.language.pairs.violations import VIOLATIONS
 from synthlang.language.suitability import Survey
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
-from synthlang.trees.realization import Realization, json_line
+from synthlang.trees.realization import Realization
 
 # BLiMP's keys that quote the English order, and an earlier language's ids.
 _OUTDATED = re.compile(r"(one|two)_prefix_.*|dependency_length|ids_(good|bad)")
-_KEY = re.compile(r'[\s{,]*(("(?:[^"\\]|\\.)*+")\s*:\s*)')
 
 
 def pairs(
@@ -89,8 +87,7 @@ def carry(
     else:
         name = "the pairs"
         given = (pair_files.as_pair(record, name, line) for line, record in enumerate(records, 1) if record)
-    for pair, members in carried(given, name, carrier, settings, Workers(1)):
-        yield _kept_fields(pair) | members[0]
+    yield from (found[0] for found in carried(given, name, carrier, settings, Workers(1)))
     if carrier.dropped:
         message = f"{carrier.dropped.total():,} pairs were dropped: {dict(carrier.dropped)}"
         warnings.warn(message, SynthlangWarning, stacklevel=2)
@@ -98,8 +95,8 @@ def carry(
 
 def carried(
     given: Iterable[pair_files.Pair], name: str, carrier: Carrier, parser: ParserSettings, workers: Workers
-) -> Iterator[tuple[pair_files.Pair, Sequence[dict[str, object]]]]:
-    """Each pair that survives, with its members in each language."""
+) -> Iterator[list[dict[str, Any]]]:
+    """Each pair that survives, as each language has it."""
     to_parse, to_write = tee(given)
     rows = (Row(pair.line, text.encode()) for pair in to_parse for text in _texts(pair, name))
     chunks = raw_chunks(name, rows, parser, has_parts=parser.has_parts, keep_broken=True)
@@ -110,7 +107,8 @@ def carried(
             survey.add(Realization(sentence, index))
         survey.judge_start(carrier.languages, name)
         if found := carrier(good, bad, index, pair.uid):
-            yield pair, found
+            kept = {key: value for key, value in pair.fields.items() if not _OUTDATED.fullmatch(str(key))}
+            yield [kept | each for each in found]
     survey.require_english(carrier.languages, name)
 
 
@@ -118,20 +116,3 @@ def _texts(pair: pair_files.Pair, name: str) -> list[str]:
     if pair.texts is None:
         raise InputError(name, pair.line, "the pair has only ids", "Carry the benchmark's own sentences.")
     return pair.texts
-
-
-def _kept_fields(pair: pair_files.Pair) -> dict[str, Any]:
-    return {key: value for key, value in pair.fields.items() if not _OUTDATED.fullmatch(str(key))}
-
-
-def carried_line(pair: pair_files.Pair, members: Mapping[str, object]) -> str:
-    """As JSON. The pair's other fields are copied as they were written, down to the spelling of a number."""
-    line, decoder, written, at = pair.written, json.JSONDecoder(), {}, 0
-    while key := _KEY.match(line, at):
-        _, at = decoder.raw_decode(line, key.end())
-        written[json.loads(key[2])] = line[key.start(1) : at]
-    items = (
-        written[key] if key in written and key not in members else json_line({key: value})[1:-1]
-        for key, value in (_kept_fields(pair) | dict(members)).items()
-    )
-    return "{" + ", ".join(items) + "}"

@@ -41,10 +41,7 @@ Numbered = Iterator[tuple[int, Mapping[str, Any]]]
 
 
 class Pair(NamedTuple):
-    """It has `texts`, `ids` or both, each with the good member first. `fields` has BLiMP's names.
-
-    `written` is its line, if that is JSON.
-    """
+    """It has `texts`, `ids` or both, each with the good member first. `fields` has BLiMP's names."""
 
     line: int
     uid: str
@@ -53,7 +50,6 @@ class Pair(NamedTuple):
     own_parse: bool
     carried: bool
     fields: dict[str, Any]
-    written: str
 
 
 def read_pairs(path: PathLike) -> list[Pair]:
@@ -69,8 +65,7 @@ def pairs_in(lines: Iterable[str], file: str) -> list[Pair]:
         raise InputError(file, None, cause, _FORMATS)
     if (records := _records(lines, file)) is None:
         raise InputError(file, None, "this is not a file of pairs", _FORMATS)
-    written = lines if _first(lines).startswith("{") else [""] * len(lines)
-    if not (pairs := [as_pair(record, file, line, written[line - 1]) for line, record in records if record]):
+    if not (pairs := [as_pair(record, file, line) for line, record in records if record]):
         raise InputError(file, None, "it has no pairs")
     return pairs
 
@@ -108,8 +103,9 @@ def _records(lines: Sequence[str], file: str) -> Numbered | None:
 
 
 def _table(lines: Sequence[str], file: str, kind: str, column: str) -> Numbered:
-    one, other = (Delimited(enumerate(lines, 1), file, kind, column) for _ in range(2))
-    return ((row.line, cells) for row, cells in zip(one.rows(), other.records()) if any(cells.values()))
+    one, other = (Delimited(enumerate(lines, 1), file, kind, [column], True, None) for _ in range(2))
+    records = zip(one.rows(), other.records(keep_broken=False))
+    return ((row.line, cells) for row, cells in records if any(cells.values()))
 
 
 def _zorro(lines: list[tuple[int, str]], file: str, uid: str) -> Numbered:
@@ -131,7 +127,7 @@ def _clams(lines: list[tuple[int, str]], uid: str) -> Numbered:
             yield number, {TEXTS[0]: good, TEXTS[1]: text, "UID": uid}
 
 
-def as_pair(record: Mapping[str, Any], file: str, line: int, written: str = "") -> Pair:
+def as_pair(record: Mapping[str, Any], file: str, line: int) -> Pair:
     fields = dict(record)
     if "wrong_sen" in record and TEXTS[1] not in record:
         fields = {_MULTIBLIMP.get(key, key): record[key] for key in record if key not in _MULTIBLIMP_ORDER}
@@ -160,5 +156,4 @@ def as_pair(record: Mapping[str, Any], file: str, line: int, written: str = "") 
         str(fields.get("own_parse")).lower() == "true",
         str(fields.get("carried")).lower() == "true",
         fields,
-        written,
     )

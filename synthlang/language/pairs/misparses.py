@@ -56,7 +56,9 @@ def _has_wrong_role(word: Word) -> bool:
     if head is None:
         return False
     if relation == "aux":
-        return head.index < word.index or not (head.upos in VERBAL or _below(head, "cop"))
+        if head.index < word.index or _below(word, "nsubj", "obj"):
+            return True
+        return not (head.upos in VERBAL or _below(head, "cop"))
     if word.deprel == "compound":
         return word.xpos == "NNS" or (head.upos in VERBAL and not is_punctuated)
     if relation == "obl" and head.upos == "VERB" and word.upos in ("NOUN", "PROPN"):
