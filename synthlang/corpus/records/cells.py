@@ -124,7 +124,8 @@ def delimiter_of(lines: Lines, name: str, names: Sequence[str]) -> tuple[str, Li
 
     `names` are expected in the first row.
     """
-    sample, size = [], 0
+    sample: list[tuple[int, str]] = []
+    size = 0
     while len(sample) < _SAMPLE_LINES and size < _SAMPLE_SIZE and (line := next(lines, None)):
         sample.append(line)
         size += len(line[1])
