@@ -21,6 +21,7 @@ Attributes:
 import warnings
 from collections.abc import Callable
 from importlib import import_module
+from inspect import getmodule
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from synthlang.errors import SettingError, SynthlangWarning, one_of
@@ -56,16 +57,23 @@ class Registry(Generic[T]):
                     raise SettingError(
                         f"There is a built-in {self._kind} called {name!r}. Choose another name."
                     )
-                if getattr(self._found.get(name, item), "__qualname__", "") != getattr(
-                    item, "__qualname__", ""
-                ):
-                    warnings.warn(f"A second {self._kind} {name!r} replaces the first.", SynthlangWarning, 2)
+                self._check_replacing(name, item)
                 # Taken now, since the file may be edited while this process runs.
                 source_digest(item)
             self._found[name] = item
             return item
 
         return add
+
+    def _check_replacing(self, name: str, item: T) -> None:
+        """An edited plugin, or a notebook's cell that is run again, takes its own name back."""
+        first = self._found.get(name, item)
+        names = [getattr(each, "__qualname__", "") for each in (first, item)]
+        if names[0] == names[1]:
+            return
+        if getmodule(first) is getmodule(item) and source_digest(item):
+            raise SettingError(f"{' and '.join(names)} are both the {self._kind} {name!r}. Rename one.")
+        warnings.warn(f"A second {self._kind} {name!r} replaces the first.", SynthlangWarning, 3)
 
     def __contains__(self, name: object) -> bool:
         """Without the search of installed packages, which is slow."""

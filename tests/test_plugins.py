@@ -301,3 +301,10 @@ def test_a_files_own_settings_reach_its_rules():
         Language(verb_marking="none", rules=["case"]).signature
         == Language(case="overt", verb_marking="none").signature
     )
+
+
+def test_one_file_cannot_give_two_rules_one_name(tmp_path):
+    source = EXAMPLE.read_text().replace('"evidential"', '"copied"')
+    (tmp_path / "twice.py").write_text(source + source.replace("class Evidential", "class Reported"))
+    stderr = run("transform", SAMPLE, "--plugin", tmp_path / "twice.py", fails=True).stderr
+    assert "Evidential and Reported are both the rule 'copied'" in stderr
