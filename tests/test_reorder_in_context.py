@@ -3,7 +3,6 @@
 import json
 import shutil
 import threading
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -14,12 +13,14 @@ from support import SAMPLE, run
 from transformers import AutoConfig, AutoModel
 
 import synthlang
-from synthlang.errors import SettingError, SynthlangError, SynthlangWarning
+from synthlang.errors import SettingError, SynthlangError
 from synthlang.experiments.running import experiment
 from synthlang.experiments.transfer import runner
 from synthlang.reorder import evaluate, in_context, restore, train, train_teacher, vectors
+from synthlang.reorder.batches import Words
 from synthlang.reorder.bert import WordsInContext
 from synthlang.reorder.in_context import InContext
+from synthlang.reorder.loading import load
 from synthlang.reorder.model import Model
 from synthlang.reorder.packing import packed
 from synthlang.reorder.settings import settings_for
@@ -180,36 +181,43 @@ def test_a_resumed_run_equals_an_unbroken_one_whoever_filled_the_folder(bert, tm
     )
 
 
+def reordering_scores(folder):
+    return load(folder, "teacher", None, "cpu").teacher.scores([Words.of(SENTENCES[0], tagged=True)])
+
+
 def test_a_model_reads_its_teachers_layer_which_was_once_always_the_last(bert, tmp_path):
     settings, config = {"bert": bert, "max_steps": 1}, tmp_path / "teacher/config.json"
     teach = partial(train_teacher, SAMPLE, config.parent, "tiny", embeddings="mbert", settings=settings)
     teach()
-    scores, saved = evaluate(config.parent, SAMPLE), json.loads(config.read_text())
+    saved = json.loads(config.read_text())
+    scores = partial(reordering_scores, config.parent)
+    before = scores()
     del saved["settings"]["bert_layer"]
     config.write_text(json.dumps(saved))
-    assert evaluate(config.parent, SAMPLE) == scores
-    job = partial(train, SAMPLE, SAMPLE, tmp_path / "model", "tiny", model="reord", teacher=config.parent)
+    assert torch.equal(scores(), before)
+    job = partial(train, SAMPLE, SAMPLE, tmp_path / "model", "tiny", model="distilled", teacher=config.parent)
     with pytest.raises(SettingError, match="teacher's bert, bert_layer"):
         job(settings=settings | {"bert_layer": 1})
     job(settings=settings)
     teach()
 
 
-@pytest.mark.parametrize(("embeddings", "warned"), [("mbert", True), ("mbert-static", False)])
-def test_every_use_of_a_teacher_that_sees_order_is_warned_of(bert, tmp_path, embeddings, warned):
+@pytest.mark.filterwarnings("error::synthlang.SynthlangWarning")
+def test_a_teacher_that_sees_order_serves_only_for_distilling(bert, tmp_path):
     settings, teacher, model = {"bert": bert, "max_steps": 1}, tmp_path / "teacher", tmp_path / "model"
+    train_teacher(SAMPLE, teacher, "tiny", embeddings="mbert", settings=settings)
+    student = partial(train, SAMPLE, SAMPLE, model, "tiny", teacher=teacher, settings=settings)
+    student(model="distilled")
     uses = [
-        lambda: train_teacher(SAMPLE, teacher, "tiny", embeddings=embeddings, settings=settings),
         lambda: list(restore(teacher, SAMPLE)),
         lambda: evaluate(teacher, SAMPLE),
-        lambda: train(SAMPLE, SAMPLE, model, "tiny", model="reord", teacher=teacher, settings=settings),
-        lambda: evaluate(model, SAMPLE),
+        lambda: evaluate(model, SAMPLE, teacher=teacher),
+        lambda: student(model="reord"),
     ]
     for use in uses:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", SynthlangWarning)
+        with pytest.raises(SettingError, match="only copies its input's order"):
             use()
-        assert any("learns to copy" in str(warning.message) for warning in caught) == warned
+    assert load(teacher, "teacher", None, "cpu").teacher.perplexity(SENTENCES) is None
 
 
 def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read, monkeypatch):

@@ -10,7 +10,7 @@ from synthlang.analysis.measures import order_distance, statistics
 from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
-from synthlang.reorder.loading import Loaded, load
+from synthlang.reorder.loading import Loaded, load, require_bag
 from synthlang.reorder.model import METRICS, percentages
 from synthlang.reorder.vectors import Embeddings
 from synthlang.trees.sentence import Sentence
@@ -55,6 +55,8 @@ def evaluate(
         A dict with the `task`, the scores from 0 to 100 of each of the `files`, and their `mean`. For three
         files or more, `correlations` says how the main score follows order perplexity and order distance.
     """
+    for named in filter(None, (folder, compare, teacher)):
+        require_bag(named)
     loaded = load(folder, None, embeddings, device, vector_cache)
     rival = load(compare, None, embeddings, device, vector_cache) if compare else None
     if rival and rival.task != loaded.task:

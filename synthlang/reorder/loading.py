@@ -50,6 +50,17 @@ def read_config(folder: PathLike, kind: str | None = None) -> dict[str, Any]:
     return config
 
 
+def require_bag(folder: PathLike) -> None:
+    """Refuse a teacher whose orders and scores would only echo its input."""
+    config = read_config(folder)
+    if config["kind"] == "teacher" and config["embeddings"] == [IN_CONTEXT]:
+        raise SettingError(
+            f"The vectors of the teacher {folder}, {IN_CONTEXT!r}, tell it where each word stands, "
+            "so it only copies its input's order.\n"
+            f"It can teach the model 'distilled'. For all else, train a teacher on {STATIC!r}."
+        )
+
+
 def load(
     folder: PathLike,
     kind: str | None,

@@ -7,7 +7,7 @@ from synthlang.errors import one_of
 from synthlang.files.reading import PathLike
 from synthlang.reorder.batches import Words
 from synthlang.reorder.inputs import read_input
-from synthlang.reorder.loading import load
+from synthlang.reorder.loading import load, require_bag
 from synthlang.reorder.vectors import Embeddings
 from synthlang.trees.annotating import with_columns
 from synthlang.trees.realization import Realization
@@ -73,6 +73,7 @@ def restore(
             one.
     """
     as_trees = one_of("output format", to, ("text", "conllu")) == "conllu"
+    require_bag(folder)
     teacher = load(folder, "teacher", embeddings, device, vector_cache).teacher
     assert teacher
     outs = (

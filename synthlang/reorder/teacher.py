@@ -1,18 +1,16 @@
 """The teacher: it puts a bag of words in the source language's order."""
 
 import math
-import warnings
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from synthlang.errors import SynthlangWarning
 from synthlang.reorder.batches import Inputs, Words, encoded, inference_batches, inputs_for
 from synthlang.reorder.encoders import Block, Transformer, adjacency, order_loss
 from synthlang.reorder.objectives import OBJECTIVES
 from synthlang.reorder.settings import TeacherSettings
-from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Vectors
+from synthlang.reorder.vectors import Vectors
 from synthlang.training.hardware import device_of
 from synthlang.trees.sentence import Sentence
 
@@ -22,14 +20,6 @@ _MAX_PERPLEXITY_WORDS = 20
 class Teacher(nn.Module):
     def __init__(self, settings: TeacherSettings, vectors: Vectors) -> None:
         super().__init__()
-        if vectors.sees_order:
-            warnings.warn(
-                f"The teacher's vectors, {IN_CONTEXT!r}, tell it where each word stands, so it learns to "
-                "copy its input's order. To restore bags or measure order perplexity, train one on "
-                f"{STATIC!r}.",
-                SynthlangWarning,
-                stacklevel=1,
-            )
         self.settings, self.vectors = settings, vectors
         blocks = [Block(settings, heads=1, feed_forward=0) for _ in range(settings.layers)]
         self.encoder = Transformer(settings, vectors.width, blocks, range(settings.layers), absolute=False)
@@ -62,6 +52,8 @@ class Teacher(nn.Module):
 
     def perplexity(self, sentences: Sequence[Sentence]) -> float | None:
         """Of the sentences' own order. As in the paper, those of over 20 words are left out."""
+        if self.vectors.sees_order:
+            return None
         shown = encoded([Words.of(sentence, tagged=True) for sentence in sentences], self.vectors)
         short = [words for words in shown if len(words.forms) <= _MAX_PERPLEXITY_WORDS]
         surprisals = [

@@ -13,7 +13,7 @@ from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
-from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config
+from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config, require_bag
 from synthlang.reorder.model import Model
 from synthlang.reorder.settings import (
     INHERITED,
@@ -130,6 +130,8 @@ def train(
     inherited = {key: taught["settings"][key] for key in INHERITED} if taught else {}
     chosen = settings_for(preset, {"task": task, "model": model, **inherited, **(settings or {})})
     names, extra = _embeddings(chosen, embeddings, taught), as_list(extra)
+    if teacher and chosen.model == "reord":
+        require_bag(teacher)
     if extra and chosen.model != "nodst":
         raise SettingError("Only 'nodst' learns from extra text. For 'distilled', give it to the teacher.")
     languages = [augmenting_language(name) for name in as_list(augment)]
