@@ -6,6 +6,8 @@ import math
 import random
 import shutil
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import torch
 import transformers
@@ -13,7 +15,7 @@ import yaml
 from support import ROOT, SAMPLE, conllu, run
 
 import synthlang
-from synthlang import InputError, SynthlangError, SynthlangWarning, lm
+from synthlang import InputError, SynthlangError, lm
 from synthlang.files.digests import file_digest
 from synthlang.lm.packed import ARCHITECTURES, packed_bits
 from synthlang.lm.vocabulary import learn_vocabulary
@@ -95,8 +97,8 @@ def test_text_with_its_end_and_a_shorter_context(gpt2, scorer, tmp_path):
     expected = [oracle(model, [*line, 0], 4) for line in lines]
     assert result["bits"] == pytest.approx(sum(map(sum, expected)), abs=1e-3)
     assert result["perplexity"] == pytest.approx(2 ** (result["bits"] / sum(map(len, expected))))
-    assert result["bits_per_word"] == result["bits"] / 19
-    assert "|start:0|end:0|context:4|stride:2|input:text|words:input|" in result["signature"]
+    assert result["bits_per_word"] is result["source_words"] is None
+    assert "|start:0|end:0|context:4|stride:2|input:text|words:unknown|" in result["signature"]
     for text, line, bits in zip(TEXTS, result["by_line"], expected):
         assert [word["word"] for word in line["words"]] == [*text.split(), "<|endoftext|>"]
         assert sum(word["bits"] for word in line["words"]) == pytest.approx(line["bits"])
@@ -140,8 +142,47 @@ def test_pairs(gpt2, scorer, tmp_path):
         "right",
     ]
     assert shown.stderr.splitlines()[-2].split() == ["overall", "50.0", "4", "1"]
-    with pytest.warns(SynthlangWarning, match="do not spell"):
-        assert lm.score(scorer, write(tmp_path / "pairs", [pairs[1] | ids]))["accuracy"] == 100
+    assert lm.score(scorer, write(tmp_path / "pairs", [pairs[0] | ids]))["accuracy"] == 100
+    with pytest.raises(InputError, match="do not spell"):
+        lm.score(scorer, write(tmp_path / "pairs", [pairs[1] | ids]))
+
+
+def test_a_table_of_pairs(gpt2, scorer, tmp_path):
+    rows = ["sen\twrong_sen\tphenomenon", "The cat\tThe cat sleeps .\tSV-#", "The cat sleeps\tThe cat\tSV-P"]
+    result = lm.score(scorer, write(tmp_path / "pair-table.tsv", rows))
+    assert {uid: row["accuracy"] for uid, row in result["by_uid"].items()} == {"SV-#": 100, "SV-P": 0}
+    assert json.loads(run("lm", "score", gpt2[0], "--json", stdin="\n".join(rows)).stdout) == result
+
+
+def test_carried_pairs_are_scored_apart_and_only_where_enough_survive(gpt2, scorer, tmp_path):
+    right = {"sentence_good": "The cat", "sentence_bad": "The cat sleeps .", "carried": True}
+    wrong = {"sentence_good": "The cat sleeps .", "sentence_bad": "The cat", "carried": True}
+    pairs = [right | {"UID": "whole"}] * 20 + [wrong | {"UID": "thin"}] * 19
+    path = write(tmp_path / "pairs.jsonl", pairs + [wrong | {"UID": "whole", "own_parse": True}] * 21)
+    result = lm.score(scorer, path)
+    assert (result["accuracy"], result["pairs"], result["own_parse"]["accuracy"]) == (100, 20, 0)
+    assert result["by_uid"]["thin"] == {"accuracy": None, "pairs": 19, "right": 0, "ties": 0}
+    shown = run("lm", "score", gpt2[0], path, "--lines")
+    rows = [" ".join(row.split()) for row in shown.stderr.splitlines()]
+    assert rows[1:4] == ["whole 100.0 20 0", "thin too few 19 0", "overall 100.0 20 0"]
+    assert rows[-2] == "overall 0.0 21 0" and shown.stdout.count("\tTrue\n") == 21
+    assert lm.score(scorer, write(path, pairs[20:]))["accuracy"] is None
+
+
+def test_a_field_of_records_is_scored_as_its_text_is(gpt2, scorer, tmp_path):
+    texts = ["The cat sleeps .", "The cat , too"]
+    text = write(tmp_path / "a.txt", texts)
+    expected = lm.score(scorer, text, source=text, lines=True)
+    pq.write_table(pa.table({"id": [1, 2], "text": texts}), tmp_path / "a.parquet")
+    for path, options in (
+        (write(tmp_path / "a.jsonl", [{"id": 1, "text": each} for each in texts]), {}),
+        (write(tmp_path / "b.jsonl", [{"a": {"b": each}} for each in texts]), {"field": "a.b"}),
+        (write(tmp_path / "a.csv", ["id,body", *(f'1,"{each}"' for each in texts)]), {"field": "body"}),
+        (tmp_path / "a.parquet", {}),
+    ):
+        assert lm.score(scorer, path, source=path, lines=True, **options) == expected
+    piped = run("lm", "score", gpt2[0], "--field", "a.b", stdin=(tmp_path / "b.jsonl").read_text()).stdout
+    assert f"{expected['bits']:,.3f} bits in 2 lines" in piped and "bits per source word, over" not in piped
 
 
 @pytest.mark.parametrize(
@@ -152,7 +193,9 @@ def test_pairs(gpt2, scorer, tmp_path):
         ("a", ["1 2", "3", "4 x"], "most lines are ids"),
         ("a", ["", " "], "it is empty"),
         ("a", SAMPLE.read_text().splitlines(), "it is CoNLL-U"),
-        ("a", [{"text": "a"}], "'sentence_good' is missing"),
+        ("a", [{"body": "a"}], "there is no field 'text'"),
+        ("a", [{"sentence_bad": "a"}], "'sentence_good' is missing"),
+        ("a.tsv", ["id\tbody", "1\tThe cat"], "there is no field 'text'"),
         ("a", [{"sentence_good": "a", "sentence_bad": " "}], "'sentence_bad' is missing, blank"),
         ("a", [{"ids_good": [1], "ids_bad": [-1]}], "the id -1 is not"),
         ("a", [{"ids_good": [1], "sentence_good": "a", "sentence_bad": "b"}], "'ids_bad' must be a list"),
@@ -170,9 +213,7 @@ def test_a_source_is_counted_in_words_and_the_signature_says_how(scorer, tmp_pat
     for source, count, method in ((write(tmp_path / "raw", ["the cat."]), 2, "spaced"), (trees, 3, "parsed")):
         result = lm.score(scorer, text, source=source)
         assert result["source_words"] == count and f"|words:source-{method}|" in result["signature"]
-    with pytest.raises(InputError, match="it holds records"):
-        lm.score(scorer, text, source=write(tmp_path / "records", ['{"id": 1, "text": "the cat ."}']))
-    with pytest.warns(SynthlangWarning, match="the first is line 2"):
+    with pytest.raises(InputError, match="the first is line 2"):
         lm.score(scorer, write(tmp_path / "lost", ["a", ""]), source=write(tmp_path / "whole", ["a", "b"]))
 
 

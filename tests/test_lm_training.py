@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from support import ROOT, SAMPLE, lines, run
 
 import synthlang
-from synthlang import InputError, SynthlangError, SynthlangWarning, lm
+from synthlang import InputError, SynthlangError, lm
 from synthlang.experiments.language_model.description import Experiment
 from synthlang.experiments.running import experiment, open_experiment
 from synthlang.lm.blocks import Blocks
@@ -69,6 +69,8 @@ def test_the_result_is_a_plain_gpt2(positions, family, tmp_path):
     result = lm.score(tmp_path, family["marked"] / "valid.src")
     assert result["bits_per_word"] == pytest.approx(best["valid_bits_per_word"], rel=1e-5)
     assert "|words:manifest|" in result["signature"]
+    copied = lm.score(tmp_path, shutil.copy(family["marked"] / "valid.src", tmp_path / "copy.src"))
+    assert copied["bits"] == result["bits"] and copied["bits_per_word"] is None
 
 
 def test_resuming_is_exact(family, tmp_path):
@@ -105,8 +107,9 @@ def test_a_language_over_subwords(family, tmp_path):
     result = lm.score(scorer, data / "valid.ids", words=True)
     assert result["bits"] == pytest.approx(best["valid_bits"], rel=1e-5)
     assert scorer.pieces[260] in [word["word"] for word in result["by_line"][0]["words"]]
-    with pytest.warns(SynthlangWarning, match="Score the ids instead"):
+    with pytest.raises(InputError, match="Score the ids"):
         lm.score(scorer, data / "valid.src")
+    assert lm.score(scorer, data / "valid.src", kind="text")["bits"] > 0
     (data / "train.ids").write_text("1 2\n261\n")
     with pytest.raises(InputError, match="line 2: the id 261 is not"):
         lm.train(data, tmp_path / "model", "tiny", restart=True)

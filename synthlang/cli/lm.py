@@ -67,16 +67,27 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
 @argument(
     "path",
     "[INPUT]",
-    "The text, token ids or minimal pairs to score. Without it, standard input is read.",
+    "The text, token ids, records or minimal pairs to score. Without it, standard input is read.",
     required=False,
 )
 @click.option(
     "--from",
     "kind",
-    type=options.choice("text", "ids", "pairs"),
+    type=options.choice("text", "ids", "pairs", "jsonl", "csv", "tsv", "parquet"),
     help="The input format.  [default: by name and content]",
 )
-@click.option("--source", metavar="FILE", help="The text or CoNLL-U whose words the bits are divided by.")
+@click.option(
+    "--field",
+    metavar="NAME|N",
+    help="In a file of records, the field to score, or its column from 1.  [default: text]",
+)
+@click.option("--header", is_flag=True, help="The table has a header, though --field is a number.")
+@click.option(
+    "--delimiter", metavar="CHAR|tab", help="What parts the cells of a CSV file.  [default: by content]"
+)
+@click.option(
+    "--source", metavar="FILE", help="The untransformed corpus, whose words the bits are divided by."
+)
 @click.option(
     "--start",
     metavar="TOKEN",
@@ -129,26 +140,39 @@ def _table(lines: list[dict[str, Any]], by_word: bool) -> Iterator[tuple[object,
         for line, member in ((line, member) for line in lines for member in ("good", "bad")):
             yield from ((line["line"], member, word["word"], word["bits"]) for word in line[member]["words"])
     else:
-        yield "line", "UID", "outcome", "bits_good", "bits_bad"
+        marks = ["own_parse"] * any("own_parse" in line for line in lines)
+        yield "line", "UID", "outcome", "bits_good", "bits_bad", *marks
         for line in lines:
-            yield line["line"], line["UID"], line["outcome"], line["good"]["bits"], line["bad"]["bits"]
+            bits = line["good"]["bits"], line["bad"]["bits"]
+            yield line["line"], line["UID"], line["outcome"], *bits, *(line.get(key, False) for key in marks)
 
 
 def _of_lines(result: dict[str, Any]) -> Iterator[str]:
     yield f"{result['bits']:,.3f} bits in {result['lines']:,} lines"
     if result["bits_per_word"] is None:
         yield "For bits per source word, pass --source."
-    elif "|words:input|" in result["signature"]:
-        yield f"{result['bits_per_word']:.3f} bits per word of the input. To compare variants, pass --source."
     else:
-        yield f"{result['bits_per_word']:.3f} bits per source word, over {result['source_words']:,} words"
+        words = "words between spaces" if "|words:source-spaced|" in result["signature"] else "parsed words"
+        yield f"{result['bits_per_word']:.3f} bits per source word, over {result['source_words']:,} {words}"
     if result["perplexity"]:
-        yield f"{result['perplexity']:,.2f} perplexity per token, over {result['tokens']:,} tokens"
+        yield (
+            f"{result['perplexity']:,.2f} perplexity per token, over {result['tokens']:,} tokens. "
+            "It does not compare variants."
+        )
 
 
 def _of_pairs(result: dict[str, Any]) -> Iterator[str]:
+    if result["by_uid"]:
+        yield from _accuracies(result)
+    if "own_parse" in result:
+        yield "\nScored apart, since the bad member needed a parse of its own:"
+        yield from _accuracies(result["own_parse"])
+
+
+def _accuracies(result: dict[str, Any]) -> Iterator[str]:
     rows = [*result["by_uid"].items(), ("overall", result)]
     width = max(len(uid) for uid, _ in rows)
     yield f"{'UID':{width}}  accuracy   pairs    ties"
     for uid, row in rows:
-        yield f"{uid:{width}}  {row['accuracy']:8.1f}  {row['pairs']:6,}  {row['ties']:6,}"
+        accuracy = "too few" if row["accuracy"] is None else f"{row['accuracy']:.1f}"
+        yield f"{uid:{width}}  {accuracy:>8}  {row['pairs']:6,}  {row['ties']:6,}"

@@ -1,10 +1,9 @@
 """Whether a file's ids and text are those of the model that is to score them."""
 
-import warnings
 from pathlib import Path
 
 from synthlang.corpus.pair_files import Pair
-from synthlang.errors import InputError, SynthlangWarning
+from synthlang.errors import InputError
 from synthlang.lm.loading import load_tokenizer
 from synthlang.lm.scorer import Scorer
 
@@ -26,15 +25,14 @@ def check_ids(scorer: Scorer, lines: list[list[int]], path: Path, name: str) -> 
                 raise InputError(name, None, cause, _ADVICE)
 
 
-def check_text(scorer: Scorer, path: Path) -> None:
+def check_text(scorer: Scorer, path: Path, name: str) -> None:
     if scorer.trained_on_ids or (path.suffix == ".src" and path.with_suffix(".ids").is_file()):
-        message = "The text of a language over subwords need not give its ids again. Score the ids instead."
-        warnings.warn(message, SynthlangWarning, stacklevel=3)
+        cause = "this is text, and that of a language over subwords need not give its ids again"
+        raise InputError(name, None, cause, "Score the ids, or pass --from text to score the text anyway.")
 
 
 def check_pairs(scorer: Scorer, pairs: list[Pair], name: str) -> None:
     """Ids of another tokenizer may all be in range. Only the text beside them can show it."""
-    misspelt = []
     for pair in pairs:
         for ids in pair.ids or ():
             if fault := scorer.lacking(ids):
@@ -42,10 +40,5 @@ def check_pairs(scorer: Scorer, pairs: list[Pair], name: str) -> None:
         if pair.ids and pair.texts:
             spelt = scorer.tokenizer.decode(pair.ids[0], clean_up_tokenization_spaces=False)
             if "".join(spelt.split()) != "".join(pair.texts[0].split()):
-                misspelt.append(pair.line)
-    if misspelt:
-        message = (
-            f"{name}: in {len(misspelt):,} pairs, the first on line {misspelt[0]:,}, the ids do not "
-            f"spell the text. The ids are scored. Were they made with the tokenizer of {scorer.name}?"
-        )
-        warnings.warn(message, SynthlangWarning, stacklevel=3)
+                cause = f"in {scorer.name} the ids do not spell the text, but {spelt[:80]!r}"
+                raise InputError(name, pair.line, cause, _ADVICE)

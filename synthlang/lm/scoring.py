@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.pair_files import Pair, pairs_in
-from synthlang.corpus.records import lines_of
-from synthlang.errors import InputError, SettingError, one_of
+from synthlang.corpus.pair_files import MIN_PAIRS, pairs_in
+from synthlang.errors import SettingError, one_of
 from synthlang.files.reading import PathLike, TextFile
 from synthlang.lm import checks, inputs
+from synthlang.lm.accuracy import accuracies, outcome_of
 from synthlang.lm.scorer import Line, LineScore, Scorer
 from synthlang.version import __version__
 
-# Single precision cannot order two lines that are closer than this.
-TIE_BITS = 1e-4
 Progress = Callable[[int, float | None], None]
 
 
@@ -23,21 +21,27 @@ def score(
     path: PathLike,
     *,
     kind: str | None = None,
+    field: str | int | None = None,
+    header: bool = False,
+    delimiter: str | None = None,
     source: PathLike | None = None,
     lines: bool = False,
     words: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> dict[str, Any]:
-    """Score a whole file of text, token ids or minimal pairs with a causal language model.
+    """Score a whole file of text, token ids, records or minimal pairs with a causal language model.
 
     Args:
         model: The name of a Hugging Face model, a model folder, or a `Scorer`.
         path: The file to score.
-        kind: What the file holds, which is `text`, `ids` or `pairs`. By default its name and content decide.
-        source: The text or CoNLL-U that the file was made from. The bits are divided by its words, so that
-            variants can be compared. Without it, the words are counted in a family's manifest, or else in the
-            text itself.
+        kind: What the file holds: `text`, `ids`, `pairs`, or records as `jsonl`, `csv`, `tsv` or `parquet`.
+            By default its name and content decide.
+        field: In a file of records, the field to score, or its column from 1. It is `text` by default.
+        header: Whether a table has a header, though `field` is a number.
+        delimiter: What parts the cells of a CSV file. By default its content decides.
+        source: The text, records or CoNLL-U that the file was made from. The bits are divided by its words,
+            so that variants can be compared. A file of a built family needs none.
         lines: Whether to give the bits of each line or pair too, under `by_line`.
         words: Whether to give the surprisal of each word too, under `by_line`.
         progress: A function that is called after each line, with 1 and the share of the lines that is done.
@@ -45,13 +49,14 @@ def score(
 
     Returns:
         For text or ids, a dict with `bits`, `bits_per_word`, `perplexity`, `lines`, `tokens` and
-        `source_words`. For pairs, it has `accuracy`, `pairs`, `right`, `ties` and `by_uid`. Both have a
-        `signature`.
+        `source_words`. `bits_per_word` is `None` unless the source's words are known. For pairs, it has
+        `accuracy`, `pairs`, `right`, `ties` and `by_uid`, and the same under `own_parse` for carried pairs
+        that are scored apart. An `accuracy` is `None` where too few pairs survived. Both have a `signature`.
     """
-    name, texts = TextFile(path).name, list(lines_of(path))
-    if not any(map(str.strip, texts)):
-        raise InputError(name, None, "it is empty")
-    kind = one_of("kind of input", kind, inputs.KINDS) if kind else inputs.kind_of(path, texts)
+    given = {"field": field, "header": header, "delimiter": delimiter}
+    table = {key: value for key, value in given.items() if value is not None and value is not False}
+    asked = one_of("kind of input", kind, inputs.KINDS) if kind else None
+    name, (kind, texts) = TextFile(path).name, inputs.read_input(path, asked, table)
     if isinstance(model, Scorer) and options:
         raise SettingError(f"Pass {', '.join(options)} to the Scorer itself.")
     if kind == "pairs" and source is not None:
@@ -59,22 +64,27 @@ def score(
     # All that can be refused without the model is refused before it is loaded.
     pairs = pairs_in(texts, name) if kind == "pairs" else []
     ids = [inputs.ids_in(text, name, number) for number, text in enumerate(texts, 1)] if kind == "ids" else []
-    count, counted = _source_words(path, texts, kind, source)
+    count, counted = _source_words(path, texts, source, table)
     scorer = model if isinstance(model, Scorer) else Scorer(model, **options)
 
     if kind == "pairs":
         checks.check_pairs(scorer, pairs, name)
         members = [member for pair in pairs for member in pair.ids or pair.texts or ()]
         scores = list(_scores(scorer, members, words, progress))
-        details = [_judged(*each) for each in zip(pairs, scores[::2], scores[1::2])]
-        result = _accuracy(details) | {"by_uid": _by_uid(details)}
+        details: list[dict[str, Any]] = [
+            {"line": pair.line, "UID": pair.uid, "outcome": outcome_of(good, bad), "good": good, "bad": bad}
+            | ({"own_parse": pair.own_parse} if pair.carried else {})
+            for pair, good, bad in zip(pairs, scores[::2], scores[1::2])
+        ]
+        result = accuracies(pairs, [each["outcome"] for each in details])
         with_ids = sum(pair.ids is not None for pair in pairs)
         method = f"input:pairs-{'text' if not with_ids else 'ids' if with_ids == len(pairs) else 'mixed'}"
+        method += f"|min-pairs:{MIN_PAIRS}" * any(pair.carried for pair in pairs)
     else:
         if kind == "ids":
             checks.check_ids(scorer, ids, Path(path), name)
-        else:
-            checks.check_text(scorer, Path(path))
+        elif asked != "text":
+            checks.check_text(scorer, Path(path), name)
         scores = list(_scores(scorer, ids or texts, words, progress))
         details = [{"line": number, **each} for number, each in enumerate(scores, 1)]
         result, method = _totals(scores, count), f"input:{kind}|words:{counted}"
@@ -92,14 +102,14 @@ def _scores(
 
 
 def _source_words(
-    path: PathLike, texts: list[str], kind: str, source: PathLike | None
+    path: PathLike, texts: list[str], source: PathLike | None, table: dict[str, Any]
 ) -> tuple[int | None, str]:
-    """Their number, and where they were counted."""
+    """Their number, and where they were counted. The input's own words differ between variants."""
     if source is not None:
-        return inputs.words_in_source(source, texts)
+        return inputs.words_in_source(source, texts, table)
     if count := inputs.words_in_manifest(path):
         return count, "manifest"
-    return (sum(len(text.split()) for text in texts), "input") if kind == "text" else (None, "unknown")
+    return None, "unknown"
 
 
 def _totals(scores: list[LineScore], words: int | None) -> dict[str, Any]:
@@ -112,22 +122,3 @@ def _totals(scores: list[LineScore], words: int | None) -> dict[str, Any]:
         "tokens": tokens,
         "source_words": words,
     }
-
-
-def _judged(pair: Pair, good: LineScore, bad: LineScore) -> dict[str, Any]:
-    lead = bad["bits"] - good["bits"]
-    outcome = "tie" if abs(lead) < TIE_BITS else "right" if lead > 0 else "wrong"
-    return {"line": pair.line, "UID": pair.uid, "outcome": outcome, "good": good, "bad": bad}
-
-
-def _accuracy(judged: list[dict[str, Any]]) -> dict[str, Any]:
-    outcomes = [each["outcome"] for each in judged]
-    right, ties = outcomes.count("right"), outcomes.count("tie")
-    return {"accuracy": 100 * right / len(judged), "pairs": len(judged), "right": right, "ties": ties}
-
-
-def _by_uid(judged: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    groups: dict[str, list[dict[str, Any]]] = {}
-    for each in judged:
-        groups.setdefault(each["UID"], []).append(each)
-    return {uid: _accuracy(group) for uid, group in groups.items()}
