@@ -139,6 +139,9 @@ def test_what_is_left_of_a_contrast(good, bad, language, expected):
         ("Ivo/NNP/2/nsubj left/VBD/0/root yesterday/NN/2/obl", False),
         ("Ivo/NNP/2/nsubj bored/VBD/0/root senators/NNS/2/obl", True),
         ("feed/VB/0/root goats/NNS/1/obj", False),
+        ("Ivo/NNP/4/nsubj was=be/VBD/4/cop boring/JJ/4/amod Nora/NNP/0/root", True),
+        ("there/EX/2/expl seems/VBZ/0/root to/TO/5/mark be/VB/5/cop hay/NN/2/xcomp", True),
+        ("Ivo/NNP/2/nsubj imagined/VBD/0/root her/PRP/2/obj singing/VBG/2/advcl", True),
         ("octopi/NN/2/nsubj swim/VBP/0/root", True),
     ],
 )

@@ -49,9 +49,10 @@ def _has_wrong_role(word: Word) -> bool:
         if is_name or relation in _NOUN_PHRASES:
             return True
     if word.xpos == "WP":
-        # A fronted question word taken for a predicate, or given another word's dependents.
+        # A fronted question word taken for a predicate, put in too high a clause, or given dependents.
         is_predicate = relation == "xcomp" or (head is None and "VERB" in sentence.upos)
-        if is_predicate or _below(word, "obl", "nmod", "advmod", "advcl"):
+        is_raised = relation == "obj" and head is not None and bool(_below(head, "ccomp"))
+        if is_predicate or is_raised or _below(word, "obl", "nmod", "advmod", "advcl"):
             return True
     if head is None:
         return False
@@ -59,6 +60,9 @@ def _has_wrong_role(word: Word) -> bool:
         if head.index < word.index or _below(word, "nsubj", "obj"):
             return True
         return not (head.upos in VERBAL or _below(head, "cop"))
+    if relation == "amod":
+        # As in *was boring Ivo*.
+        return head.upos == "PROPN" and word.form.endswith("ing")
     if word.deprel == "compound":
         return word.xpos == "NNS" or (head.upos in VERBAL and not is_punctuated)
     if relation == "obl" and head.upos == "VERB" and word.upos in ("NOUN", "PROPN"):
@@ -88,15 +92,21 @@ def _heads_broken_clause(word: Word) -> bool:
         if relation == "root":
             # An order has no subject. With one, a past or present form has only been given the wrong tag.
             return verbs[0].xpos == "VBG" if subjects else verbs[0].xpos != english.BASE_TAG
-        # *Believes it to be true* has a complement, and no purpose clause.
-        return relation == "advcl" and verbs[0].form == "be"
+        if relation == "advcl":
+            # *Believes it to be true* and *imagined her singing* have complements.
+            is_bare = not _below(word, "mark", "punct", "advmod")
+            return verbs[0].form == "be" or (
+                is_bare and word.sentence.upos[word.sentence.parents[word.index]] == "VERB"
+            )
+        # In *there seems to be a cat*, the noun is the subject.
+        return word.upos == "NOUN" and "EX" in word.sentence.xpos
     if not subjects:
         is_joined = any(link.index < word.index for link in _below(word, "cc", "punct"))
         return relation != "amod" and not (relation == "conj" and is_joined)
     subject, tag = subjects[0], verbs[0].xpos
     if _below(subject, "conj"):
         # *Fed goats and Ivo fed hens* is two clauses.
-        return relation == "ccomp" and not _below(word, "mark")
+        return relation != "root" and (tag == english.THIRD_SINGULAR_TAG or not _below(word, "mark", "cc"))
     # The sentence is good, so a subject that does not agree has the wrong number or the wrong verb.
     number = None if _below(subject, "nmod") else english.NUMBER_BY_TAG.get(subject.xpos)
     return (number, tag) in (("pl", english.THIRD_SINGULAR_TAG), ("sg", english.OTHER_PRESENT_TAG))
