@@ -90,6 +90,16 @@ def test_a_piped_table_is_known_by_its_header(text, expected):
     assert run("transform", *WHOLE_WORDS, stdin=text).stdout == expected
 
 
+def test_a_table_that_is_named_for_another_delimiter_is_refused():
+    assert "--from csv" in refusal(saved("a.tsv", "a b;1\nc d;0\n"), "--field", 1)
+    assert turned("a.tsv", "--field", 1, "--from", "csv") == "b a;1\nd c;0\n"
+    assert turned(saved("a.tsv", "a, b\nc d\n"), "--field", 1) == "b a,\nd c\n"
+
+
+def test_a_title_above_the_header_is_pointed_out():
+    assert "If line 3 is the header" in refusal(saved("a.csv", "Report\n\nid;text\n1;a b\n"))
+
+
 def test_a_spreadsheet_s_quotes_are_not_text():
     assert turned(CASES / "quoted.tsv") == 'id\ttext\n1\t"walk they run, we"\n2\tz y x\n'
 

@@ -18,6 +18,7 @@ from synthlang.errors import InputError, SettingError
 
 # How R, databases, spreadsheets and pandas write a missing value. In quotes, each is text.
 _MISSING = frozenset(["NA", "\\N", "NULL", "N/A", "#N/A", "<NA>", "NaN", "nan"])
+_LOOKED_AT = 20
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -64,14 +65,21 @@ class Delimited:
             self.heading, delimiter, top = f"{declared[0]}\n", delimiter or declared[1], []
         lines = chain(top, lines)
         if self._kind == "tsv":
-            self._delimiter = "\t"
-            return tsv_cells(lines)
+            self._delimiter, top = "\t", list(islice(lines, _LOOKED_AT))
+            self._refuse_misnamed([line for _, line in top if line.strip()])
+            return tsv_cells(chain(top, lines))
         if delimiter is None:
             delimiter, lines = delimiter_of(lines, self._name, wanted)
         self._delimiter = "\t" if delimiter.lower() in ("tab", "\\t") else delimiter
         if len(self._delimiter) != 1 or self._delimiter in '"\r\n':
             raise SettingError(f"{delimiter!r} cannot part cells. Give one character, such as ';', or tab.")
         return csv_cells(lines, self._delimiter)
+
+    def _refuse_misnamed(self, lines: list[str]) -> None:
+        for mark in ",;":
+            if lines[1:] and all(mark in line and "\t" not in line for line in lines):
+                cause = f"it has no tabs, but {mark!r} on every line"
+                raise InputError(self._name, None, cause, "Pass --from csv, or --from text for whole lines.")
 
     def _column(self, field: str, names: list[str], line: int) -> int:
         if _NUMBER.fullmatch(field):
@@ -84,6 +92,10 @@ class Delimited:
                 f"Choose one with --field. If that row is no header, give a column's number, from 1 to "
                 f"{len(names)}.\nOr pass --from text to read whole lines."
             )
+            for cells in islice(self._cells, _LOOKED_AT):
+                if places_of_name(field, re.split(r'[,;|\t"]', cells.text)):
+                    advice = f"If line {cells.line} is the header, delete the lines above it."
+                    break
             raise no_such_field(self._name, line, field, names, advice)
         if len(found) > 1:
             advice = f"Give its number, as in --field {found[0] + 1} --header."
