@@ -61,8 +61,9 @@ def main() -> None:
     # As in a real run, texts of one length share a batch.
     gold.sort(key=len)
     texts = [" ".join("_".join(form.split()) for form in sentence.forms) for sentence in gold]
+    gold_words = {"pretokenized": True, "split_sentences": False}
     settings = ParserSettings(
-        given.parser, given.lang, given.model_dir, "cpu", pretokenized=True, model=given.model
+        given.parser, given.lang, given.model_dir, "cpu", model=given.model, **gold_words
     )
     parser = settings.kind(settings)
     # The first call loads the model, which is not timed.

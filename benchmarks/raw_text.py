@@ -23,7 +23,7 @@ with tempfile.TemporaryDirectory() as scratch:
     once, small = Path(scratch, "quarter.jsonl"), Path(scratch, "small.jsonl")
     for path, step in ((once, 4), (small, 24)):
         path.write_text("".join(f"{record}\n" for record in records[::step]), encoding="utf-8")
-    job = [SYNTHLANG, "transform", "-q", "--split-sentences", "-o", Path(scratch, "out.jsonl")]
+    job = [SYNTHLANG, "transform", "-q", "-o", Path(scratch, "out.jsonl")]
     sov, shuffle = ["--order", "SOV", "--case", "overt"], ["--order", "shuffle", "--parser", "none"]
     spacy = [*job, *sov, "--parser", "spacy"]
     stanza = [*job, *sov, "--model-dir", data_folder() / "stanza"]

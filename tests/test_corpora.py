@@ -24,7 +24,7 @@ NONE = ("--parser", "none", "-q")
 BACKWARDS = (*NONE, "--language", "backwards.toml", "--plugin", "backwards.py")
 SAME = ("--casing", "keep", "--agreement", "keep", "--spacing", "natural")
 STORY = "One two three. Four five six!\n\nSeven eight."
-TURNED = "three. two one six! five four\n\neight. seven"
+TURNED = ". three two one ! six five four\n\n. eight seven"
 pytestmark = pytest.mark.filterwarnings("ignore::synthlang.SynthlangWarning")
 
 
@@ -46,34 +46,15 @@ def saved(name, text):
     return name
 
 
-def warnings_of(*arguments):
-    with pytest.warns(synthlang.SynthlangWarning) as caught:
-        run("transform", *arguments, *NONE)
-    return " ".join(str(warning.message) for warning in caught)
-
-
-@pytest.mark.parametrize(
-    ("case", "flags"),
-    [
-        ("three-sentences.txt", ["--split-sentences", "--markup childes"]),
-        ("markup.txt", ["--markup moses", "--markup europarl"]),
-        ("escaped.txt", ["--markup moses"]),
-    ],
-)
-def test_text_that_needs_a_flag_gets_a_warning_that_names_it(case, flags):
-    message = warnings_of(CASES / case)
-    assert [flag for flag in flags if flag not in message] == []
-
-
 @pytest.mark.filterwarnings("error::synthlang.SynthlangWarning")
 @pytest.mark.parametrize(
     ("case", "flags", "expected"),
     [
         (
             "three-sentences.txt",
-            ["--split-sentences", "--markup", "childes"],
-            "= = The Red Fox = =\ncat. the chases dog the night. every book long a reads mary teacher. "
-            "old the like children the\n*CHI:\tball. red the want i\n*MOT:\tdog. the likes she\n\n",
+            [],
+            "= = The Red Fox = =\n. cat the chases dog the . night every book long a reads mary . teacher "
+            "old the like children the\n*CHI:\t. ball red the want i\n*MOT:\t. dog the likes she\n\n",
         ),
         (
             "markup.txt",
@@ -82,12 +63,12 @@ def test_text_that_needs_a_flag_gets_a_warning_that_names_it(case, flags):
         ),
     ],
 )
-def test_with_the_flags_markup_stays_and_no_word_crosses(case, flags, expected):
+def test_markup_stays_and_no_word_crosses(case, flags, expected):
     assert run("transform", CASES / case, *flags, *BACKWARDS).stdout == expected
 
 
 def test_the_parser_sees_what_markup_stands_for(spacy_model):
-    flags = ("--markup", "moses", "--parser", "spacy", "--order", "SOV", "--case", "overt", "-q")
+    flags = ("--no-controlled", "--parser", "spacy", "--order", "SOV", "--case", "overt", "-q")
     first, second, third = run("transform", CASES / "escaped.txt", *flags).stdout.splitlines()
     assert first.startswith("a man &apos;s dog.nsubj.sg the cat.dobj.sg do n&apos;t chase")
     assert second.count("&quot; ") == 2 and " &amp; " in second
@@ -135,7 +116,7 @@ def test_more_formats_are_refused_by_name(text, message):
 def test_only_the_field_changes(case, field):
     given, made = lines(CASES / case), run("transform", CASES / case, "--field", field, *BACKWARDS).stdout
     assert made.splitlines()[2] == given[2].replace(
-        "Two women are holding a baby.", "baby. a holding are women two"
+        "Two women are holding a baby.", ". baby a holding are women two"
     )
     assert len(made.splitlines()) == 3
 
@@ -150,7 +131,7 @@ def test_json_keeps_its_spelling_its_nulls_and_its_blank_lines():
     [
         ("a.jsonl", '{"text": "a"}\n{"text": "b"\n', "line 2: invalid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"txt": "b"}\n', "line 2: there is no field 'text'"),
-        ("a.jsonl", '{"text": ["a"]}\n', "such as text.0"),
+        ("a.jsonl", '{"text": ["a"]}\n', "--field 'text.*'"),
         ("a.csv", "id,text\n1,a\n2,b,c\n", "line 3: the row has 3 columns"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quotation mark"),
     ],
@@ -184,7 +165,7 @@ def test_parquet_keeps_its_schema_and_other_fields():
         {"id": None, "doc": {"en": None, "cs": "c"}},
     ]
     pq.write_table(pa.Table.from_pylist(rows).replace_schema_metadata({"a": "b"}), "a.parquet")
-    flags = ("--field", "doc.en", "--split-sentences")
+    flags = ("--field", "doc.en")
     run("transform", "a.parquet", *flags, *BACKWARDS, "-o", "b.parquet")
     rows[0]["doc"]["en"] = TURNED
     assert pq.read_table("b.parquet").to_pylist() == rows
@@ -201,7 +182,7 @@ def test_parquet_keeps_its_schema_and_other_fields():
 def test_bytes_do_not_depend_on_workers_shards_or_a_saved_parse(monkeypatch):
     records = ({"id": number, "text": f"{STORY} Nine {number} ten. " * 30} for number in range(150))
     saved("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))
-    job = ("--split-sentences", "--order", "shuffle", *NONE)
+    job = ("--order", "shuffle", *NONE)
     whole = run("transform", "a.jsonl", *job, "--workers", 1).stdout
     assert len(set(json.loads(whole.splitlines()[0])["text"].split("\n\n"))) > 10
     assert (
@@ -212,14 +193,14 @@ def test_bytes_do_not_depend_on_workers_shards_or_a_saved_parse(monkeypatch):
         run("transform", "a.jsonl", *job, "--workers", 1, "--shard", f"{n}/3").stdout for n in (1, 2, 3)
     ]
     assert all(shards) and "".join(shards) == whole
-    run("parse", "a.jsonl", "--split-sentences", *NONE, "--workers", 1, "-o", "a.conllu")
+    run("parse", "a.jsonl", *NONE, "--workers", 1, "-o", "a.conllu")
     again = [run("transform", "a.conllu", *job, "--workers", 1, "--shard", f"{n}/2").stdout for n in (1, 2)]
     assert "".join(again) == whole
 
 
 def test_stanza_splits_documents_and_its_saved_parse_is_valid(toy_models):
     saved("a.txt", "  The dogs chase the fox.  We know.\n\nThey want to paint the roof.\n")
-    flags = ("--split-sentences", "--model-dir", toy_models, "--pretokenized", "-q")
+    flags = ("--model-dir", toy_models, "--pretokenized", "-q")
     run("parse", "a.txt", *flags, "-o", "a.conllu")
     assert [sentence.forms[:1] for sentence in synthlang.read("a.conllu")] == [["The"], ["We"], [], ["They"]]
     for source in ("a.txt", "a.conllu"):
@@ -227,7 +208,7 @@ def test_stanza_splits_documents_and_its_saved_parse_is_valid(toy_models):
 
 
 def test_a_parse_with_a_sentence_missing_is_refused():
-    blocks = run("parse", "--split-sentences", *NONE, stdin="A b. C d. E f.\n").stdout.split("\n\n")
+    blocks = run("parse", *NONE, stdin="A b. C d. E f.\n").stdout.split("\n\n")
     assert_valid(saved("whole.conllu", "\n\n".join(blocks)))
     for lost, message in ((1, "sentence 2 is due"), (2, "ends before")):
         assert (
@@ -263,15 +244,21 @@ def test_offsets_lead_back_to_the_input(pieces):
     text = "".join(pieces)
     language = synthlang.Language("shuffle", casing="keep")
     passage = language(text, parser="none", split_sentences=True, markup=["moses", "wikitext", "bpe"])
-    assert ["".join(text[start:end].split()) for start, end in passage.offsets] == passage.words
+    assert ["".join(text[start:end].split()) for start, end in passage.offsets] == [
+        word.replace(" ", "") for word in passage.words
+    ]
     assert sorted("".join(passage.text.split())) == sorted("".join(text.split()))
     assert passage.text.count("\n") == text.count("\n")
 
 
 def test_json_lines_output_has_ids_and_offsets():
     plain, split = (
-        json.loads(run("transform", "--to", "jsonl", *more, *BACKWARDS, stdin=" A  b. C d\n").stdout)
-        for more in ((), ("--split-sentences",))
+        json.loads(
+            run(
+                "transform", "--to", "jsonl", *more, "--pretokenized", *BACKWARDS, stdin=" A  b. C d\n"
+            ).stdout
+        )
+        for more in (("--no-split-sentences",), ())
     )
     assert (plain["sent_id"], plain["offsets"]) == ("1", [[9, 10], [7, 8], [4, 6], [1, 2]])
     assert (split["source_ids"], split["offsets"]) == ([2, 1, 4, 3], [[4, 6], [1, 2], [9, 10], [7, 8]])
@@ -300,7 +287,7 @@ def test_a_parse_of_several_files_resumes(monkeypatch):
     monkeypatch.setattr(chunks, "BATCH_BYTES", 10)
     saved("a.txt", "One two. Three.\n" * 3)
     Path("b.txt").write_bytes(b"Four five. Six.\n\xff\n")
-    job = ("parse", "a.txt", "b.txt", "--split-sentences", "--parser", "none", "--workers", 1, "-o", "out")
+    job = ("parse", "a.txt", "b.txt", "--parser", "none", "--workers", 1, "-o", "out")
     assert "b.txt, line 2" in run(*job, fails=True).stderr
     assert "resumed after line 4" in run(*job, "--on-error", "keep").stderr
     assert sorted(path.name for path in Path("out").glob("[!.]*")) == ["a.conllu", "b.conllu"]
@@ -313,9 +300,11 @@ def test_no_parser_serves_only_languages_that_need_no_tree(flags):
 
 def test_the_signature_of_a_run_on_raw_text_names_the_parser():
     signature = synthlang.transform_file(
-        saved("a.txt", "a b\n"), "b.txt", "shuffle", parser="none", split_sentences=True
+        saved("a.txt", "a b\n"), "b.txt", "shuffle", parser="none", split_sentences=False
     )
-    assert signature.startswith("order:shuffle|") and signature.endswith("|parser:none(split_sentences)")
+    assert signature.startswith("order:shuffle|") and signature.endswith(
+        "|parser:none(split_sentences=false)"
+    )
 
 
 def test_join_gives_the_lines_of_the_command():
@@ -325,16 +314,13 @@ def test_join_gives_the_lines_of_the_command():
     language = synthlang.Language("shuffle", agreement="keep")
     made = [passage.text for passage in synthlang.join(synthlang.transform(sentences, language))]
     stdin = STORY.replace("\n\n", " ") + "\n\nA b c d.\n"
-    assert (
-        made
-        == run("transform", "--order", "shuffle", "--split-sentences", *NONE, stdin=stdin).stdout.splitlines()
-    )
+    assert made == run("transform", "--order", "shuffle", *NONE, stdin=stdin).stdout.splitlines()
 
 
 def test_a_record_of_over_a_megabyte_works():
     text = "One two three four. " * 60_000
-    made = run("transform", saved("a.jsonl", json.dumps({"text": text})), "--split-sentences", *BACKWARDS)
-    assert json.loads(made.stdout)["text"] == ("four. three two one " * 60_000).strip()
+    made = run("transform", saved("a.jsonl", json.dumps({"text": text})), *BACKWARDS)
+    assert json.loads(made.stdout)["text"] == (". four three two one " * 60_000).strip()
 
 
 def test_a_job_s_memory_limit_counts(tmp_path):
@@ -352,7 +338,7 @@ def test_a_job_s_memory_limit_counts(tmp_path):
 
 def test_wikitext_keeps_its_markup(data):
     text = lzma.decompress((data / "wikitext/valid.txt.xz").read_bytes()).decode()
-    flags = ("--markup", "wikitext", "--split-sentences", "--order", "shuffle", "--workers", 1)
+    flags = ("--markup", "wikitext", "--order", "shuffle", "--workers", 1)
     made = run("transform", *flags, *NONE, stdin=text).stdout
 
     def markup(text):
@@ -382,4 +368,4 @@ def test_shards_of_a_table_have_one_header(rows):
 def test_quoting_in_tsv():
     saved("a.tsv", '"id"\t"text"\n1\t"a b\nc d"\n')
     assert run("transform", "a.tsv", *BACKWARDS).stdout == '"id"\t"text"\n1\t"b a\nd c"\n'
-    assert "line 2" in run("transform", saved("b.tsv", 'text\n"a b\nc d"\n'), *NONE, fails=True).stderr
+    assert run("transform", saved("b.tsv", 'text\n"a b\nc d"\n'), *BACKWARDS).stdout == 'text\n"b a\nd c"\n'

@@ -18,7 +18,9 @@ FORMATS = ROOT / "tests" / "formats"
 
 
 def test_parse_version_1():
-    assert run("transform", FORMATS / "parse-1.conllu", "--order", "SOV").stdout == "\nwe it saw\nToo Long\n"
+    assert [len(sentence) for sentence in synthlang.read(FORMATS / "parse-1.conllu")] == [0, 3, 2]
+    output = run("transform", FORMATS / "parse-1.conllu", "--order", "SOV", "--on-error", "keep").stdout
+    assert output == "\nwe it saw\nToo Long\n"
 
 
 def test_parse_version_2():
@@ -29,6 +31,12 @@ def test_parse_version_2():
 def test_markup_version_1():
     flags = ("--markup", FORMATS / "markup-1.toml", "--parser", "none")
     assert run("transform", *flags, stdin="# A\nRT: Ask @Ivo\n").stdout == "# A\nRT: ask @Ivo\n"
+
+
+def test_markup_version_2():
+    flags = ("--markup", "none", "--markup", FORMATS / "markup-2.toml", "--parser", "none")
+    made = run("transform", *flags, stdin="> A _B_ &amp; C || D #E\nF #G\n").stdout
+    assert made == "> a _b_ &amp; c || d #E\nf #g\n"
 
 
 def test_grammar_version_1():

@@ -27,6 +27,7 @@ def letters(text):
 @pytest.mark.parametrize("extra", [(), ("--pretokenized",)])
 def test_every_line_keeps_its_place_and_its_letters(toy_models, tmp_path, extra):
     options = ("--model-dir", toy_models, "--max-words", 30, "--agreement", "keep", "--order", "VOS", *extra)
+    options += ("--on-error", "keep")
     stdin = "\r\n".join([*LINES, ""]).encode()
     result = run("transform", *options, stdin=stdin)
     assert list(map(letters, result.stdout.split("\n")[:-1])) == list(map(letters, LINES))
@@ -35,7 +36,10 @@ def test_every_line_keeps_its_place_and_its_letters(toy_models, tmp_path, extra)
 
     run("transform", *options, "-o", tmp_path / "out.conllu", stdin=stdin)
     assert_valid(tmp_path / "out.conllu")
-    assert run("transform", tmp_path / "out.conllu", "--agreement", "keep").stdout == result.stdout
+    assert (
+        run("transform", tmp_path / "out.conllu", "--agreement", "keep", *options[-2:]).stdout
+        == result.stdout
+    )
 
 
 def test_invalid_utf8_in_raw_text(toy_models):

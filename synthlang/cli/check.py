@@ -8,9 +8,7 @@ from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt"
-_PARSER_KEYS = {"parser": "name"} | {
-    key: key for key in "model model_dir device pretokenized max_words split_sentences markup protect".split()
-}
+_PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *options.PARSER_KEYS)}
 
 
 @click.command("check", epilog=f"Example: {_EXAMPLE}")

@@ -213,7 +213,7 @@ parser = group(
         type=Registered(registry.parsers),
         default="stanza",
         show_default=True,
-        help="The parser for raw text. With none, the text is only split at white space.",
+        help="The parser for raw text. With none, the text is only split at white space and punctuation.",
     ),
     click.option(
         "--model", metavar="NAME", help="A spaCy pipeline, or a Stanza package such as default_fast."
@@ -224,13 +224,23 @@ parser = group(
     click.option(
         "--device", default="auto", show_default=True, help="Where the parser runs, such as cpu, cuda or mps."
     ),
-    click.option("--split-sentences", is_flag=True, help="Let a line or field hold several sentences."),
+    click.option(
+        "--split-sentences/--no-split-sentences",
+        default=True,
+        help="Split each line or field into sentences, or take it for one.  [default: split]",
+    ),
+    click.option(
+        "--unwrap/--no-unwrap",
+        default=None,
+        help="Join the lines of prose that was wrapped at a fixed width. A plain file then gives a line for "
+        "each paragraph.  [default: join them inside records, and refuse a wrapped file]",
+    ),
     click.option(
         "--markup",
         multiple=True,
         metavar="NAME|FILE",
-        help="Keep this markup out of the parser's sight: europarl, wikitext, childes, moses, bpe, or a "
-        "markup file. Repeat it for several.",
+        help="Recognise more markup than that which no prose holds: europarl, childes or a markup file. "
+        "With none, all text is prose. Repeat it for several.",
     ),
     click.option(
         "--protect",
@@ -244,9 +254,10 @@ parser = group(
         type=click.IntRange(min=1),
         default=300,
         show_default=True,
-        help="A raw sentence with more words than this passes through unparsed.",
+        help="A raw sentence with more words than this is cut at its strongest punctuation.",
     ),
 )
+PARSER_KEYS = "device pretokenized max_words model split_sentences markup protect unwrap".split()
 _LANGUAGE_KEYS = """order per_clause case lexicon verb_marking agreement casing spacing seed lang controlled
     keep_together tokenizer""".split()
 
@@ -280,9 +291,8 @@ def parser_from(options: dict[str, Any]) -> "ParserSettings":
     folder = options["model_dir"] and Path(options["model_dir"])
     # A cluster's workers have other working directories.
     folder = folder.absolute() if folder and options.get("scheduler") else folder
-    keys = ("device", "pretokenized", "max_words", "model", "split_sentences", "markup", "protect")
     return ParserSettings(
-        options["parser"], options["lang"] or "en", folder, **{key: options[key] for key in keys}
+        options["parser"], options["lang"] or "en", folder, **{key: options[key] for key in PARSER_KEYS}
     )
 
 

@@ -22,7 +22,8 @@ _EXAMPLE = "synthlang parse corpus.en -o corpus.conllu.gz"
 def command(paths: list[str], output: str, restart: bool, quiet: bool, **given: Any) -> None:
     """Parse raw text, or a field of records, to CoNLL-U.
 
-    Blank and over-long lines keep their place. If the run is interrupted, the same command resumes it.
+    Every line keeps its place, even one that is blank or gets no tree. If the run is interrupted, the same
+    command resumes it.
     """
     from synthlang.corpus.jobs import parse_inputs
     from synthlang.corpus.shards import Shard

@@ -94,6 +94,9 @@ class Chunk:
             if is_long and any(len(part.split()) > MAX_WORDS for part in row.data.split(b"\n")):
                 raise too_long(self.name, row.line)
         parsed = self.parser.sentences(lines, index, self.has_parts)
+        for row, sentences in zip(rows, parsed):
+            for sentence in sentences:
+                sentence.place = self.name, row.line
         return [broken.get(at, sentences) for at, sentences in enumerate(parsed)]
 
 

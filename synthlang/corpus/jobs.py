@@ -12,6 +12,7 @@ from typing import Any, cast
 from synthlang import registry
 from synthlang.corpus.formats import Format, format_for
 from synthlang.corpus.formats.jsonl import with_arguments
+from synthlang.corpus.formats.text import continued_source, text
 from synthlang.corpus.inputs import input_files
 from synthlang.corpus.kinds import kind_of_name
 from synthlang.corpus.parsers import ParserSettings
@@ -33,6 +34,7 @@ from synthlang.files.reads import files_read, watching_reads
 from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs
 from synthlang.language.definition import Language, as_language
+from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import Sentence
 
 _DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
@@ -162,7 +164,7 @@ class Transform:
                 )
         if self.records and (source.is_raw or not parquet_file):
             raise SettingError("--records is only for writing Parquet from its saved parse.")
-        targets = list(zip(outputs, [form, _alignment]))
+        targets = list(zip(outputs, [form, _alignment_of_text if form is text else _alignment]))
         tally = transform_source(
             source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
         )
@@ -201,6 +203,11 @@ class Transform:
 
 def _alignment(out: Any) -> str:
     return str(out.to_pharaoh())
+
+
+def _alignment_of_text(out: Any) -> str:
+    """A CHAT tier of several lines has all its links on the first."""
+    return _alignment(out) + "\n" * (continued_source(out).count("\n") if isinstance(out, Passage) else 0)
 
 
 @watching_reads()

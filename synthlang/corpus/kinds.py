@@ -90,6 +90,8 @@ def _refuse_other_formats(name: str, head: bytes, rows: list[bytes]) -> None:
     found = None
     if re.search(rb"^\s*<(!DOCTYPE )?tmx\b", head[:2000], re.MULTILINE):
         found = "TMX"
+    elif re.search(rb"^[\d:]+[,.]\d{3} --> [\d:]+[,.]\d{3}", head[:2000], re.MULTILINE):
+        found = "a file of subtitles (SubRip or WebVTT)"
     elif head.startswith(b"#begin document"):
         found = "CoNLL-2012, with one token a row"
     for format_name, pattern in _TOKEN_ROWS.items():

@@ -14,7 +14,7 @@ from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
 from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
 from synthlang.corpus.records.delimited import Delimited
 from synthlang.corpus.shards import Shard
-from synthlang.corpus.suspicions import Suspicions
+from synthlang.corpus.text_rows import text_rows
 from synthlang.errors import InputError, one_of
 from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
 from synthlang.trees.blocks import Record, conllu_records, split_joined
@@ -84,6 +84,7 @@ class Source:
             self.file.max_line_bytes = MAX_RECORD_BYTES
 
     def _look_at_parse(self, head: bytes) -> None:
+        self.parser.refuse_for_parsed(self.file.name)
         self.has_parts = _PART.search(head, 0, 1 << 20) is not None
         if self.has_parts and (found := _RECORD.search(head)):
             self.record_kind = found[1].decode()
@@ -94,7 +95,7 @@ class Source:
     def rows(self) -> Iterator[Row]:
         """Of raw input."""
         if self.kind == "text":
-            return (Row(number, line) for number, line in enumerate(split_lines(self._pieces), 1))
+            return text_rows(split_lines(self._pieces), self.file.name, self.parser)
         if self.kind == "parquet":
             return parquet.rows(self.file.path, self.fields)
         if self.kind == "jsonl":
@@ -244,9 +245,8 @@ def raw_chunks(
     keep_broken: bool = False,
 ) -> Iterator[Chunk]:
     """Each is a whole number of the parser's batches."""
-    suspicions, groups = Suspicions(name, parser), batches(rows, has_parts)
+    groups = batches(rows, has_parts)
     while some := list(chain.from_iterable(islice(groups, -(-(size or 1) // BATCH_LINES)))):
-        suspicions.look_at(some)
         yield Chunk(name, start, parser=parser, keep_broken=keep_broken, rows=some, has_parts=has_parts)
         start += len(some)
 

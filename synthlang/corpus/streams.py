@@ -12,11 +12,14 @@ from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
 from synthlang.corpus.records import Row
 from synthlang.corpus.source import Source, raw_chunks
+from synthlang.corpus.text_rows import text_rows
 from synthlang.corpus.workers import Workers
+from synthlang.errors import one_of
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
-from synthlang.language.suitability import Survey
+from synthlang.language.suitability import Survey, require_tree
+from synthlang.trees.columns import is_missing
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
 from synthlang.trees.realization import Realization
@@ -47,42 +50,43 @@ def parse(
     parser: str = "stanza",
     workers: int = 1,
     model: str | None = None,
-    split_sentences: bool = False,
+    split_sentences: bool = True,
     markup: str | Iterable[str] = (),
     protect: str | Iterable[str] = (),
+    unwrap: bool | None = None,
 ) -> Iterator[Sentence]:
-    """Parse lines of raw text, and give their sentences lazily. Blank and over-long lines keep their place.
+    """Parse lines of raw text, and give their sentences lazily.
 
-    Each line gives one sentence, unless `split_sentences`, `markup` or `protect` is given. Then a line may
-    give several, a newline inside it parts sentences too, and `join` puts them together again.
+    A line may give several sentences, and `join` puts them together again. A blank line or a missing value
+    gives one with no words, so that it keeps its place.
 
     Args:
-        lines: The lines, such as a list of strings or an open file.
+        lines: The lines, such as a list of strings, a column of a table or an open file.
         lang: The code of the text's language.
         model_dir: A folder of Stanza models. If it is given, nothing is downloaded.
         device: Where the parser runs, such as `cpu`, `cuda` or `mps`. `auto` takes a GPU if there is one.
         pretokenized: Whether the text is already split into words by spaces.
-        max_words: A sentence with more words than this passes through unparsed.
+        max_words: A sentence with more words than this is cut at its strongest punctuation.
         parser: `stanza`, `spacy`, `none`, or a parser that you registered. `none` only splits the text at
-            white space, and gives no tags or trees.
+            white space and punctuation, and gives no tags or trees.
         workers: The number of processes that parse.
         model: The name of a spaCy pipeline, or of a Stanza package such as `default_fast`.
-        split_sentences: Whether a line may hold several sentences.
-        markup: One or more kinds of markup to keep out of the parser's sight. Each is `europarl`, `wikitext`,
-            `childes`, `moses`, `bpe` or the path of a markup file.
+        split_sentences: Whether to split each line into sentences, or take it for one.
+        markup: Markup to recognise besides that which no prose holds. Each is `europarl`, `childes` or the
+            path of a markup file. With `none`, all text is prose.
         protect: One or more regular expressions. Text that matches one stays whole and unchanged.
+        unwrap: Whether to join the lines of prose that was wrapped at a fixed width. By default they are
+            joined inside an item that looks wrapped, and an open file that does is refused.
     """
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
     given: dict[str, Any] = {"name": parser, "lang": lang, "model_dir": model_dir, "device": device}
     given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
-    settings = converted(
-        given | {"split_sentences": split_sentences, "markup": markup, "protect": protect}, ParserSettings
-    )
-    # The lines of an open file still have their ends.
-    rows = map(
-        _row, (line.removesuffix("\n") for line in lines) if isinstance(lines, IOBase) else lines, count(1)
-    )
+    given |= {"split_sentences": split_sentences, "markup": markup, "protect": protect, "unwrap": unwrap}
+    settings = converted(given, ParserSettings)
+    rows: Iterator[Row] = map(_row, lines, count(1))
+    if isinstance(lines, IOBase):
+        rows = text_rows((row.data.removesuffix(b"\n") for row in rows), "The text", settings)
     chunks = raw_chunks("The text", rows, settings, has_parts=settings.has_parts)
     return chain.from_iterable(Workers(workers).map(_sentences_of, chunks))
 
@@ -93,6 +97,7 @@ def _batches(items: Iterable[T]) -> Iterator[list[T]]:
 
 
 def _row(line: object, number: int) -> Row:
+    line = "" if is_missing(line) else line
     if not isinstance(line, str):
         raise TypeError(f"Line {number} is {line!r}, and parse takes strings")
     return Row(number, line.lstrip("\ufeff").encode(errors="surrogatepass"))
@@ -102,7 +107,9 @@ def _sentences_of(chunk: Chunk) -> list[Sentence]:
     return list(chunk.sentences())
 
 
-def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1) -> Iterator[Realization]:
+def transform(
+    sentences: Any, language: Language | PathLike, *, workers: int = 1, on_error: str = "stop"
+) -> Iterator[Realization]:
     """Put each sentence into a language, lazily and in order.
 
     A sentence's random draws come from its words and its place among the others.
@@ -112,12 +119,15 @@ def transform(sentences: Any, language: Language | PathLike, *, workers: int = 1
             may also be `conllu.TokenList` objects, or one CoNLL-U string for each sentence.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         workers: The number of processes. More than one saves time only if the rules are slow.
+        on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With `keep`,
+            it passes through unchanged.
     """
-    return _transformed(as_sentences(sentences), as_language(language), Workers(workers))
+    keeps = one_of("on_error", on_error, ("stop", "keep")) == "keep"
+    return _transformed(as_sentences(sentences), as_language(language), Workers(workers), keeps)
 
 
 def _transformed(
-    sentences: Iterator[Sentence], language: Language, workers: Workers
+    sentences: Iterator[Sentence], language: Language, workers: Workers, keeps: bool
 ) -> Iterator[Realization]:
     survey, outs = Survey(), (language.apply(sentence, index) for index, sentence in placed(sentences))
     if workers.count != 1:
@@ -127,6 +137,8 @@ def _transformed(
         )
         outs = (out for done in workers.map(partial(_realizations_of, language), chunks) for out in done)
     for out in outs:
+        if not keeps:
+            require_tree(out.source, out.index)
         survey.add(out)
         survey.judge_start([language], "The input")
         yield out

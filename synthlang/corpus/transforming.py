@@ -15,8 +15,10 @@ from synthlang.corpus.workers import Workers
 from synthlang.files.reading import split_lines
 from synthlang.files.writing import Output
 from synthlang.language.definition import Language
+from synthlang.language.suitability import require_tree
 from synthlang.plugins import is_ours
 from synthlang.trees.passage import Passage
+from synthlang.trees.realization import Realization
 
 Progress = Callable[[int, float | None], None]
 
@@ -31,6 +33,12 @@ class Render:
     def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
         tally = Tally()
         columns: list[tuple[Format, list[str]]] = [(form, []) for form in self.formats]
+
+        def count(out: Realization) -> None:
+            if out.source.unparsed and not chunk.keep_broken:
+                require_tree(out.source, out.index)
+            tally.count(out)
+
         # Natural text has the white space around a line too.
         if chunk.has_parts or self.language.spacing == "natural":
             for some, index in chunk.lines():
@@ -38,14 +46,14 @@ class Render:
                 for form, lines in columns:
                     lines += (_joined(form, passage) for passage in passages)
                 for out in (out for passage in passages for out in passage.sentences):
-                    tally.count(out)
+                    count(out)
         else:
             for sentences, index in chunk.groups():
                 outs = self.language.apply_all(sentences, index)
                 for form, lines in columns:
                     lines += map(form, outs)
                 for out in outs:
-                    tally.count(out)
+                    count(out)
         tally.lines = len(columns[0][1])
         return [("\n".join(lines) + "\n").encode() for _, lines in columns], tally
 

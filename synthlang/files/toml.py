@@ -39,7 +39,7 @@ class Table:
         except (RecursionError, ValueError):
             raise InputError(str(path), None, _TOO_BIG) from None
         _check_values(table.values, str(path))
-        if (found := table.get("version", int, 1)) != version:
+        if (found := table.get("version", int, 1)) not in range(1, version + 1):
             raise table.error("version", f"is {found}, but this release reads version {version}")
         return table
 

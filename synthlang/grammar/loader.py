@@ -7,6 +7,7 @@ from pathlib import Path
 
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.bundled import GRAMMARS, VOCABULARIES
+from synthlang.files.patterns import UserPattern
 from synthlang.files.reading import PathLike, read_text
 from synthlang.files.tables import read_table
 from synthlang.grammar.linking import productions_of
@@ -203,9 +204,10 @@ def _spelling(text: str, place: Place) -> Spelling:
         raise place.error("cannot read the spelling rule", "Write: %spell fr le la -> l' before [aeiou]")
     side, words, replacement, direction, pattern = found.groups()
     try:
-        context = re.compile(pattern if direction == "before" else f".*(?:{pattern})$", re.IGNORECASE)
-    except (re.error, OverflowError, RecursionError, ValueError) as error:
-        raise place.error(f"{pattern!r} is not a regular expression ({error})") from None
+        context = UserPattern(pattern, ignore_case=True)
+    except SettingError as error:
+        cause, _, advice = str(error).partition("\n")
+        raise place.error(cause.removesuffix("."), advice) from None
     return Spelling(side, frozenset(words.split()), replacement, 1 if direction == "before" else -1, context)
 
 

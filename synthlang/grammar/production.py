@@ -1,12 +1,12 @@
 """A grammar as data."""
 
-import re
 import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from synthlang.errors import InputError, SynthlangWarning
+from synthlang.files.patterns import UserPattern
 from synthlang.grammar.value_sets import Value
 
 HEAD = "head"
@@ -85,7 +85,7 @@ class Spelling(NamedTuple):
     words: frozenset[str]
     replacement: str
     offset: int
-    context: re.Pattern[str]
+    context: UserPattern
 
 
 class Contraction(NamedTuple):

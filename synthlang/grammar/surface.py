@@ -15,7 +15,7 @@ def respelt(definition: Definition, side: int, words: list[str]) -> list[str]:
                 if (
                     word in spelling.words
                     and 0 <= beside < len(words)
-                    and spelling.context.match(words[beside])
+                    and spelling.context.is_at_edge(words[beside], at_start=spelling.offset > 0)
                 ):
                     words[at] = spelling.replacement
     return words

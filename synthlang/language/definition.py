@@ -27,9 +27,15 @@ from synthlang.language.rules.casing import lower_case, sentence_case, true_case
 from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
 from synthlang.language.signatures import signature_of
-from synthlang.language.suitability import Survey, require_tagged_arguments, require_universal_labels
+from synthlang.language.suitability import (
+    Survey,
+    require_tagged_arguments,
+    require_tree,
+    require_universal_labels,
+)
 from synthlang.plugins import is_ours, packed, unpacked
 from synthlang.trees.clause import CORE, ClauseFinder, finder_for
+from synthlang.trees.columns import as_batch, is_missing
 from synthlang.trees.context import draw_key, placed
 from synthlang.trees.convert import as_sentence, looks_like_conllu
 from synthlang.trees.english import is_english, language_code
@@ -201,23 +207,26 @@ class Language:
         """
         write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
 
-    def __call__(self, text: Any, index: int | None = None, **parsing: Any) -> Any:
-        """Put one sentence, or a list of them, into this language. Raw text is parsed first.
+    def __call__(self, text: Any, index: int | None = None, *, on_error: str = "stop", **parsing: Any) -> Any:
+        """Put one text, or a list of them, into this language. Raw text is parsed first.
 
         Args:
-            text: A line of raw text, a parsed sentence of any kind that `transform` takes, or a list of
-                those.
-            index: The place in the corpus, from 0, of the sentence or of the list's first item. The random
+            text: Raw text, a parsed sentence of any kind that `transform` takes, or a list of those. A column
+                of pandas, `datasets` or Arrow counts as a list, and a missing value as an empty text.
+            index: The place in the corpus, from 0, of the text or of the list's first item. The random
                 draws come from it and the words. Without it every item counts as the first, so rows can be
                 done in any order.
+            on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With
+                `keep`, it passes through unchanged.
             **parsing: The options of `parse`, such as `parser` or `model_dir`.
 
         Returns:
-            A `Realization`, or a list of them for a list. With `split_sentences`, `markup` or `protect`, each
-            result is a `Passage` instead.
+            A `Realization` for a lone sentence, and a `Passage` for a text with several or with markup around
+            it. With `split_sentences=True`, `markup` or `protect`, every result is a `Passage`. A list gives
+            a list, with one result for each item.
         """
-        is_batch = type(text) in (list, tuple)
-        items = list(text) if is_batch else [text]
+        stops, batch = one_of("on_error", on_error, ("stop", "keep")) == "stop", as_batch(text)
+        items = ["" if is_missing(item) else item for item in ([text] if batch is None else batch)]
         raw = {
             at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
         }
@@ -233,11 +242,16 @@ class Language:
             passages = language.apply_lines(lines, _whole("index", index))
         survey = Survey()
         for out in (out for passage in passages for out in passage.sentences):
+            if stops:
+                require_tree(out.source, out.index)
             survey.add(out)
         survey.require_english([language], "The text")
         is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
-        outs = passages if is_joined else [passage.sentences[0] for passage in passages]
-        return outs if is_batch else outs[0]
+        outs = [
+            passage if is_joined or (at in raw and not passage.is_one_sentence) else passage.sentences[0]
+            for at, passage in enumerate(passages)
+        ]
+        return outs[0] if batch is None else outs
 
     def apply(self, sentence: Any, index: int, *, draws_of: Sentence | None = None) -> Realization:
         """Put one parsed sentence into this language.

@@ -10,7 +10,7 @@ from synthlang.language.rules.case import CaseMarking
 from synthlang.trees.english import looks_foreign
 from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import Sentence
+from synthlang.trees.sentence import PARSER_FAILURES, Sentence
 from synthlang.trees.spans import tagged_spans
 
 if TYPE_CHECKING:
@@ -19,6 +19,17 @@ if TYPE_CHECKING:
 _SAMPLED_SENTENCES = 300
 _ARGUMENTS = ("nsubj", "obj", "iobj")
 _FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
+
+
+def require_tree(sentence: Sentence, index: int) -> None:
+    """A sentence that has none for any other reason has no words, or was kept on request when it was read."""
+    if sentence.unparsed and sentence.unparsed.startswith(PARSER_FAILURES):
+        start = " ".join(sentence.forms[:6])[:60]
+        cause = f"{start!r} has no tree ({sentence.unparsed}), so it would stay as it is"
+        advice = "Mend it, or parse it with a larger --max-words if it is too long. "
+        raise _fault(
+            sentence, index, cause, advice + "To copy such sentences unchanged, pass --on-error keep."
+        )
 
 
 def require_universal_labels(sentence: Sentence, index: int) -> None:

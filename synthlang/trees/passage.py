@@ -35,19 +35,31 @@ class Passage:
     @property
     def text(self) -> str:
         """The text of its sentences, with the newlines and the markup that stood between them."""
-        text, is_natural = "", self.sentences[0].spacing == "natural"
+        pieces, last = [], ""
         for out in self.sentences:
-            context, own = context_of(out.source), out.text
-            gap = context.before if is_natural else _plain(context.before, " " if text else "")
-            text += gap
-            if own and text and not text[-1].isspace() and (not is_natural or _would_fuse(text[-1], own[0])):
-                text += " "
-            text += own
-        return text + (context.after if is_natural else _plain(context.after, ""))
+            context, own, is_natural = context_of(out.source), out.text, out.spacing == "natural"
+            gap = context.before if is_natural else _plain(context.before, last, " " if last else "")
+            last = gap[-1:] or last
+            if own and last.strip() and (not is_natural or _would_fuse(last, own[0])):
+                gap += " "
+            pieces += [gap, own]
+            last = own[-1:] or last
+        return "".join([*pieces, context.after if is_natural else _plain(context.after, last, "")])
 
     @property
     def line(self) -> str:
         return self.text.replace("\n", " ")
+
+    @property
+    def is_one_sentence(self) -> bool:
+        """With no markup around it."""
+        context = context_of(self.sentences[0].source)
+        return len(self.sentences) == 1 and not (context.before + context.after).strip()
+
+    @property
+    def source_text(self) -> str:
+        places = ((context_of(out.source), written(out.source)) for out in self.sentences)
+        return "".join(context.before + own + context.after for context, own in places)
 
     @property
     def words(self) -> list[str]:
@@ -56,12 +68,15 @@ class Passage:
 
     @property
     def ids(self) -> list[int]:
-        """Its sentences' pieces, with the tokenizer's end token between them."""
+        """The pieces of its sentences and markup, with the tokenizer's end token between two sentences."""
         ids: list[int] = []
         for out in self.sentences:
-            if (own := out.ids) and ids and out.subwords and out.subwords.end is not None:
-                ids.append(out.subwords.end)
-            ids += own
+            own, context, subwords = out.ids, context_of(out.source), out.subwords
+            assert subwords
+            before = subwords.encode_markup(context.before.strip())
+            if ids and (own or before) and subwords.end not in (None, ids[-1], *before[:1]):
+                ids.append(subwords.end)  # type: ignore[arg-type]
+            ids += [*before, *own, *subwords.encode_markup(context.after.strip())]
         return ids
 
     @property
@@ -102,7 +117,7 @@ class Passage:
         return " ".join(f"{source}-{at}" for source, at in links)
 
     def to_json(self, *, arguments: bool = False) -> str:
-        """Give one line of JSON. If the line was split, `sentences` has an entry for each sentence.
+        """Give one line of JSON, in which `sentences` has an entry for each sentence of a raw line.
 
         Args:
             arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.
@@ -110,6 +125,10 @@ class Passage:
         if not context_of(self.sentences[0].source).parts:
             return json_line(self.sentences[0].as_dict(arguments) | {"text": self.text})
         record: dict[str, Any] = {"text": self.text, "words": self.words, "source_ids": self.source_ids}
+        if len(self.sentences) == 1:
+            record = self.sentences[0].as_dict(arguments) | record
+        elif self.sentences[0].subwords:
+            record["ids"] = self.ids
         record |= {"sent_id": str(self.index + 1), "offsets": self.offsets, "sentences": []}
         for out in self.sentences:
             own = {key: value for key, value in out.as_dict(arguments).items() if key not in _RUNNING}
@@ -142,9 +161,12 @@ def join(outs: Iterable[Realization]) -> Iterator[Passage]:
     return (Passage(list(group)) for _, group in groupby(outs, line_of))
 
 
-def _plain(gap: str, space: str) -> str:
-    """Markup stays as it is. Of white space, only the newlines do."""
-    return gap if gap.strip() else "\n" * gap.count("\n") or space
+def _plain(gap: str, last: str, space: str) -> str:
+    """Markup stays as it is, apart from the word that ends in `last`. Of white space, only newlines stay."""
+    if gap.strip():
+        return f" {gap}" if last.strip() and gap[0].strip() else gap
+    # The tab says that a CHAT tier goes on.
+    return gap if gap == "\n\t" else "\n" * gap.count("\n") or space
 
 
 def _would_fuse(left: str, right: str) -> bool:

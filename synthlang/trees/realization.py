@@ -16,7 +16,7 @@ from synthlang.trees.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, w
 from synthlang.trees.offsets import word_offsets
 from synthlang.trees.other_languages import cased_like
 from synthlang.trees.placing import framed
-from synthlang.trees.sentence import ROOT, Sentence
+from synthlang.trees.sentence import ROOT, SPACED, Sentence
 from synthlang.trees.spacing import natural_text
 from synthlang.trees.spans import retagged
 from synthlang.trees.subwords import Subwords
@@ -330,7 +330,9 @@ class Realization:
         words = self.words
         line = " ".join(words)
         if line.count(" ") >= len(words) or not line.isprintable():
-            return " ".join("_".join(word.split()) or "_" for word in words)
+            misc = self.source.misc
+            spaces = (" " if found and SPACED in misc[found - 1] else "_" for found in self.source_ids)
+            return " ".join(space.join(word.split()) or "_" for space, word in zip(spaces, words))
         return line
 
     def to_conllu(self) -> str:

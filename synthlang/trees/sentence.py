@@ -17,6 +17,14 @@ T = TypeVar("T")
 ROOT = -1
 # The reasons why a line can have no words at all.
 BLANK, MARKUP = "blank line", "markup"
+# How the reasons start for which a parser can give no tree.
+PARSER_FAILURES = TOO_LONG, NOT_ONE, CHANGED = (
+    "over",
+    "not tokenized as one sentence",
+    "the parser changed the text",
+)
+# In MISC, this says that the spaces in a word are the text's own, and are written as they are.
+SPACED = "Spaced=Yes"
 _PLACEHOLDERS = ("_", "", "-pron-", "<unknown>", "<unk>", "@card@", "@ord@", "--")
 _BOUNDARIES = "#+_=|"
 

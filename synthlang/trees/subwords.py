@@ -98,6 +98,10 @@ class Subwords:
     def encode(self, text: str) -> list[int]:
         return list(self._backend.encode(text, add_special_tokens=False).ids)
 
+    def encode_markup(self, text: str) -> list[int]:
+        """A special token that it spells is one id."""
+        return list(self._extended.encode(text, add_special_tokens=False).ids)
+
     def encode_with_ends(self, text: str) -> tuple[list[int], list[int]]:
         """Also gives the character at which each piece ends."""
         encoding = self._backend.encode(text, add_special_tokens=False)

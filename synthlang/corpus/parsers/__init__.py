@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from synthlang import registry
 from synthlang.corpus.parsers.lines import Line, LineParser
-from synthlang.corpus.parsers.masking import markup_for
-from synthlang.errors import SynthlangError
+from synthlang.corpus.parsers.masking import NO_MARKUP, markup_for
+from synthlang.errors import InputError, SynthlangError
 from synthlang.files.fields import Positive
 from synthlang.plugins import is_ours, source_digest
 from synthlang.trees.blocks import MAX_WORDS
 from synthlang.trees.convert import as_sentence
+from synthlang.trees.english import is_english
 from synthlang.trees.sentence import Sentence
 from synthlang.trees.writer import to_conllu
 
@@ -29,6 +30,8 @@ BATCH_LINES, BATCH_BYTES = 500, 1 << 16
 _USUAL_MEGABYTES = 1000
 # A Dask worker's threads share one parser.
 _IN_USE = threading.Lock()
+# Parsers learnt from text with plain marks. In other languages, curly double quotes may be the usual ones.
+_PLAIN_APOSTROPHES, _PLAIN_ENGLISH = str.maketrans("’‘", "''"), str.maketrans("’‘ʼ“”", "'''\"\"")
 _DIGEST = re.compile("[0-9a-f]{16,}")
 
 
@@ -53,9 +56,10 @@ class ParserSettings:
     pretokenized: bool = False
     max_words: Positive = 300
     model: str | None = None
-    split_sentences: bool = False
+    split_sentences: bool = True
     markup: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
+    unwrap: bool | None = None
 
     @cached_property
     def kind(self) -> Callable[["ParserSettings"], Parser]:
@@ -66,9 +70,24 @@ class ParserSettings:
         return vars(self) | {"kind": self.kind}
 
     @property
+    def has_markup(self) -> bool:
+        return self.markup != (NO_MARKUP,) or bool(self.protect)
+
+    @property
     def has_parts(self) -> bool:
         """May a line be something else than one sentence?"""
-        return bool(self.split_sentences or self.markup or self.protect)
+        return self.split_sentences or self.has_markup
+
+    def refuse_for_parsed(self, name: str) -> None:
+        """Raises if an option was given that only raw text can obey."""
+        asked = {
+            "--markup": set(self.markup) - {NO_MARKUP},
+            "--protect": self.protect,
+            "--unwrap": self.unwrap,
+        }
+        for option in filter(asked.get, asked):
+            advice = "Leave it out, or give it with the raw text."
+            raise InputError(name, None, f"it is parsed already, so {option} can have no effect", advice)
 
     @property
     def wants_any_gpu(self) -> bool:
@@ -86,7 +105,8 @@ class ParserSettings:
             "source": not is_ours(self.kind) and source_digest(self.kind),
             "model": self.name == "stanza" and self.model,
             "split_sentences": self.split_sentences,
-            "markup": (self.markup or self.protect) and markup_for(self.markup, self.protect).digest,
+            "markup": self.has_markup and markup_for(self.markup, self.protect).digest,
+            "unwrap": self.unwrap is not None and str(self.unwrap).lower(),
         }
         return {key: value for key, value in chosen.items() if value} | {
             **_made(self.kind, self).fingerprint()
@@ -96,6 +116,9 @@ class ParserSettings:
     def signature(self) -> str:
         found = self._particulars() | {"pretokenized": self.pretokenized}
         found |= {"max_words": self.max_words != ParserSettings.max_words and self.max_words, "parser": None}
+        # The version stands for the defaults.
+        found["split_sentences"] = not self.split_sentences and "false"
+        found["markup"] = (self.markup or self.protect) and found.get("markup", NO_MARKUP)
         shown = (
             key if value is True else f"{key}={_DIGEST.sub(lambda digest: digest[0][:10], str(value))}"
             for key, value in found.items()
@@ -115,7 +138,11 @@ class ParserSettings:
         markup = markup_for(self.markup, self.protect)
         # The limit is there for a parser's memory.
         max_words = MAX_WORDS if self.name == "none" else self.max_words
-        return LineParser(self._parse, markup, has_parts, self.split_sentences, max_words)(lines, first_index)
+        marks = _PLAIN_ENGLISH if is_english(self.lang) else _PLAIN_APOSTROPHES
+        parser = LineParser(
+            self._parse, markup, has_parts, self.split_sentences, max_words, self.unwrap, marks
+        )
+        return parser(lines, first_index)
 
     def _parse(self, texts: list[str]) -> list[list[Sentence]]:
         with _IN_USE:

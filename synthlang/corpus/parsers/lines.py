@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from synthlang.corpus.parsers.masking import Markup
+from synthlang.corpus.parsers.boundaries import strongest_cut
+from synthlang.corpus.parsers.masking import Markup, Rules
 from synthlang.corpus.parsers.unmasking import Masked
+from synthlang.corpus.parsers.wrapping import rows_of
 from synthlang.trees.context import Context
 from synthlang.trees.offsets import with_space_after
-from synthlang.trees.sentence import BLANK, MARKUP, Sentence
+from synthlang.trees.sentence import BLANK, CHANGED, MARKUP, NOT_ONE, TOO_LONG, Sentence
 from synthlang.trees.writer import source_rows
 
 # A parser's memory grows with its text, so a longer paragraph is first cut where a sentence seems to end.
 MAX_PARAGRAPH = 20_000
-_CUTS = [
-    re.compile(rf"(?s).*{end}") for end in (r"(?:\w{3} ?[.?!][\"'”’]?(?=\s)|[。？！])", r"\S(?=\s)", ".")
-]
+_LAST_WORD_END = re.compile(r"(?s).*\S(?=\s)|.*")
 _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
-_NOT_ONE = "not tokenized as one sentence"
 
 
 class Line(NamedTuple):
@@ -38,75 +37,105 @@ class _Stretch(NamedTuple):
 
     start: int
     masked: Masked
+    rules: Rules
+
+
+_Piece = _Part | _Stretch
 
 
 class LineParser(NamedTuple):
-    """`has_parts` is false where every line is one sentence and nothing else."""
+    """`has_parts` is false where every line is one sentence and nothing else.
+
+    The parser sees the text through `plain_marks`, a table for `str.translate`.
+    """
 
     parse: Callable[[list[str]], list[list[Sentence]]]
     markup: Markup
     has_parts: bool
     splits: bool
     max_words: int
+    unwrap: bool | None
+    plain_marks: dict[int, int]
 
     def __call__(self, lines: Sequence[Line], first_index: int) -> list[list[Sentence]]:
-        cut = [list(self._cut(line.text)) for line in lines]
-        stretches = [found for line in cut for found in line if isinstance(found, _Stretch)]
-        fitting = [found.masked for found in stretches if self.splits or self._fits(found.masked.seen)]
-        fitting.sort(key=lambda masked: len(masked.seen))
-        parsed = dict(zip(fitting, self.parse([masked.seen for masked in fitting]) if fitting else ()))
-        results = []
-        for index, (line, pieces) in enumerate(zip(lines, cut), first_index):
-            parts: list[_Part] = []
-            for found in pieces:
-                parts += [found] if isinstance(found, _Part) else self._parts(found, parsed.get(found.masked))
-            results.append(self._with_context(line, parts, index + 1))
-        return results
+        parts = self._parsed([list(self._pieces(line.text)) for line in lines])
+        return [
+            self._with_context(line, own, number)
+            for number, (line, own) in enumerate(zip(lines, parts), first_index + 1)
+        ]
+
+    def _parsed(self, lines: list[list[_Piece]]) -> list[list[_Part]]:
+        """A sentence that proves too long is cut, and its pieces are parsed in a further round."""
+        while stretches := [piece for line in lines for piece in line if isinstance(piece, _Stretch)]:
+            fitting = [found.masked for found in stretches if self.splits or self._fits(found.masked.seen)]
+            fitting.sort(key=lambda masked: len(masked.seen))
+            parsed = dict(zip(fitting, self.parse([masked.seen for masked in fitting]) if fitting else ()))
+            lines = [
+                [
+                    found
+                    for old in line
+                    for found in (
+                        [old] if isinstance(old, _Part) else self._read(old, parsed.get(old.masked))
+                    )
+                ]
+                for line in lines
+            ]
+        return cast(list[list[_Part]], lines)
 
     def _fits(self, text: str) -> bool:
         # The second bound catches scripts that are written without spaces.
         return text.count(" ") < self.max_words >= len(text) / 200
 
-    def _cut(self, text: str) -> Iterator[_Part | _Stretch]:
-        start = 0
-        for row in text.split("\n") if self.has_parts else [text]:
-            end = start + len(row)
-            rest = row[self.markup.prefix_length(row) :].lstrip() if self.has_parts else row.lstrip()
-            if self.has_parts and row.strip() and (not rest or self.markup.passes(row)):
+    def _pieces(self, text: str) -> Iterator[_Piece]:
+        for start, end in rows_of(text, self.unwrap) if self.has_parts else [(0, len(text))]:
+            rules = self.markup.rules_in(row := text[start:end])
+            spans = list(rules.prose(row))
+            if not spans and row.strip():
                 yield _Part(end, end, Sentence.without_tree([], MARKUP))
-                rest = ""
-            while rest:
-                size = len(rest)
-                if self.splits and size > MAX_PARAGRAPH:
-                    size = next(found.end() for cut in _CUTS if (found := cut.match(rest, 0, MAX_PARAGRAPH)))
-                own = rest[:size].rstrip()
-                yield _Stretch(end - len(rest), Masked(own, self.markup.masks(own)))
-                rest = rest[size:].lstrip()
-            start = end + 1
+            for first, last in spans:
+                while self.splits and last - first > MAX_PARAGRAPH:
+                    size = _paragraph_size(row[first : first + MAX_PARAGRAPH])
+                    yield from self._stretch(start + first, row[first : first + size], rules)
+                    first += size
+                yield from self._stretch(start + first, row[first:last], rules)
 
-    def _parts(self, stretch: _Stretch, sentences: list[Sentence] | None) -> list[_Part]:
-        start, masked = stretch
-        given, too_long = masked.given, f"over {self.max_words} words"
+    def _stretch(self, start: int, text: str, rules: Rules) -> Iterator[_Stretch]:
+        if own := text.strip():
+            masked = Masked(own, rules.masks(own), self.plain_marks)
+            yield _Stretch(start + len(text) - len(text.lstrip()), masked, rules)
 
-        def whole(reason: str) -> list[_Part]:
-            return [_Part(start, start + len(given), _unparsed(given, reason))]
+    def _read(self, stretch: _Stretch, sentences: list[Sentence] | None) -> list[_Piece]:
+        start, masked, rules = stretch
+        given, too_long = masked.given, f"{TOO_LONG} {self.max_words} words"
+
+        def whole(reason: str) -> list[_Piece]:
+            end = start + len(given)
+            # Stray marks and control characters are in no language, so they need no tree.
+            if self.has_parts and not any(map(str.isalnum, masked.seen)):
+                return [_Part(end, end, Sentence.without_tree([], MARKUP))]
+            return [_Part(start, end, _unparsed(given, reason))]
 
         if sentences is None:
             return whole(too_long)
         if not sentences or (len(sentences) > 1 and not self.splits):
-            return whole(too_long if any(len(found) > self.max_words for found in sentences) else _NOT_ONE)
+            return whole(too_long if any(len(found) > self.max_words for found in sentences) else NOT_ONE)
         taken = [masked.take(sentence) for sentence in sentences]
         if None in taken or not masked.is_finished:
-            if self.splits or masked.seen != " ".join(given.split()):
-                return whole("the parser changed the text")
+            if len(sentences) > 1 or masked.seen != " ".join(given.split()):
+                return whole(CHANGED)
             taken = [(sentences[0], (0, len(given)))]
-        parts = []
+        pieces: list[_Piece] = []
         for sentence, (first, last) in filter(None, taken):
-            if len(sentence) > self.max_words or sentence.unparsed:
-                reason = too_long if len(sentence) > self.max_words else _NOT_ONE
-                sentence = _unparsed(given[first:last], reason)
-            parts.append(_Part(start + first, start + last, sentence))
-        return parts
+            is_long = len(sentence) > self.max_words
+            if is_long or sentence.unparsed:
+                text = given[first:last]
+                if self.splits and (cut := strongest_cut(text, len(text) // 2)):
+                    pieces += self._stretch(start + first, text[:cut], rules)
+                    pieces += self._stretch(start + first + cut, text[cut:], rules)
+                    continue
+                sentence = _unparsed(text, too_long if is_long else NOT_ONE)
+            pieces.append(_Part(start + first, start + last, sentence))
+        return pieces
 
     def _with_context(self, line: Line, parts: list[_Part], number: int) -> list[Sentence]:
         text, done = line.text, 0
@@ -121,6 +150,13 @@ class LineParser(NamedTuple):
             sentence.comments = f"# sent_id = {name}\n# text = {own}\n{context.comments(number)}{protected}"
             sentence.context, done = context, end
         return [part.sentence for part in parts]
+
+
+def _paragraph_size(text: str) -> int:
+    """How much of the start of a long paragraph goes to the parser at once."""
+    half = len(text) // 2
+    cut = strongest_cut(text[half:], half)
+    return half + cut if cut else next(_LAST_WORD_END.finditer(text)).end()
 
 
 def _unparsed(text: str, reason: str) -> Sentence:

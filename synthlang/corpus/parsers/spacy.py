@@ -22,6 +22,9 @@ from synthlang.trees.sentence import Sentence
 from synthlang.trees.spacy_docs import SCHEME_ADVICE, DocReader, foreign_labels, scheme_of_spacy
 
 _UNUSED = ["ner", "entity_ruler", "entity_linker", "senter", "textcat", "textcat_multilabel", "spancat"]
+# Whether a sentence starts at a word.
+_NEVER, _MAYBE, _ALWAYS = -1, 0, 1
+_OPENERS, _CLOSERS, _NEVER_LAST = set("\"'([“‘«"), set("\"')]”’»"), set(",、，([“‘«$&/-")
 # spaCy files Norwegian under Bokmål.
 _SPACY_CODES = {"no": "nb"}
 # spaCy's own models for these have labels that are not converted.
@@ -152,12 +155,30 @@ class Spacy:
             doc = Doc.from_docs(list(map(nlp.make_doc, _pieces(text))), ensure_whitespace=False)
         else:
             doc = nlp.make_doc(text)
-        if not self._settings.split_sentences and len(doc):
-            # The parser starts no sentence at a word that is marked -1.
-            starts = numpy.full(len(doc), -1, "int64")
-            starts[0] = 1
-            doc.from_array(["SENT_START"], starts.view("uint64"))
+        if len(doc):
+            starts = _sentence_starts(doc) if self._settings.split_sentences else [_NEVER] * len(doc)
+            doc.from_array(["SENT_START"], numpy.array([_ALWAYS, *starts[1:]], "int64").view("uint64"))
         return doc
+
+
+def _sentence_starts(doc: Any) -> list[int]:
+    """Left to itself, the parser runs on past a plain stop, and at times splits where there is no mark."""
+    words = [(token.text, bool(token.whitespace_)) for token in doc]
+    starts, stop, has_mark = [], "", False
+    for at, (word, is_spaced) in enumerate(words):
+        is_apart = at > 0 and words[at - 1][1]
+        opens = is_apart and not is_spaced and at + 1 < len(words) and word in _OPENERS
+        # *"Who?" Tom asked* is one sentence, so after those marks the parser decides.
+        if stop and is_apart and (words[at + 1][0] if opens else word)[0].isupper():
+            starts.append(_ALWAYS if stop in ".?!" else _MAYBE)
+        else:
+            starts.append(_MAYBE if has_mark else _NEVER)
+        if word in _CLOSERS and not is_apart:
+            stop = stop if stop in ("", ".") else word
+        else:
+            stop = word if word in (".", "?", "!") else ""
+        has_mark = not word[-1].isalnum() and word not in _NEVER_LAST
+    return starts
 
 
 def _batches(docs: Iterator[Any]) -> Iterator[list[Any]]:

@@ -11,8 +11,8 @@ from typing import Any, cast
 from synthlang import registry
 from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsers.boundaries import split_at_stops
 from synthlang.corpus.parsers.stanza_models import PROCESSORS, Models
-from synthlang.corpus.parsers.whitespace import split_at_stops
 from synthlang.corpus.process import tune_for_models
 from synthlang.errors import SynthlangError, require_extra
 from synthlang.trees.sentence import Sentence

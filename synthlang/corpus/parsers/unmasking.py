@@ -6,30 +6,40 @@ from itertools import pairwise
 
 from synthlang.corpus.parsers.masking import Mask
 from synthlang.trees.offsets import Offset, with_space_after, written
-from synthlang.trees.sentence import ROOT, Range, Sentence
+from synthlang.trees.sentence import ROOT, SPACED, Range, Sentence
 
-_PIECE = re.compile(r"\S+")
+_PIECE = re.compile(r"\S+(?: \S+)*")
 
 
 class Masked:
     """`seen` is what the parser gets. Its sentences are then taken back one by one, in order."""
 
-    def __init__(self, given: str, masks: Sequence[Mask]) -> None:
-        self.given = self.seen = given
+    def __init__(self, given: str, masks: Sequence[Mask], plain_marks: dict[int, int]) -> None:
+        self.given = given
+        self.seen = plain = given if given.isascii() else given.translate(plain_marks)
+        self._is_as_given = not masks and plain == given
         self._masks, self._cursor = masks, 0
+        self._protected = {at for mask in masks if mask.is_protected for at in range(mask.start, mask.end)}
         if not masks:
             return
         # For each character that is seen, where it starts and ends in what was given.
         self._starts: list[int] = []
         self._ends: list[int] = []
-        self._protected = {at for mask in masks if mask.is_protected for at in range(mask.start, mask.end)}
-        seen, done = [], 0
+        seen, done, opening = [], 0, None
         for start, end, stand_in, _ in (*masks, Mask(len(given), len(given), "")):
-            seen += [given[done:start], stand_in]
-            self._starts += [*range(done, start), *[start] * len(stand_in)]
+            seen += [plain[done:start], stand_in.translate(plain_marks)]
+            starts = [*range(done, start), *[start] * len(stand_in)]
+            if starts and opening is not None:
+                starts[0], opening = opening, None
+            self._starts += starts
             self._ends += [*range(done + 1, start + 1), *[end] * len(stand_in)]
-            if not stand_in and self._ends:
-                self._ends[-1] = end
+            # What is hidden goes with the word that it touches, as the tags of <i>this</i> do.
+            if not stand_in and start < end:
+                before, after = given[start - 1 : start], given[end : end + 1]
+                if not before.strip() or (after.isalnum() and not before.isalnum()):
+                    opening = start
+                else:
+                    self._ends[-1] = end
             done = end
         self.seen = "".join(seen)
 
@@ -40,7 +50,7 @@ class Masked:
     def take(self, sentence: Sentence) -> tuple[Sentence, Offset] | None:
         """The next sentence with its place in what was given, or None if it does not spell the text."""
         start = self._cursor + self.seen.startswith(" ", self._cursor)
-        if not self._masks and self.seen.startswith(text := written(sentence), start):
+        if self._is_as_given and self.seen.startswith(text := written(sentence), start):
             self._cursor = start + len(text)
             return sentence, (start, self._cursor)
         places = self._places(sentence)
@@ -73,7 +83,7 @@ class Masked:
         return places
 
     def _restored(self, old: Sentence, places: list[Offset]) -> Sentence:
-        """A word that was given in pieces, such as *3 @.@ 5*, has the later ones as `goeswith`."""
+        """A word keeps its single spaces, as *3 @.@ 5* does. Other white space starts a `goeswith`."""
         given = self.given
         rows: list[list[str]] = []
         heads: list[int] = []
@@ -87,7 +97,7 @@ class Masked:
                 pieces = [found.span() for found in _PIECE.finditer(given, start, end)]
                 form, lemma = given[slice(*pieces[0])], self._lemma(lemma, form, start, end)
                 # The *n &apos;t* of *doesn &apos;t* is one word, in a token that holds a space.
-                if len(pieces) == 2 and word and places[word - 1][1] == start and given[start].isalpha():
+                if word and places[word - 1][1] == start and given[start:end].lower().startswith("n &"):
                     form, pieces = "".join(given[start:end].split()), [(start, end)]
                     joined.append(word)
             firsts.append(len(rows))
@@ -119,8 +129,10 @@ class Masked:
                 inside.update(range(first, last + 1))
         comments = ""
         for word, (start, end) in enumerate(spans):
-            if self._masks and not self._protected.isdisjoint(range(start, end)):
+            if self._protected and not self._protected.isdisjoint(range(start, end)):
                 misc[word], comments = f"{misc[word]}|Protected=Yes", "# Protected = Yes\n"
+            if " " in forms[word]:
+                misc[word] = f"{misc[word]}|{SPACED}"
             misc[word] = with_space_after(misc[word], " " if word in inside else spaces[word])
         parents = [ROOT if head == ROOT else firsts[head] for head in heads]
         sentence = Sentence(forms, lemmas, upos, xpos, feats, parents, deprels, misc, comments, ranges)
@@ -129,7 +141,7 @@ class Masked:
 
     def _lemma(self, lemma: str, seen: str, start: int, end: int) -> str:
         """With its markup back, or the stand-in would come out wherever a word becomes its lemma."""
-        own = "".join(self.given[start:end].split())
+        own = " ".join(self.given[start:end].split())
         if lemma.lower() == seen.lower() or not self._protected.isdisjoint(range(start, end)):
             return own
         for mask in self._masks:

@@ -1,17 +1,23 @@
 """No parser at all, for languages that need no tree."""
 
-import re
 from collections.abc import Sequence
+
+import regex
 
 from synthlang import registry
 from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsers.boundaries import TITLE, split_at_stops
 from synthlang.errors import SettingError
 from synthlang.trees.sentence import Sentence
 
-# A stop, with any closing marks, before something that is not in lower case. Titles and initials aside.
-_BOUNDARY = re.compile(
-    r"""(?:\.(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|vs)\.)(?<!\bMrs\.)|[?!。？！])"""
-    r"""["'”’)\]]*+(?: [”’)\]])*+ (?![a-z,;:.?!])"""
+# A word keeps the marks inside it, as in *don't*, *3,000* and addresses. Any other mark stands alone.
+_WORD = regex.compile(
+    rf"""(?:(?:{TITLE})\.|(?:\p{{L}}\.){{2,}}|\p{{Lu}}\.)(?=\ ?,?\ \w)
+    | (?<![^ ])'(?:s|d|ll|ve|re|m|t)\b
+    | (?:[\#@]|(?<![^ (])[-.](?=\d))?[^\s\p{{P}}]+
+      (?:(?:(?!--|\.\.)[-‐'’./:@&\#%?=*_\\·]){{1,3}}[^\s\p{{P}}]+|(?<=\d),\d[^\s\p{{P}}]*)*
+    | (\p{{P}})\1*""",
+    regex.VERBOSE,
 )
 
 
@@ -21,9 +27,10 @@ class Whitespace:
         if settings.model:
             raise SettingError("The parser 'none' has no model. Leave out --model, or choose another parser.")
         self._splits = settings.split_sentences
+        self._sentence = _at_spaces if settings.pretokenized else _at_marks
 
     def parse(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return [list(map(_flat, split_at_stops(text) if self._splits else [text])) for text in texts]
+        return [list(map(self._sentence, split_at_stops(text) if self._splits else [text])) for text in texts]
 
     def fingerprint(self) -> dict[str, object]:
         return {}
@@ -32,12 +39,30 @@ class Whitespace:
         return 50
 
 
-def split_at_stops(text: str) -> list[str]:
-    ends = [found.end() for found in _BOUNDARY.finditer(text)]
-    return [text[start:end].strip() for start, end in zip([0, *ends], [*ends, None])]
+def _at_spaces(text: str) -> Sentence:
+    return _flat(text.split())
 
 
-def _flat(text: str) -> Sentence:
-    sentence = Sentence.without_tree(text.split(), "")
+def _at_marks(text: str) -> Sentence:
+    words: list[str] = []
+    misc: list[str] = []
+    for token in text.split():
+        if token.isalnum():
+            words.append(token)
+        else:
+            # A word is put after it, so that a title is taken for one unless it ends the sentence.
+            pieces = [found[0] for found in _WORD.finditer(f"{token} x")][:-1]
+            words += pieces
+            misc += ["SpaceAfter=No"] * (len(pieces) - 1)
+        misc.append("_")
+    if words and words[-1].endswith(".") and words[-1].strip("."):
+        words[-1:], misc[-1:] = [words[-1][:-1], "."], ["SpaceAfter=No", "_"]
+    sentence = _flat(words)
+    sentence.misc = misc
+    return sentence
+
+
+def _flat(words: list[str]) -> Sentence:
+    sentence = Sentence.without_tree(words, "")
     sentence.unparsed = None
     return sentence
