@@ -1,5 +1,6 @@
 """Users' code: loading it, telling when it has changed, and taking it along to workers."""
 
+import ast
 import inspect
 import os
 import pickle
@@ -8,6 +9,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
+from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -51,7 +53,7 @@ def load_installed_plugins() -> None:
 
 def _install(module: str, digest: str, path: str, source: bytes | None) -> None:
     if source is None:
-        if source_digest(import_module(module)) != digest:
+        if _own_digest(import_module(module)) != digest:
             raise SynthlangError(f"A worker has another version of the module {module}. Start it again.")
         return
     created = sys.modules.setdefault(module, ModuleType(module))
@@ -65,10 +67,44 @@ def is_ours(item: object) -> bool:
 
 
 def source_digest(item: object) -> str | None:
-    """Of the whole module that defines `item`, so that its helpers count. A notebook has none."""
-    module = item if isinstance(item, ModuleType) else sys.modules.get(getattr(item, "__module__", ""))
-    if module is None:
+    """Of the whole module that defines `item`, and the user's own modules that it imports.
+
+    A notebook has none.
+    """
+    module = sys.modules.get(getattr(item, "__module__", ""))
+    if module is None or (own := _own_digest(module)) is None:
         return None
+    modules = [module]
+    for importer in modules:
+        modules += [found for found in _own_imports(importer) if found not in modules]
+    helpers = [_digest(Path(str(found.__file__)).read_bytes()) for found in modules[1:]]
+    return _digest(" ".join([own, *helpers]).encode()) if helpers else own
+
+
+def _own_imports(module: ModuleType) -> list[ModuleType]:
+    """Those at its top level, apart from synthlang, Python's library and installed packages."""
+    try:
+        source = _known.get(module.__name__, ("", "", None))[2] or inspect.getsource(module)
+        statements = ast.parse(source).body
+    except (OSError, TypeError, SyntaxError):
+        return []
+    names = []
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            names += [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom):
+            base = resolve_name("." * statement.level + (statement.module or ""), module.__package__)
+            names += [base, *(f"{base}.{alias.name}" for alias in statement.names)]
+    return [sys.modules[name] for name in dict.fromkeys(names) if _is_the_users(name)]
+
+
+def _is_the_users(name: str) -> bool:
+    package, file = name.partition(".")[0], Path(getattr(sys.modules.get(name), "__file__", None) or "")
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
+    return file.is_file() and not (is_installed or package in ("synthlang", *sys.stdlib_module_names))
+
+
+def _own_digest(module: ModuleType) -> str | None:
     with suppress(OSError, TypeError):
         if module.__name__ not in _known or _known[module.__name__][2] is None:
             _known[module.__name__] = (_digest(inspect.getsource(module).encode()), "", None)

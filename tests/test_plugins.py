@@ -29,9 +29,10 @@ class FirstWord:
     def __init__(self, settings):
         self.lang = settings.lang
     def parse(self, texts):
-        row = "{}\\t{}\\t_\\tX\\t_\\t_\\t{}\\tdep\\t_\\tLang={}\\n".format
+        row = "{}\\t{}\\t_\\t{}\\t_\\t_\\t{}\\t{}\\t_\\tLang={}\\n".format
+        verb, noun = ("VERB", 0, "root", self.lang), ("NOUN", 1, "obj", self.lang)
         lines = map(str.split, texts)
-        return [["".join(row(n + 1, w, min(n, 1), self.lang) for n, w in enumerate(t))] for t in lines]
+        return [["".join(row(n + 1, w, *(noun if n else verb)) for n, w in enumerate(t))] for t in lines]
     def fingerprint(self):
         return {}
 
@@ -308,3 +309,17 @@ def test_one_file_cannot_give_two_rules_one_name(tmp_path):
     (tmp_path / "twice.py").write_text(source + source.replace("class Evidential", "class Reported"))
     stderr = run("transform", SAMPLE, "--plugin", tmp_path / "twice.py", fails=True).stderr
     assert "Evidential and Reported are both the rule 'copied'" in stderr
+
+
+def test_the_signature_covers_the_users_modules_that_a_plugin_imports(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    source = EXAMPLE.read_text().replace('"evidential"', '"helped"').replace('"mi"', "PARTICLE")
+    (tmp_path / "helped.py").write_text(f"from own_tables import PARTICLE\n{source}")
+    (tmp_path / "own_tables.py").write_text("from own_words import *\nPARTICLE = 'mi'\n")
+    signatures = set()
+    for text in ("A = 1", "A = 22", "A = 1"):
+        (tmp_path / "own_words.py").write_text(text)
+        synthlang.load_plugin(tmp_path / "helped.py")
+        signatures.add(Language(rules=[synthlang.registry.rules["helped"]()]).signature)
+    assert len(signatures) == 2
