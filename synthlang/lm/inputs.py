@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
-from synthlang.corpus.families.manifest import Manifest, read_manifest
+from synthlang.corpus.families.manifest import place_in_family
 from synthlang.corpus.kinds import RECORD_KINDS, kind_of_name
 from synthlang.corpus.pair_files import holds_pairs
 from synthlang.corpus.records import lines_of
@@ -73,23 +73,6 @@ def ids_in(line: str, file: str, number: int) -> list[int]:
     if not _IDS.fullmatch(line):
         raise InputError(file, number, "this is not a line of ids", "Give whole numbers with spaces between.")
     return list(map(int, line.split()))
-
-
-class Place(NamedTuple):
-    """A corpus folder in the family at `root`, where the manifest calls it `name`."""
-
-    root: Path
-    name: str
-    manifest: Manifest
-
-
-def place_in_family(folder: PathLike) -> Place | None:
-    folder = Path(folder).resolve()
-    with suppress(IndexError, InputError):
-        root = folder.parents[3]
-        place = Place(root, folder.relative_to(root).as_posix(), read_manifest(root))
-        return place if place.name in place.manifest["corpora"] else None
-    return None
 
 
 def words_in_manifest(path: PathLike) -> int | None:

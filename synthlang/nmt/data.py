@@ -49,10 +49,16 @@ class Side:
 
 
 class Pairs:
-    def __init__(self, source: Side, target: Side, settings: Settings) -> None:
+    """Without a list of those to skip, the pairs that are blank or have too many tokens are."""
+
+    def __init__(
+        self, source: Side, target: Side, settings: Settings, skipped: list[int] | None = None
+    ) -> None:
         self._source, self._target, self._settings = source, target, settings
         lengths = np.stack([source.lengths, target.lengths]) - 1
         self.usable = np.flatnonzero((lengths.min(0) > 0) & (lengths.max(0) <= settings.max_length))
+        if skipped is not None:
+            self.usable = np.setdiff1d(np.arange(len(source.lengths)), skipped)
         self.skipped = len(source.lengths) - len(self.usable)
 
     def plans(self, epoch: int) -> list[Plan]:

@@ -10,10 +10,11 @@ from typing import Any
 import torch
 
 from synthlang.errors import InputError, SynthlangWarning
-from synthlang.files.digests import file_digest
+from synthlang.files.digests import file_digest, key_of
 from synthlang.files.reading import PathLike, read_lines, require_parallel
 from synthlang.nmt.data import Batch, Pairs, Side
 from synthlang.nmt.settings import Settings, settings_for
+from synthlang.nmt.skipping import skipped_in_family
 from synthlang.nmt.translator import FORMAT, VERSION, new_model
 from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
 from synthlang.training.hardware import accelerator_for
@@ -24,11 +25,15 @@ from synthlang.version import __version__
 
 class _Translation:
     def __init__(
-        self, files: dict[str, list[Path]], vocabularies: list[Vocabulary], settings: Settings
+        self,
+        files: dict[str, list[Path]],
+        skipped: dict[str, list[int] | None],
+        vocabularies: list[Vocabulary],
+        settings: Settings,
     ) -> None:
         self._settings, self.width = settings, settings.width
         self._train, self._valid = (
-            _pairs(files[split], vocabularies, settings) for split in ("train", "valid")
+            _pairs(files[split], skipped[split], vocabularies, settings) for split in ("train", "valid")
         )
         seed_torch(settings.seed, "weights")
         self.model = new_model(settings, vocabularies)
@@ -62,10 +67,13 @@ class _Translation:
         return Validation(-metrics["loss"], metrics)
 
 
-def _pairs(files: list[Path], vocabularies: list[Vocabulary], settings: Settings) -> Pairs:
+def _pairs(
+    files: list[Path], skipped: list[int] | None, vocabularies: list[Vocabulary], settings: Settings
+) -> Pairs:
     source, target = (Side(read_lines(file), vocabulary) for file, vocabulary in zip(files, vocabularies))
-    pairs = Pairs(source, target, settings)
-    fault = f"blank on a side or over max_length, {settings.max_length} tokens"
+    pairs = Pairs(source, target, settings, skipped)
+    unit = "tokens" if skipped is None else "words, in some variant of the family"
+    fault = f"blank on a side or over max_length, {settings.max_length} {unit}"
     if not len(pairs.usable):
         raise InputError(str(files[0]), None, f"every pair is {fault}")
     if pairs.skipped:
@@ -108,17 +116,19 @@ def train(
         if not size:
             raise InputError(str(files[split][0]), None, "it is empty")
     accelerator = accelerator_for(device)
+    skipped = {split: skipped_in_family(data, split, chosen.max_length) for split in files}
     config = {
         "format": FORMAT,
         "version": VERSION,
         "synthlang": __version__,
         "settings": asdict(chosen),
-        "data": {path.name: file_digest(path) for sides in files.values() for path in sides},
+        "data": {path.name: file_digest(path) for sides in files.values() for path in sides}
+        | {f"{split} skipped": key_of(lines) for split, lines in skipped.items() if lines},
     }
 
     learnt = cache(lambda: learn_vocabularies(files["train"], sizes["train"], chosen))
     source, target = (path.name for path in vocabulary_files(folder, chosen))
     vocabularies = {source: lambda: learnt()[0].serialized(), target: lambda: learnt()[1].serialized()}
     with training_in(folder, config, restart, accelerator, vocabularies):
-        task = _Translation(files, load_vocabularies(folder, chosen), chosen)
+        task = _Translation(files, skipped, load_vocabularies(folder, chosen), chosen)
         return Loop(task, chosen, folder, accelerator).run(report).best()

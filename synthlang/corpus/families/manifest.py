@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict, cast
+from typing import Any, NamedTuple, NotRequired, TypedDict, cast
 
 from synthlang.errors import InputError
 from synthlang.files.digests import file_digest
@@ -58,6 +58,23 @@ def read_manifest(directory: PathLike) -> Manifest:
         if not is_inside(name):
             raise InputError(str(path), None, f"{name!r} is not inside the folder")
     return cast(Manifest, manifest)
+
+
+class Place(NamedTuple):
+    """A corpus folder in the family at `root`, where the manifest calls it `name`."""
+
+    root: Path
+    name: str
+    manifest: Manifest
+
+
+def place_in_family(folder: PathLike) -> Place | None:
+    folder = Path(folder).resolve()
+    with suppress(IndexError, InputError):
+        root = folder.parents[3]
+        place = Place(root, folder.relative_to(root).as_posix(), read_manifest(root))
+        return place if place.name in place.manifest["corpora"] else None
+    return None
 
 
 def write_cache_digests(directory: Path, digests: dict[str, str]) -> None:
