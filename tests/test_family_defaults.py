@@ -150,6 +150,46 @@ def test_cache_files_that_swap_names_are_found_and_made_again(here, ending):
     assert synthlang.verify("out") == []
 
 
+def mirror(out, draws):
+    out.order = out.order[::-1]
+
+
+mirror.needs_tree = False
+
+
+def test_other_fields_stay_as_they_were(here):
+    def records(source, **keys):
+        synthlang.build(RAW | {"source": source, "languages": {"x": {"rules": [mirror]}}, **keys}, "out")
+        return lines(*(here / "out/x/seed0").glob("*/all/train.records.jsonl"))
+
+    found = list(map(json.loads, records(TABLES / "unnamed-columns.csv")))
+    assert found[0] == {"id": "007", "text": "c b a", "3": "x", "4": "y"}
+    (here / "fr.txt").write_text("un\ndeux\n")
+    numbers = '"f": 1.10, "big": 1e400, "p": 0.12345678901234567890123, "i": 123456789012345678901234567890'
+    assert records(TABLES / "numbers.jsonl") == [
+        f'{{"text": "c b a", {numbers}}}',
+        '{"text": "f e d", "f": 1E5}',
+    ]
+    assert numbers in records(TABLES / "numbers.jsonl", targets={"fr": "fr.txt"})[0]
+
+    (here / "in.csv").write_text("Text|Fr\na b|un\nNA|deux\n")
+    by_number = {"path": "in.csv", "field": 1, "header": True, "delimiter": "|"}
+    assert records(by_number, filter={"blank": False}) == [
+        '{"Text": "b a", "Fr": "un"}',
+        '{"Text": "NA", "Fr": "deux"}',
+    ]
+    assert records(by_number, targets={"fr": by_number | {"field": 2}}) == [
+        '{"translation": {"src": "b a", "tgt": "un"}}'
+    ]
+
+
+def test_the_export_of_a_subword_language_has_its_ids(here):
+    (here / "train.src").write_text("a b\n")
+    (here / "train.ids").write_text("7 8 9\n")
+    exported = lines(synthlang.export(".", "huggingface") / "train.jsonl")
+    assert list(map(json.loads, exported)) == [{"text": "a b", "input_ids": [7, 8, 9]}]
+
+
 def controlled(more=(), **keys):
     family = Family.load({"source": SAMPLE, **keys}, more)
     return [language.is_controlled for language in family.variants.values()]

@@ -138,7 +138,7 @@ def test_each_file_of_a_folder_gives_what_it_gives_alone(here):
     (here / "fr/c.txt").rename(here / "fr/d.txt")
     with pytest.raises(synthlang.SynthlangError, match="their names differ"):
         synthlang.build(family, "out")
-    write(here / "en/README", "Some notes.")
+    write(here / "en/notes.txt", "Some notes.")
     with pytest.raises(synthlang.SynthlangError, match="its format is"):
         synthlang.build({"source": "en"} | SOV, "out")
 

@@ -17,15 +17,20 @@ from synthlang.files.reading import PathLike
 
 
 class Corpus(dict[str, dict[str, Path]]):
-    """Its files by split and side. `records` has a file of JSON Lines for each split, or none at all."""
+    """Its files by split and side. `records` and `ids` have a file for each split, or none at all."""
 
     def __init__(self, folder: Path, signature: str | None) -> None:
         super().__init__(_files(folder))
         self.signature = signature
-        paths = {split: folder / f"{split}.{records.ENDING}" for split in self}
-        self.records = paths if paths["train"].exists() else {}
-        for split, path in self.records.items():
+        self.records, self.ids = (self._beside(folder, ending) for ending in (records.ENDING, "ids"))
+
+    def _beside(self, folder: Path, ending: str) -> dict[str, Path]:
+        if not (folder / f"train.{ending}").exists():
+            return {}
+        paths = {split: folder / f"{split}.{ending}" for split in self}
+        for split, path in paths.items():
             _require_parallel(self[split]["src"], path)
+        return paths
 
 
 # By the corpus's folder.
@@ -63,7 +68,9 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
         name: Corpus(Path(directory, name), each) for name, each in _signatures(Path(directory)).items()
     }
     inputs = [path for files in corpora.values() for sides in files.values() for path in sides.values()]
-    inputs += [path for corpus in corpora.values() for path in corpus.records.values()]
+    inputs += [
+        path for corpus in corpora.values() for path in (*corpus.records.values(), *corpus.ids.values())
+    ]
     contents = {Path(path).as_posix(): lines for path, lines in registry.exporters[to](corpora, home)}
     with OutputFolder(home, f"export-{to}", partial(unrecorded.of_export, toolkit=to), inputs) as folder:
         folder.write(contents)

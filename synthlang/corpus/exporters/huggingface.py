@@ -8,6 +8,7 @@ from pathlib import Path
 from synthlang import registry
 from synthlang.corpus.exporters import Contents, Corpora
 from synthlang.corpus.records import lines_of
+from synthlang.corpus.records.json_lines import Number, dumped
 from synthlang.trees.realization import json_line
 
 # Everything at which some toolkit starts a new line.
@@ -20,11 +21,18 @@ def huggingface(corpora: Corpora, home: Path) -> Contents:
     for number, (name, files) in enumerate(corpora.items()):
         paths = {split: Path(name, f"{split}.jsonl").as_posix() for split in files}
         for split, sides in files.items():
-            yield paths[split], lines_of(files.records[split]) if files.records else _records(sides)
+            lines = lines_of(files.records[split]) if files.records else _records(sides)
+            yield paths[split], map(_with_ids, lines, lines_of(files.ids[split])) if files.ids else lines
         listed = [{"split": split.replace("valid", "validation"), "path": paths[split]} for split in files]
         config = {"config_name": _config_name(name), "data_files": listed}
         card.append(f"- {json.dumps(config | ({} if number else {'default': True}))}")
     yield "README.md", [*card, "---", "", *_signatures(corpora), "Made with synthlang."]
+
+
+def _with_ids(line: str, ids: str) -> str:
+    """The text of a language over subwords does not always encode to the ids that it was made of."""
+    record = json.loads(line, parse_float=Number)
+    return dumped(record | {"input_ids": list(map(int, ids.split()))})
 
 
 def _config_name(folder: str) -> str:

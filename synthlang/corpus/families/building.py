@@ -129,7 +129,7 @@ class Build:
             carrier.check()
         identities = {
             name: (
-                self._identity(target.side, target.kind, target.side.field),
+                self._identity(target.side, target.kind, target.side.field, *target.table_settings),
                 self._identity(links[name].side, target.side.links_count) if name in links else "",
             )
             for name, target in targets.items()
@@ -145,7 +145,7 @@ class Build:
         return key_of([self._digests[path] for path in side.files], *settings)
 
     def _parse_key(self, source: SideReader, path: Path) -> str:
-        field = (source.kind, source.field) if source.has_records else ()
+        field = (source.kind, source.field, *source.table_settings) if source.has_records else ()
         parser = self._parser if source.is_raw else None
         return key_of(self._digests[path], parser, self._family.on_error, *field)
 

@@ -155,6 +155,11 @@ class Family:
         }
 
     @property
+    def languages(self) -> dict[str, Language]:
+        """Each with one of its seeds."""
+        return {name: language for (name, _), language in self.variants.items()}
+
+    @property
     def targets(self) -> list[str]:
         return list(self.parts["train"].targets)
 

@@ -15,7 +15,7 @@ from synthlang.files.toml import Table
 SPLITS = ("train", "valid", "test")
 Kind = Literal["conllu", "text", "jsonl", "csv", "tsv", "parquet"]
 _Paths = Annotated[list[Path], Meta(min_length=1)]
-_SIDE_KEYS = ("path", "field", "from")
+_SIDE_KEYS = ("path", "field", "from", "header", "delimiter")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Side:
     folders: tuple[Path, ...] = ()
     links: "Side | None" = None
     links_count: Literal["tokens", "words"] = "tokens"
+    header: bool = False
+    delimiter: str | None = None
 
     def __str__(self) -> str:
         more = len(self.files) - 1
@@ -86,6 +88,9 @@ def _side(table: Table, key: str, allowed: tuple[str, ...]) -> Side:
     files, folders = _files(entry, "path")
     is_number = isinstance(entry.values.get("field"), int)
     field = str(entry.get("field", Positive)) if is_number else entry.get("field", str, None)
+    if "*" in (field or "").split("."):
+        advice = "Name one, as in messages.0.content, or run transform once for each language."
+        raise entry.error("field", "names several texts of a record, and a family takes one", advice)
     links = None
     if "links" in entry.values:
         link_files, link_folders = _files(entry, "links")
@@ -93,7 +98,8 @@ def _side(table: Table, key: str, allowed: tuple[str, ...]) -> Side:
     elif "links_count" in entry.values:
         raise entry.error("links_count", "needs 'links'")
     counted = entry.get("links_count", Literal["tokens", "words"], "tokens")
-    return Side(files, field, entry.get("from", Kind, None), folders, links, counted)
+    header, delimiter = entry.get("header", bool, False), entry.get("delimiter", str, None)
+    return Side(files, field, entry.get("from", Kind, None), folders, links, counted, header, delimiter)
 
 
 def _files(table: Table, key: str) -> tuple[tuple[Path, ...], tuple[Path, ...]]:

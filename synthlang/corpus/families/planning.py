@@ -102,19 +102,28 @@ class Plan:
 
     def _records(self, material: Material, language: Language, target: str, mask: bytes) -> Iterator[bytes]:
         source, other = material.source, material.targets.get(target)
+        in_source = [
+            side
+            for side in (source, other)
+            if side and side.has_records and side.side.files == source.side.files
+        ]
         columns = zip(
             cached_lines(material.renderings.path("text", language)),
             cached_lines(material.renderings.path("breaks", language)) if source.has_parts else repeat(b""),
             source.records() if source.has_records else repeat(None),
-            other.texts() if other else repeat(""),
+            zip(*(side.field_keys() for side in in_source)) if source.has_records else repeat(()),
+            other.texts() if other else source.texts() if source.has_records else repeat(""),
         )
-        for line, with_breaks, record, translation in selected(columns, mask, source.side):
+        for line, with_breaks, record, fields, given in selected(columns, mask, source.side):
             text = json.loads(with_breaks) if with_breaks else line.decode()
             if other:
-                pair = {self._own_side: text, self._other_side: translation}
-                yield records.with_pair(record or {}, source, other, pair)
+                pair = {self._own_side: text, self._other_side: given}
+                yield records.with_pair(record or {}, fields, pair, str(source.side))
+            elif record is None:
+                yield records.with_text({"text": ""}, "text", text)
             else:
-                yield records.with_text({"text": ""} if record is None else record, source, text)
+                # A missing value, such as null or NA, is read as no text.
+                yield records.with_text(record, fields[0], text if given else None)
 
     def add_line_lists(self, drops: dict[str, Drops]) -> None:
         def numbers(subset: Subset) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,8 @@ class SideReader:
 
     def open(self, path: Path) -> Source:
         on_error = "keep" if self.keep_broken else "stop"
-        return Source(path, self.side.kind, on_error, self.parser, field=self.side.field)
+        side = self.side
+        return Source(path, side.kind, on_error, self.parser, None, side.field, side.header, side.delimiter)
 
     @cached_property
     def kind(self) -> str:
@@ -45,7 +47,9 @@ class SideReader:
         return kind
 
     def _kind_of(self, path: Path) -> str:
-        is_named = self.side.kind or self.side.field is not None or kind_of_name(str(path))
+        is_named = (
+            self.side.kind or self.side.field is not None or self.table_settings or kind_of_name(str(path))
+        )
         if self.is_target and (self.side.kind == "text" or not is_named):
             return "text"
         return self.open(path).kind
@@ -53,6 +57,11 @@ class SideReader:
     @property
     def field(self) -> str:
         return DEFAULT_FIELD if self.side.field is None else self.side.field
+
+    @property
+    def table_settings(self) -> tuple[object, ...]:
+        """For a cache key. Empty where none is given."""
+        return (self.side.header, self.side.delimiter) if self.side.header or self.side.delimiter else ()
 
     @property
     def is_raw(self) -> bool:
@@ -83,6 +92,11 @@ class SideReader:
     def records(self) -> Iterator[dict[str, Any]]:
         for path in self.side.files:
             yield from self.open(path).other_fields()
+
+    def field_keys(self) -> Iterator[str]:
+        """For each of `records`, the name that the field has there."""
+        for path, count in zip(self.side.files, self.counts):
+            yield from repeat(self.open(path).field_names()[0], count)
 
     def sentences(self) -> Iterator[Sentence]:
         for path in self.side.files:
