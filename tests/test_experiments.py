@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import SAMPLE, run
+from support import SAMPLE, conllu, run
 
 from synthlang.experiments.cells import Setup
 from synthlang.experiments.running import open_experiment
@@ -23,6 +23,7 @@ source = "corpus.conllu"
 targets.fr = "corpus.fr"
 held_out = { valid = 4, test = 4 }
 sizes = [10]
+duplicates = "keep"
 seeds = [1, 2]
 challenge.fr.vocabulary = "words.csv"
 languages.sov.order = "SOV"
@@ -77,6 +78,7 @@ held_out = { valid = 4, test = 8 }
 challenge.fr.vocabulary = "words.csv"
 languages = ["sov", "vso"]
 control = "vso"
+duplicates = "keep"
 models.small = { preset = "tiny", max_steps = 1 }
 """
 JOB = ("experiment", "grid.toml", "-o", "out")
@@ -155,6 +157,31 @@ def test_results_of_the_first_release_are_only_scored_again(translated):
     assert translated[1:] == ["test", "challenge"] * 2
 
 
+def test_a_truncated_result_is_made_again(translated):
+    expected, path = Path("out/results.md").read_bytes(), Path("out/runs/small/sov/seed0/fr/all/result.json")
+    path.write_bytes(path.read_bytes()[:100])
+    assert "1 of 2 runs" in run(*JOB, "--only", "language=vso").stdout
+    run(*JOB)
+    assert translated == ["test", "challenge"] and Path("out/results.md").read_bytes() == expected
+
+
+def test_each_language_is_tested_against_the_control_that_it_names(translated):
+    grid = PAIR.replace('control = "vso"', "").replace('"sov", "vso"', '"sov+overt", "sov", "original"')
+    Path("grid.toml").write_text(grid)
+    run(*JOB)
+    found = {(row["language"], row["control"]) for row in significance("out")}
+    assert found == {("sov+overt", "sov"), ("sov", "original")}
+
+
+def test_a_challenge_sentence_is_not_trained_on(translated):
+    words = "The/DET/2/det owl/NOUN/3/nsubj loves/VERB/0/root the/DET/5/det bee/NOUN/3/obj ./PUNCT/3/punct"
+    Path("corpus.conllu").write_text(SAMPLE.read_text() + conllu(words))
+    Path("corpus.fr").write_text("le hibou\n" * 13)
+    Path("grid.toml").write_text(PAIR.replace('duplicates = "keep"', "").replace("test = 8", "test = 2"))
+    run(*JOB)
+    assert Path("out/data/lines/dropped.tsv").read_text() == "train\t13\tduplicate\n"
+
+
 def test_other_scoring_needs_no_translation(translated):
     Path("grid.toml").write_text(PAIR + 'tokenizer.fr = "char"')
     assert "--tokenizer char" in run(*JOB).stdout and translated == []
@@ -200,6 +227,7 @@ def test_bundled_grids(name, runs):
 TRANSFER = """
 languages = ["original", "random"]
 control = "mixed"
+duplicates = "keep"
 
 [treebanks]
 train = "ud/en.conllu"

@@ -1,5 +1,6 @@
 """What every kind of experiment does with its cells: choose some, and know which are still valid."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -132,12 +133,16 @@ def save_result(folder: Path, key: str, content: Mapping[str, object]) -> None:
 
 
 def last_result(folder: Path) -> dict[str, Any] | None:
-    """Whatever data and settings gave it."""
+    """Whatever data and settings gave it. One that was cut short counts as none, and is made again."""
     path = folder / "result.json"
-    return read_json(path, _FORMAT, _VERSION) if path.exists() else None
+    try:
+        json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    return read_json(path, _FORMAT, _VERSION)
 
 
 def saved_result(folder: Path, key: Callable[[], str]) -> dict[str, Any] | None:
     """A result counts only while the data and settings that gave it are unchanged."""
     saved = last_result(folder)
-    return saved if saved and saved["key"] == key() else None
+    return saved if saved and saved.get("key") == key() else None

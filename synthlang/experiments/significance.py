@@ -5,7 +5,6 @@ from statistics import mean
 from typing import NamedTuple
 
 from synthlang.analysis.bootstrap import LEVEL, SAMPLES, shown_p
-from synthlang.experiments.tables import Name
 
 SAMPLING = f"samples:{SAMPLES}|seed:0"
 METHOD = (
@@ -30,7 +29,7 @@ class Contrast(NamedTuple):
 def legend(control: str) -> tuple[str, ...]:
     return (
         "↑ and ↓ mark a score above or below that of ",
-        Name(control),
+        control,
         f" with p < {LEVEL} in every seed.",
     )
 

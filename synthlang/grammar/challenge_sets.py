@@ -54,11 +54,7 @@ def challenge(
         grammar = Grammar.load(grammar, vocabulary=vocabulary)
     elif vocabulary is not None:
         raise TypeError("Give the vocabulary to Grammar.load")
-    if (size := grammar.count()) > _MAX_SENTENCES:
-        amount = "infinitely many" if size == math.inf else f"{size:,}" if size < 10**24 else "over 10^24"
-        cause = f"it gives {amount} sentences, and a challenge set has at most {_MAX_SENTENCES:,}"
-        advice = "A challenge set lists its whole grammar. Use a smaller vocabulary, and no recursive rule."
-        raise InputError(grammar.definition.name, None, cause, advice)
+    require_listable(grammar)
     _check_labels(grammar)
     names = [f"challenge.{ending}" for ending in (*grammar.sides, "conllu", "jsonl")]
     inputs = [*grammar.definition.files, *(language.files if language else ())]
@@ -89,11 +85,20 @@ def challenge(
         shared, matchable = records.ambiguous()
     if shared:
         message = (
-            f"{shared:,} of {size:,} lines share their source with a line that has another reference, "
-            f"so no system can match more than {math.ceil(1000 * matchable / shared) / 10:g}% of those."
+            f"{shared:,} of {grammar.count():,} lines share their source with a line that has another "
+            f"reference, so no system can match more than "
+            f"{math.ceil(1000 * matchable / shared) / 10:g}% of those."
         )
         warnings.warn(message, SynthlangWarning, stacklevel=2)
     return [Path(directory, name) for name in names]
+
+
+def require_listable(grammar: Grammar) -> None:
+    if (size := grammar.count()) > _MAX_SENTENCES:
+        amount = "infinitely many" if size == math.inf else f"{size:,}" if size < 10**24 else "over 10^24"
+        cause = f"it gives {amount} sentences, and a challenge set has at most {_MAX_SENTENCES:,}"
+        advice = "A challenge set lists its whole grammar. Use a smaller vocabulary, and no recursive rule."
+        raise InputError(grammar.definition.name, None, cause, advice)
 
 
 def target_side(grammar: Grammar) -> str:

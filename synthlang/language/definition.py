@@ -100,6 +100,7 @@ class Language:
             people write it.
         tokenizer: The name or folder of a Hugging Face tokenizer. Shuffles, reversals and hops then act on
             its pieces instead of words.
+        control: The name of the language that an experiment tests this one against. It changes no output.
     """
 
     def __init__(
@@ -121,6 +122,7 @@ class Language:
         keep_together: Iterable[str] = (),
         spacing: str = "words",
         tokenizer: PathLike | None = None,
+        control: str | None = None,
     ) -> None:
         if isinstance(rules, str | Mapping) or callable(rules):
             raise TypeError("rules is a list of rules, even if there is only one")
@@ -136,6 +138,7 @@ class Language:
         )
         if isinstance(per_clause, str) or isinstance(controlled, str):
             raise TypeError("per_clause and controlled are True or False")
+        self.control = control
         self.spacing = _chosen("spacing", spacing, ("words", "natural"))
         own = list(map(as_rule, rules))
         # With no case or order of its own to refine, a setting goes to the rule that has one.
@@ -177,7 +180,7 @@ class Language:
             "lang": None if self.assumes_english else lang,
             "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
             "controlled": controlled if controlled is None else bool(controlled),
-            "keep_together": self.core.keep_together, "spacing": self.spacing,
+            "keep_together": self.core.keep_together, "spacing": self.spacing, "control": control,
             "tokenizer": tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
         }  # fmt: skip
 

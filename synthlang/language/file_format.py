@@ -22,6 +22,7 @@ KEYS: dict[str, Any] = {
     **dict.fromkeys(("subjects", "objects"), tuple[Relation, ...]),
     "rules": list[Any],
     "controlled": bool,
+    "control": str,
     "keep_together": tuple[str, ...],
 }
 _FILE_KEYS = KEYS | {"seed": int, "lang": str}

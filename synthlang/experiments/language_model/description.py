@@ -9,6 +9,7 @@ from synthlang.corpus.families import description as family_file
 from synthlang.corpus.families.description import Family
 from synthlang.corpus.families.planning import MONOLINGUAL
 from synthlang.corpus.families.selection import ALL
+from synthlang.experiments.controls import controls_of
 from synthlang.files.toml import Table
 from synthlang.lm.settings import FAMILY, OWN, PRESETS, Settings, settings_for
 
@@ -68,7 +69,7 @@ class Experiment:
                 "models", "gives no runs", 'Add, say: [models] small = { preset = "cpu-small" }'
             )
         settings = {cell: _settings(models.table(cell.model), cell, sizes, changes) for cell in cells}
-        return cls(family, cells, settings, _controls(table, family, languages))
+        return cls(family, cells, settings, _controls(table, family))
 
     def file(self, cell: Cell, split: str) -> str:
         """The one that is scored, within the family's folder."""
@@ -88,17 +89,13 @@ def _settings(table: Table, cell: Cell, sizes: list[str], changes: Mapping[str, 
         return settings_for(preset, {**own, **changes, "seed": cell.seed})
 
 
-def _controls(table: Table, family: Family, languages: list[str]) -> dict[str, str]:
-    names: Any = Literal[tuple(languages)]
-    usual, special = table.get("control", names, languages[0]), table.table("controls").allow(languages)
-    controls = {language: special.get(language, names, usual) for language in languages}
-    # A language that serves as a control is tested only if the file asks for that.
-    controls |= {control: control for control in controls.values() if control not in special.values}
-    has_ids = {name: bool(language.subwords) for (name, _), language in family.variants.items()}
+def _controls(table: Table, family: Family) -> dict[str, str]:
+    controls = controls_of(table, family.languages)
+    has_ids = {name: bool(language.subwords) for name, language in family.languages.items()}
     for language, control in controls.items():
         if has_ids[language] != has_ids[control]:
             raise table.error(
-                "controls" if language in special.values else "control",
+                "controls" if language in table.table("controls").values else "control",
                 f"sets {language} against {control}, but only one of them is a language over subwords",
                 "Their tokenizers differ. Give each a control of its own sort under [controls].",
             )

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from synthlang.corpus.families.description import Seeds
+from synthlang.corpus.families.description import Duplicates, Seeds
 from synthlang.corpus.families.named_languages import language_file, languages_in
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
@@ -22,6 +22,10 @@ from synthlang.reorder.trainer import augmenting_language
 from synthlang.reorder.vectors import IN_CONTEXT, STATIC
 
 SOURCE = "source"
+_KEYS = (
+    "version", "kind", "seeds", "treebanks", "languages", "controlled", "duplicates", "teachers", "models",
+    "control",
+)  # fmt: skip
 _OWN_KEYS = ("preset", "teacher", "augment", "extra", "embeddings")
 
 
@@ -56,10 +60,11 @@ class Transfer:
     entries: dict[str, Entry]
     cells: list[Cell]
     control: str | None
+    duplicates: Duplicates
 
     @classmethod
     def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Transfer":
-        table.allow(("version", "kind", "seeds", "treebanks", "languages", "teachers", "models", "control"))
+        table.allow(_KEYS)
         treebanks = table.table("treebanks").allow(("lang", "train", "dev", "test", "targets"))
         lang = treebanks.get("lang", str, "en")
         splits = {split: treebanks.get(split, Path) for split in ("train", "dev", "test")}
@@ -71,6 +76,8 @@ class Transfer:
                 raise models.error(name, "is also the name of a teacher")
             entries[name] = _entry(models.table(name), known, changes)
         languages = languages_in(table, lang=lang)
+        if "controlled" in table.values and not languages:
+            raise table.error("controlled", "needs 'languages'")
         cells = [
             Cell(*values)
             for values in product(entries, table.get("seeds", Seeds, [1]), languages or [SOURCE])
@@ -79,7 +86,16 @@ class Transfer:
             raise table.error("models", "gives no runs", 'Add, say: [models] rel = { preset = "cpu-small" }')
         targets = {name: path for name, path in _targets(treebanks).items() if name != lang}
         control = table.get("control", Literal[tuple(entries)], None)
-        return cls(lang, splits, targets, languages, entries, cells, control)
+        return cls(
+            lang,
+            splits,
+            targets,
+            languages,
+            entries,
+            cells,
+            control,
+            table.get("duplicates", Duplicates, "drop"),
+        )
 
 
 def _targets(treebanks: Table) -> dict[str, Path]:

@@ -37,7 +37,7 @@ def transfer_tables(results: _Results, grid: Transfer) -> tuple[list[dict[str, A
     for task, title in _TITLES.items():
         if any(result["task"] == task for result in results.values()):
             notes = f"† leads the runner-up with p < {LEVEL}, by paired bootstrap on the first seed."
-            caption = (*legend(contrasts[task][0].control), " ", notes) if contrasts[task] else (notes,)
+            caption = (*legend(Name(contrasts[task][0].control)), " ", notes) if contrasts[task] else (notes,)
             displays.append(Display(title, _table(results, task, grid, contrasts[task]), 1, caption))
     tests = [contrast for found in contrasts.values() for contrast in found]
     text = (

@@ -1,17 +1,17 @@
 """Train each teacher, parser and tagger of a grid, and score it on every treebank."""
 
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from synthlang import registry
-from synthlang.corpus.source import Source
+from synthlang.corpus.families.repeats import DUPLICATE
 from synthlang.errors import require_extra
 from synthlang.experiments.cells import Setup, model_folder, run_folder, save_result, saved_result
 from synthlang.experiments.results import TABLES
 from synthlang.experiments.transfer.description import Cell, Transfer
 from synthlang.experiments.transfer.report import transfer_tables
+from synthlang.experiments.transfer.treebanks import repeated_lines, rewritten
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.reorder.evaluation import read_gold, scores_of
@@ -19,6 +19,8 @@ from synthlang.reorder.loading import load
 from synthlang.reorder.settings import TeacherSettings
 from synthlang.reorder.trainer import train, train_teacher
 from synthlang.training.settings import without_later_defaults
+
+_DROPPED = "data/dropped.tsv"
 
 
 @registry.experiments.register("transfer")
@@ -36,23 +38,23 @@ class TransferRunner:
     def build(self, folder: OutputFolder) -> None:
         for path in (*self.grid.splits.values(), *self.grid.targets.values()):
             self._digest(path)
-        variants = {
-            path.relative_to(self._directory).as_posix(): self._variant(cell, split)
-            for cell in (self.grid.cells if self.grid.languages else ())
-            for split, path in self._splits(cell).items()
-        }
-        folder.write(variants, outdated=())
-
-    def _variant(self, cell: Cell, split: str) -> Iterator[str]:
-        language = self.grid.languages[cell.language].with_seed(cell.seed)
-        for index, sentence in enumerate(Source(self.grid.splits[split], "conllu").sentences()):
-            yield language.apply(sentence, index).to_conllu()[:-1]
+        grid, variants = self.grid, {}
+        repeated = repeated_lines(grid.splits) if grid.duplicates == "drop" else {}
+        for cell in grid.cells:
+            language = grid.languages[cell.language].with_seed(cell.seed) if grid.languages else None
+            for split, path in self._splits(cell).items():
+                if path != grid.splits[split]:
+                    name = path.relative_to(self._directory).as_posix()
+                    variants[name] = rewritten(grid.splits[split], language, repeated.get(split, ()))
+        listed = [
+            f"{split}\t{line + 1}\t{DUPLICATE}" for split in repeated for line in sorted(repeated[split])
+        ]
+        folder.write({**variants, **({_DROPPED: listed} if repeated else {})}, outdated=[_DROPPED])
 
     def _splits(self, cell: Cell) -> dict[str, Path]:
-        if not self.grid.languages:
-            return self.grid.splits
-        folder = self._directory / "data" / cell.path.partition("/")[2]
-        return {split: folder / f"{split}.conllu" for split in self.grid.splits}
+        grid, folder = self.grid, self._directory / "data" / cell.path.partition("/")[2]
+        made = grid.splits if grid.languages else ("train", "dev") if grid.duplicates == "drop" else ()
+        return grid.splits | {split: folder / f"{split}.conllu" for split in made}
 
     def _tests(self, cell: Cell) -> dict[str, Path]:
         return {self.grid.lang: self._splits(cell)["test"], **self.grid.targets}

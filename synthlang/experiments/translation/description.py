@@ -11,14 +11,15 @@ from synthlang.analysis.tokenizers import DEFAULT, TOKENIZERS
 from synthlang.corpus.families import description as family_file
 from synthlang.corpus.families.description import Family, Seeds
 from synthlang.corpus.families.selection import ALL
+from synthlang.experiments.controls import controls_of
 from synthlang.files.fields import Positive, distinct
 from synthlang.files.toml import Table
-from synthlang.grammar.challenge_sets import target_side
+from synthlang.grammar.challenge_sets import require_listable, target_side
 from synthlang.grammar.engine import Grammar
 from synthlang.grammar.toy_corpora import Variant
 from synthlang.nmt.settings import Settings, settings_for
 
-_OWN_KEYS = ("kind", "models", "challenge", "beam", "train_all", "control", "tokenizer")
+_OWN_KEYS = ("kind", "models", "challenge", "beam", "train_all", "control", "controls", "tokenizer")
 
 
 class Cell(NamedTuple):
@@ -42,14 +43,14 @@ class Experiment:
     settings: dict[Cell, Settings]
     challenges: dict[str, Grammar]
     beam: int
-    control: str
+    controls: dict[str, str]
     scorers: dict[str, Scorer]
 
     @classmethod
     def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Experiment":
         family = None
         if "toy" in table.values:
-            table.allow(("version", "kind", "toy", "seeds", "models", "beam", "control"))
+            table.allow(("version", "kind", "toy", "seeds", "models", "beam", "control", "controls"))
             languages = table.get("toy", Annotated[list[Variant], distinct])
             targets, sizes, seeds = ["nl"], [ALL], table.get("seeds", Seeds, [0])
         else:
@@ -69,6 +70,7 @@ class Experiment:
         challenges = table.table("challenge").allow(targets)
         grammars = {target: _challenge(challenges.table(target)) for target in challenges.values}
         for target, grammar in grammars.items():
+            require_listable(grammar)
             if (side := target_side(grammar)) != target:
                 raise challenges.error(
                     target,
@@ -76,7 +78,7 @@ class Experiment:
                     f"Name a grammar whose target side is {target!r}. "
                     f"If the two are one language, call the target {side!r}.",
                 )
-        control = table.get("control", Literal[tuple(languages)], languages[0])
+        controls = controls_of(table, family.languages if family else dict.fromkeys(languages))
         tokenizers = table.table("tokenizer").allow(targets)
         scorers = {
             target: Scorer(
@@ -84,7 +86,7 @@ class Experiment:
             )
             for target in targets
         }
-        return cls(family, cells, settings, grammars, table.get("beam", Positive, 5), control, scorers)
+        return cls(family, cells, settings, grammars, table.get("beam", Positive, 5), controls, scorers)
 
 
 def _settings(table: Table, cell: Cell, sizes: list[str], changes: Mapping[str, object]) -> Settings:

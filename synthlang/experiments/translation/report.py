@@ -25,7 +25,7 @@ def translation_tables(results: list[Result], grid: Experiment) -> dict[str, byt
     tested = [metric for metric in metrics if metric in TESTED]
     labels = [key.capitalize() for key in _GROUPING]
     scores: list[list[Text]] = [[*labels, "Seeds", *(METRICS[metric] for metric in metrics)]]
-    leads: list[list[Text]] = [[*labels, *(METRICS[metric] for metric in tested)]]
+    leads: list[list[Text]] = [[*labels, "Control", *(METRICS[metric] for metric in tested)]]
     for names, runs in grouped(results, *_GROUPING).items():
         found = {metric: tests.get((*names, metric), []) for metric in metrics}
         figures = (
@@ -35,21 +35,22 @@ def translation_tables(results: list[Result], grid: Experiment) -> dict[str, byt
         )
         scores.append([*map(Name, names), str(len(runs)), *figures])
         if any(shown := [lead_and_p(found[metric], len(runs)) for metric in tested]):
-            leads.append([*map(Name, names), *shown])
-    caption = ("Each is the mean ± sample deviation over seeds. ", *legend(grid.control))
+            leads.append([*map(Name, names), Name(grid.controls[names[-1]]), *shown])
+    caption = ("Each is the mean ± sample deviation over seeds. ", *legend("the language's control"))
     displays = [Display("Scores", scores, len(labels), caption)]
     if leads[1:]:
-        caption = ("Each is the mean lead over ", Name(grid.control), ", with the largest p of any seed.")
-        displays.append(Display("Differences", leads, len(labels), caption))
+        caption = ("Each is the mean lead over the control, with the largest p of any seed.",)
+        displays.append(Display("Differences", leads, len(labels) + 1, caption))
     text = f"{METHOD}\n\n" * bool(contrasts) + _reproduction(results, grid)
     return table_files([r.row for r in results], text, len(results), len(grid.cells), displays, contrasts)
 
 
 def _contrasts(results: list[Result], grid: Experiment) -> Iterator[Contrast]:
     for runs in grouped(results, "model", "target", "size", "seed").values():
-        for control in (run for run in runs if run.row["language"] == grid.control):
+        for control in runs:
+            tested = [run for run in runs if grid.controls[run.row["language"]] == control.row["language"]]
             for column in filter(control.row.__contains__, TESTED):
-                yield from _against(control, runs, column, grid)
+                yield from _against(control, tested, column, grid)
 
 
 def _against(control: Result, runs: list[Result], column: str, grid: Experiment) -> Iterator[Contrast]:
@@ -64,7 +65,7 @@ def _against(control: Result, runs: list[Result], column: str, grid: Experiment)
     for run, ours in zip(runs, others):
         test = {"score": ours[0], "other": theirs[0]} | lead_of(ours, theirs)
         command = _command(_cell(run), test_set, grid, _cell(control))
-        yield Contrast(_cell(run)._asdict(), grid.control, column, test, signature, command)
+        yield Contrast(_cell(run)._asdict(), control.row["language"], column, test, signature, command)
 
 
 def _cell(result: Result) -> Cell:
@@ -91,11 +92,8 @@ def _reproduction(results: list[Result], grid: Experiment) -> str:
     lines = []
     for (target,), runs in grouped(results, "target").items():
         cells = list(map(_cell, runs))
-        tested = (
-            c for c in cells if c.language != grid.control and c._replace(language=grid.control) in cells
-        )
-        cell = next(tested, None)
-        control = cell._replace(language=grid.control) if cell else None
+        pairs = ((cell, cell._replace(language=grid.controls[cell.language])) for cell in cells)
+        cell, control = next(((c, other) for c, other in pairs if c != other in cells), (cells[0], None))
         lines += [f"The signatures for {code(target)} are these.", ""]
         lines += [f"    {name:6} {text}" for name, text in runs[0].scores["test"]["signatures"].items()]
         lines += [
@@ -103,6 +101,6 @@ def _reproduction(results: list[Result], grid: Experiment) -> str:
             "In this folder, one run's figures come from the following. Change the paths for another.",
             "",
         ]
-        lines += [f"    {_command(cell or cells[0], name, grid, control)}" for name in runs[0].scores]
+        lines += [f"    {_command(cell, name, grid, control)}" for name in runs[0].scores]
         lines.append("")
     return "\n".join(lines)

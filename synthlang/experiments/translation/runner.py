@@ -1,6 +1,7 @@
 """Build, train, translate and score each cell of a grid."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from synthlang.analysis.roles import OUTCOMES
 from synthlang.analysis.scores import measured
 from synthlang.corpus.families.building import Build
 from synthlang.corpus.families.description import SPLITS
+from synthlang.corpus.families.repeats import text_key
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import (
     Setup,
@@ -32,6 +34,7 @@ from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
 from synthlang.grammar.challenge_sets import challenge
 from synthlang.grammar.toy_corpora import toy
+from synthlang.nmt.skipping import skipped_in_family
 from synthlang.nmt.trainer import train
 from synthlang.nmt.translator import Translator
 from synthlang.training import storage
@@ -57,6 +60,9 @@ class TranslationRunner:
 
     def build(self, folder: OutputFolder) -> None:
         if family := self.grid.family:
+            tested = (d.sentence() for grammar in self.grid.challenges.values() for d in grammar.enumerate())
+            if family.duplicates == "drop":
+                family = replace(family, reserved=frozenset(text_key([sentence]) for sentence in tested))
             Build(
                 family.with_parser(self.setup.model_dir, None if self.device == "auto" else self.device),
                 self.directory / "data",
@@ -76,7 +82,11 @@ class TranslationRunner:
 
     def _training_key(self, cell: Cell) -> str:
         files = [self._data(cell) / f"{split}.{side}" for split in SPLITS[:2] for side in ("src", "tgt")]
-        return key_of(without_later_defaults(vars(self.grid.settings[cell])), list(map(file_digest, files)))
+        settings = self.grid.settings[cell]
+        # Another language can change which pairs this one trains on.
+        skipped = [skipped_in_family(self._data(cell), split, settings.max_length) for split in SPLITS[:2]]
+        digests = list(map(file_digest, files))
+        return key_of(without_later_defaults(vars(settings)), digests, *skipped * any(skipped))
 
     def _scoring_key(self, cell: Cell) -> str:
         files = [str(self._data(cell) / f"test.{side}") for side in ("src", "tgt")]
