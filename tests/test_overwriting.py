@@ -93,3 +93,13 @@ def test_what_an_earlier_run_read_may_be_replaced():
     run("transform", *RAW)
     run("transform", SAMPLE, "-o", "a.txt")
     assert Path("a.txt").read_text().count("\n") == 12
+
+
+def test_a_folder_s_own_damaged_parse_is_made_again():
+    Path("b.txt").write_bytes(b"\xff\n")
+    job = ("parse", "b.txt", "--parser", "none", "-o", "out")
+    run(job[0], "a.txt", *job[1:], fails=True)
+    whole = Path("out/a.conllu").read_text()
+    Path("out/a.conllu").write_text(whole[:20])
+    run(job[0], "a.txt", *job[1:], "--on-error", "keep")
+    assert Path("out/a.conllu").read_text() == whole

@@ -328,6 +328,8 @@ def test_whole_records_lose_no_column_and_no_digit():
         (CASES / "categorical.parquet", ("--delimiter", ";")),
         (CASES / "quoted.tsv", ("--delimiter", ";")),
         (SAMPLE, ("--field", "text")),
+        (SAMPLE, ("--model", "en_core_web_trf")),
+        (SAMPLE, ("--max-words", 5)),
         (ROOT / "tests/formats/parse-2.conllu", ("--field", "other")),
     ],
 )

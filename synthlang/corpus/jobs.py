@@ -113,6 +113,7 @@ class Transform:
             opening = rereadable(path, *names) if self.shard.of > 1 else nullcontext(path)
             with opening as file, Outputs([file, *others]) as outputs:
                 source = self.inputs.source(file, path)
+                _refuse_idle_parsing(source)
                 return self._judged(self._one(source, list(map(outputs.open, names))), source.file.name)
         if alignments and Path(alignments).resolve() == Path(output).resolve():
             raise SettingError(
@@ -201,6 +202,18 @@ class Transform:
         return cast(Format, SameRecord(has_pieces and not self.to))
 
 
+def _refuse_idle_parsing(source: Source) -> None:
+    asked = {
+        "--model": source.parser.model,
+        "--max-words": source.parser.max_words != _DEFAULT_PARSER.max_words,
+    }
+    for option, is_given in asked.items():
+        if is_given and not source.is_raw:
+            raise SettingError(
+                f"{source.file.name} is parsed already, so {option} has no effect. Leave it out."
+            )
+
+
 def _alignment(out: Any) -> str:
     return str(out.to_pharaoh())
 
@@ -277,7 +290,8 @@ def parse_inputs(
     """Gives the tally, and the number of lines that an earlier run had already parsed."""
     if (files := inputs.for_folder(output)) is None:
         with rereadable(inputs.paths[0], output) as file:
-            return parse_file(inputs.source(file, inputs.paths[0]), output, workers, shard, restart, progress)
+            source = inputs.source(file, inputs.paths[0])
+            return parse_file(source, output, workers, shard, restart, progress, is_state=False)
     names = {_parse_name(name): path for name, path in files.items()}
     if len(names) < len(files):
         raise SynthlangError(

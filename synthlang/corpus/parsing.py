@@ -20,7 +20,7 @@ from synthlang.files.digests import file_digest
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.files.stored import read_json, write_json
-from synthlang.files.writing import Outputs, cannot_write, is_stream, refuse_overwriting
+from synthlang.files.writing import Outputs, cannot_write, is_stream
 from synthlang.trees.blocks import PARSE_VERSION
 
 _FORMAT, _VERSION = "synthlang parse checkpoint", 1
@@ -90,11 +90,13 @@ def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterat
 def parse_key(source: Source, shard: Shard) -> dict[str, Any]:
     """All that decides the parse."""
     record = {"format": source.kind, "field": source.field} if source.record_kind else {}
+    table = {"header": source.has_header, "delimiter": source.delimiter}
     return {
         "input": file_digest(source.file.path),
         "shard": list(shard),
         **source.parser.fingerprint(),
         **record,
+        **{key: value for key, value in table.items() if value},
     }
 
 
@@ -105,9 +107,13 @@ def parse_file(
     shard: Shard,
     restart: bool = False,
     progress: Progress | None = None,
+    is_state: bool = True,
 ) -> tuple[Tally, int]:
-    """Gives the whole file's tally, and the number of lines that an earlier run had already parsed."""
-    refuse_overwriting(output, [source.file.path])
+    """Gives the whole file's tally, and the number of lines that an earlier run had already parsed.
+
+    `is_state` is as in `Outputs`: a folder's own parse may have been read, and found damaged.
+    """
+    outputs = Outputs([source.file.path], is_state)
     if not source.is_raw:
         raise SynthlangError(f"{source.file.name} is already CoNLL-U. If it is text, pass --from text.")
     span = source.span(shard)
@@ -123,19 +129,22 @@ def parse_file(
 
     if is_stream(output):
         total = Tally()
-        with Outputs() as outputs:
+        with outputs:
             file = outputs.open(output)
             for data, tally in parsed(0):
                 file.write(data)
                 total += tally
         return total, 0
 
-    with _checkpoint(Path(output), parse_key(source, shard), restart) as checkpoint:
+    key = parse_key(source, shard)
+    # The key has read the models, so this need not wait for the parse to end.
+    outputs.refuse_input(output)
+    with _checkpoint(Path(output), key, restart) as checkpoint:
         resumed_at = checkpoint.tally.sentences
         for data, tally in parsed(resumed_at):
             checkpoint.add(data, tally)
         checkpoint.blocks.seek(0)
-        with Outputs() as outputs:
+        with outputs:
             file = outputs.open(output)
             while data := checkpoint.blocks.read(1 << 20):
                 file.write(data)
