@@ -192,3 +192,14 @@ def test_refusals(tmp_path):
     assert "'recursive'" in run("generate", "recursiv", fails=True).stderr
     assert "'adjective'" in run("generate", "recursive", "--switch", "adjectiv", fails=True).stderr
     assert "adds up to 90" in run("generate", "toy", "--split", "80/10", "-o", tmp_path, fails=True).stderr
+
+
+@pytest.mark.parametrize("options", [{}, {"n": 150, "unique": True}])
+def test_a_sentence_with_two_translations_is_in_one_set(tmp_path, options):
+    digits = " | ".join(f"'{digit}'" for digit in range(10))
+    grammar = synthlang.Grammar.fromstring(f"S -> D.1 D.2 N\nN -> 'a' <=> 'b' | 'a' <=> 'c'\nD -> {digits}")
+    sizes = synthlang.generate(grammar, tmp_path, split="50/50", **options)
+    train, test = (lines(tmp_path / f"{name}.src") for name in ("train", "test"))
+    assert sizes == {"train": len(train), "test": len(test)}
+    assert sum(sizes.values()) == options.get("n", 200) and min(sizes.values()) > 50
+    assert set(train).isdisjoint(test)

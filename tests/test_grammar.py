@@ -1,8 +1,6 @@
 import itertools
 import math
 import random
-import re
-import warnings
 from collections import Counter
 
 import nltk
@@ -63,15 +61,13 @@ def test_features_and_constraints_match_brute_force(seed):
         with pytest.raises(synthlang.InputError):
             Grammar.fromstring(text)
         return
-    with warnings.catch_warnings(action="ignore"):
-        grammar = Grammar.fromstring(text)
+    grammar = Grammar.fromstring(f"%allow unused\n{text}")
     assert grammar.count() == len(expected)
     assert texts(grammar.enumerate()) == expected
     assert sorted(texts(grammar.sample(unique=True, seed=seed))) == expected
     assert set(texts(grammar.sample(50))) <= set(expected)
 
 
-@pytest.mark.filterwarnings("ignore::synthlang.SynthlangWarning")
 @pytest.mark.parametrize("seed", range(60))
 def test_sets_and_negations_match_brute_force(seed):
     rng = random.Random(seed)
@@ -79,7 +75,7 @@ def test_sets_and_negations_match_brute_force(seed):
     meanings = {"=a": "a", "=b": "b", "=A|b": "ab", "=b | c": "bc", "!=a": "bcd", "!=b|c": "ad", "!=c": "abd"}
     words = {f"w{n}": rng.choice([*meanings]) for n in range(5)}
     asked = rng.choice([*meanings])
-    text = f"%version 2\nS -> P[f=?x] W[f=?x] W[f{asked}]\nP[f=?y] -> W[f=?y] W[f=?y]"
+    text = f"%version 2\n%allow unused\nS -> P[f=?x] W[f=?x] W[f{asked}]\nP[f=?y] -> W[f=?y] W[f=?y]"
     text += "".join(f"\nW[f{value}] -> '{word}'" for word, value in words.items())
 
     def agree(*values):
@@ -103,13 +99,14 @@ def test_sets_and_negations_match_brute_force(seed):
 
 def test_version_1_has_no_sets():
     text = "S -> A[f=a|b]\nA[f=a|b] -> 'x'\nA[f=a] -> 'y'\nS -> A[f=a] 'z'"
-    with pytest.warns(synthlang.SynthlangWarning, match="%version 2"):
-        assert texts(Grammar.fromstring(text).enumerate()) == ["x", "y z"]
+    with pytest.raises(synthlang.InputError, match=r"%version 2 .* %version 1"):
+        Grammar.fromstring(text)
+    assert texts(Grammar.fromstring(f"%version 1\n{text}").enumerate()) == ["x", "y z"]
     assert texts(Grammar.fromstring(f"%version 2\n{text}").enumerate()) == ["x", "y", "x z", "y z"]
 
 
-def test_a_misspelt_negation_is_a_warning():
-    with pytest.warns(synthlang.SynthlangWarning, match="line 1: no rule has the value 'dta'"):
+def test_a_misspelt_negation_is_refused():
+    with pytest.raises(synthlang.InputError, match="line 1: no rule has the value 'dta'"):
         Grammar.fromstring("S -> A[case!=dta]\nA[case=dat] -> 'a'")
 
 
@@ -118,11 +115,12 @@ CONTRACTING = "S -> ADP (E) DET 'Ort'\nE -> ''\nADP -> 'in'\nDET -> 'dem'\n%cont
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "slip"),
     [
         ("S -> N[c=nom|akk] | 'x' N[c=acc]\nN[c=nom] -> 'a'\nN[c=acc] -> 'b'", "line 2: .* 'akk'"),
         ("S -> N[c=nom] | 'x' N[c=acc]\nN[c=nom|akk] -> 'a'\nN[c=acc] -> 'b'", "line 3: .* 'akk'"),
         ("S -> N[c=nom|acc]\nN[c!=dat] -> 'a'\nN[c=dat|nom] -> 'b'", ""),
+        ("S -> N[c=nom]\nN[c=nom] -> 'a'\nN[c=nmo] -> 'b'", "line 4: .* never unifies"),
         ("S -> N\nN[Case=Nom|Acc] -> 'a'", ""),
         (AGREEING + "N[num=$num] -> $word", "t.csv, line 3: no V has num=sg\\."),
         (
@@ -137,17 +135,29 @@ CONTRACTING = "S -> ADP (E) DET 'Ort'\nE -> ''\nADP -> 'in'\nDET -> 'dem'\n%cont
         (CONTRACTING + "in d' -> im\n%spell src dem -> d' before O", ""),
     ],
 )
-def test_slips_are_warnings(tmp_path, text, warning):
+def test_slips_are_refused_unless_allowed(tmp_path, text, slip):
     (tmp_path / "t.csv").write_text("word,num\ncat,sg\ndog,sg.\n")
-    (tmp_path / "g.scfg").write_text(f"%version 2\n{text}")
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        Grammar.load(tmp_path / "g.scfg")
-    assert [bool(re.search(warning, str(found.message))) for found in caught] == [True] * bool(warning)
+    (path := tmp_path / "g.scfg").write_text(f"%version 2\n{text}")
+    if slip:
+        with pytest.raises(synthlang.InputError, match=f"{slip}.*\n.*%allow unused"):
+            Grammar.load(path)
+        path.write_text(f"%version 2\n{text}\n%allow unused")
+    assert Grammar.load(path).count()
 
 
-@pytest.mark.filterwarnings("error")
-def test_sound_grammars_give_no_warning():
-    samples = [ROOT / "tests/formats/grammar-2/sample.scfg", *(ROOT / "tests/cases/scores").glob("*.scfg")]
+def test_another_vocabulary_need_not_use_all_of_a_grammar(tmp_path):
+    (tmp_path / "t.csv").write_text("word,num\ncat,sg\ncats,pl\n")
+    (tmp_path / "few.csv").write_text("word,num\ndog,sg\n")
+    rules = (
+        "%version 2\n%table t.csv\nS -> 'a' N[num!=pl] | N\nN[num=$num] -> $word\n%contract src a cat -> x"
+    )
+    (tmp_path / "g.scfg").write_text(rules)
+    grammar = Grammar.load(tmp_path / "g.scfg", vocabulary=tmp_path / "few.csv")
+    assert texts(grammar.enumerate()) == ["a dog", "dog"]
+
+
+def test_sound_grammars_are_not_refused():
+    samples = [*ROOT.glob("tests/formats/*/*.scfg"), *(ROOT / "tests/cases/scores").glob("*.scfg")]
     for name in ("challenge", "constructions", "recursive", "toy", *samples):
         Grammar.load(name)
     Grammar.load("constructions", vocabulary="multi30k")

@@ -1,10 +1,11 @@
 """Faults that show only in a grammar as a whole."""
 
+from collections.abc import Iterator
+
 from synthlang.errors import InputError, suggestion
 from synthlang.grammar.chart import Chart
 from synthlang.grammar.production import Definition, Place, Production
 from synthlang.grammar.unification import Schema
-from synthlang.grammar.value_sets import ValueSet, folded
 
 
 def check_names(definition: Definition) -> None:
@@ -24,26 +25,6 @@ def check_names(definition: Definition) -> None:
                 if name not in declared[symbol]:
                     advice = suggestion(name, sorted(declared[symbol])) if declared[symbol] else ""
                     raise production.place.error(f"no rule gives {symbol} the feature {name!r}", advice)
-    _check_negations(definition)
-
-
-def _check_negations(definition: Definition) -> None:
-    """A misspelt value after != would rule out nothing, without a sign."""
-    given: set[str] = set()
-    negated: dict[str, Place] = {}
-    for production in definition.productions:
-        for features in (production.features, *(features for _, features in production.children)):
-            for value in (folded(value) for _, value in features):
-                if not isinstance(value, ValueSet):
-                    given.add(value)
-                elif value.is_negated:
-                    negated |= dict.fromkeys(sorted(value.members - negated.keys()), production.place)
-                else:
-                    given |= value.members
-    for name, place in negated.items():
-        if name not in given:
-            advice = suggestion(name, sorted(given)[:40]) if given else ""
-            place.warn(f"no rule has the value {name!r}, so != rules out nothing", advice)
 
 
 def check_derivable(chart: Chart) -> None:
@@ -61,7 +42,10 @@ def check_derivable(chart: Chart) -> None:
     for symbol, found in chart.schemas.items():
         if not any(schema.production.weight for schema in found):
             raise found[0].production.place.error(f"bad weights: every rule for {symbol} has weight 0")
-    _check_used(schemas, chart)
+    # A word whose gender no article has would otherwise drop out of the language without a sign.
+    for production in unused_productions(chart):
+        if production.row:
+            raise production.row.error(never_unifies(production))
 
 
 def _in_loop(production: Production, chart: Chart) -> Production:
@@ -100,10 +84,10 @@ def _check_constraints(schema: Schema, chart: Chart) -> None:
             raise schema.production.place.error(cause, "Give the feature one value in every rule.")
 
 
-def _check_used(schemas: list[Schema], chart: Chart) -> None:
-    """A word whose gender no article has would otherwise drop out of the language without a sign."""
+def unused_productions(chart: Chart) -> Iterator[Production]:
+    """One for each rule or row whose symbol is used, but never with its features."""
+    schemas = [schema for found in chart.schemas.values() for schema in found]
     reached = {symbol for symbol, _ in chart.useful}
-    has_table = any(schema.production.row for schema in schemas)
     used: dict[Place, bool] = {}
     for schema in schemas:
         production = schema.production
@@ -114,10 +98,9 @@ def _check_used(schemas: list[Schema], chart: Chart) -> None:
     for schema in schemas:
         production = schema.production
         if not used.pop(production.row or production.place, True):
-            features = ", ".join(f"{name}={value}" for name, value in production.features)
-            cause = f"{production.symbol}[{features}] never unifies with any rule that would use it"
-            if production.row:
-                raise production.row.error(cause)
-            # A vocabulary need not have a word for every rule.
-            if not has_table:
-                production.place.warn(cause)
+            yield production
+
+
+def never_unifies(production: Production) -> str:
+    features = ", ".join(f"{name}={value}" for name, value in production.features)
+    return f"{production.symbol}[{features}] never unifies with any rule that would use it"

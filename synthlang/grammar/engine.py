@@ -12,13 +12,12 @@ from synthlang.grammar.chart import Chart
 from synthlang.grammar.checks import check_derivable, check_names
 from synthlang.grammar.derivation import Derivation
 from synthlang.grammar.enumeration import Enumerator
-from synthlang.grammar.idle_contractions import warn_of_idle_contractions
 from synthlang.grammar.limits import MAX_HEIGHT, too_deep
 from synthlang.grammar.loader import load_definition, parse_definition
 from synthlang.grammar.production import Definition
 from synthlang.grammar.ranking import Ranking
 from synthlang.grammar.sampling import Sampler
-from synthlang.grammar.slips import warn_of_slips
+from synthlang.grammar.slips import refuse_slips
 
 ENUMERATION_LIMIT = 100_000_000
 _SAMPLING_DEPTH = 30
@@ -41,8 +40,7 @@ class Grammar:
         self.definition = definition
         self._chart = Chart(definition)
         check_derivable(self._chart)
-        warn_of_slips(definition, self._chart)
-        warn_of_idle_contractions(definition)
+        refuse_slips(definition, self._chart)
         self.sides = definition.sides
         self.switches = definition.switches
 

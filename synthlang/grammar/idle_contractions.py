@@ -1,12 +1,14 @@
-"""Warnings of a `%contract` that can never apply."""
+"""Finding a `%contract` that can never apply."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from synthlang.grammar.production import Contraction, Definition, Terminal
+from synthlang.grammar.production import Definition, Place, Terminal
+
+_NEVER = "this contraction never applies, as"
 
 
-def warn_of_idle_contractions(definition: Definition) -> None:
+def idle_contractions(definition: Definition) -> Iterator[tuple[Place, str]]:
     for rule in definition.contractions:
         side = definition.sides.index(rule.side)
         parts = (part for production in definition.productions for part in production.sides[side].parts)
@@ -19,19 +21,15 @@ def warn_of_idle_contractions(definition: Definition) -> None:
             matches.append({terminal for terminal in found if tag in ("", terminal.upos)})
             if not matches[-1]:
                 if found:
-                    advice = f"It has: {', '.join(sorted({terminal.upos for terminal in found}))}."
-                    _warn(rule, f"{word!r} never has the tag {tag}", advice)
+                    tags = ", ".join(sorted({terminal.upos for terminal in found}))
+                    yield rule.place, f"{_NEVER} {word!r} never has the tag {tag}, but only {tags}"
                 else:
-                    advice = "Letter case counts, and a tag is in capitals, as in dem/DET."
-                    _warn(rule, f"the side {rule.side} has no word {word!r}", advice)
+                    hint = "letter case counts, and a tag is in capitals, as in dem/DET"
+                    yield rule.place, f"{_NEVER} the side {rule.side} has no word {word!r} ({hint})"
                 break
         else:
             if not _can_meet(definition, side, *matches):
-                _warn(rule, f"{rule.words[1]!r} never follows {rule.words[0]!r}")
-
-
-def _warn(rule: Contraction, cause: str, advice: str = "") -> None:
-    rule.place.warn(f"this contraction never applies, as {cause}", advice)
+                yield rule.place, f"{_NEVER} {rule.words[1]!r} never follows {rule.words[0]!r}"
 
 
 def _can_meet(definition: Definition, side: int, firsts: set[Terminal], seconds: set[Terminal]) -> bool:

@@ -16,7 +16,7 @@ from synthlang.grammar.production import Contraction, Definition, Place, Product
 from synthlang.trees.labels import UPOS
 
 FORMAT_VERSION = 2
-_DIRECTIVES = ("version", "start", "sides", "table", "spell", "contract")
+_DIRECTIVES = ("version", "start", "sides", "table", "spell", "contract", "allow")
 _CONTINUATION = re.compile(r"\||<=>|@|\{|where\s+\?|for\s+\w+=")
 _SPELLING = re.compile(r"(\S+)\s+(.+?)\s+->\s+(\S+)\s+(before|after)\s+(\S+)")
 _CONTRACTION = re.compile(r"(\S+) (\S+?)(?:/([A-Z]+))? (\S+?)(?:/([A-Z]+))? -> (\S+)")
@@ -88,12 +88,12 @@ class _Table:
 
 class _Loader:
     def __init__(self, name: str, folder: Path, vocabulary: PathLike | None) -> None:
-        self.definition = Definition(name, files=[name])
+        self.definition = Definition(name, files=[name], has_other_vocabulary=vocabulary is not None)
         self._folder, self._vocabulary = folder, vocabulary
         self._tables: list[_Table] = []
         self._seen: dict[object, Production] = {}
         self._named_sides: list[tuple[str, Place]] = []
-        self._version = 1
+        self._version: int | None = None
 
     def load(self, text: str) -> Definition:
         definition = self.definition
@@ -129,9 +129,13 @@ class _Loader:
         if name == "version":
             if value not in map(str, range(1, FORMAT_VERSION + 1)):
                 raise place.error(f"this release reads grammar versions up to {FORMAT_VERSION}, not {value}")
-            if self.definition.productions and int(value) != self._version:
+            if self.definition.productions and int(value) != (self._version or 1):
                 raise place.error("%version comes before the rules")
             self._version = int(value)
+        elif name == "allow":
+            if value != "unused":
+                raise place.error(f"cannot allow {value!r}", "Write: %allow unused")
+            self.definition.allows_unused = True
         elif name == "start":
             self.definition.start, self.definition.start_line = value, place.line
         elif name == "sides":

@@ -2,11 +2,9 @@
 
 import math
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from synthlang.errors import SynthlangWarning
 from synthlang.grammar.production import Features, Item, Place
 from synthlang.grammar.value_sets import Value, is_variable, value_of
 
@@ -72,9 +70,8 @@ class Alternative:
 class WrittenRule:
     """A rule's text. One that uses `$column` stands for one rule for each row of the table."""
 
-    def __init__(self, text: str, place: Place, version: int) -> None:
+    def __init__(self, text: str, place: Place, version: int | None) -> None:
         self.place, self._version = place, version
-        self._has_warned = False
         if "\t" in text and _WEIGHT_FIRST.match(text):
             raise place.error(
                 "White and Cotterell's tab-separated .gr notation is not supported",
@@ -156,14 +153,14 @@ class WrittenRule:
             return value_of([found["quoted"][1:-1]], is_negated)
         if joined := found["joined"]:
             # Version 1 read $a+$b as it stands, and had no reading for quotes there.
-            if self._version > 1 or _QUOTED.search(joined):
+            if (self._version or 1) > 1 or _QUOTED.search(joined):
                 return value_of([_word(joined, row).replace("\t", " ")], is_negated)
-            self._warn_of_version(joined)
+            self._require_version(joined)
             return value_of([joined], is_negated)
         written = found["bare"]
-        if self._version == 1 and not is_negated:
+        if (self._version or 1) == 1 and not is_negated:
             if "|" in (value := _cell(written, row)):
-                self._warn_of_version(value)
+                self._require_version(value)
             return value
         if re.search(r"\$\w+\+|\+\$\w", written):
             raise self.place.error(f"cannot join {written}", "Put fixed text in quotes, as in $stem+'en'.")
@@ -178,12 +175,13 @@ class WrittenRule:
             )
         return value_of(members, is_negated)
 
-    def _warn_of_version(self, value: str) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            cause = f"in a version 1 grammar, {value} is one value, just as it is written"
-            error = self.place.error(cause, "For sets and joined cells, start the grammar with %version 2.")
-            warnings.warn(str(error), SynthlangWarning, stacklevel=2)
+    def _require_version(self, value: str) -> None:
+        if self._version is None:
+            raise self.place.error(
+                f"what {value} means depends on the grammar's version, which is not given",
+                "Start the grammar with %version 2 for sets and joined cells, or with %version 1 to take "
+                "it as one value, just as it is written.",
+            )
 
     def _optional(self, pending: list[Token], row: Mapping[str, str]) -> Item:
         inside = []

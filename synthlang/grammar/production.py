@@ -1,11 +1,10 @@
 """A grammar as data."""
 
-import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from synthlang.errors import InputError, SynthlangWarning
+from synthlang.errors import InputError
 from synthlang.files.patterns import UserPattern
 from synthlang.grammar.value_sets import Value
 
@@ -19,9 +18,6 @@ class Place(NamedTuple):
 
     def error(self, cause: str, advice: str = "") -> InputError:
         return InputError(self.file, self.line, cause, advice)
-
-    def warn(self, cause: str, advice: str = "") -> None:
-        warnings.warn(str(self.error(cause, advice)), SynthlangWarning, stacklevel=3)
 
 
 @dataclass(frozen=True)
@@ -108,6 +104,8 @@ class Definition:
     spellings: list[Spelling] = field(default_factory=list)
     contractions: list[Contraction] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
+    allows_unused: bool = False
+    has_other_vocabulary: bool = False
 
     @cached_property
     def constructions(self) -> tuple[str, ...]:

@@ -1,10 +1,13 @@
-"""Warnings of mistyped feature values, which take sentences out of a language and break nothing."""
+"""Parts of a grammar that have no effect. Most are slips, which change a language and break nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from synthlang.grammar.chart import Chart
+from synthlang.grammar.checks import never_unifies, unused_productions
+from synthlang.grammar.idle_contractions import idle_contractions
 from synthlang.grammar.production import Definition, Place, Production
 from synthlang.grammar.value_sets import Value, ValueSet, common, folded, is_variable
 
@@ -22,14 +25,45 @@ class _Written(NamedTuple):
     is_given: bool
 
 
-def warn_of_slips(definition: Definition, chart: Chart) -> None:
-    """At most one warning a line."""
+def refuse_slips(definition: Definition, chart: Chart) -> None:
+    if definition.allows_unused:
+        return
     features = _Features(definition)
-    causes: dict[Place, str] = {}
-    for place, cause in (*features.stray_members(), *features.clashing_cells(chart), *_idle_rows(chart)):
-        causes.setdefault(place, cause)
-    for place, cause in causes.items():
-        place.warn(cause, "Check the spelling.")
+    slips = chain(
+        _idle_negations(definition),
+        ((rule.place, never_unifies(rule)) for rule in _idle_rules(chart)),
+        features.stray_members(),
+        features.clashing_cells(chart),
+        _idle_rows(chart),
+        idle_contractions(definition),
+    )
+    for place, cause in slips:
+        # Another vocabulary need not have a word for all that the grammar provides for.
+        if not (definition.has_other_vocabulary and place.file == definition.name):
+            raise place.error(
+                cause, "Check the spelling. If it is meant, add `%allow unused` to the grammar."
+            )
+
+
+def _idle_negations(definition: Definition) -> Iterator[Slip]:
+    given: set[str] = set()
+    negated: dict[str, Place] = {}
+    for production in definition.productions:
+        for features in (production.features, *(features for _, features in production.children)):
+            for value in (folded(value) for _, value in features):
+                if isinstance(value, ValueSet) and value.is_negated:
+                    negated |= dict.fromkeys(sorted(value.members - negated.keys()), production.place)
+                else:
+                    given.update(_members(value))
+    for name, place in negated.items():
+        if name not in given:
+            yield place, f"no rule has the value {name!r}, so != rules out nothing"
+
+
+def _idle_rules(chart: Chart) -> Iterable[Production]:
+    """A table need not have a word for every rule."""
+    has_table = any(schema.production.row for schemas in chart.schemas.values() for schema in schemas)
+    return () if has_table else unused_productions(chart)
 
 
 class _Features:

@@ -1,16 +1,18 @@
-"""Training, validation and test sets of exact sizes."""
+"""Training, validation and test sets that share no sentence."""
 
 import math
 import re
+import sqlite3
+from bisect import bisect
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from fractions import Fraction
-from typing import TypeVar
+from itertools import accumulate
 
 from synthlang.draws import Draws, Permutation
 from synthlang.errors import SettingError
 from synthlang.grammar.derivation import Derivation
 
-T = TypeVar("T")
 _MAX_MISSES = 200_000
 
 
@@ -27,15 +29,20 @@ def split_sizes(split: str, total: int) -> dict[str, int]:
     return {"train": total - sum(held_out.values()), **held_out}
 
 
-def by_position(items: Iterable[T], sizes: dict[str, int], seed: int) -> Iterator[tuple[str, T]]:
-    """For items that all differ."""
+def by_position(
+    derivations: Iterable[Derivation], sizes: dict[str, int], seed: int
+) -> Iterator[tuple[str, Derivation]]:
+    """For derivations that all differ. One with an earlier one's text joins it, so that none is leaked."""
     shuffled = Permutation(sum(sizes.values()), seed, "split")
-    for index, item in enumerate(items):
-        place = shuffled[index]
-        for name, size in sizes.items():
-            if (place := place - size) < 0:
-                yield name, item
-                break
+    names, ends = list(sizes), list(accumulate(sizes.values()))
+    # A temporary file, as a language can be far larger than memory.
+    with closing(sqlite3.connect("")) as seen:
+        seen.execute("create table sets (text primary key, name) without rowid")
+        for index, derivation in enumerate(derivations):
+            text, name = derivation.text(), names[bisect(ends, shuffled[index])]
+            if not seen.execute("insert or ignore into sets values (?, ?)", (text, name)).rowcount:
+                [name] = seen.execute("select name from sets where text = ?", (text,)).fetchone()
+            yield name, derivation
 
 
 def by_text(
