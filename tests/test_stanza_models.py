@@ -96,6 +96,7 @@ def test_models_are_downloaded_once_and_quietly(site):
     handler.emit = logged.append
     logging.getLogger("stanza").addHandler(handler)
     try:
+        assert "Downloading" not in command("transform", "in.txt")
         first = digest()
     finally:
         logging.getLogger("stanza").removeHandler(handler)

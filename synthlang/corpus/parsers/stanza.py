@@ -85,17 +85,14 @@ def _quietly_on_one_thread() -> Iterator[None]:
 @contextmanager
 def _silenced() -> Iterator[None]:
     """Stanza logs an error before it raises it, even one that a download then mends."""
-
-    def hide(record: logging.LogRecord) -> bool:
-        return False
-
     logger = logging.getLogger("stanza")
-    logger.addFilter(hide)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
-        logger.removeFilter(hide)
+        logger.setLevel(level)
 
 
 def _load(parser: ParserSettings) -> tuple[Any, str]:
