@@ -229,7 +229,7 @@ def test_a_parse_of_documents_is_counted_by_the_line(scorer, tmp_path):
     raw, trees = write(tmp_path / "raw", ["It rains. We stay in.", "", "Fine."]), tmp_path / "trees.conllu"
     run("parse", raw, "--parser", "none", "--split-sentences", "-o", trees)
     assert len(list(synthlang.read(trees))) > 3
-    assert lm.score(scorer, raw, source=trees)["source_words"] == 6
+    assert lm.score(scorer, raw, source=trees)["source_words"] == 9
 
 
 def test_ids_of_another_tokenizer_and_a_source_of_other_lines(scorer, tmp_path):

@@ -39,7 +39,8 @@ def family(tmp_path_factory):
     folder = tmp_path_factory.mktemp("family")
     subwords = {"language": "kallini-reverse-partial", "tokenizer": str(STORED / "model")}
     languages = {"sov": "sov", "marked": "sov+overt", "subwords": subwords}
-    synthlang.build({"source": SAMPLE, "held_out": {"valid": 2, "test": 2}, "languages": languages}, folder)
+    keys = {"source": SAMPLE, "held_out": {"valid": 2, "test": 2}, "controlled": False}
+    synthlang.build(keys | {"languages": languages}, folder)
     return {name: folder / name / "seed0/mono/all" for name in languages}
 
 
@@ -164,6 +165,9 @@ def test_experiment_files(tmp_path):
         "reverse-none",
         "reverse-partial",
     ]
-    (tmp_path / "grid.toml").write_text(GRID.replace("shuffle-fresh", "kallini-shuffle-even-odd"))
+    mixed = GRID.replace("shuffle-fresh", "kallini-shuffle-even-odd").replace(
+        "controls = {", 'controls = { kallini-shuffle-even-odd = "shuffle-control",'
+    )
+    (tmp_path / "grid.toml").write_text("controlled = false" + mixed)
     with pytest.raises(InputError, match="only one of them is a language over subwords"):
         experiment(tmp_path / "grid.toml", tmp_path)

@@ -66,9 +66,12 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
 @click.option(
     "--length-penalty", type=float, help="Scores are divided by length to this power.  [default: the model's]"
 )
+@click.option("--unfinished", is_flag=True, help="Take the model of a training run that has not ended.")
 @options.device
 @options.quiet
-def translate(folder: str, path: str | None, output: str, device: str, quiet: bool, **search: Any) -> None:
+def translate(
+    folder: str, path: str | None, output: str, device: str, unfinished: bool, quiet: bool, **search: Any
+) -> None:
     """Translate text with a trained model."""
     path = options.input_or_stdin(path, "a text file", "synthlang nmt translate model test.src")
     require_extra("train", "torch", "safetensors", "sentencepiece")
@@ -76,7 +79,7 @@ def translate(folder: str, path: str | None, output: str, device: str, quiet: bo
     from synthlang.files.writing import Outputs
     from synthlang.nmt.translator import Translator
 
-    translator = Translator(folder, device=device)
+    translator = Translator(folder, device=device, unfinished=unfinished)
     with Outputs([path]) as outputs, progress_bar(quiet) as progress:
         file = outputs.open(output)
         for line in translator.translate(read_lines(path), name=TextFile(path).name, **search):

@@ -37,7 +37,12 @@ def check_pairs(scorer: Scorer, pairs: list[Pair], name: str) -> None:
         for ids in pair.ids or ():
             if fault := scorer.lacking(ids):
                 raise InputError(name, pair.line, fault, _ADVICE)
-        if pair.ids and pair.texts:
+        # A tokenizer that drops case or accents cannot spell a text again, but still gives its ids.
+        if (
+            pair.ids
+            and pair.texts
+            and scorer.tokenizer.encode(pair.texts[0], add_special_tokens=False) != pair.ids[0]
+        ):
             spelt = scorer.tokenizer.decode(pair.ids[0], clean_up_tokenization_spaces=False)
             if "".join(spelt.split()) != "".join(pair.texts[0].split()):
                 cause = f"in {scorer.name} the ids do not spell the text, but {spelt[:80]!r}"

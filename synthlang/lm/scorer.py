@@ -66,7 +66,9 @@ class Scorer:
         self.name, self._allow_unknown, device = str(model), allow_unknown, choose_device(device)
         own = loading.own_config(self.name)
         self.trained_on_ids = "train.ids" in own.get("data", ())
-        self._unfinished_at = check_finished(Path(model), own, unfinished) if own else None
+        self._unfinished_at = (
+            check_finished(Path(model), own["settings"]["max_steps"], unfinished) if own else None
+        )
         self._model = loading.load_model(self.name).to(device)
         self.tokenizer = tokenizer = loading.load_tokenizer(self.name)
         size = self._model.get_input_embeddings().num_embeddings

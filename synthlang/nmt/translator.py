@@ -19,6 +19,7 @@ from synthlang.nmt.settings import Settings
 from synthlang.nmt.transformer import Transformer
 from synthlang.nmt.vocabulary import Vocabulary, load_vocabularies
 from synthlang.training import storage
+from synthlang.training.finishing import check_finished
 from synthlang.training.hardware import reduced_precision
 
 FORMAT, VERSION = "synthlang translation model", 1
@@ -38,11 +39,14 @@ class Translator:
         folder: The model folder that `nmt.train` wrote.
         device: Where the model runs, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is
             one.
+        unfinished: Whether to take the model of a training run that has not ended.
     """
 
-    def __init__(self, folder: PathLike, *, device: str = "auto") -> None:
+    def __init__(self, folder: PathLike, *, device: str = "auto", unfinished: bool = False) -> None:
         folder = Path(folder)
-        settings = Settings().overridden(storage.read_config(folder, FORMAT, VERSION).get("settings", {}))
+        config = storage.read_config(folder, FORMAT, VERSION)
+        settings = Settings().overridden(config.get("settings", {}))
+        check_finished(folder, settings.max_steps, unfinished)
         self._source, self._target = vocabularies = load_vocabularies(folder, settings)
         self._device = torch.device(choose_device(device))
         self._model = new_model(settings, vocabularies)

@@ -15,6 +15,7 @@ from synthlang.reorder.settings import Settings, TeacherSettings
 from synthlang.reorder.teacher import Teacher
 from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.training import storage
+from synthlang.training.finishing import check_finished
 from synthlang.training.settings import LATER_SETTINGS
 from synthlang.trees.sentence import Sentence
 
@@ -74,6 +75,7 @@ def load(
     if config["kind"] == "teacher":
         return Loaded(config, None, load_teacher(folder, vectors, place))
     model = Model(Settings().overridden(config["settings"]), vectors, config["labels"])
+    check_finished(Path(folder), model.settings.max_steps)
     storage.load_weights(model, Path(folder, storage.WEIGHTS))
     is_pipeline = model.settings.model == "reord"
     teacher = load_teacher(Path(folder, TEACHER_FOLDER), vectors, place) if is_pipeline else None
@@ -83,6 +85,7 @@ def load(
 def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device) -> Teacher:
     assert vectors
     teacher = Teacher(TeacherSettings().overridden(read_config(folder, "teacher")["settings"]), vectors)
+    check_finished(Path(folder), teacher.settings.max_steps)
     storage.load_weights(teacher, Path(folder, storage.WEIGHTS))
     return teacher.to(device).eval()
 
