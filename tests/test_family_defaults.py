@@ -86,6 +86,27 @@ def test_a_document_stays_held_out_when_its_repeat_goes(here):
     assert len(numbers("train-all")) == 9
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "a {0}\nb {0}\nc {0} <|endoftext|>\n",
+        "a {0}\nb {0}\nc {0}\n<|endoftext|>\n",
+        " = T = \na {0}\n = = U = = \nb {0}\nc {0}\n",
+    ],
+)
+def test_the_documents_of_raw_text_stay_whole(here, layout):
+    (here / "in.txt").write_text("".join(map(layout.format, range(9))))
+    synthlang.build({"source": "in.txt", "held_out": {"valid": 2, "test": 4}} | RAW, "out")
+    assert_apart([line // layout.count("\n") for line in range(45)])
+    assert [len(numbers(name)) for name in SPLITS] == [18, 3, 6]
+
+
+def test_a_stray_mark_does_not_hold_out_half_the_corpus(here):
+    (here / "in.txt").write_text("".join(f"line {n}\n" + "<|endoftext|>\n" * (n == 30) for n in range(60)))
+    with pytest.raises(synthlang.SynthlangError, match=r"'test' would have \d+ pairs, not 2"):
+        synthlang.build({"source": "in.txt", "held_out": {"test": 2}} | RAW, "out")
+
+
 def test_one_newdoc_at_the_top_marks_no_documents(here):
     (here / "in.conllu").write_text("# newdoc\n" + "".join(BLOCKS))
     manifest = synthlang.build({"source": "in.conllu", "held_out": {"test": 2}, "languages": ["sov"]}, "out")

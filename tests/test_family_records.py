@@ -2,14 +2,12 @@
 
 import datetime
 import json
-import shutil
 
 import pytest
 from support import SAMPLE, assert_valid, conllu, lines, run
 
 import synthlang
 from synthlang.errors import SynthlangWarning
-from synthlang.files.digests import file_digest, key_of
 
 
 def mirror(out, draws):
@@ -244,20 +242,12 @@ def test_links_pass_markup_and_are_never_guessed(here):
     assert lines(here / "out/back/seed0/fr/all/train.links") == ["0-0 1-2 2-1", ""]
 
 
-def test_a_parse_is_reused_on_another_device_and_from_0_1_0(here, toy_models):
+def test_a_parse_is_reused_on_another_device(here, toy_models):
     write(here / "in.txt", "We know it .")
     write(here / "family.toml", 'source = "in.txt"', 'languages = ["sov"]')
     build = ("build", "family.toml", "--model-dir", toy_models, "-o")
     assert "Parsing" in run(*build, "out").stderr
     assert "Making" not in run(*build, "out", "--device", "cpu").stderr
-
-    found = json.loads((here / "out/manifest.json").read_text())["parser"]
-    old = {"lang": "en", "device": "cuda", "pretokenized": False, "max_words": 300, "batch_lines": 500}
-    key = key_of(file_digest("in.txt"), old | {name: found[name] for name in ("stanza", "models")}, "stop")
-    (here / "old/cache").mkdir(parents=True)
-    shutil.copy(*(here / "out/cache").glob("*.conllu.gz"), here / f"old/cache/{key}.conllu.gz")
-    assert "Parsing" not in run(*build, "old").stderr
-    assert (here / "old/manifest.json").read_text() == (here / "out/manifest.json").read_text()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.families.cache import PARSE_ENDING, Cache, adopt_old_parse, parse_name
+from synthlang.corpus.families.cache import PARSE_ENDING, Cache, parse_name
 from synthlang.corpus.families.contents import write_contents
 from synthlang.corpus.families.description import Family, SharedField
 from synthlang.corpus.families.documents import documents_of
@@ -34,6 +34,7 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, count_lines
 from synthlang.language.definition import Language
+from synthlang.trees.blocks import PARSE_VERSION
 from synthlang.version import __version__
 
 # Called with what is about to be done; gives that stage's progress function, if any.
@@ -147,7 +148,7 @@ class Build:
     def _parse_key(self, source: SideReader, path: Path) -> str:
         field = (source.kind, source.field, *source.table_settings) if source.has_records else ()
         parser = self._parser if source.is_raw else None
-        return key_of(self._digests[path], parser, self._family.on_error, *field)
+        return key_of(self._digests[path], parser, self._family.on_error, PARSE_VERSION, *field)
 
     def _trimmed(self, material: Material) -> Material:
         """Without the faulty sentences of its longer lines. Which they are is known only once all is made."""
@@ -182,11 +183,8 @@ class Build:
             renderings.render(missing, source, readers, self._workers, progress, is_training)
 
     def _parsed(self, source: SideReader, path: Path) -> Path:
-        family, name = self._family, parse_name(self._parse_key(source, path))
+        name = parse_name(self._parse_key(source, path))
         parsed = self._directory / name
-        if self._parser and not source.has_records and not parsed.exists():
-            digest = self._digests[path]
-            adopt_old_parse(self._folder, digest, self._parser, family.on_error, family.parser.device)
         if not self._cache.has(name):
             with self._stage(f"Parsing {path}") as progress:
                 parse_file(source.open(path), parsed, self._workers, Shard(), progress=progress)

@@ -21,9 +21,11 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         return _runs([0, *accumulate(source.counts)])
     if family.whole == "lines" or not family.held_out or source.has_records:
         return None
-    starts = {line for line, fact in enumerate(renderings.facts()) if fact.starts_document}
+    starts = set()
+    for line, fact in enumerate(renderings.facts()):
+        starts.update([line] * fact.starts_document + [line + 1] * fact.ends_document)
     # Some parsers start all their output with one "# newdoc", which sets nothing apart.
-    if starts - {0} or (starts and family.whole):
+    if starts - {0, sum(source.counts)} or (starts and family.whole):
         return _runs([0, *starts, *accumulate(source.counts)])
     if family.whole is None or any(fact.sentences > 1 for fact in renderings.facts()):
         return None
@@ -31,7 +33,7 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         str(source.side),
         None,
         "it marks no documents, so none can be kept whole",
-        'A document is a record, or starts at "# newdoc". If each file is one, say whole = "files".',
+        'A document is a record, or starts at "# newdoc" or a separator. If each file is one, say whole = "files".',
     )
 
 

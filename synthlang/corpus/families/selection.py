@@ -128,6 +128,11 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
                     drops.drop(line, DUPLICATE)
                 else:
                     mask[line], dealt = 1, dealt + 1
+        # A few stray marks make huge documents, and nobody who asks for 100 lines wants half the corpus.
+        if family.whole is None and dealt > max(10 * wanted, len(left) // 4):
+            cause = f"its documents are so long that {split!r} would have {dealt:,} pairs, not {wanted:,}"
+            advice = 'In held_out, say whole = "lines" to divide them, or whole = "documents" to accept that.'
+            raise InputError(str(family.file), None, cause, advice)
         subsets.append(Subset(part, split, ALL, bytes(mask)))
     if left.count(1) < least:
         cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from synthlang.corpus.families.repeats import text_key
 from synthlang.corpus.families.tokens import output_tokens, source_pieces, source_text
+from synthlang.corpus.parsers.masking import starts_document
+from synthlang.trees.context import context_of
 from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import BLANK, MARKUP
 
 # Raise this when a view changes, so that cached ones are made again.
-VERSION = 2
+VERSION = 3
 View = Callable[[Passage], str]
 # For each sentence at fault, its place in the line and the reason.
 Faults = list[tuple[int, str]]
@@ -25,13 +27,15 @@ class Fact(NamedTuple):
     sentences: int
     text_key: int
     starts_document: bool
+    ends_document: bool
     has_breaks: bool
     unparsed: Faults
 
     @classmethod
     def read(cls, line: bytes) -> "Fact":
-        words, sentences, key, starts, breaks, unparsed = line.split(b"\t")
-        return cls(int(words), int(sentences), int(key), starts == b"1", breaks == b"1", faults_in(unparsed))
+        words, sentences, key, marks, unparsed = line.split(b"\t")
+        starts, ends, breaks = (mark == "1" for mark in marks.decode())
+        return cls(int(words), int(sentences), int(key), starts, ends, breaks, faults_in(unparsed))
 
 
 def faults_in(written: bytes) -> Faults:
@@ -50,10 +54,12 @@ def _facts(passage: Passage) -> str:
     # A heading inside a document is no reason to drop the document.
     if not words and any(source.unparsed == MARKUP for source in sources):
         words, unparsed = len(passage.line.split()), [(0, MARKUP)]
-    starts_document = any(_NEWDOC.search(source.verbatim or source.comments) for source in sources[:1])
-    has_breaks = passage.text != passage.line
-    key = text_key(own.values())
-    return f"{words}\t{len(own)}\t{key}\t{starts_document:d}\t{has_breaks:d}\t{_written(unparsed)}"
+    contexts = list(map(context_of, sources))
+    starts = _NEWDOC.search(sources[0].verbatim or sources[0].comments) or any(
+        starts_document(context.before) for context in contexts if context.before
+    )
+    marks = f"{bool(starts):d}{starts_document(contexts[-1].after):d}{passage.text != passage.line:d}"
+    return f"{words}\t{len(own)}\t{text_key(own.values())}\t{marks}\t{_written(unparsed)}"
 
 
 def _flags(passage: Passage) -> str:
