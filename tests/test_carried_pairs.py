@@ -56,7 +56,7 @@ def test_with_agreement_kept_its_contrast_stays(spacy_model):
 
 
 def test_no_word_crosses_a_turn_or_a_sentence(spacy_model):
-    pairs, _ = carry(CASES / "dialogue-pairs.jsonl", "sov", "--parser", "spacy", "--split-sentences")
+    pairs, _ = carry(CASES / "dialogue-pairs.jsonl", "sov", "--parser", "spacy")
     assert members(pairs)[-2:] == [
         (
             "ivo : you the gate did lock ?\nada : no , i the key lost .",
@@ -169,6 +169,13 @@ def test_other_fields_stay_as_written_unless_they_quote_the_order():
     stdin = f'{{"sentence_good": "a b", {others}, "one_prefix_prefix": "a", "sentence_bad": "a c"}}\n'
     result = run("pairs", "--carry", "--parser", "none", "--language", "unchanged", stdin=stdin)
     assert result.stdout == f'{{"sentence_good": "a b", {others}, "sentence_bad": "a c", "carried": true}}\n'
+
+
+def test_a_benchmark_that_is_not_english_is_refused(data, spacy_model):
+    texts = (" ".join(sentence.forms) for sentence in islice(synthlang.read(next(data.glob("ud/fr*"))), 40))
+    pairs = [{"sentence_good": text, "sentence_bad": f"{text} le"} for text in texts]
+    with pytest.raises(synthlang.InputError, match="does not look like English"):
+        list(synthlang.carry(pairs, "sov", parser="spacy"))
 
 
 def test_unnamed_columns_are_kept():

@@ -325,10 +325,6 @@ class Language:
             )
         return language
 
-    def keeping_agreement(self) -> "Language":
-        """Unless its removal was asked for."""
-        return self._without([rule for rule in self._implied if rule is remove_agreement], agreement="keep")
-
     def _without(self, rules: Sequence[Rule | None], **arguments: Any) -> "Language":
         language = self.with_seed(self.seed)
         language.rules = tuple(rule for rule in self.rules if not any(rule is gone for gone in rules))
