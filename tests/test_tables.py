@@ -378,3 +378,8 @@ def test_a_subword_language_writes_ids_unless_text_is_asked_for(small_bert):
     assert run("transform", "a.csv", *job).stdout == f"id,text\n1,{ids}"
     run("transform", "a.csv", *job, "--to", "text", "-o", "b.csv")
     assert Path("b.csv").read_text() == "id,text\n1,the dogs\n"
+
+
+def test_a_table_without_text_needs_no_models():
+    result = run("transform", saved("a.csv", "id,text\n1,NA\n"), "--model-dir", "nowhere")
+    assert result.stdout == "id,text\n1,NA\n" and "parser:" not in result.stderr

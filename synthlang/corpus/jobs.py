@@ -132,7 +132,7 @@ class Transform:
                 total += self._one(self.inputs.source(path), drafts)
                 for draft in drafts:
                     draft.finish()
-            return self._judged(total, ", ".join(map(os.fspath, self.inputs.paths[:3])))
+            return self._judged(total, ", ".join(map(str, self.inputs.paths[:3])))
 
     def _refuse_mixing(self, folder: OutputFolder, names: Iterable[str]) -> None:
         """A folder holds one language, so an earlier run's files may stay only if they are in this one."""
@@ -169,7 +169,8 @@ class Transform:
         tally = transform_source(
             source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
         )
-        if source.is_raw and self.signature == self.language.signature:
+        has_parsed = source.is_raw and tally.sentences > tally.passed_through.total()
+        if has_parsed and self.signature == self.language.signature:
             # Before the output appears, since this reads the models that only workers have loaded.
             self.signature += f"|{self.inputs.parser.signature}"
         return tally
