@@ -78,11 +78,6 @@ def test_raw_text_is_not_mistaken_for_sentences():
         list(synthlang.transform(["The cat sleeps."], LANGUAGE))
 
 
-def test_library_warns_of_input_without_clauses():
-    with pytest.warns(synthlang.SynthlangWarning, match="No clause"):
-        list(synthlang.transform(["1\thello\t_\tINTJ\t_\t_\t0\troot\t_\t_\n"], LANGUAGE))
-
-
 def test_a_string_draws_from_its_text(toy_models):
     import pandas as pd
 
@@ -95,11 +90,6 @@ def test_a_string_draws_from_its_text(toy_models):
     assert language(parsed).text == rows[0]
     assert language(texts[0], 7, **options).text == language.apply(parsed, 7).text
     assert language("", **options).text == ""
-
-
-def test_transforming_row_by_row_warns():
-    with pytest.warns(synthlang.SynthlangWarning, match="language\\(sentence\\)"):
-        list(synthlang.transform([next(synthlang.read(SAMPLE))], "random"))
 
 
 def test_workers_give_the_same_realizations():

@@ -141,13 +141,13 @@ def test_a_marker_inside_a_name_is_found_until_the_rule_is_complete(form):
     assert (kinds(False), kinds(True)) == (["marker-inside-unit"], [])
 
 
-def test_english_leaks_pronoun_case_until_it_is_controlled(data):
+def test_english_leaks_pronoun_case_only_if_the_controls_are_turned_off(data):
     names = ("--language", "sov", "--language", "random")
-    confounds = report(data / "ewt/test.conllu.xz", *names)["confounds"]
+    confounds = report(data / "ewt/test.conllu.xz", *names, "--no-controlled")["confounds"]
     shares = {(found["language"], found["kind"], found["cue"]): found["share"] for found in confounds}
     for name in ("sov", "random"):
         assert shares[name, "role-cue", "pronouns"] > 0.05 < shares[name, "pronoun-case", None]
-    closed = report(data / "ewt/test.conllu.xz", *names, "--controlled")
+    closed = report(data / "ewt/test.conllu.xz", *names, "--language", "random+overt")
     assert [found for found in closed["confounds"] if found["share"] > 0.005] == []
 
 
@@ -162,10 +162,10 @@ def test_native_german_case_is_reported_and_measured_as_stats_does(data):
 
 
 def test_json_and_python_give_one_report():
-    found = synthlang.check(SENTENCES, ["sov", "random+overt"], seed=3)
-    assert found == report(SAMPLE, *PAIR, "--seed", 3)
+    found = synthlang.check(SENTENCES, ["sov", "random+overt"], seed=3, controlled=False)
+    assert found == report(SAMPLE, *PAIR, "--seed", 3, "--no-controlled")
     assert (found["control"], list(found["languages"])) == ("sov", ["sov", "random+overt"])
-    outs = list(synthlang.transform(SENTENCES, Language.load("random+overt", seed=3)))
+    outs = list(synthlang.transform(SENTENCES, Language.load("random+overt", seed=3, controlled=False)))
     words, summary = [word for out in outs for word in out.words], found["languages"]["random+overt"]
     assert (summary["tokens"], summary["types"]) == (len(words), len(set(words)))
     assert (
@@ -176,9 +176,12 @@ def test_json_and_python_give_one_report():
 
 
 def test_fail_makes_a_confound_an_error():
-    failed = run("check", SAMPLE, *PAIR, "--fail", fails=True)
-    assert failed.stdout == run("check", SAMPLE, *PAIR).stdout and "confounds" in failed.stderr
-    assert "None was found." in run("check", SAMPLE, *PAIR, "--fail", "--controlled").stdout
+    failed = run("check", SAMPLE, *PAIR, "--no-controlled", "--fail", fails=True)
+    assert (
+        failed.stdout == run("check", SAMPLE, *PAIR, "--no-controlled").stdout
+        and "confounds" in failed.stderr
+    )
+    assert "None was found." in run("check", SAMPLE, *PAIR, "--fail").stdout
 
 
 def test_a_family_gives_its_source_languages_and_first_seed():
@@ -204,7 +207,7 @@ def test_a_tokenizer_counts_pieces(small_bert):
 def test_the_report_shows_any_text_as_it_is():
     Path("a|b.toml").write_text('order = "SOV"')
     corpus = conllu("`x`\x1b/NOUN/2/nsubj saw/VERB/0/root him=he/PRON/2/obj")
-    printed = run("check", "--language", "a|b.toml", stdin=corpus).stdout
+    printed = run("check", "--language", "a|b.toml", "--no-controlled", stdin=corpus).stdout
     assert "| `a\\|b.toml` |" in printed and "`` `x`\\x1b him saw ``" in printed
 
 
@@ -230,4 +233,4 @@ def test_mistakes_are_explained():
 def test_the_report_names_each_setting_that_differs_from_the_controls():
     report = run("check", SAMPLE, *(f"--language={name}" for name in ("sov", "vso", "sov+overt"))).stdout
     assert "- `vso` has `order:VSO` and lacks `order:SOV`.\n" in report
-    assert "- `sov+overt` has `case:overt`, `verb-marking:all`.\n" in report
+    assert "- `sov+overt` has `case:overt+complete`, `verb-marking:all`.\n" in report

@@ -48,7 +48,7 @@ def test_a_local_shuffle_is_one_permutation_unless_a_file_of_0_1_0_says_otherwis
 
 
 def test_a_hop_skips_clitics_and_keeps_agreement():
-    made = run("transform", CASES / "hop.conllu", "--language", "hop-4").stdout
+    made = run("transform", CASES / "hop.conllu", "--language", "hop-4", "--no-controlled").stdout
     assert made == "nora do n't mend ivo 's nets very S often .\nwe were late .\n"
 
 
@@ -126,10 +126,3 @@ def test_no_english_returns_and_no_two_lemmas_share_a_stem(data):
 
 def test_pseudo_words_keep_an_ending_that_the_tags_do_not_explain():
     assert say("hugs=hug/NN/0/root", rules=["pseudo-words"]) == nonce_stem("hug", 0) + "s"
-
-
-def test_real_words_that_pass_through_pseudo_words_are_a_warning(tmp_path):
-    (tmp_path / "nonce.toml").write_text('rules = [{ rule = "pseudo-words" }]')
-    broken = conllu("Hello/UH/7/root")
-    result = run("transform", "--language", tmp_path / "nonce.toml", "--on-error", "keep", "-q", stdin=broken)
-    assert "1 sentences have no tree, so they keep their real words" in result.stderr

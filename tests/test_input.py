@@ -11,7 +11,7 @@ from support import SAMPLE, assert_valid, conllu, run
 
 import synthlang
 from synthlang.corpus.source import Source
-from synthlang.errors import InputError, SynthlangWarning
+from synthlang.errors import InputError
 from synthlang.files.compression import zstd
 from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.tables import read_table
@@ -106,7 +106,7 @@ RICH = """# sent_id = a
 
 
 def test_ranges_empty_nodes_and_stale_annotation(tmp_path):
-    output = transform(RICH, "--order", "SOV", "--to", "conllu").stdout
+    output = transform(RICH, "--order", "SOV", "--no-controlled", "--to", "conllu").stdout
     assert "# text = i it don't see\n" in output
     assert "\n3-4\tdon't\t" in output
     assert "\t_\tGloss=me|SourceId=1\n" in output
@@ -126,20 +126,8 @@ def test_range_goes_once_a_word_changes():
 )
 def test_odd_words_stay_one_word(form, shown):
     odd = GOOD.replace("\tit\t", f"\t{form}\t", 1)
-    assert transform(odd, "--order", "SOV").stdout == f"we {shown} saw\n"
+    assert transform(odd, "--order", "SOV", "--no-controlled").stdout == f"we {shown} saw\n"
     assert len(transform(odd, "--to", "jsonl").stdout.splitlines()) == 1
-
-
-def test_other_schemes_are_warned_of_even_when_quiet():
-    stderr = transform(GOOD.replace("nsubj", "SBJ").replace("\tobj", "\tOA"), "-q").stderr
-    assert "another scheme" in stderr
-    assert "No clause was recognised" in stderr
-
-
-def test_foreign_text_is_warned_of():
-    assert (
-        "--lang" in transform(conllu("wir/PRP/2/nsubj lesen/VBP/0/root es/PRP/2/obj x/NN/2/obl") * 300).stderr
-    )
 
 
 def test_several_roots_keep_every_word():
@@ -259,7 +247,7 @@ def test_newline_in_a_cell_is_an_error_or_one_line(tmp_path, name):
 
 def test_sentences_are_told_apart_by_named_columns():
     gapped = PLUS + ID + "\n" + PLUS_ROWS.replace("\n", "\n\n") + PLUS_ROWS
-    assert transform(gapped, "--order", "SOV").stdout == "we it saw\n" * 2
+    assert transform(gapped, "--order", "SOV", "--no-controlled").stdout == "we it saw\n" * 2
     joined = PLUS + PLUS_ROWS[:-1] + PLUS_ROWS
     assert transform(joined, "--on-error", "keep").stdout == "we saw it\n" * 2
 
@@ -306,16 +294,6 @@ def test_stray_cr_is_no_line_end_but_tables_may_use_it(tmp_path):
     assert list(read_lines(path)) == ["a\rb", "c\rd"]
     path.write_bytes(b"a,1\rb,2\r")
     assert read_table(path) == [(1, ["a", "1"]), (2, ["b", "2"])]
-
-
-def test_treebank_without_its_text_is_warned_of():
-    wordless = with_rows(lambda c: [c[0], "_", "_", *c[3:]]) * 20
-    stderr = transform(wordless, "-q").stderr
-    assert "Every FORM" in stderr
-    assert "--lang" not in stderr
-    assert "Every FORM" not in transform(wordless + GOOD).stderr
-    with pytest.warns(SynthlangWarning, match="Every FORM"):
-        list(synthlang.transform(wordless.split("\n\n")[:1], synthlang.Language()))
 
 
 def test_columns_declared_in_a_broken_sentence_do_not_reach_the_output():

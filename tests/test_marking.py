@@ -19,7 +19,7 @@ def worked_example(case, **options):
 
 @pytest.mark.parametrize("case", ["none", "syncretic", "overt", "implicit"])
 def test_worked_example(case):
-    assert worked_example(case) == WORKED_EXAMPLE[case]
+    assert worked_example(case, controlled=False) == WORKED_EXAMPLE[case]
 
 
 @pytest.mark.parametrize(

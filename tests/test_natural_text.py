@@ -39,7 +39,7 @@ def natural(words, order=None, *rules, comments="", **options):
             out.drop(set(range(len(out.forms))) - set(map(int, order)))
             out.order = map(int, order)
 
-    options = {"casing": "keep", "agreement": "keep", "spacing": "natural"} | options
+    options = {"casing": "keep", "agreement": "keep", "spacing": "natural", "controlled": False} | options
     sentence = parsed(words, comments) if isinstance(words, str) else words
     return Language(rules=[arrange, *rules], **options).apply(sentence, 0).text
 
@@ -192,5 +192,5 @@ def test_treebanks_come_back_exactly(data, name, lang):
     texts = [re.search("^# text = (.*)", block, re.MULTILINE)[1] for block in blocks]
     sentences = [as_sentence(f"{block}\n") for block in blocks]
     for casing in ("keep", "sentence"):
-        language = Language(lang=lang, casing=casing, agreement="keep", spacing="natural")
+        language = Language.load("unchanged", lang=lang, casing=casing)
         assert [out.text for out in language.apply_all(sentences, 0)] == texts

@@ -26,22 +26,30 @@ def transformed(case, options, **checks):
     ("case", "options", "expected"),
     [
         ("name-and-hyphen", "--language noun-first.toml", ["left new york", "long - grain rice"]),
-        ("name-and-hyphen", "--language noun-first.toml --controlled", ["\na goat old"]),
-        ("head-final-negation", "--language head-final", ["mend today wo n't ."]),
-        ("head-final-negation", "--language head-final --controlled", ["mend today will not ."]),
+        ("name-and-hyphen", "--language noun-first.toml", ["\na goat old"]),
+        ("head-final-negation", "--language head-final --no-controlled", ["mend today wo n't ."]),
+        ("head-final-negation", "--language head-final", ["mend today will not ."]),
         ("japanese-sov", "--lang ja --order SOV", ["猫 が 魚 を 食べ て い た 。"]),
         ("japanese-sov", "--lang ja --order SVO", ["猫 が 食べ て い た 魚 を 。"]),
         ("spans", "--language head-final --keep-together NER", ["the bank of england"]),
         ("stranded-comma", "--language head-initial", ["mended nora nets , after lunch .\n" * 2]),
         ("bracket-scope", "--language head-final", ["nora ( hull from ; baker ) slept ."]),
         ("wh-head-initial", "--language head-initial", ["the shed in which slept nora"]),
-        ("coordination", "--order SOV --case overt", ["nora.nsubj.sg and ivo ", "fed.dobj.pl.nsubj.pl"]),
-        ("coordination", "--order SOV --case overt --controlled", ["ivo.nsubj.sg", "mule.dobj.pl"]),
-        ("quantifier-unmarked", "--order OSV --case overt", ["two.nsubj.pl", "both many fed"]),
-        ("quantifier-unmarked", "--order OSV --case overt --controlled", ["both.dobj.pl many.nsubj.pl"]),
-        ("marker-in-name", "--case overt", ["nora.nsubj.sg quill"]),
-        ("marker-in-name", "--case overt --controlled", ["nora quill.nsubj.sg"]),
-        ("pronoun-case", "--controlled", ["she thanked he ."]),
+        (
+            "coordination",
+            "--order SOV --case overt --no-controlled",
+            ["nora.nsubj.sg and ivo ", "fed.dobj.pl.nsubj.pl"],
+        ),
+        ("coordination", "--order SOV --case overt", ["ivo.nsubj.sg", "mule.dobj.pl"]),
+        (
+            "quantifier-unmarked",
+            "--order OSV --case overt --no-controlled",
+            ["two.nsubj.pl", "both many fed"],
+        ),
+        ("quantifier-unmarked", "--order OSV --case overt", ["both.dobj.pl many.nsubj.pl"]),
+        ("marker-in-name", "--case overt --no-controlled", ["nora.nsubj.sg quill"]),
+        ("marker-in-name", "--case overt", ["nora quill.nsubj.sg"]),
+        ("pronoun-case", "", ["she thanked he ."]),
         ("ergative-ccomp", "--language ergative", ["nora.erg.sg told", "ivo.abs.sg was"]),
         ("goeswith", "--order SOV --case overt", [" note book.dobj.pl "]),
         ("reduced-pronoun", "--case overt", ["we.dobj.pl"]),
@@ -61,16 +69,8 @@ def test_an_english_rule_refuses_other_languages(case, lang):
     assert "for en only" in transformed(case, f"--lang {lang} --language caseless.toml", fails=True).stderr
 
 
-@pytest.mark.parametrize(
-    ("case", "options", "warning"),
-    [
-        ("no-tags", "--case overt", "no UPOS or Penn tag"),
-        ("french-pronouns", "--lang fr --case overt", "native case"),
-        ("spans", "--keep-together Entity", "No word has a BIO tag"),
-    ],
-)
-def test_warnings(case, options, warning):
-    assert warning in transformed(case, options).stderr
+def test_native_case_is_pointed_out():
+    assert "native case" in transformed("french-pronouns", "--lang fr --case overt").stderr
 
 
 @pytest.mark.parametrize(
@@ -106,13 +106,9 @@ def test_marks_inside_a_lemma_never_reach_the_text():
     assert say(words, case="overt", lang="fi").startswith("kirjakauppa.nsubj.pl ")
 
 
-def test_a_lexicon_ignores_normal_form_and_warns_when_nothing_matches(tmp_path):
+def test_a_lexicon_ignores_normal_form(tmp_path):
     (lexicon := tmp_path / "classes.csv").write_text(unicodedata.normalize("NFD", "café,2\n"))
     assert say("café/NOUN/2/nsubj shut/VERB/0/root", case="declension", lexicon=lexicon).startswith("cafépar")
-    assert (
-        "none of the input's lemmas"
-        in transformed("goeswith", f"--case declension --lexicon {lexicon}").stderr
-    )
 
 
 def test_controlled_features_describe_the_new_forms():

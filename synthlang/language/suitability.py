@@ -58,7 +58,7 @@ class Survey:
 
     sampled: int = 0
     sample: Counter[str] = field(default_factory=Counter)
-    # Of "phrases", "trees" and "words", those that some sentence has.
+    # Of "sentences", "phrases" of three words or more, "trees" and "words", those that the corpus has.
     seen: set[str] = field(default_factory=set)
     # The lexicons that matched a lemma, and the MISC keys that marked a span.
     matched: set[str] = field(default_factory=set)
@@ -68,8 +68,8 @@ class Survey:
         if source.unparsed:
             return
         self.add_matches(out)
-        if len(self.seen) < 3 and len(source) > 1:
-            self.seen.add("phrases")
+        if len(self.seen) < 4:
+            self.seen.update(["sentences", "phrases"] if len(source) > 2 else ["sentences"])
             self.seen.update(["trees"] * (not _FLAT_RELATIONS.issuperset(source.relations)))
             self.seen.update(["words"] * (source.forms.count("_") < len(source)))
         if out.index < _SAMPLED_SENTENCES and self.sampled < _SAMPLED_SENTENCES:
@@ -104,11 +104,11 @@ class Survey:
 
     def judge(self, languages: Iterable["Language"], name: str) -> None:
         self.require_english(languages := list(languages), name)
-        for language in languages if "phrases" in self.seen else ():
-            if "words" not in self.seen:
+        for language in languages if "sentences" in self.seen else ():
+            if "phrases" in self.seen and "words" not in self.seen:
                 advice = "If the treebank is shipped without its text, merge the text in first."
                 raise InputError(name, None, "every FORM is '_', so it has no words", advice)
-            if "trees" not in self.seen and language.reads_relations:
+            if "phrases" in self.seen and "trees" not in self.seen and language.reads_relations:
                 advice = "Parse its text with stanza or spacy."
                 raise InputError(name, None, "it has no trees: every relation is 'dep' or 'root'", advice)
             for key in sorted(set(language.core.keep_together) - self.matched):

@@ -98,10 +98,10 @@ def is_english(lang: str) -> bool:
 
 def looks_foreign(counts: Mapping[str, int]) -> bool:
     """From how often a text has each word in lower case. A few words in plain letters are no evidence."""
-    total = sum(counts.values())
     telling = sum(counts.get(word, 0) for word in _TELLING_WORDS)
-    in_other_letters = sum(count for word, count in counts.items() if not word.isascii())
-    return telling < 0.015 * total and (len(counts) >= 60 or in_other_letters >= max(3, 0.1 * total))
+    in_other_letters = sum(not word.isascii() for word in counts)
+    is_evidence = len(counts) >= 60 or in_other_letters >= max(4, 0.1 * len(counts))
+    return is_evidence and telling < 0.015 * sum(counts.values())
 
 
 def _plainly_spelt(form: str) -> str:
