@@ -231,6 +231,8 @@ def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read,
     read.clear()
     job(only={"model": ["directed", "distilled"]})
     assert not read
+    tables = "".join(path.read_text() for path in (tmp_path / "out").glob("*.md"))
+    assert "distilled" in tables and "Exact order" not in tables
     assert {row["model"] for row in job()} == {
         "directed",
         "mbert",

@@ -13,6 +13,7 @@ from synthlang.experiments.tables import Display, Name, Text
 from synthlang.experiments.transfer.description import Cell, Transfer
 from synthlang.reorder.evaluation import DISTANCES, correlations, lead
 from synthlang.reorder.model import METRICS
+from synthlang.reorder.vectors import IN_CONTEXT
 
 _TITLES = {
     "dep": "LAS",
@@ -32,6 +33,13 @@ def transfer_tables(results: _Results, grid: Transfer) -> tuple[list[dict[str, A
         for cell, result in results.items()
         for name, scores in result["scores"].items()
     ]
+    finished = len(results)
+    # A teacher on vectors in context only copies its input's order, so its scores say nothing.
+    results = {
+        cell: result
+        for cell, result in results.items()
+        if result["task"] != "order" or grid.entries[cell.model].embeddings != IN_CONTEXT
+    }
     contrasts = {task: list(_contrasts(results, task, grid)) for task in _TITLES}
     displays = []
     for task, title in _TITLES.items():
@@ -45,7 +53,7 @@ def transfer_tables(results: _Results, grid: Transfer) -> tuple[list[dict[str, A
         if tests
         else "No run has a control to be tested against.\n"
     )
-    return rows, table_files(rows, text, len(results), len(grid.cells), displays, tests)
+    return rows, table_files(rows, text, finished, len(grid.cells), displays, tests)
 
 
 def _contrasts(results: _Results, task: str, grid: Transfer) -> Iterator[Contrast]:
