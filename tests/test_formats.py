@@ -52,8 +52,8 @@ def test_grammar_version_1():
 def test_language_version_1():
     output = run("transform", SAMPLE, "--language", FORMATS / "language-1.toml", "-q").stdout
     assert output.splitlines()[1:3] == [
-        "The a-slept big in . a-cat.arg.sg have REV the house SG",
-        "REV The two map.arg.pl child.arg.pl SG . e-give e-teacher.arg.sg old the",
+        "The have big SG in . REV the house a-slept a-cat.arg.sg",
+        "the old e-teacher.arg.sg e-give . child.arg.pl SG map.arg.pl two REV The",
     ]
 
 

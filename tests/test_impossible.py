@@ -76,7 +76,7 @@ def test_any_tokenizer_stacks_on_the_tree_rules(small_bert, tmp_path):
     assert pieces[::-1] == saved.tokenize("lisbon a hilly city is .")
     assert re.search(r"tokenizer:\w+@[0-9a-f]{12}", result.stderr)
     assert "no trees" in run("transform", SAMPLE, *flags, "--to", "conllu", fails=True).stderr
-    assert "Use --to ids" in run("transform", SAMPLE, *flags).stderr
+    assert run("transform", SAMPLE, *flags).stdout == (tmp_path / "a.ids").read_text()
     assert "need a tokenizer" in run("transform", SAMPLE, "--to", "ids", fails=True).stderr
 
 

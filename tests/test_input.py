@@ -190,7 +190,8 @@ def test_deep_and_wide_sentences(head_of):
 
 
 def test_limits_are_named():
-    assert "limit of 1 MB" in transform(b"x" * (3 << 20), fails=True).stderr
+    whole_lines = ("--parser", "none", "--no-split-sentences", "--markup", "none")
+    assert "limit of 1 MB" in transform(b"x" * (3 << 20), *whole_lines, fails=True).stderr
     rows = "".join(f"{word}\tw\t_\tX\t_\t_\t0\troot\t_\t_\n" for word in range(1, 100_002))
     assert "limit of 100,000 words" in transform(rows, fails=True).stderr
 
