@@ -35,6 +35,15 @@ def test_the_same_errors_cost_the_same_with_markers(markers, options):
     assert marked["chrf"] is None and plain["chrf"] > 50
 
 
+def test_addresses_beside_markers_are_split_as_ever():
+    line = "the cat{0} the dog{0} saw{0} " + "and it went on " * 15 + "at a.com , b.com or c.com"
+    marked, plain = (
+        synthlang.score([text.replace("dog", "fox")], [text])["bleu"]
+        for text in map(line.format, (".arg.sg", ""))
+    )
+    assert marked == plain < 100
+
+
 def test_a_wrong_marker_is_one_wrong_word(tmp_path):
     reference = "the cat.nsubj.sg saw it in the yard"
     (tmp_path / "ref").write_text(reference)

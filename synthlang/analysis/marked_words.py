@@ -13,7 +13,8 @@ _MIN_STEMS, _MIN_SHARE = 3, 0.05
 
 def markers_in(references: Sequence[str]) -> re.Pattern[str] | None:
     """A pattern whose one group is a word's markers, if the references have any."""
-    words = [word for line in references for word in line.split()]
+    bare, bundled = re.subn(rf"(?:{_BUNDLED})\b", "", "\n".join(references))
+    words = bare.split()
     stems = defaultdict(set)
     for word in set(words):
         for suffix in _SUFFIX.finditer(word):
@@ -21,7 +22,7 @@ def markers_in(references: Sequence[str]) -> re.Pattern[str] | None:
     own = {suffix for suffix, found in stems.items() if len(found) >= _MIN_STEMS}
     if sum(not own.isdisjoint(_SUFFIX.findall(word)) for word in words) < _MIN_SHARE * len(words):
         own = set()
-    if not own and not re.search(rf"(?:{_BUNDLED})\b", "\n".join(references)):
+    if not own and not bundled:
         return None
     either = "|".join([_BUNDLED, *map(re.escape, sorted(own, key=lambda suffix: (-len(suffix), suffix)))])
     return re.compile(rf"(?<=\S)((?:{either})+)(?![^\W_])", re.IGNORECASE)
