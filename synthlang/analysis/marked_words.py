@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 # Those of the bundled paradigms and the toy languages. No prose holds them.
-_BUNDLED = r"\.(?:nsubj|dobj|iobj|intr|arg|erg|abs)\.(?:sg|pl)|(?<=\w\w)#[SO]"
+_BUNDLED = r"\.(?:nsubj|dobj|iobj|intr|arg|erg|abs)\.(?:sg|pl)|#[SO]"
 _SUFFIX = re.compile(r"(?<=\w)[.#=_:@+|~^]\d?[^\W\d_][^\W_]*")
 # Abbreviations and addresses have suffixes too, but on few stems, or on few of a text's words.
 _MIN_STEMS, _MIN_SHARE = 3, 0.05
@@ -13,7 +13,7 @@ _MIN_STEMS, _MIN_SHARE = 3, 0.05
 
 def markers_in(references: Sequence[str]) -> re.Pattern[str] | None:
     """A pattern whose one group is a word's markers, if the references have any."""
-    bare, bundled = re.subn(rf"(?:{_BUNDLED})\b", "", "\n".join(references))
+    bare, bundled = re.subn(rf"(?<=\S)(?:{_BUNDLED})\b", "", "\n".join(references))
     words = bare.split()
     stems = defaultdict(set)
     for word in set(words):
