@@ -33,7 +33,7 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         str(source.side),
         None,
         "it marks no documents, so none can be kept whole",
-        'A document is a record, or starts at "# newdoc" or a separator. If each file is one, say whole = "files".',
+        'Mark them with "# newdoc" or a separator. If each file is one, say whole = "files".',
     )
 
 
