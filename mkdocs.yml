@@ -25,7 +25,6 @@ validation:
 nav:
   - Home:
       - index.md
-      - upgrading.md
       - development.md
   - Tutorials:
       - tutorials/word-order-and-case.md

@@ -1,7 +1,7 @@
 """Every bundled language keeps its bytes on real treebanks.
 
 After a change that is meant to alter them, run this file as a script, and name the change in
-docs/upgrading.md.
+CHANGELOG.md.
 """
 
 import json
