@@ -108,7 +108,8 @@ def test_models_are_downloaded_once_and_quietly(site):
 def test_a_replaced_model_changes_the_signature_and_stops_a_resumed_parse(site, monkeypatch):
     before = digest()
     with monkeypatch.context() as patch:
-        patch.setattr(parsing, "Outputs", lambda: sys.exit(1))
+        add = parsing._Checkpoint.add
+        patch.setattr(parsing._Checkpoint, "add", lambda *given: add(*given) or sys.exit(1))
         command("parse", "in.txt", "-o", "out.conllu", fails=True)
     site.retrain("en")
     shutil.rmtree("cache")
