@@ -96,7 +96,7 @@ def test_blank_and_long_lines_keep_their_place(toy_models, tmp_path):
     stderr = run("parse", *options, "-o", tmp_path / "out.conllu", stdin=text).stderr
     assert "4 lines, 3 unparsed (blank line: 2; over 8 words: 1)" in stderr
     assert_valid(tmp_path / "out.conllu")
-    assert read_text(tmp_path / "out.conllu").startswith("# global.synthlang = 1\n")
-    output = run("transform", tmp_path / "out.conllu").stdout
-    assert output == run("transform", *options, stdin=text).stdout
+    assert read_text(tmp_path / "out.conllu").startswith("# global.synthlang = 3\n")
+    output = run("transform", tmp_path / "out.conllu", "--on-error", "keep").stdout
+    assert output == run("transform", *options, "--on-error", "keep", stdin=text).stdout
     assert output.count("\n") == 4

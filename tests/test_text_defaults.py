@@ -1,15 +1,20 @@
 """Raw text with no flags: sentences, wrapping, apostrophes and markup. The cases are model-written."""
 
 import json
+import shutil
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, SAMPLE, assert_valid, lines, run
+from support import COMMAND, ROOT, SAMPLE, assert_valid, lines, run
 
 import synthlang
+from synthlang.corpus import chunks
+from synthlang.corpus.parsing import _Checkpoint
 from synthlang.files import patterns
 from synthlang.files.reading import read_lines
 
@@ -84,6 +89,32 @@ def test_a_sentence_with_no_tree_stops_the_run(spacy_model):
         list(synthlang.transform(synthlang.read("a.conllu"), sov))
     assert sov(text, parser="spacy", max_words=4, on_error="keep").text == text
     assert len(list(synthlang.transform(synthlang.read("a.conllu"), sov, on_error="keep"))) == 2
+
+
+def test_parse_refuses_foreign_text_unless_its_language_is_named(spacy_model):
+    text = "Собака видит кошку во дворе.\n"
+    assert "--lang" in run("parse", *SOV[:2], stdin=text, fails=True).stderr
+    with pytest.raises(synthlang.InputError, match="not look like English"):
+        list(synthlang.parse([text], parser="spacy"))
+    for flags in (NONE, (*SOV[:2], "--lang", "en")):
+        assert "кошку" in run("parse", *flags, stdin=text).stdout
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_checkpoint_of_the_last_release_resumes_with_its_markup(tmp_path, version):
+    folder = shutil.copytree(ROOT / f"tests/formats/checkpoint-{version}", tmp_path / "checkpoint")
+    record = json.loads((folder / "checkpoint.json").read_text())
+    settings = record["settings"] | {"markup": "new"}
+    with (folder / "blocks.conllu").open("a+b") as blocks:
+        assert _Checkpoint(folder, record["settings"], blocks).tally.sentences == 3
+        with pytest.raises(
+            synthlang.SynthlangError, match="--markup none" if version == 1 else "markup changed"
+        ):
+            _Checkpoint(folder, settings, blocks)
+        if version == 1:
+            record["settings"]["markup"] = "old"
+            (folder / "checkpoint.json").write_text(json.dumps(record))
+            assert _Checkpoint(folder, settings, blocks).tally.sentences == 3
 
 
 def test_a_wrapped_file_is_refused_or_unwrapped():
@@ -256,6 +287,42 @@ def test_columns_and_missing_values_keep_their_places():
     for whole in (table, series.to_frame()):
         with pytest.raises(TypeError, match="one column"):
             language(whole, parser="none")
+
+
+def test_a_long_line_gives_the_same_bytes_in_sections(monkeypatch):
+    text = "One two three. <unk> four, five! <|endoftext|>Six seven.\n\n = Eight = \n" * 700
+    Path("a.jsonl").write_text(
+        "".join(json.dumps({"a": own, "b": "x y."}) + "\n" for own in ("A b.", text, ""))
+    )
+    source = ("a.jsonl", "--field", "a", "--field", "b", *NONE, "--workers", 1)
+
+    def outputs():
+        run("parse", *source, "-o", "a.conllu")
+        jobs = (source, (*source, "--spacing", "natural"), (*source, "--to", "conllu"), ("a.conllu", *NONE))
+        return [run("transform", *job, "--order", "shuffle").stdout for job in jobs]
+
+    whole = outputs()
+    monkeypatch.setattr(chunks, "_LONG_LINE_BYTES", 30_000)
+    monkeypatch.setattr(chunks, "BATCH_BYTES", 30_000)
+    monkeypatch.setattr(chunks, "_LONG_LINE_SENTENCES", 100)
+    assert [made == expected for made, expected in zip(outputs(), whole)] == [True] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
+def test_a_record_of_ten_megabytes_fits_in_700():
+    sentence = "The miller gave a tired pedlar some bread, and asked nothing about the road or the pack. "
+    times = 10_000_000 // len(sentence) + 1
+    Path("a.jsonl").write_text(json.dumps({"text": sentence * times}))
+    capped = ["sh", "-c", 'ulimit -v 700000 && exec "$@"', "sh", *COMMAND]
+    subprocess.run([*capped, "transform", "a.jsonl", *NONE, "-o", "b.jsonl"], check=True)
+    expected = sentence.lower().replace(",", " ,").replace(".", " .")
+    assert json.loads(Path("b.jsonl").read_text())["text"] + " " == expected * times
+
+
+def test_a_treebank_keeps_its_limit_on_a_line():
+    for start in ("", "# sent_id = 1\n"):
+        text = f"{start}# text = {'x' * (2 << 20)}\n1\tx\tx\tX\t_\t_\t0\troot\t_\t_\n"
+        assert "limit of 1 MB" in run("transform", "--from", "conllu", stdin=text, fails=True).stderr
 
 
 def test_ordinary_files_are_neither_wrapped_nor_markup(data):

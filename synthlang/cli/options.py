@@ -286,12 +286,12 @@ def source_from(path: str | None, options: dict[str, Any], example: str) -> "Sou
 
 
 def parser_from(options: dict[str, Any]) -> "ParserSettings":
-    from synthlang.corpus.parsers import ParserSettings
+    from synthlang.corpus.parsers import AssumingEnglish, ParserSettings
 
     folder = options["model_dir"] and Path(options["model_dir"])
     # A cluster's workers have other working directories.
     folder = folder.absolute() if folder and options.get("scheduler") else folder
-    return ParserSettings(
+    return (ParserSettings if options["lang"] else AssumingEnglish)(
         options["parser"], options["lang"] or "en", folder, **{key: options[key] for key in PARSER_KEYS}
     )
 

@@ -6,18 +6,21 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, ParserSettings
-from synthlang.corpus.parsers.lines import Line, unparsed_line
+from synthlang.corpus.parsers.lines import MAX_PARAGRAPH, Line, paragraph_size, unparsed_line
 from synthlang.corpus.records import BROKEN, Row
-from synthlang.corpus.records.joining import as_one_line
+from synthlang.corpus.records.joining import as_parts
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
 from synthlang.trees.blocks import MAX_WORDS, Record, too_long
 from synthlang.trees.context import placed
+from synthlang.trees.long_lists import packed
 from synthlang.trees.reader import read_sentence
 from synthlang.trees.sentence import Sentence
 
 # As many as stay in the processor's cache.
 _GROUP_SENTENCES = 24
+# Past these, the sentences of a line are kept packed.
+_LONG_LINE_BYTES, _LONG_LINE_SENTENCES = 1 << 18, 5000
 
 
 @dataclass(frozen=True)
@@ -51,30 +54,51 @@ class Chunk:
             yield group, index
             index += len(group)
 
-    def lines(self) -> Iterator[tuple[list[list[Sentence]], int]]:
+    def lines(self) -> Iterator[tuple[list[Sequence[Sentence]], int]]:
         """A few lines at a time, each as its sentences, with the first one's index."""
-        group: list[list[Sentence]] = []
+        group: list[Sequence[Sentence]] = []
         index, size = self.first_index, 0
-        numbered = placed(self.sentences()) if self.has_parts else enumerate(self.sentences())
-        for _, line in groupby(numbered, itemgetter(0)):
-            group.append([sentence for _, sentence in line])
-            if (size := size + len(group[-1])) >= _GROUP_SENTENCES:
+        for line in self.parsed() if self.parser else self._read_lines():
+            group.append(line)
+            if (size := size + len(line)) >= _GROUP_SENTENCES:
                 yield group, index
                 group, index, size = [], index + len(group), 0
         if group:
             yield group, index
 
-    def parsed(self) -> Iterator[list[Sentence]]:
+    def _read_lines(self) -> Iterator[Sequence[Sentence]]:
+        numbered = placed(self.sentences()) if self.has_parts else enumerate(self.sentences())
+        for _, line in groupby(numbered, itemgetter(0)):
+            sentences = map(itemgetter(1), line)
+            first = list(islice(sentences, _LONG_LINE_SENTENCES))
+            yield first if len(first) < _LONG_LINE_SENTENCES else packed(chain(first, sentences))
+
+    def parsed(self) -> Iterator[Sequence[Sentence]]:
         """The sentences of each raw line."""
         assert self.parser
         index = self.first_index
         for batch in batches(self.rows, self.has_parts):
+            # A long row always ends its batch.
+            long = (
+                batch.pop() if self.parser.split_sentences and _weight(batch[-1]) > _LONG_LINE_BYTES else None
+            )
             fields = [field for row in batch for field in row.fields]
             parsed = iter(self._parsed_fields(fields, index))
-            for number, row in enumerate(batch, index + 1):
-                own = list(islice(parsed, len(row.fields)))
-                yield as_one_line(own, number) if len(fields) > len(batch) else own[0]
-            index += len(batch)
+            for row in batch:
+                own, index = list(islice(parsed, len(row.fields))), index + 1
+                if len(fields) > len(batch):
+                    sentences = list(chain.from_iterable(own))
+                    own = [as_parts(sentences, index, 0, len(sentences))]
+                yield own[0]
+            if long:
+                yield self._parsed_in_sections(long, index := index + 1)
+
+    def _parsed_in_sections(self, row: Row, number: int) -> Sequence[Sentence]:
+        groups = batches((section for field in row.fields for section in _sections(field)), True)
+        found = packed(
+            sentence for group in groups for own in self._parsed_fields(group, 0) for sentence in own
+        )
+        return found.through(lambda sentences, first: as_parts(sentences, number, first, len(found)))
 
     def _parsed_fields(self, rows: list[Row], index: int) -> list[list[Sentence]]:
         assert self.parser
@@ -100,12 +124,26 @@ class Chunk:
         return [broken.get(at, sentences) for at, sentences in enumerate(parsed)]
 
 
+def _weight(row: Row) -> int:
+    return sum(len(field.data) for field in row.fields) if row.more else len(row.data)
+
+
+def _sections(field: Row) -> Iterator[Row]:
+    """A long text in pieces that end where a sentence does. The first has the field's shell."""
+    text, start = field.data.decode(errors="surrogateescape"), 0
+    while not start or start < len(text):
+        section = text[start : start + MAX_PARAGRAPH + 1]
+        section = section[: paragraph_size(section)] if len(section) > MAX_PARAGRAPH else section
+        yield Row(field.line, section.encode(errors="surrogateescape"), "" if start else field.shell)
+        start += len(section) or 1
+
+
 def batches(rows: Iterable[Row], has_parts: bool) -> Iterator[list[Row]]:
     """The groups in which lines are parsed. They are the same from whichever group's start one begins."""
     batch, weight = [], 0
     for row in rows:
         batch.append(row)
-        weight += sum(len(field.data) for field in row.fields) if row.more else len(row.data)
+        weight += _weight(row)
         if len(batch) == BATCH_LINES or (has_parts and weight >= BATCH_BYTES):
             yield batch
             batch, weight = [], 0

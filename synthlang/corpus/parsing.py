@@ -23,18 +23,21 @@ from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Outputs, cannot_write, is_stream
 from synthlang.trees.blocks import PARSE_VERSION
 
-_FORMAT, _VERSION = "synthlang parse checkpoint", 1
+_FORMAT, _VERSION = "synthlang parse checkpoint", 2
+_OLD_DEFAULTS = "\nThe release that began it had --no-split-sentences and --markup none as its defaults."
 _RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
 
 
 def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
     lines = list(chunk.parsed())
-    sentences = list(chain.from_iterable(lines))
     # A checkpoint counts lines, however many sentences they hold.
     tally = Tally(sentences=len(lines))
-    tally.passed_through.update(sentence.unparsed for sentence in sentences if sentence.unparsed)
     version = "" if chunk.first_index else f"# global.synthlang = {PARSE_VERSION if chunk.has_parts else 1}\n"
-    return (version + "".join(map(block_of, sentences))).encode(), tally
+    data = bytearray(version.encode())
+    for sentence in chain.from_iterable(lines):
+        data += block_of(sentence).encode()
+        tally.passed_through.update(filter(None, [sentence.unparsed]))
+    return bytes(data), tally
 
 
 class _Checkpoint:
@@ -47,11 +50,16 @@ class _Checkpoint:
             saved = read_json(self._record, _FORMAT, _VERSION)
             # Releases before 0.3.0 recorded the device, and no digest of the models in Stanza's cache.
             ignored = ["device"] + ["models"] * (saved["settings"].get("models", "") is None)
+            # Version 1 digested the same markup in another way, and had none by default.
+            is_old = saved["version"] == 1
+            ignored += ["markup"] * (is_old and "markup" in saved["settings"])
             keys = [key for key in settings | saved["settings"] if key not in ignored]
             if changed := [key for key in keys if saved["settings"].get(key) != settings.get(key)]:
                 raise SynthlangError(
                     f"{folder} holds an unfinished parse, but the {' and the '.join(changed)} changed.\n"
                     "Go back to the earlier command to resume it, or pass --restart to discard it."
+                    + _OLD_DEFAULTS
+                    * is_old
                 )
             if saved["bytes"] <= os.fstat(blocks.fileno()).st_size:
                 self.tally.sentences, size = saved["lines"], saved["bytes"]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import accumulate, chain, islice
@@ -10,13 +11,15 @@ from typing import Any
 
 from synthlang.corpus.chunks import Chunk, batches
 from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name, refuse_idle_options
-from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
+from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, AssumingEnglish, ParserSettings
 from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
 from synthlang.corpus.records.delimited import Delimited
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.text_rows import text_rows
 from synthlang.errors import InputError, one_of
-from synthlang.files.reading import PathLike, TextFile, cr_line_ends, decode, split_lines
+from synthlang.files.reading import MAX_LINE_BYTES, PathLike, TextFile, cr_line_ends, decode, split_lines
+from synthlang.language.definition import Language
+from synthlang.language.suitability import Survey
 from synthlang.trees.blocks import Record, conllu_records, split_joined
 from synthlang.trees.context import PART_KEY
 from synthlang.trees.schemes import scheme_of
@@ -57,11 +60,7 @@ class Source:
         self.heading = ""
         kind = kind and one_of("input format", kind, KINDS)
         kind = kind or ("parquet" if _is_parquet(self.file.path) else None)
-        if (
-            self.parser.split_sentences
-            or wants_records
-            or (kind or kind_of_name(self.file.name)) in RECORD_KINDS
-        ):
+        if self.parser.has_parts or wants_records or (kind or kind_of_name(self.file.name)) in RECORD_KINDS:
             self.file.max_line_bytes = MAX_RECORD_BYTES
         pieces = iter(()) if kind == "parquet" else self.file.pieces()
         head = next(pieces, b"")
@@ -80,8 +79,9 @@ class Source:
         self.has_several_texts = len(self.fields) > 1 or "*" in self.fields[0].split(".")
         if not self.is_raw:
             self._look_at_parse(head)
-        if self.has_parts:
-            self.file.max_line_bytes = MAX_RECORD_BYTES
+        self.file.max_line_bytes = MAX_RECORD_BYTES if self.has_parts else MAX_LINE_BYTES
+        if head.find(b"\n") > self.file.max_line_bytes:
+            raise self.file.line_too_long(1)
 
     def _look_at_parse(self, head: bytes) -> None:
         self.parser.refuse_for_parsed(self.file.name)
@@ -245,8 +245,16 @@ def raw_chunks(
     keep_broken: bool = False,
 ) -> Iterator[Chunk]:
     """Each is a whole number of the parser's batches."""
-    groups = batches(rows, has_parts)
+    groups, is_in_doubt = (
+        batches(rows, has_parts),
+        isinstance(parser, AssumingEnglish) and parser.name != "none",
+    )
     while some := list(chain.from_iterable(islice(groups, -(-(size or 1) // BATCH_LINES)))):
+        if is_in_doubt:
+            sample = b" ".join(row.data[:BATCH_BYTES] for row in some[:BATCH_LINES]).decode(errors="replace")
+            words = Counter(re.findall(r"[^\W\d_]+", sample.lower()))
+            Survey(sample=words).require_english([Language()], name)
+            is_in_doubt = False
         yield Chunk(name, start, parser=parser, keep_broken=keep_broken, rows=some, has_parts=has_parts)
         start += len(some)
 

@@ -9,7 +9,7 @@ from itertools import chain, count, islice
 from typing import Any, TypeVar
 
 from synthlang.corpus.chunks import Chunk
-from synthlang.corpus.parsers import BATCH_LINES, ParserSettings
+from synthlang.corpus.parsers import BATCH_LINES, AssumingEnglish, ParserSettings
 from synthlang.corpus.records import Row
 from synthlang.corpus.source import Source, raw_chunks
 from synthlang.corpus.text_rows import text_rows
@@ -42,7 +42,7 @@ def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
 def parse(
     lines: Iterable[str],
     *,
-    lang: str = "en",
+    lang: str | None = None,
     model_dir: PathLike | None = None,
     device: str = "auto",
     pretokenized: bool = False,
@@ -62,7 +62,7 @@ def parse(
 
     Args:
         lines: The lines, such as a list of strings, a column of a table or an open file.
-        lang: The code of the text's language.
+        lang: The code of the text's language. Without it, text that is plainly not English is refused.
         model_dir: A folder of Stanza models. If it is given, nothing is downloaded.
         device: Where the parser runs, such as `cpu`, `cuda` or `mps`. `auto` takes a GPU if there is one.
         pretokenized: Whether the text is already split into words by spaces.
@@ -80,10 +80,10 @@ def parse(
     """
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
-    given: dict[str, Any] = {"name": parser, "lang": lang, "model_dir": model_dir, "device": device}
+    given: dict[str, Any] = {"name": parser, "lang": lang or "en", "model_dir": model_dir, "device": device}
     given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
     given |= {"split_sentences": split_sentences, "markup": markup, "protect": protect, "unwrap": unwrap}
-    settings = converted(given, ParserSettings)
+    settings = converted(given, ParserSettings if lang else AssumingEnglish)
     rows: Iterator[Row] = map(_row, lines, count(1))
     if isinstance(lines, IOBase):
         rows = text_rows((row.data.removesuffix(b"\n") for row in rows), "The text", settings)

@@ -47,9 +47,7 @@ class TextFile:
             if (len(data) if first_end < 0 else first_end) > self.max_line_bytes:
                 if data.count(b"\r", 0, MAX_LINE_BYTES) > 1:
                     raise cr_line_ends(self.name, self._lines_read + 1)
-                cause = f"the line is longer than the limit of {self.max_line_bytes >> 20} MB"
-                advice = "Give one sentence a line. With --split-sentences or --field, a line may have 64 MB."
-                raise InputError(self.name, self._lines_read + 1, cause, advice)
+                raise self.line_too_long(self._lines_read + 1)
             cut = data.rfind(b"\n") + 1
             rest = data[cut:]
             if cut:
@@ -60,6 +58,10 @@ class TextFile:
             raise cr_line_ends(self.name, self._lines_read + 1)
         if rest.replace(codecs.BOM_UTF8, b""):
             yield _normalised(rest + b"\n")
+
+    def line_too_long(self, line: int) -> InputError:
+        cause = f"the line is longer than the limit of {self.max_line_bytes >> 20} MB"
+        return InputError(self.name, line, cause, "Divide it into several.")
 
     def _utf8(self) -> Iterator[bytes]:
         with ExitStack() as cleanup:

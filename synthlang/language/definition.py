@@ -40,6 +40,7 @@ from synthlang.trees.context import draw_key, placed
 from synthlang.trees.convert import as_sentence, looks_like_conllu
 from synthlang.trees.english import is_english, language_code
 from synthlang.trees.labels import RELATIONS
+from synthlang.trees.long_lists import LongList
 from synthlang.trees.passage import Passage
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
@@ -271,10 +272,18 @@ class Language:
 
     def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
         """Consecutive lines or records, each given as its sentences."""
+        if any(isinstance(line, LongList) for line in lines):
+            return [self._passage(line, index) for index, line in enumerate(lines, first_index)]
         places = [(sentence, index) for index, line in enumerate(lines, first_index) for sentence in line]
         outs = [Realization(sentence, index, self.core) for sentence, index in places]
         done = iter(self._applied(outs, starmap(draw_key, places)))
         return [Passage(list(islice(done, len(line)))) for line in lines]
+
+    def _passage(self, line: Sequence[Sentence], index: int) -> Passage:
+        """A line too long to hold as objects is put into the language a block at a time, as it is read."""
+        if not isinstance(line, LongList):
+            return self.apply_lines([line], index)[0]
+        return Passage(line.through(lambda some, _: list(self._passage(some, index).sentences)))
 
     def apply_all(self, sentences: Sequence[Sentence], first_index: int) -> list[Realization]:
         """Consecutive sentences. One step over several of them runs a fifth faster than the reverse."""

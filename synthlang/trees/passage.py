@@ -1,6 +1,6 @@
 """One line or record in a language: its sentences, joined as they were."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -24,7 +24,7 @@ class Passage:
 
     __slots__ = ("sentences",)
 
-    def __init__(self, sentences: list[Realization]) -> None:
+    def __init__(self, sentences: Sequence[Realization]) -> None:
         self.sentences = sentences
 
     @property
@@ -42,9 +42,11 @@ class Passage:
             last = gap[-1:] or last
             if own and last.strip() and (not is_natural or _would_fuse(last, own[0])):
                 gap += " "
-            pieces += [gap, own]
             last = own[-1:] or last
-        return "".join([*pieces, context.after if is_natural else _plain(context.after, last, "")])
+            after = context.after if is_natural else _plain(context.after, last, "")
+            pieces.append(gap + own + after)
+            last = after[-1:] or last
+        return "".join(pieces)
 
     @property
     def line(self) -> str:
@@ -96,7 +98,7 @@ class Passage:
         for source in (out.source for out in self.sentences):
             start += len(context_of(source).before)
             offsets += word_offsets(source, start) or [None] * len(source)
-            start += len(written(source))
+            start += len(written(source)) + len(context_of(source).after)
         return offsets
 
     @property

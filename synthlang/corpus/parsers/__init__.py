@@ -156,6 +156,10 @@ class ParserSettings:
         return parsed if is_ours(self.kind) else [list(map(copy, sentences)) for sentences in parsed]
 
 
+class AssumingEnglish(ParserSettings):
+    """For a parse whose language nobody named, so that text which is plainly not English is refused."""
+
+
 @lru_cache(maxsize=2)
 def _made(kind: Callable[[ParserSettings], Parser], settings: ParserSettings) -> Parser:
     return kind(settings)

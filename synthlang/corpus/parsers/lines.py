@@ -94,7 +94,7 @@ class LineParser(NamedTuple):
                 yield _Part(end, end, Sentence.without_tree([], MARKUP))
             for first, last in spans:
                 while self.splits and last - first > MAX_PARAGRAPH:
-                    size = _paragraph_size(row[first : first + MAX_PARAGRAPH])
+                    size = paragraph_size(row[first : first + MAX_PARAGRAPH])
                     yield from self._stretch(start + first, row[first : first + size], rules)
                     first += size
                 yield from self._stretch(start + first, row[first:last], rules)
@@ -152,7 +152,7 @@ class LineParser(NamedTuple):
         return [part.sentence for part in parts]
 
 
-def _paragraph_size(text: str) -> int:
+def paragraph_size(text: str) -> int:
     """How much of the start of a long paragraph goes to the parser at once."""
     half = len(text) // 2
     cut = strongest_cut(text[half:], half)

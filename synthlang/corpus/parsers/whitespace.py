@@ -1,6 +1,7 @@
 """No parser at all, for languages that need no tree."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
@@ -12,7 +13,7 @@ from synthlang.trees.sentence import Sentence
 
 # A word keeps the marks inside it, as in *don't*, *3,000* and addresses. Any other mark stands alone.
 _WORD = regex.compile(
-    rf"""(?:(?:{TITLE})\.|(?:\p{{L}}\.){{2,}}|\p{{Lu}}\.)(?=\ ?,?\ \w)
+    rf"""(?:(?:{TITLE})\.|(?:\p{{L}}\.){{2,}}|\p{{Lu}}\.)(?=,?\Z)
     | (?<![^ ])'(?:s|d|ll|ve|re|m|t)\b
     | (?:[\#@]|(?<![^ (])[-.](?=\d))?[^\s\p{{P}}]+
       (?:(?:(?!--|\.\.)[-‐'’./:@&\#%?=*_\\·]){{1,3}}[^\s\p{{P}}]+|(?<=\d),\d[^\s\p{{P}}]*)*
@@ -50,8 +51,7 @@ def _at_marks(text: str) -> Sentence:
         if token.isalnum():
             words.append(token)
         else:
-            # A word is put after it, so that a title is taken for one unless it ends the sentence.
-            pieces = [found[0] for found in _WORD.finditer(f"{token} x")][:-1]
+            pieces = _pieces(token)
             words += pieces
             misc += ["SpaceAfter=No"] * (len(pieces) - 1)
         misc.append("_")
@@ -60,6 +60,11 @@ def _at_marks(text: str) -> Sentence:
     sentence = _flat(words)
     sentence.misc = misc
     return sentence
+
+
+@lru_cache(maxsize=1 << 14)
+def _pieces(token: str) -> list[str]:
+    return [found[0] for found in _WORD.finditer(token)]
 
 
 def _flat(words: list[str]) -> Sentence:

@@ -2,25 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from synthlang.corpus.records import Shell
 from synthlang.errors import InputError
 from synthlang.trees.context import context_of
-from synthlang.trees.offsets import written
 from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import Sentence
 
 _PLACE = re.compile(r"^(?:# (?:line|line_part|text_before|text_after|record) = .*\n)+", re.MULTILINE)
 
 
-def as_one_line(fields: Sequence[list[Sentence]], number: int) -> list[Sentence]:
-    """The sentences of a record, numbered as the parts of line `number`."""
-    sentences = list(chain.from_iterable(fields))
-    for part, sentence in enumerate(sentences, 1):
-        sentence.context = context_of(sentence)._replace(part=part, parts=len(sentences))
+def as_parts(sentences: list[Sentence], number: int, earlier: int, parts: int) -> list[Sentence]:
+    """Sentences that were parsed apart, as those parts of line `number` that follow the `earlier`."""
+    for part, sentence in enumerate(sentences, earlier + 1):
+        sentence.context = context_of(sentence)._replace(part=part, parts=parts)
         place = _PLACE.search(sentence.comments)
         assert place
         before, after = (
@@ -60,5 +57,4 @@ def _fields(passage: Passage) -> Iterator[tuple[Shell, Passage]]:
 
 
 def _unspaced_source(passage: Passage) -> str:
-    places = ((context_of(out.source), written(out.source)) for out in passage.sentences)
-    return "".join("".join(context.before + own + context.after for context, own in places).split())
+    return "".join(passage.source_text.split())
