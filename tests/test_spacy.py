@@ -179,7 +179,7 @@ def test_docs_and_spans(nlp):
 
 def test_a_text_is_one_sentence_unless_it_is_split(spacy_model):
     text = "She saw mice. Nora’s sister didn’t see them."
-    ((whole,),) = parser().parse([text])
+    ((whole,),) = parser(split_sentences=False).parse([text])
     assert whole.parents.count(-1) == 1
     ((first, second),) = parser(split_sentences=True).parse([text])
     assert first.forms + second.forms == whole.forms
@@ -205,7 +205,8 @@ def test_accuracy_on_real_text(spacy_model, data, monkeypatch):
     from parser_accuracy import scores
 
     gold = list(synthlang.read(data / "ewt" / "dev.conllu.xz"))[::5]
-    parsed = parser(pretokenized=True).parse([" ".join(sentence.forms) for sentence in gold])
+    texts = [" ".join(sentence.forms) for sentence in gold]
+    parsed = parser(pretokenized=True, split_sentences=False).parse(texts)
     las, core_f1, same_order = scores(gold, [sentence for (sentence,) in parsed])
     assert las > 80 and core_f1 > 88 and same_order > 70
 

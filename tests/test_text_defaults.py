@@ -42,12 +42,15 @@ def backwards(text, *flags):
 def test_sentences_are_split_unless_asked_not_to():
     assert backwards("One two. Three four!\n") == ". two one ! four three\n"
     assert backwards("One two. Three four!\n", "--no-split-sentences") == "! four three . two one\n"
+    assert backwards("One two.--Three four\n") == "-- . two one four three\n"
     assert backwards("one two . three four .\n") == ". two one . four three\n"
 
 
 def test_spacy_splits_at_every_plain_stop_and_only_at_a_mark(spacy_model):
     texts = {
         "He had a dog. Dog and cat. Had he? No. Mr. Lee saw it.": 5,
+        'Is it he?--She is here.--"So am I." We know;--go.': 4,
+        '"A long time, indeed!" interposed Mrs. Jennings.': 1,
         "A man in a blue shirt is standing on a ladder a woman is cleaning a window": 1,
     }
     assert {text: len(list(synthlang.parse([text], parser="spacy"))) for text in texts} == texts

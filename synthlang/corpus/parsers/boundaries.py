@@ -7,6 +7,7 @@ _ENDS_IN_TITLE = re.compile(rf"\b(?:{TITLE}|[A-Z])\Z")
 _STOP = re.compile(
     # With any closing marks, before something that is not in lower case.
     r"""[.?!।؟]["'”’)\]]*+(?: [”’)\]])*+(?: "(?= (?:"|\Z)))? (?![a-zß-ÿа-я,;:.?!]|["'”’)\]]\Z)"""
+    r"""|[.?!]["'”’]?(?:--++|—++)(?=["'“‘]?[A-Z])"""
     # In text that is split into words, and so may be in lower case throughout.
     r"|(?<=\w\w )[.?!] (?=\w)"
     r"|[。？！][”’」』）]*+ ?(?![。？！]|\Z)"

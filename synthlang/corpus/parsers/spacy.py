@@ -1,6 +1,7 @@
 """spaCy as a parser."""
 
 import json
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from typing import Any
 from synthlang import registry
 from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.parsers import ParserSettings
+from synthlang.corpus.parsers.boundaries import TITLE
 from synthlang.corpus.process import tune_for_models
 from synthlang.errors import SettingError, SynthlangError, require_extra
 from synthlang.files.digests import file_digest, key_of
@@ -24,7 +26,10 @@ from synthlang.trees.spacy_docs import SCHEME_ADVICE, DocReader, foreign_labels,
 _UNUSED = ["ner", "entity_ruler", "entity_linker", "senter", "textcat", "textcat_multilabel", "spancat"]
 # Whether a sentence starts at a word.
 _NEVER, _MAYBE, _ALWAYS = -1, 0, 1
-_OPENERS, _CLOSERS, _NEVER_LAST = set("\"'([“‘«"), set("\"')]”’»"), set(",、，([“‘«$&/-")
+_OPENERS, _CLOSERS, _NEVER_LAST = set("\"'([“‘«_*"), set("\"')]”’»_*"), set(",、，([“‘«$&/-")
+_TITLE, _QUOTED = re.compile(rf"(?:{TITLE})\."), "inside quotes"
+# The tokenizer would make one word of *he?--She*, which spans two sentences.
+_DASH_AT_MARK = re.compile(r"((?<=[^\w\s-])(?:--+|—+) ?|(?<=\w)(?:--+|—+)(?![^\W_]|[-—]) ?)")
 # spaCy files Norwegian under Bokmål.
 _SPACY_CODES = {"no": "nb"}
 # spaCy's own models for these have labels that are not converted.
@@ -153,6 +158,8 @@ class Spacy:
             doc = Doc(nlp.vocab, text.split(" "))
         elif self._lang == "ja" and len(text) > _JAPANESE_CHARACTERS:
             doc = Doc.from_docs(list(map(nlp.make_doc, _pieces(text))), ensure_whitespace=False)
+        elif self._lang == "en" and len(pieces := _DASH_AT_MARK.split(text)) > 1:
+            doc = Doc.from_docs(list(map(nlp.make_doc, filter(None, pieces))), ensure_whitespace=False)
         else:
             doc = nlp.make_doc(text)
         if len(doc):
@@ -163,21 +170,28 @@ class Spacy:
 
 def _sentence_starts(doc: Any) -> list[int]:
     """Left to itself, the parser runs on past a plain stop, and at times splits where there is no mark."""
-    words = [(token.text, bool(token.whitespace_)) for token in doc]
-    starts, stop, has_mark = [], "", False
-    for at, (word, is_spaced) in enumerate(words):
-        is_apart = at > 0 and words[at - 1][1]
-        opens = is_apart and not is_spaced and at + 1 < len(words) and word in _OPENERS
-        # *"Who?" Tom asked* is one sentence, so after those marks the parser decides.
-        if stop and is_apart and (words[at + 1][0] if opens else word)[0].isupper():
-            starts.append(_ALWAYS if stop in ".?!" else _MAYBE)
+    words, spaced = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    starts, stop, last = [], "", ""
+    for at, word in enumerate(words):
+        is_dash = not word.strip("-—")
+        is_apart = spaced[at - 1] or not last.strip("-—") or (last[-1] in "。？！」』" and word[0].isalnum())
+        opens = word in _OPENERS and is_apart and not spaced[at] and at + 1 < len(words)
+        letter = (words[at + 1] if opens else word)[0]
+        is_closer = word in _CLOSERS and not opens and not spaced[at - 1]
+        if is_closer or not is_apart or last[-1:].isalnum() or last in _NEVER_LAST or _TITLE.fullmatch(last):
+            starts.append(_NEVER)
+        elif stop == _QUOTED:
+            # *"Who?" asked Tom* is one sentence, and *"Who?" Tom asked* may be.
+            starts.append(_NEVER if letter.islower() else _MAYBE)
         else:
-            starts.append(_MAYBE if has_mark else _NEVER)
-        if word in _CLOSERS and not is_apart:
-            stop = stop if stop in ("", ".") else word
-        else:
-            stop = word if word in (".", "?", "!") else ""
-        has_mark = not word[-1].isalnum() and word not in _NEVER_LAST
+            starts.append(_ALWAYS if stop and letter.isupper() else _MAYBE)
+        if is_closer:
+            stop = _QUOTED if stop in ("?", "!") or last == "," else stop
+        elif word in (".", "?", "!") or (word == "I." and last.islower()):
+            stop = word[-1]
+        elif not is_dash:
+            stop = ""
+        last = word
     return starts
 
 
