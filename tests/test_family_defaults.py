@@ -3,6 +3,7 @@
 import json
 import lzma
 import re
+import shutil
 from itertools import combinations
 from pathlib import Path
 
@@ -169,6 +170,15 @@ def test_cache_files_that_swap_names_are_found_and_made_again(here, ending):
     for seed in (0, 1):
         assert lines(f"out/shuffle-control/seed{seed}/mono/all/train.src") == ["a b", "c d"]
     assert synthlang.verify("out") == []
+
+
+def test_cache_digests_version_1(here):
+    shutil.copytree(ROOT / "tests/formats/family-1/built", "out")
+    (here / "out/cache").mkdir()
+    shutil.copy(ROOT / "tests/formats/cache-digests-1.json", "out/cache/digests.json")
+    assert synthlang.verify("out") == []
+    (here / "out/cache/4a1c13dee4b52ce1c284.conllu.gz").touch()
+    assert len(synthlang.verify("out")) == 1
 
 
 def mirror(out, draws):

@@ -58,7 +58,7 @@ def inputs(tmp_path, monkeypatch):
     Path("translation.toml").write_text(FAMILY + 'models.m.preset = "tiny"\n')
     splits = "".join(f'treebanks.{split} = "en.conllu"\n' for split in ("train", "dev", "test"))
     model = 'models.m = { preset = "tiny", embeddings = "words.vec" }\n'
-    Path("transfer.toml").write_text(f'languages = ["sov"]\n{splits}{model}')
+    Path("transfer.toml").write_text(f'languages = ["sov"]\nduplicates = "keep"\n{splits}{model}')
     synthlang.build("family.toml", "built")
 
 

@@ -99,7 +99,10 @@ class Survey:
         if any(each.assumes_english and each.needs_trees for each in languages) and looks_foreign(
             self.sample
         ):
-            advice = "Name its language with --lang, as in --lang fr. If it is English, pass --lang en."
+            advice = (
+                "Name its language with --lang, as in --lang fr. If it is English, pass --lang en.\n"
+                "In a family file, the key is lang under [parser]."
+            )
             raise InputError(name, None, "it does not look like English, which is the default", advice)
 
     def judge(self, languages: Iterable["Language"], name: str) -> None:

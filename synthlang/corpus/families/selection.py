@@ -136,12 +136,12 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
         subsets.append(Subset(part, split, ALL, bytes(mask)))
     if left.count(1) < least:
         cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
-        advice = [
+        ways = [
             "Ask for fewer.",
             'To divide documents, say whole = "lines".' * bool(documents),
             _losses(drops),
         ]
-        raise InputError(str(family.file), None, cause, " ".join(filter(None, advice)))
+        raise InputError(str(family.file), None, cause, " ".join(filter(None, ways)))
     lines = (line for document in deck for line in document)
     sizes = _sizes(family, lines, drops.words, left)
     return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
