@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from synthlang.errors import SettingError, SynthlangError
-from synthlang.files.reads import note_read
+from synthlang.reads import note_read
 
 # For each of the users' modules, a digest of its source, and for a file its path and the source itself.
 _known: dict[str, tuple[str, str, bytes | None]] = {}

@@ -16,7 +16,7 @@ from synthlang.cli.help_pages import Group
 from synthlang.corpus.memory import is_out_of_memory
 from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
-from synthlang.files.reads import watching_reads
+from synthlang.reads import watching_reads
 from synthlang.version import __version__
 
 _SECTIONS = {

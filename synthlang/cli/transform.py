@@ -44,7 +44,7 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     from synthlang.corpus.jobs import Transform
     from synthlang.corpus.shards import Shard
     from synthlang.files.folders import OutputFolder
-    from synthlang.files.reads import files_read
+    from synthlang.reads import files_read
 
     language, inputs = options.language_from(given), options.inputs_from(paths, given, _EXAMPLE)
     sharing = options.workers_from(given), Shard.parse(given["shard"])

@@ -30,10 +30,10 @@ from synthlang.files.digests import file_digest
 from synthlang.files.fields import converted
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, read_text
-from synthlang.files.reads import files_read, watching_reads
 from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs
 from synthlang.language.definition import Language, as_language
+from synthlang.reads import files_read, watching_reads
 from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import Sentence
 

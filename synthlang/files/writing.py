@@ -14,7 +14,7 @@ from typing import IO
 from synthlang.errors import SynthlangError
 from synthlang.files.compression import compressing
 from synthlang.files.reading import PathLike
-from synthlang.files.reads import files_read, identity
+from synthlang.reads import files_read, identity
 
 _DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part", re.DOTALL)
 _NAME_IN_DRAFT = 100

@@ -157,7 +157,9 @@ class Language:
         self.is_controlled = controlled is None or bool(controlled)
         controls = _controls(main, lang) if self.is_controlled else ([], [])
         # What nobody asked for by name, and so may be left out where there are no tags.
-        self._implied = [*controls[0], *controls[1]] * (controlled is None) + [first] * (agreement is None)
+        self._implied: list[Rule | None] = [first] if agreement is None else []
+        if controlled is None:
+            self._implied += [*controls[0], *controls[1]]
         if self.is_controlled:
             main = [*controls[0], *(_completed(rule, bool(controlled)) for rule in main), *controls[1]]
         main.sort(key=lambda rule: hasattr(rule, "runs_last"))

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from synthlang.errors import SettingError, SynthlangError
-from synthlang.files.reads import note_read
+from synthlang.reads import note_read
 from synthlang.reorder.packing import packed
 from synthlang.training.hardware import to_device
 

@@ -10,9 +10,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
-from synthlang.files.reads import note_read
 from synthlang.files.stored import read_json
 from synthlang.files.writing import Outputs
+from synthlang.reads import note_read
 
 CONFIG, WEIGHTS, CHECKPOINT, METRICS = (
     "config.json",

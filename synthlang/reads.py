@@ -12,8 +12,6 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from synthlang.files.reading import PathLike
-
 # With the time of the last change, since a deleted file's number is given out again.
 Identity = tuple[int, int, int]
 _read: ContextVar[dict[Identity, str] | None] = ContextVar("read", default=None)
@@ -35,14 +33,14 @@ def files_read() -> dict[Identity, str]:
     return {} if found is None else found
 
 
-def note_read(*paths: PathLike) -> None:
+def note_read(*paths: str | os.PathLike[str]) -> None:
     """Call it for files that a compiled library opens, which Python does not see."""
     for path in paths:
         if found := identity(path):
             files_read()[found] = os.path.abspath(path)
 
 
-def identity(file: PathLike | int) -> Identity | None:
+def identity(file: str | os.PathLike[str] | int) -> Identity | None:
     """What a regular file is under any of its names."""
     try:
         found = os.stat(file)
