@@ -94,7 +94,7 @@ def test_a_rule_on_words_cannot_follow_one_on_pieces():
 
 def test_a_family_has_ids_and_their_tokenizer(small_bert, tmp_path):
     languages = {"hop": {"language": "kallini-hop-tokens-4", "tokenizer": str(small_bert)}, "sov": "sov"}
-    synthlang.build({"source": SAMPLE, "languages": languages}, tmp_path)
+    synthlang.build({"source": SAMPLE, "languages": languages, "controlled": False}, tmp_path)
     language = synthlang.Language.load("kallini-hop-tokens-4", tokenizer=small_bert)
     kept = [" ".join(map(str, out.ids)) for out in synthlang.transform(SENTENCES, language) if not out.flag]
     assert lines(tmp_path / "hop/seed0/mono/all/train.ids") == kept
