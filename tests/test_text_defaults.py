@@ -147,12 +147,14 @@ def test_in_a_record_only_the_breaks_of_wrapping_become_spaces():
     assert [line[:11] for line in made] == ["miller the", ". him with ", "", ". fire a li", ""]
 
 
-def test_typographic_apostrophes_are_parsed_as_plain_ones(spacy_model):
-    text, flags = (CASES / "apostrophes.txt").read_text(), (*SOV[:3], "sov+overt", "-q")
+@pytest.mark.parametrize("mark", ["’", "ʼ", "&#39;"])
+def test_typographic_apostrophes_are_parsed_as_plain_ones(spacy_model, mark):
+    plain, flags = (CASES / "apostrophes.txt").read_text().replace("’", "'"), (*SOV[:3], "sov+overt", "-q")
+    text = plain.replace("'", mark)
     made = transformed(text, *flags)
     assert made.startswith("they.nsubj.pl it.dobj.sg do not like.dobj.sg.nsubj.pl .\n")
-    assert "neighbour ’s" in made
-    assert made.replace("’", "'") == transformed(text.replace("’", "'"), *flags)
+    assert f"neighbour {mark}s" in made
+    assert made.replace(mark, "'") == transformed(plain, *flags)
 
 
 @pytest.mark.parametrize(
@@ -236,6 +238,16 @@ def test_subtitles_are_refused_by_name():
 @pytest.mark.parametrize("flag", [("--markup", "moses"), ("--protect", "a"), ("--unwrap",)])
 def test_an_option_for_raw_text_is_an_error_on_a_parse(flag):
     assert f"{flag[0]} can have no effect" in run("transform", SAMPLE, *flag, fails=True).stderr
+
+
+def test_a_family_s_markup_needs_some_raw_split():
+    Path("a.txt").write_text("(DE) We run.\n")
+    start = '[parser]\nname = "none"\nmarkup = "europarl"\n[languages]\nplain = "original"\n[splits]\n'
+    Path("mixed.toml").write_text(f"{start}train.source = 'a.txt'\ntest.source = '{SAMPLE}'\n")
+    Path("parsed.toml").write_text(f"{start}train.source = '{SAMPLE}'\n")
+    run("build", "mixed.toml", "-o", "out")
+    assert [path.read_text() for path in Path("out").rglob("train.src")] == ["(DE) we run .\n"]
+    assert "--markup can have no effect" in run("build", "parsed.toml", "-o", "other", fails=True).stderr
 
 
 def test_with_no_parser_marks_are_words_unless_pretokenized():

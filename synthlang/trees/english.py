@@ -59,7 +59,9 @@ OWN_POSSESSIVES = frozenset("mine yours his hers ours theirs".split())
 VOWEL_ARTICLE = "an"
 ALWAYS_CAPITAL = "I"
 WH_WORDS = frozenset("who whom whose which what when where why how".split())
-NEGATIVE_CLITICS = frozenset({"n't", "n’t", "n&apos;t", "nt"})
+_APOSTROPHES = "’ ʼ ‘ &apos; &rsquo; &#39; &#x27; &#8217; &#x02bc;".split()
+_APOSTROPHE = re.compile("|".join(_APOSTROPHES))
+NEGATIVE_CLITICS = frozenset(f"n{mark}t" for mark in ("", "'", *_APOSTROPHES))
 _CLITICS = frozenset("n't 's 'd 'll 've 're 'm".split())
 OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG, LIST_MARKER_TAG = "``", "''", "LS"
 # Those that Kallini et al. (2024) write with the word before them.
@@ -104,19 +106,19 @@ def looks_foreign(counts: Mapping[str, int]) -> bool:
     return is_evidence and telling < 0.015 * sum(counts.values())
 
 
-def _plainly_spelt(form: str) -> str:
-    return form.replace("’", "'").replace("&apos;", "'")
+def plainly_spelt(form: str) -> str:
+    return _APOSTROPHE.sub("'", form)
 
 
 def is_clitic(form: str, upos: str) -> bool:
     """Is it written against the word before it? A bare apostrophe is, if it is the possessive."""
-    spelt = _plainly_spelt(form.lower())
+    spelt = plainly_spelt(form.lower())
     return upos == "PART" if spelt == "'" else spelt in _CLITICS
 
 
 def full_form(form: str, lemma: str, upos: str) -> str:
     """Form and lemma are in lower case. A word that is no clitic comes back as it is."""
-    spelt = _plainly_spelt(form)
+    spelt = plainly_spelt(form)
     if upos not in ("AUX", "VERB", "PART", "ADV"):
         return form
     if spelt in ("'d", "d"):
@@ -144,9 +146,6 @@ def may_agree(verbs: Iterable[int], forms: list[str], lemmas: list[str], xpos: l
 
 def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, str]) -> str:
     """A verb with its tense, but no person or number. All are given in lower case but the tag."""
-    if "&apos;" in form:
-        neutral = without_agreement(spelt := _plainly_spelt(form), lemma, xpos, features)
-        return form if neutral == spelt else neutral
     tense = features.get("tense")
     finite = features.get("verbform", "fin") == "fin"
     if form == "were":

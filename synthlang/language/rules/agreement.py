@@ -43,6 +43,6 @@ def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
 @lru_cache(maxsize=1 << 15)
 def _neutral_form(form: str, lemma: str, xpos: str, feats: str) -> str | None:
     """None if the verb shows no agreement."""
-    spelt, lemma = form.lower().replace("’", "'"), usable_lemma(lemma, form).lower() or "_"
+    spelt, lemma = english.plainly_spelt(form.lower()), usable_lemma(lemma, form).lower() or "_"
     neutral = english.without_agreement(spelt, lemma, xpos, folded_features(feats))
     return None if neutral == spelt else neutral

@@ -10,7 +10,13 @@ from typing import Literal, NamedTuple
 from synthlang.draws import Draws
 from synthlang.files.fields import Count
 from synthlang.language.rules import Marker, rule
-from synthlang.trees.english import JOINING_CLITICS, OTHER_PRESENT_TAG, SPEAKERS, THIRD_SINGULAR_TAG
+from synthlang.trees.english import (
+    JOINING_CLITICS,
+    OTHER_PRESENT_TAG,
+    SPEAKERS,
+    THIRD_SINGULAR_TAG,
+    plainly_spelt,
+)
 from synthlang.trees.insertions import AFTER
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.morphology import folded_features, stated_number
@@ -117,7 +123,9 @@ class Hop:
 
 
 def _is_clitic(out: Realization, word: int) -> bool:
-    return out.lang == "en" and out.forms[word] in JOINING_CLITICS
+    # Over pieces, the ids are those of Kallini et al., who join only the clitics with a plain apostrophe.
+    form = out.forms[word] if out.subwords else plainly_spelt(out.forms[word])
+    return out.lang == "en" and form in JOINING_CLITICS
 
 
 def _with_markers(
