@@ -100,6 +100,12 @@ SAW = "she/PRP/2/nsubj saw=see/VBD/0/root herself/PRP/2/obj"
         (DOGS, "cats/NNS/2/nsubj chase/VBP/0/root dogs/NNS/2/obj", "random", "only an order that is free"),
         (SAW, SAW.replace("saw=see/VBD", "see/VB"), "sov", "only tense"),
         (SAW, SAW.replace("saw=see/VBD", "seen=see/VBN"), "sov", "she herself seen"),
+        (
+            "she/PRP/2/nsubj saw/VBD/0/root that/DT/4/det store/NN/2/obj",
+            "she/PRP/2/nsubj saw/VBD/0/root that/DT/4/det stores=store/NNS/2/obj",
+            "sov+overt",
+            "she.nsubj.sg that store.dobj.pl saw.dobj.pl.nsubj.sg",
+        ),
         # A binding error does not become an agreement error too.
         (
             SAW,

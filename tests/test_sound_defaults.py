@@ -1,5 +1,6 @@
 """What a language does, and what it refuses, when it is given no flag."""
 
+import gzip
 import re
 import unicodedata
 from collections import Counter
@@ -128,3 +129,30 @@ def test_a_treebanks_own_segmentation_neither_survives_a_change_nor_counts_as_a_
     assert report["confounds"] == [] and report["languages"]["random"]["role_ambiguity"] > 0.9
     leaky = [text.replace("\thas\t", "\thave\t") for text in corpus]
     assert synthlang.statistics(leaky)["role_ambiguity_by_cue"]["agreement"] > 0.9
+
+
+def test_a_foreign_field_beside_an_english_one_is_refused(data, tmp_path, spacy_model):
+    sides = (
+        gzip.decompress((data / f"multi30k/val.{lang}.gz").read_bytes()).decode() for lang in ("en", "fr")
+    )
+    rows = islice(zip(*map(str.splitlines, sides)), 40)
+    (table := tmp_path / "pairs.tsv").write_text("en\tfr\n" + "".join(f"{en}\t{fr}\n" for en, fr in rows))
+    options = ("transform", table, "--parser", "spacy", "--order", "SOV", "--field", "en")
+    assert "one of the chosen fields" in run(*options, "--field", "fr", fails=True).stderr
+    assert len(run(*options).stdout.splitlines()) == 41
+
+
+def test_borrowed_words_do_not_make_english_foreign():
+    words = (
+        "Fresh/JJ/2/amod jalapeño/NN/0/root crème/NN/2/conj fraîche/NN/3/flat piña/NN/2/conj açaí/NN/2/conj"
+    )
+    assert Language()(conllu(words)).text == "fresh jalapeño crème fraîche piña açaí"
+
+
+def test_a_table_with_no_name_is_not_taken_for_prose_nor_its_numbers_for_text():
+    table = 'id,sentence,label\n1,The dog barked.,0\n2,"Yes, she did.",1\n3,They left.,1\n'
+    shuffle = ("transform", "--parser", "none", "--order", "shuffle")
+    assert "--field" in run(*shuffle, stdin=table, fails=True).stderr
+    assert "only numbers" in run(*shuffle, "--field", "id", stdin=table, fails=True).stderr
+    for prose in ("It cost 1,000 pounds.\n" * 3, "Yes, she did.\n" * 3, "Roses are red,\n" * 3):
+        assert len(run(*shuffle, stdin=prose).stdout.splitlines()) == 3

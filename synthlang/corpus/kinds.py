@@ -59,7 +59,18 @@ def kind_of(name: str, head: bytes, has_field: bool) -> str:
     # Prose has commas too, but not on every line.
     sample = re.sub(rb'"[^"]*"', b"_", b"\n".join(lines[:200])).split(b"\n")
     is_delimited = any(sum(mark in line for line in sample) >= 0.9 * len(sample) for mark in b",;|")
-    return "csv" if has_field and is_delimited else "text"
+    return "csv" if (has_field and is_delimited) or _has_columns(sample[:-1] or sample) else "text"
+
+
+def _has_columns(lines: list[bytes]) -> bool:
+    """Every line has as many commas, or semicolons, and no space follows any, as one would in prose."""
+    lines = [re.sub(rb"(?<=\d),\d{3}\b", b"", line) for line in lines]
+    return len(lines) > 1 and any(
+        len({line.count(mark) for line in lines}) == 1
+        and mark in lines[0].rstrip().rstrip(mark)
+        and not any(mark + b" " in line for line in lines)
+        for mark in (b",", b";")
+    )
 
 
 def refuse_idle_options(name: str, kind: str, options: list[str]) -> None:

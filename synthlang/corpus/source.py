@@ -30,6 +30,7 @@ _CHUNK_BYTES = 4 << 20
 _PART = re.compile(rb"^%b(\d{1,9})/(\d{1,9})$" % PART_KEY.encode(), re.MULTILINE)
 _RECORD = re.compile(rb'^# record = \["(\w+)", ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 _LATER_FIELD = re.compile(rb"^%b(?!1/).*\n(?:# text_.*\n)*# record = " % PART_KEY.encode(), re.MULTILINE)
+_NUMBER = re.compile(rb"-?\d+([.,]\d+)?")
 # A name or a column's number, or several.
 Fields = str | int | Sequence[str | int] | None
 
@@ -104,7 +105,7 @@ class Source:
 
     def _judged(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Broken records pass only if asked for, and not if all are broken, as with a mistyped field."""
-        first_fault, has_text = None, False
+        first_fault, has_text, texts, numbers = None, False, 0, 0
         for row in rows:
             if row.fault and not self.keep_broken:
                 fault, advice = row.fault, "To copy such records unchanged, pass --on-error keep."
@@ -114,7 +115,14 @@ class Source:
                     )
                 raise fault
             first_fault, has_text = first_fault or row.fault, has_text or bool(row.data)
+            texts += bool(row.data)
+            numbers += bool(_NUMBER.fullmatch(row.data))
             yield row
+        if texts == numbers > 1:
+            cause = f"the field {self.fields[0]!r} holds only numbers"
+            raise InputError(
+                self.file.name, None, cause, "Choose the one with the text. Columns count from 1."
+            )
         if first_fault and not has_text:
             raise first_fault
 

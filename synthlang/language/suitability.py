@@ -1,12 +1,14 @@
 """Input on which a language would run through and give a wrong corpus. It is refused."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from synthlang.errors import InputError
 from synthlang.language.rules.case import CaseMarking
+from synthlang.trees.context import context_of
 from synthlang.trees.english import looks_foreign
 from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.realization import Realization
@@ -16,7 +18,7 @@ from synthlang.trees.spans import tagged_spans
 if TYPE_CHECKING:
     from synthlang.language.definition import Language
 
-_SAMPLED_SENTENCES = 300
+_SAMPLED_SENTENCES, _TELLING_WORDS = 300, 200
 _ARGUMENTS = ("nsubj", "obj", "iobj")
 _FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
 
@@ -46,6 +48,11 @@ def require_tagged_arguments(sentence: Sentence, index: int) -> None:
             raise _fault(sentence, index, f"has no UPOS or Penn tag on the argument {word.form!r}", advice)
 
 
+def not_english(name: str) -> InputError:
+    advice = "Name its language with --lang, as in --lang fr. If it is English, pass --lang en."
+    return InputError(name, None, "it does not look like English, which is the default", advice)
+
+
 def _fault(sentence: Sentence, index: int, cause: str, advice: str) -> InputError:
     if sentence.place:
         return InputError(*sentence.place, f"the sentence {cause}", advice)
@@ -57,14 +64,17 @@ class Survey:
     """What only a corpus as a whole can show. The surveys of its chunks add up."""
 
     sampled: int = 0
-    sample: Counter[str] = field(default_factory=Counter)
+    # The first words, for each field of a record in turn. A parallel corpus has English in only one.
+    samples: dict[int, Counter[str]] = field(default_factory=partial(defaultdict, Counter))
+    field_number: int = 0
     # Of "sentences", "phrases" of three words or more, "trees" and "words", those that the corpus has.
     seen: set[str] = field(default_factory=set)
     # The lexicons that matched a lemma, and the MISC keys that marked a span.
     matched: set[str] = field(default_factory=set)
 
     def add(self, out: Realization) -> None:
-        source = out.source
+        source, context = out.source, context_of(out.source)
+        self.field_number = 0 if context.part == 1 else self.field_number + bool(context.record)
         if source.unparsed:
             return
         self.add_matches(out)
@@ -74,7 +84,7 @@ class Survey:
             self.seen.update(["words"] * (source.forms.count("_") < len(source)))
         if out.index < _SAMPLED_SENTENCES and self.sampled < _SAMPLED_SENTENCES:
             self.sampled += 1
-            self.sample.update(form.lower() for form in source.forms if form.isalpha())
+            self.samples[self.field_number].update(form.lower() for form in source.forms if form.isalpha())
 
     def add_matches(self, out: Realization) -> None:
         if out.known_lexicon:
@@ -84,26 +94,30 @@ class Survey:
                 self.matched.add(key)
 
     def __add__(self, other: "Survey") -> "Survey":
-        sample = self.sample + other.sample if self.sampled < _SAMPLED_SENTENCES else self.sample
-        return Survey(
-            self.sampled + other.sampled, sample, self.seen | other.seen, self.matched | other.matched
+        total = Survey(
+            self.sampled + other.sampled, seen=self.seen | other.seen, matched=self.matched | other.matched
         )
+        for part in [self, other] if self.sampled < _SAMPLED_SENTENCES else [self]:
+            for number, words in part.samples.items():
+                total.samples[number].update(words)
+        return total
 
     def judge_start(self, languages: Iterable["Language"], name: str) -> None:
         """So that a long run is not refused only at its end."""
         if self.sampled >= _SAMPLED_SENTENCES:
             self.require_english(languages, name)
-            self.sample = Counter()
+            self.samples.clear()
 
     def require_english(self, languages: Iterable["Language"], name: str) -> None:
-        if any(each.assumes_english and each.needs_trees for each in languages) and looks_foreign(
-            self.sample
-        ):
-            advice = (
-                "Name its language with --lang, as in --lang fr. If it is English, pass --lang en.\n"
-                "In a family file, the key is lang under [parser]."
+        if not any(each.assumes_english and each.needs_trees for each in languages):
+            return
+        if looks_foreign(sum(self.samples.values(), Counter())):
+            raise not_english(name)
+        if any(words.total() >= _TELLING_WORDS and looks_foreign(words) for words in self.samples.values()):
+            cause = "one of the chosen fields does not look like English"
+            raise InputError(
+                name, None, cause, "Choose the fields of one language. If it is English, pass --lang en."
             )
-            raise InputError(name, None, "it does not look like English, which is the default", advice)
 
     def judge(self, languages: Iterable["Language"], name: str) -> None:
         self.require_english(languages := list(languages), name)

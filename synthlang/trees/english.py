@@ -101,8 +101,10 @@ def is_english(lang: str) -> bool:
 def looks_foreign(counts: Mapping[str, int]) -> bool:
     """From how often a text has each word in lower case. A few words in plain letters are no evidence."""
     telling = sum(counts.get(word, 0) for word in _TELLING_WORDS)
-    in_other_letters = sum(not word.isascii() for word in counts)
-    is_evidence = len(counts) >= 60 or in_other_letters >= max(4, 0.1 * len(counts))
+    accented = sum(not word.isascii() for word in counts)
+    in_other_script = sum(min(word) > "\u024f" for word in counts)
+    is_evidence = len(counts) >= (20 if accented >= 0.1 * len(counts) else 60)
+    is_evidence = is_evidence or in_other_script >= max(3, 0.5 * len(counts))
     return is_evidence and telling < 0.015 * sum(counts.values())
 
 

@@ -12,11 +12,11 @@ from synthlang.language.pairs.misparses import is_misparsed
 from synthlang.language.pairs.possibilities import could_produce, spelling
 from synthlang.language.pairs.shared_tree import with_tree_of
 from synthlang.language.rules.agreement import lemmatize_verbs, remove_agreement
-from synthlang.language.rules.case import CaseMarking, Marked
+from synthlang.language.rules.case import CaseMarking
 from synthlang.trees.context import draw_key
 from synthlang.trees.passage import Passage
 from synthlang.trees.realization import Realization
-from synthlang.trees.sentence import Sentence, lemma_of
+from synthlang.trees.sentence import Sentence
 
 
 class _Twins(NamedTuple):
@@ -116,15 +116,11 @@ def _with_markers_of(language: Language, good: Realization, bad: Sentence) -> Re
     out = language.prepared(Realization(bad, good.index, good.core))
     draws = Draws(language.seed, draw_key(good.source, good.index))
 
-    def keeps_number(argument: Marked) -> bool:
-        # After another object, as in *she saw themselves*, a stale marker would be a second, easier fault.
-        is_same = lemma_of(good.source, argument.word) == lemma_of(bad, argument.word)
-        return is_same or argument.role == "nsubj"
-
     for rule in language.rules:
         if isinstance(rule, CaseMarking):
+            # A stale marker for an object would be a second fault, which the benchmark did not put there.
             numbers = {
-                each.word: each.phrase_number for each in rule.choose(good, draws) if keeps_number(each)
+                each.word: each.phrase_number for each in rule.choose(good, draws) if each.role == "nsubj"
             }
             own = rule.choose(out, draws)
             on_verbs = [
