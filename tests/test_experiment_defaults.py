@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import SAMPLE, lines
+from support import SAMPLE, lines, run
 
 import synthlang
 from synthlang import nmt
@@ -38,7 +38,6 @@ def controls(languages, **keys):
         ("shuffle-control reverse-partial reverse-none", "shuffle-control reverse-none reverse-none"),
         ("hop-4 hop-0", "hop-0 hop-0"),
         ("sov random random+overt", "sov sov random"),
-        ("sov+overt original", "original original"),
         ("reverse-full reverse-partial", "reverse-full reverse-full"),
         ("reverse-full", "reverse-full"),
     ],
@@ -60,10 +59,15 @@ def test_controls_that_a_file_names():
 
 
 @pytest.mark.parametrize(
-    "languages", [["shuffle-control", "reverse-partial"], {"a": {}, "b": {"control": "reverse-nome"}}]
+    "languages",
+    [
+        ["shuffle-control", "reverse-partial"],
+        ["original", "sov+overt"],
+        {"a": {}, "b": {"control": "reverse-nome"}},
+    ],
 )
 def test_a_missing_control_is_refused(languages):
-    with pytest.raises(synthlang.SynthlangError, match=r"lacks reverse-no.e, which is the control"):
+    with pytest.raises(synthlang.SynthlangError, match=r"lacks (sov|reverse-no.e), which is the control"):
         controls(languages)
 
 
@@ -86,6 +90,23 @@ def test_nmt_skips_the_same_pairs_in_every_variant():
         assert f"train.src: skipped {sum(length > limit for length in longest)} pairs" in str(
             caught[0].message
         )
+
+
+@pytest.mark.parametrize(("group", "command"), [("lm", "score"), ("nmt", "translate")])
+def test_a_model_of_an_earlier_split_is_not_tested_on_the_new_one(group, command):
+    Path("fr.txt").write_text("a b\n" * 12)
+    family = {
+        "source": SAMPLE,
+        "targets": {"fr": "fr.txt"},
+        "held_out": {"valid": 2, "test": 2},
+        "languages": ["sov"],
+    }
+    synthlang.build(family, "out")
+    run(group, "train", "out/sov/seed0/fr/all", "--preset", "tiny", "--max-steps", 1, "-o", "model")
+    job = (group, command, "model", "out/sov/seed0/fr/all/test.src")
+    run(*job)
+    synthlang.build(family | {"split_seed": 1}, "out")
+    assert "may have seen these lines" in run(*job, fails=True).stderr
 
 
 @pytest.mark.parametrize("keys", [{}, {"languages": ["sov"]}])

@@ -126,6 +126,48 @@ def test_given_splits_lose_their_training_copies(here):
         synthlang.build(family, "out")
 
 
+def test_a_sentence_that_records_share_stays_in_one_split(here):
+    def sentences(split):
+        records = lines(f"out/shuffle-control/seed0/mono/all/{split}.records.jsonl")
+        return [sentence for record in records for sentence in json.loads(record)["text"].split("\n")]
+
+    def write(name, *texts):
+        (here / name).write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+
+    write("in.jsonl", *(f"story {n}\nthe end\nmoral {n}" for n in range(6)))
+    manifest = synthlang.build({"source": "in.jsonl", "held_out": {"valid": 1, "test": 2}} | RAW, "out")
+    assert [sentences(split).count("the end") for split in ("train", "valid", "test")] == [3, 0, 0]
+    assert manifest["dropped_sentences"] == {"train": {"duplicate": 3}}
+    assert manifest["words"] == {"valid": 4, "test": 8, "train-all": 18}
+
+    (here / "family.toml").write_text('source = "in.jsonl"\nlanguages = ["unchanged"]\nparser.name = "none"')
+    assert "train-all: 6 records" in run("build", "family.toml", "-o", "other").stderr
+
+    write("test.jsonl", "the end\nstory 0\nmoral 0\nstory 1")
+    splits = {"train": {"source": "in.jsonl"}, "test": {"source": "test.jsonl"}}
+    assert synthlang.build({"splits": splits} | RAW, "out")["counts"] == {"train-all": 5, "test": 1}
+    assert (sentences("train")[:2], len(sentences("test"))) == (["moral 1", "story 2"], 4)
+
+
+def test_the_files_of_a_folder_are_documents(here):
+    (here / "books").mkdir()
+    for book in range(5):
+        (here / f"books/{book}.txt").write_text("".join(f"book {book} line {n}\n" for n in range(4)))
+    synthlang.build({"source": "books", "held_out": {"valid": 2, "test": 2}} | RAW, "out")
+    assert_apart([line // 4 for line in range(20)])
+
+
+def test_an_export_goes_when_its_family_changes(here):
+    family = {"source": SAMPLE, "held_out": {"test": 2}, "languages": ["sov"]}
+    synthlang.build(family, "out")
+    home = synthlang.export("out", "huggingface")
+    (home / "notes.txt").write_text("mine")
+    synthlang.build(family, "out")
+    assert (home / "README.md").exists()
+    synthlang.build(family | {"split_seed": 1}, "out")
+    assert [path.name for path in home.iterdir()] == ["notes.txt"]
+
+
 def test_only_the_flagged_sentence_goes_and_from_every_variant(here):
     texts = ["a b c\nd\n\ne f g", "h\ni j k\nl", "m\nn", "o p q"]
     for name, own in (("1.jsonl", texts), ("2.jsonl", texts[::-1])):

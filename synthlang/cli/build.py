@@ -43,7 +43,9 @@ def command(
     build = Build(described, Path(output), options.workers_from(given), stages(quiet))
     manifest = build.run()
     if not quiet:
-        options.report_sizes(manifest["counts"])
+        source = described.source_of("train")
+        unit = "records" if source.has_records else "lines" if source.has_parts else "sentences"
+        options.report_sizes(manifest["counts"], unit)
         dropped = sum(map(Counter, manifest["dropped"].values()), Counter[str]())
         omitted = sum(map(Counter, manifest["dropped_sentences"].values()), Counter[str]())
         if omitted:

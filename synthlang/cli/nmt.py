@@ -78,7 +78,9 @@ def translate(
     from synthlang.files.reading import TextFile, read_lines
     from synthlang.files.writing import Outputs
     from synthlang.nmt.translator import Translator
+    from synthlang.training.origin import require_same_build
 
+    require_same_build(folder, path)
     translator = Translator(folder, device=device, unfinished=unfinished)
     with Outputs([path]) as outputs, progress_bar(quiet) as progress:
         file = outputs.open(output)

@@ -309,8 +309,8 @@ def input_or_stdin(path: str | None, wanted: str, example: str) -> str:
     return path or "-"
 
 
-def report_sizes(sizes: dict[str, int]) -> None:
-    click.echo(", ".join(f"{name}: {size:,} sentences" for name, size in sizes.items()), err=True)
+def report_sizes(sizes: dict[str, int], unit: str = "sentences") -> None:
+    click.echo(", ".join(f"{name}: {size:,} {unit}" for name, size in sizes.items()), err=True)
 
 
 def assignments(items: Iterable[str]) -> Iterator[tuple[str, str]]:

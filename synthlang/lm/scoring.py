@@ -11,6 +11,7 @@ from synthlang.files.reading import PathLike, TextFile
 from synthlang.lm import checks, inputs
 from synthlang.lm.accuracy import accuracies, outcome_of
 from synthlang.lm.scorer import Line, LineScore, Scorer
+from synthlang.training.origin import require_same_build
 from synthlang.version import __version__
 
 Progress = Callable[[int, float | None], None]
@@ -65,6 +66,7 @@ def score(
     pairs = pairs_in(texts, name) if kind == "pairs" else []
     ids = [inputs.ids_in(text, name, number) for number, text in enumerate(texts, 1)] if kind == "ids" else []
     count, counted = _source_words(path, texts, source, table)
+    require_same_build(model.name if isinstance(model, Scorer) else model, path)
     scorer = model if isinstance(model, Scorer) else Scorer(model, **options)
 
     if kind == "pairs":

@@ -22,6 +22,7 @@ from synthlang.lm.vocabulary import FILES, Vocabulary
 from synthlang.lm.windows import token_bits
 from synthlang.training.hardware import accelerator_for, to_device
 from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
+from synthlang.training.origin import origin_of
 from synthlang.training.resuming import training_in
 from synthlang.training.storage import CHECKPOINT, read_config
 from synthlang.version import __version__
@@ -102,6 +103,7 @@ def train(
         "synthlang": __version__,
         "settings": asdict(chosen),
         "data": digests,
+        **origin_of(data, folder),
         "pieces": pieces_digest(vocabulary.ids),
         **gpt2_config(chosen, vocabulary),
     }

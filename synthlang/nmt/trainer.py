@@ -19,6 +19,7 @@ from synthlang.nmt.translator import FORMAT, VERSION, new_model
 from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
 from synthlang.training.hardware import accelerator_for
 from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
+from synthlang.training.origin import origin_of
 from synthlang.training.resuming import training_in
 from synthlang.version import __version__
 
@@ -122,6 +123,7 @@ def train(
         "version": VERSION,
         "synthlang": __version__,
         "settings": asdict(chosen),
+        **origin_of(data, folder),
         "data": {path.name: file_digest(path) for sides in files.values() for path in sides}
         | {f"{split} skipped": key_of(lines) for split, lines in skipped.items() if lines},
     }

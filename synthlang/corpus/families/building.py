@@ -14,14 +14,15 @@ from typing import Any
 from synthlang.corpus.families.cache import PARSE_ENDING, Cache, parse_name
 from synthlang.corpus.families.contents import write_contents
 from synthlang.corpus.families.description import Family, SharedField
-from synthlang.corpus.families.documents import documents_of
+from synthlang.corpus.families.documents import Documents, documents_of
 from synthlang.corpus.families.links import Links
 from synthlang.corpus.families.manifest import DIGESTS, NAME, Manifest, write_manifest
 from synthlang.corpus.families.omissions import omissions_of
 from synthlang.corpus.families.parts import Side
 from synthlang.corpus.families.planning import Material, Plan
 from synthlang.corpus.families.rendering import Renderings
-from synthlang.corpus.families.selection import Drops, drop_repeats, subsets_of
+from synthlang.corpus.families.repeated_sentences import Loss, held_out_losses, keys_in, omitting
+from synthlang.corpus.families.selection import Drops, Subset, drop_repeats, still_kept, subsets_of
 from synthlang.corpus.families.sides import SideReader
 from synthlang.corpus.parsing import parse_file
 from synthlang.corpus.shards import Shard
@@ -78,6 +79,7 @@ class Build:
         inputs += [Path(path) for language in family.variants.values() for path in language.files]
         self._folder = OutputFolder(directory, "build", unrecorded.of_build, dict.fromkeys(inputs))
         self._cache = Cache(self._folder)
+        self._cached: set[str] = set()
         self._digests: dict[Path, str] = {}
         self._sources = {part: family.source_of(part) for part in family.parts}
         self.files_written = 0
@@ -90,8 +92,7 @@ class Build:
             self._folder.claim([NAME])
             for material in materials.values():
                 self._render(material)
-            cached = {name for material in materials.values() for name in material.renderings.names}
-            return self._build({part: self._trimmed(each) for part, each in materials.items()}, cached)
+            return self._build({part: self._trimmed(each) for part, each in materials.items()})
 
     def _check_inputs(self) -> None:
         family = self._family
@@ -163,6 +164,7 @@ class Build:
 
     def _render(self, material: Material) -> None:
         source, renderings = material.source, material.renderings
+        self._cached.update(renderings.names)
         if not (missing := renderings.missing()):
             return
         if source.is_raw:
@@ -191,18 +193,15 @@ class Build:
             self._cache.record([name])
         return parsed
 
-    def _build(self, materials: dict[str, Material], cached: set[str]) -> Manifest:
+    def _build(self, materials: dict[str, Material]) -> Manifest:
         family = self._family
         drops = {part: Drops(family.filter, m.renderings, m.targets) for part, m in materials.items()}
-        if family.duplicates == "drop":
-            drop_repeats(drops, family.reserved)
         documents = documents_of(family, materials["train"].source, materials["train"].renderings)
-        subsets = [each for part in family.parts for each in subsets_of(family, part, drops[part], documents)]
+        subsets = self._subsets(materials, drops, documents)
         plan = Plan(family, materials, subsets)
         corpora = plan.add_corpora(self._variants, family.parser.signature if self._has_raw_text else "")
         plan.add_line_lists(drops)
-        in_use = {NAME, DIGESTS, *cached}
-        in_use.update(name for material in materials.values() for name in material.renderings.names)
+        in_use = {NAME, DIGESTS, *self._cached}
         in_use.update(name for content in plan.contents.values() for name in content.names)
         # Old parses stay, since they take hours to make again.
         obsolete = [name for name in self._folder.own - in_use if not name.endswith(PARSE_ENDING)]
@@ -239,6 +238,36 @@ class Build:
                 "outputs": outputs,
             },
         )
+
+    def _subsets(
+        self, materials: dict[str, Material], drops: dict[str, Drops], documents: Documents | None
+    ) -> list[Subset]:
+        family, by_sentence = self._family, False
+        if family.duplicates == "drop":
+            drop_repeats(drops, family.reserved)
+            by_sentence = not family.targets and any(
+                fact.sentences > 1 for each in materials.values() for fact in each.renderings.whole.facts()
+            )
+        if by_sentence:
+            taken: set[int] = set()
+            for part in (part for part in ("test", "valid", "train") if part in materials):
+                if taken:
+                    self._omit(materials[part], drops[part], [(bytes(drops[part].kept), taken)])
+                if part != "train":
+                    taken.update(keys_in(materials[part].renderings, bytes(drops[part].kept)))
+        subsets = [each for part in family.parts for each in subsets_of(family, part, drops[part], documents)]
+        if by_sentence and family.held_out:
+            self._omit(
+                materials["train"], drops["train"], held_out_losses(materials["train"].renderings, subsets)
+            )
+            subsets = [still_kept(family, each, drops[each.part]) for each in subsets]
+        return subsets
+
+    def _omit(self, material: Material, drops: Drops, losses: list[Loss]) -> None:
+        if (omitted := omitting(material.renderings, drops, losses)) != material.renderings.omitted:
+            material.renderings = material.renderings.without(omitted)
+            self._render(material)
+            drops.recount(material.renderings)
 
     def _described(self, source: SideReader) -> dict[str, Any]:
         files = source.side.files

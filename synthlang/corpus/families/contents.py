@@ -70,9 +70,22 @@ def write_contents(
         if unmade or outdated:
             # Until the new manifest is there, the folder must not pass for a finished build.
             folder.remove([NAME])
+    if _digests_in(entries) != _digests_in(previous):
+        _remove_exports(directory)
     for name, original in links.items():
         _link(directory / original, directory / name)
     return dict(sorted(entries.items())), len(unmade) + len(links)
+
+
+def _digests_in(outputs: dict[str, Any]) -> dict[str, object]:
+    return {name: entry.get("sha256") for name, entry in outputs.items()}
+
+
+def _remove_exports(directory: Path) -> None:
+    """The files that `export` wrote here would still hold the earlier splits."""
+    for record in directory.glob("export/*/.synthlang-export-*.json"):
+        with OutputFolder(record.parent, record.stem.removeprefix(".synthlang-"), lambda _: ()) as export:
+            export.remove(export.own)
 
 
 def _write(file: Output, content: Content) -> dict[str, Any]:

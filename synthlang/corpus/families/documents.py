@@ -25,7 +25,8 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
     for line, fact in enumerate(renderings.facts()):
         starts.update([line] * fact.starts_document + [line + 1] * fact.ends_document)
     # Some parsers start all their output with one "# newdoc", which sets nothing apart.
-    if starts - {0, sum(source.counts)} or (starts and family.whole):
+    is_marked = starts - {0, sum(source.counts)} or (starts and family.whole)
+    if is_marked or sum(map(bool, source.counts)) > len(family.held_out):
         return _runs([0, *starts, *accumulate(source.counts)])
     if family.whole is None or any(fact.sentences > 1 for fact in renderings.facts()):
         return None
@@ -33,7 +34,7 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         str(source.side),
         None,
         "it marks no documents, so none can be kept whole",
-        'Mark them with "# newdoc" or a separator. If each file is one, say whole = "files".',
+        'Mark them with "# newdoc" or a separator, or give each a file.',
     )
 
 

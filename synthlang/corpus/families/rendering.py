@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
 from pathlib import Path
 
 from synthlang.corpus.chunks import Chunk
@@ -71,6 +71,8 @@ class Renderings:
         omitted: Omissions | None = None,
     ) -> None:
         self._cache, self._folder, self.omitted = cache, cache.folder, omitted or {}
+        # The same with no sentence omitted.
+        self.whole = self
         self._source_key = key_of(source_key, VERSION, self.omitted)
         self._languages = {language.signature: language for language in languages}
         self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", *views)]
@@ -78,7 +80,14 @@ class Renderings:
 
     def without(self, omitted: Omissions) -> "Renderings":
         views = [*self._of_variant, *self._of_source]
-        return Renderings(self._cache, self._source_key, list(self._languages.values()), views, omitted)
+        trimmed = Renderings(self._cache, self.whole._source_key, [*self._languages.values()], views, omitted)
+        trimmed.whole = self.whole
+        return trimmed
+
+    def sentence_keys(self, mask: bytes) -> Iterator[tuple[int, dict[int, int]]]:
+        """For each chosen line, the text key of every sentence that it still has, by its first place."""
+        for line, fact in compress(enumerate(self.whole.facts()), mask):
+            yield line, {at: key for at, key in fact.sentence_keys if at not in self.omitted.get(line, ())}
 
     def path(self, view: str, language: Language | None = None) -> Path:
         return self._folder.path / self._name(view, language)

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import compress, count
 
@@ -58,6 +58,11 @@ class Drops:
         for index, _, reason in renderings.faults(rules.unparsed, rules.flagged):
             self.drop(index, reason)
 
+    def recount(self, renderings: Renderings) -> None:
+        """Once its lines have lost sentences."""
+        for line, fact in enumerate(renderings.facts()):
+            self.words[line], self.text_keys[line] = fact.words, fact.text_key
+
     def drop(self, index: int, reason: str) -> None:
         self._codes[index] = self._codes[index] or self._code(reason)
 
@@ -102,13 +107,17 @@ def drop_repeats(drops: Mapping[str, Drops], reserved: Collection[int]) -> None:
             taken.update(filter(None, compress(own.text_keys, own.kept)))
 
 
+def still_kept(family: Family, subset: Subset, drops: Drops) -> Subset:
+    if 1 not in (mask := bytes(map(min, subset.mask, drops.kept))):
+        raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", _losses(drops))
+    return replace(subset, mask=mask)
+
+
 def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | None = None) -> list[Subset]:
     """Held-out sets and then nested training sizes are dealt from one shuffle of the documents."""
     left = drops.kept
     if part != "train":
-        if 1 not in left:
-            raise InputError(str(family.file), None, f"no pair of {part!r} is left", _losses(drops))
-        return [Subset(part, part, ALL, bytes(left))]
+        return [still_kept(family, Subset(part, part, ALL, bytes(left)), drops)]
     least = max((size.amount for size in family.sizes if not size.in_words), default=1)
     _require(
         family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", _losses(drops)

@@ -13,7 +13,7 @@ from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import BLANK, MARKUP
 
 # Raise this when a view changes, so that cached ones are made again.
-VERSION = 3
+VERSION = 4
 View = Callable[[Passage], str]
 # For each sentence at fault, its place in the line and the reason.
 Faults = list[tuple[int, str]]
@@ -21,7 +21,10 @@ _NEWDOC = re.compile(r"^#\s*newdoc(?![\w-])", re.MULTILINE)
 
 
 class Fact(NamedTuple):
-    """`sentences` counts neither blanks nor markup, and `unparsed` has those with no tree."""
+    """`sentences` counts neither blanks nor markup, and `unparsed` has those with no tree.
+
+    `sentence_keys` has the place in the line and the `text_key` of each.
+    """
 
     words: int
     sentences: int
@@ -30,12 +33,14 @@ class Fact(NamedTuple):
     ends_document: bool
     has_breaks: bool
     unparsed: Faults
+    sentence_keys: list[tuple[int, int]]
 
     @classmethod
     def read(cls, line: bytes) -> "Fact":
-        words, sentences, key, marks, unparsed = line.split(b"\t")
+        words, sentences, key, marks, unparsed, several = line.split(b"\t")
         starts, ends, breaks = (mark == "1" for mark in marks.decode())
-        return cls(int(words), int(sentences), int(key), starts, ends, breaks, faults_in(unparsed))
+        keys = json.loads(several) if several else [(0, int(key))]
+        return cls(int(words), int(sentences), int(key), starts, ends, breaks, faults_in(unparsed), keys)
 
 
 def faults_in(written: bytes) -> Faults:
@@ -59,7 +64,8 @@ def _facts(passage: Passage) -> str:
         starts_document(context.before) for context in contexts if context.before
     )
     marks = f"{bool(starts):d}{starts_document(contexts[-1].after):d}{passage.text != passage.line:d}"
-    return f"{words}\t{len(own)}\t{text_key(own.values())}\t{marks}\t{_written(unparsed)}"
+    keys = json.dumps([(at, text_key([source])) for at, source in own.items()]) if len(own) > 1 else ""
+    return f"{words}\t{len(own)}\t{text_key(own.values())}\t{marks}\t{_written(unparsed)}\t{keys}"
 
 
 def _flags(passage: Passage) -> str:
