@@ -18,10 +18,10 @@ from synthlang.corpus.shards import Shard
 from synthlang.corpus.text_rows import text_rows
 from synthlang.errors import InputError, one_of
 from synthlang.files.reading import MAX_LINE_BYTES, PathLike, TextFile, cr_line_ends, decode, split_lines
-from synthlang.language.definition import Language
-from synthlang.language.suitability import Survey
+from synthlang.language.suitability import not_english
 from synthlang.trees.blocks import Record, conllu_records, split_joined
 from synthlang.trees.context import PART_KEY
+from synthlang.trees.english import looks_foreign
 from synthlang.trees.schemes import scheme_of
 from synthlang.trees.sentence import Sentence
 
@@ -260,8 +260,8 @@ def raw_chunks(
     while some := list(chain.from_iterable(islice(groups, -(-(size or 1) // BATCH_LINES)))):
         if is_in_doubt:
             sample = b" ".join(row.data[:BATCH_BYTES] for row in some[:BATCH_LINES]).decode(errors="replace")
-            words = Counter(re.findall(r"[^\W\d_]+", sample.lower()))
-            Survey(sample=words).require_english([Language()], name)
+            if looks_foreign(Counter(re.findall(r"[^\W\d_]+", sample.lower()))):
+                raise not_english(name)
             is_in_doubt = False
         yield Chunk(name, start, parser=parser, keep_broken=keep_broken, rows=some, has_parts=has_parts)
         start += len(some)
