@@ -53,7 +53,9 @@ def backwards(text):
 def test_records_keep_their_fields_and_newlines_in_the_export(here):
     from datasets import load_dataset
 
-    manifest = synthlang.build({"source": "in.jsonl", "held_out": {"test": 4}} | REVERSE, "out")
+    manifest = synthlang.build(
+        {"source": "in.jsonl", "held_out": {"test": 4}, "duplicates": "keep"} | REVERSE, "out"
+    )
     expected = [RECORDS[n - 1] | {"text": backwards(RECORDS[n - 1]["text"])} for n in numbers(here, "test")]
     assert lines(here / "out/back/seed0/mono/all/test.src") == [
         r["text"].replace("\n", " ") for r in expected
