@@ -139,8 +139,8 @@ def test_a_result_draws_itself():
         (lambda: synthlang.Language(rules=[int]), "instance"),
         (lambda: synthlang.Language(order=None), "order is a name"),
         (lambda: synthlang.Language(seed="1"), "seed is a whole number"),
-        (lambda: list(synthlang.parse([None])), "parse takes strings"),
-        (lambda: LANGUAGE(float("nan")), "Expected a sentence"),
+        (lambda: list(synthlang.parse([3])), "parse takes strings"),
+        (lambda: LANGUAGE(1.5), "Expected a sentence"),
     ],
 )
 def test_wrong_arguments_say_what_is_wanted(call, message):

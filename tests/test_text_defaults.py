@@ -63,6 +63,38 @@ def test_python_splits_too(spacy_model):
     assert (one.text, one.drawn_order) == ("we it saw .", "SOV")
 
 
+def test_transform_gives_one_result_for_each_line():
+    texts, language = ["A b. C d.", "E f", "", "B:\tG"], synthlang.Language(agreement="keep")
+    outs = list(synthlang.transform(synthlang.parse(texts, parser="none"), language))
+    assert [out.text for out in outs] == ["a b . c d .", "e f", "", "B:\tg"]
+    assert [len(passage.sentences) for passage in synthlang.join(outs)] == [2, 1, 1, 1]
+
+
+def test_no_parser_runs_past_a_plain_stop(data):
+    text = "The dog chased the cat. The cat bit Tom. He saw Mr. Lee at Acme Corp. Headquarters."
+    found = synthlang.parse([text], model_dir=data / "stanza")
+    assert [sentence.forms[0] for sentence in found][:3] == ["The", "The", "He"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She saw him.[1] He saw her.[2]", "she he saw . [1] he she saw . [2]"),
+        ("She saw him.² He saw her.<ref>x</ref>", "she he saw . ² he she saw . <ref>x</ref>"),
+        ("She _likes_ <b>him</b>.", "she <b>he</b> _like_ ."),
+        ("__label__0 We saw the dog.", "__label__0 we the dog saw ."),
+        ("She DOESN'T like it.", "she it do not like ."),
+        ("we can 't see it .", "we it can not see ."),
+    ],
+)
+def test_marks_beside_a_word_do_not_hide_it(spacy_model, text, expected):
+    assert transformed(f"{text}\n", *SOV) == f"{expected}\n"
+
+
+def test_parallel_text_is_refused_by_name():
+    assert "|||" in run("transform", *NONE, stdin="we run ||| nous courons\n", fails=True).stderr
+
+
 def test_a_long_sentence_is_cut_at_its_strongest_marks(spacy_model):
     text = "The dog saw the cat, the cat saw the rat; the man saw nothing.\n"
     blocks = run("parse", *SOV[:2], "--max-words", 12, stdin=text).stdout
@@ -302,6 +334,8 @@ def test_columns_and_missing_values_keep_their_places():
     for whole in (table, series.to_frame()):
         with pytest.raises(TypeError, match="one column"):
             language(whole, parser="none")
+        with pytest.raises(TypeError, match="one column"):
+            synthlang.parse(whole, parser="none")
 
 
 def test_a_long_line_gives_the_same_bytes_in_sections(monkeypatch):

@@ -64,7 +64,7 @@ def kind_of(name: str, head: bytes, has_field: bool) -> str:
 
 def _has_columns(lines: list[bytes]) -> bool:
     """Every line has as many commas, or semicolons, and no space follows any, as one would in prose."""
-    lines = [re.sub(rb"(?<=\d),\d{3}\b", b"", line) for line in lines]
+    lines = [re.sub(rb"(?<=\d),\d{3}\b|&#?\w+;", b"", line) for line in lines]
     return len(lines) > 1 and any(
         len({line.count(mark) for line in lines}) == 1
         and mark in lines[0].rstrip().rstrip(mark)
@@ -103,6 +103,8 @@ def _refuse_other_formats(name: str, head: bytes, rows: list[bytes]) -> None:
         found = "TMX"
     elif re.search(rb"^[\d:]+[,.]\d{3} --> [\d:]+[,.]\d{3}", head[:2000], re.MULTILINE):
         found = "a file of subtitles (SubRip or WebVTT)"
+    elif rows and all(b" ||| " in row for row in rows):
+        found = "parallel text with ||| between its sides"
     elif head.startswith(b"#begin document"):
         found = "CoNLL-2012, with one token a row"
     for format_name, pattern in _TOKEN_ROWS.items():

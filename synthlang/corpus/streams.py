@@ -19,9 +19,10 @@ from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
 from synthlang.language.suitability import Survey, require_tree
-from synthlang.trees.columns import is_missing
+from synthlang.trees.columns import is_missing, refuse_table
 from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentences
+from synthlang.trees.passage import join
 from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
 
@@ -57,8 +58,8 @@ def parse(
 ) -> Iterator[Sentence]:
     """Parse lines of raw text, and give their sentences lazily.
 
-    A line may give several sentences, and `join` puts them together again. A blank line or a missing value
-    gives one with no words, so that it keeps its place.
+    A line may give several sentences, and `transform` puts them together again. A blank line or a missing
+    value gives one with no words, so that it keeps its place.
 
     Args:
         lines: The lines, such as a list of strings, a column of a table or an open file.
@@ -80,6 +81,7 @@ def parse(
     """
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
+    refuse_table(lines)
     given: dict[str, Any] = {"name": parser, "lang": lang or "en", "model_dir": model_dir, "device": device}
     given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
     given |= {"split_sentences": split_sentences, "markup": markup, "protect": protect, "unwrap": unwrap}
@@ -109,8 +111,11 @@ def _sentences_of(chunk: Chunk) -> list[Sentence]:
 
 def transform(
     sentences: Any, language: Language | PathLike, *, workers: int = 1, on_error: str = "stop"
-) -> Iterator[Realization]:
-    """Put each sentence into a language, lazily and in order.
+) -> Iterator[Any]:
+    """Put sentences into a language, lazily and in order, with one result for each line.
+
+    That is a `Realization` for a lone sentence, and a `Passage` for a line that `parse` split into several or
+    that has markup around it.
 
     A sentence's random draws come from its words and its place among the others.
 
@@ -123,7 +128,8 @@ def transform(
             it passes through unchanged.
     """
     keeps = one_of("on_error", on_error, ("stop", "keep")) == "keep"
-    return _transformed(as_sentences(sentences), as_language(language), Workers(workers), keeps)
+    lines = join(_transformed(as_sentences(sentences), as_language(language), Workers(workers), keeps))
+    return (line.sentences[0] if line.is_one_sentence else line for line in lines)
 
 
 def _transformed(

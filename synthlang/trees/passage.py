@@ -1,7 +1,6 @@
 """One line or record in a language: its sentences, joined as they were."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 from synthlang.errors import SettingError
@@ -147,20 +146,24 @@ class Passage:
 _RUNNING = ("words", "source_ids", "offsets")
 
 
-def join(outs: Iterable[Realization]) -> Iterator[Passage]:
-    """Put the results of `transform` together again, as one `Passage` for each line of the input.
+def join(outs: Iterable[Realization | Passage]) -> Iterator[Passage]:
+    """Give one `Passage` for each line of the input, whether it held one sentence or several.
 
     Args:
-        outs: The realizations, in the order in which `transform` gave them.
+        outs: The results of `transform`, or of `Language.apply` on each sentence, in order.
     """
-    lines = 0
-
-    def line_of(out: Realization) -> int:
-        nonlocal lines
-        lines += context_of(out.source).part == 1
-        return lines
-
-    return (Passage(list(group)) for _, group in groupby(outs, line_of))
+    line: list[Realization] = []
+    for out in (one for item in outs for one in (item.sentences if isinstance(item, Passage) else [item])):
+        context = context_of(out.source)
+        if line and context.part == 1:
+            yield Passage(line)
+            line = []
+        line.append(out)
+        if context.part >= context.parts:
+            yield Passage(line)
+            line = []
+    if line:
+        yield Passage(line)
 
 
 def _plain(gap: str, last: str, space: str) -> str:

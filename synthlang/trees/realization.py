@@ -23,6 +23,8 @@ from synthlang.trees.subwords import Subwords
 from synthlang.trees.units import last_piece
 from synthlang.trees.writer import Columns, sent_id_of, to_conllu
 
+# In MISC: how many characters at each end of a word are markup, as in <i>this</i>.
+_WRAPPED = re.compile(r"\bWrapped=(\d{1,9}),(\d{1,9})")
 _NOTHING: frozenset[Any] = frozenset()
 
 
@@ -151,7 +153,13 @@ class Realization:
             word: The index of the word.
             form: Its new form.
         """
-        source, form = self.source, cased_like(self.source.forms[word], form, self.core.lang)
+        source, old = self.source, self.source.forms[word]
+        if wrapped := _WRAPPED.search(source.misc[word]):
+            first, end = int(wrapped[1]), len(old) - int(wrapped[2])
+            bare = form.removeprefix(old[:first]).removesuffix(old[end:])
+            self.forms[word] = old[:first] + cased_like(old[first:end], bare, self.core.lang) + old[end:]
+            return
+        form = cased_like(old, form, self.core.lang)
         if (
             "goeswith" not in source.relations[word + 1 : word + 2]
             or (last := last_piece(source, word)) == word

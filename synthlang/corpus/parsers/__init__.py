@@ -30,8 +30,6 @@ BATCH_LINES, BATCH_BYTES = 500, 1 << 16
 _USUAL_MEGABYTES = 1000
 # A Dask worker's threads share one parser.
 _IN_USE = threading.Lock()
-# Parsers learnt from text with plain marks. In other languages, curly double quotes may be the usual ones.
-_PLAIN_APOSTROPHES, _PLAIN_ENGLISH = str.maketrans("’‘", "''"), str.maketrans("’‘ʼ“”", "'''\"\"")
 _DIGEST = re.compile("[0-9a-f]{16,}")
 
 
@@ -138,9 +136,9 @@ class ParserSettings:
         markup = markup_for(self.markup, self.protect)
         # The limit is there for a parser's memory.
         max_words = MAX_WORDS if self.name == "none" else self.max_words
-        marks = _PLAIN_ENGLISH if is_english(self.lang) else _PLAIN_APOSTROPHES
+        english = is_english(self.lang)
         parser = LineParser(
-            self._parse, markup, has_parts, self.split_sentences, max_words, self.unwrap, marks
+            self._parse, markup, has_parts, self.split_sentences, max_words, self.unwrap, english
         )
         return parser(lines, first_index)
 

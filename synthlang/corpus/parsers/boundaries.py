@@ -12,6 +12,15 @@ _STOP = re.compile(
     r"|(?<=\w\w )[.?!] (?=\w)"
     r"|[。？！][”’」』）]*+ ?(?![。？！]|\Z)"
 )
+_OPENING_WORDS = "The|An?|He|She|It|They|We|I|You|But|And|Then|This|That|There|His|Her|When|What|So|In"
+# A word before a stop may be an abbreviation, unless it is in lower case or an opening word follows.
+_PLAIN_STOP = {
+    is_english: re.compile(
+        rf"""(?<![\w.])(?!(?:{TITLE}|viz|approx|etc)\.)(?:[a-z]{{{2 if is_english else 6},}}|[A-Z][a-z]+"""
+        rf"""(?=\W+(?:{_OPENING_WORDS})\b(?!\.)))(?:\.["'”’)]*+|[?!])(?=\s+["'“‘(]?[A-Z])"""
+    )
+    for is_english in (True, False)
+}
 _CLOSERS = r"""["'”’)\]」』]*"""
 # The strongest first.
 _MARKS = [
@@ -35,6 +44,11 @@ def split_at_stops(text: str) -> list[str]:
         if found[0][0] != "." or not _ENDS_IN_TITLE.search(text, max(0, found.start() - 7), found.start())
     ]
     return [text[start:end].strip() for start, end in zip([0, *ends], [*ends, None])]
+
+
+def plain_stops(text: str, is_english: bool) -> list[int]:
+    """The ends of the stops that end a sentence whatever a parser says."""
+    return [found.end() for found in _PLAIN_STOP[is_english].finditer(text)]
 
 
 def strongest_cut(text: str, near: int) -> int | None:

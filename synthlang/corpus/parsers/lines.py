@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, cast
 
-from synthlang.corpus.parsers.boundaries import strongest_cut
+from synthlang.corpus.parsers.boundaries import plain_stops, strongest_cut
 from synthlang.corpus.parsers.masking import Markup, Rules
 from synthlang.corpus.parsers.unmasking import Masked
 from synthlang.corpus.parsers.wrapping import rows_of
@@ -16,6 +17,8 @@ from synthlang.trees.writer import source_rows
 # A parser's memory grows with its text, so a longer paragraph is first cut where a sentence seems to end.
 MAX_PARAGRAPH = 20_000
 _LAST_WORD_END = re.compile(r"(?s).*\S(?=\s)|.*")
+# Parsers learnt from text with plain marks. In other languages, curly double quotes may be the usual ones.
+_PLAIN_APOSTROPHES, _PLAIN_ENGLISH = str.maketrans("’‘", "''"), str.maketrans("’‘ʼ“”", "'''\"\"")
 _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
 
 
@@ -44,10 +47,7 @@ _Piece = _Part | _Stretch
 
 
 class LineParser(NamedTuple):
-    """`has_parts` is false where every line is one sentence and nothing else.
-
-    The parser sees the text through `plain_marks`, a table for `str.translate`.
-    """
+    """`has_parts` is false where every line is one sentence and nothing else."""
 
     parse: Callable[[list[str]], list[list[Sentence]]]
     markup: Markup
@@ -55,7 +55,7 @@ class LineParser(NamedTuple):
     splits: bool
     max_words: int
     unwrap: bool | None
-    plain_marks: dict[int, int]
+    is_english: bool
 
     def __call__(self, lines: Sequence[Line], first_index: int) -> list[list[Sentence]]:
         parts = self._parsed([list(self._pieces(line.text)) for line in lines])
@@ -65,7 +65,7 @@ class LineParser(NamedTuple):
         ]
 
     def _parsed(self, lines: list[list[_Piece]]) -> list[list[_Part]]:
-        """A sentence that proves too long is cut, and its pieces are parsed in a further round."""
+        """A sentence that proves too long, or runs past a plain stop, is cut, and parsed again."""
         while stretches := [piece for line in lines for piece in line if isinstance(piece, _Stretch)]:
             fitting = [found.masked for found in stretches if self.splits or self._fits(found.masked.seen)]
             fitting.sort(key=lambda masked: len(masked.seen))
@@ -101,7 +101,7 @@ class LineParser(NamedTuple):
 
     def _stretch(self, start: int, text: str, rules: Rules) -> Iterator[_Stretch]:
         if own := text.strip():
-            masked = Masked(own, rules.masks(own), self.plain_marks)
+            masked = Masked(own, rules.masks(own), _PLAIN_ENGLISH if self.is_english else _PLAIN_APOSTROPHES)
             yield _Stretch(start + len(text) - len(text.lstrip()), masked, rules)
 
     def _read(self, stretch: _Stretch, sentences: list[Sentence] | None) -> list[_Piece]:
@@ -126,16 +126,24 @@ class LineParser(NamedTuple):
             taken = [(sentences[0], (0, len(given)))]
         pieces: list[_Piece] = []
         for sentence, (first, last) in filter(None, taken):
-            is_long = len(sentence) > self.max_words
+            text, is_long = given[first:last], len(sentence) > self.max_words
+            if cuts := self._cuts(text, rules, is_long or bool(sentence.unparsed)):
+                for left, right in pairwise([0, *cuts, len(text)]):
+                    pieces += self._stretch(start + first + left, text[left:right], rules)
+                continue
             if is_long or sentence.unparsed:
-                text = given[first:last]
-                if self.splits and (cut := strongest_cut(text, len(text) // 2)):
-                    pieces += self._stretch(start + first, text[:cut], rules)
-                    pieces += self._stretch(start + first + cut, text[cut:], rules)
-                    continue
                 sentence = _unparsed(text, too_long if is_long else NOT_ONE)
             pieces.append(_Part(start + first, start + last, sentence))
         return pieces
+
+    def _cuts(self, text: str, rules: Rules, has_no_tree: bool) -> list[int]:
+        """Where to cut what the parser took for one sentence."""
+        if not self.splits:
+            return []
+        if stops := plain_stops(text, self.is_english):
+            masks = rules.masks(text)
+            stops = [stop for stop in stops if not any(mask.start < stop < mask.end for mask in masks)]
+        return stops or list(filter(None, [strongest_cut(text, len(text) // 2)] if has_no_tree else []))
 
     def _with_context(self, line: Line, parts: list[_Part], number: int) -> list[Sentence]:
         text, done = line.text, 0

@@ -19,7 +19,7 @@ _UNKNOWN_WORD = "widget"
 _UNUSUAL_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,9}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
 # Whatever the default profile matches has one of these, so most lines of prose need no search.
-_DEFAULT_SIGNS = re.compile(r"[<\[&@*=#\t]")
+_DEFAULT_SIGNS = re.compile(r"[<\[&@*=#\t_⁰¹²³⁴-⁹]| ['’][tT]")
 _DOCUMENT_START = re.compile(
     r"<\|(?:end_?of_?text|begin_of_text)\|>|<(?:doc|text|CHAPTER)\b|^\s*(?:@Begin|= [^=].* =|# .*)\s*$",
     re.MULTILINE,

@@ -8,6 +8,8 @@ from synthlang.corpus.parsers.masking import Mask
 from synthlang.trees.offsets import Offset, with_space_after, written
 from synthlang.trees.sentence import ROOT, SPACED, Range, Sentence
 
+# Tokenizers do not know *DOESN'T* for two words.
+_SHOUTED_CONTRACTION = re.compile(r"\b[A-Z]+'(?:[TSDM]|LL|VE|RE)\b")
 _PIECE = re.compile(r"\S+(?: \S+)*")
 
 
@@ -17,9 +19,13 @@ class Masked:
     def __init__(self, given: str, masks: Sequence[Mask], plain_marks: dict[int, int]) -> None:
         self.given = given
         self.seen = plain = given if given.isascii() else given.translate(plain_marks)
+        if "'" in plain:
+            self.seen = plain = _SHOUTED_CONTRACTION.sub(lambda found: found[0].lower(), plain)
         self._is_as_given = not masks and plain == given
         self._masks, self._cursor = masks, 0
         self._protected = {at for mask in masks if mask.is_protected for at in range(mask.start, mask.end)}
+        self._hidden_from = {mask.start: mask.end - mask.start for mask in masks if not mask.stand_in}
+        self._hidden_to = {start + size: size for start, size in self._hidden_from.items()}
         if not masks:
             return
         # For each character that is seen, where it starts and ends in what was given.
@@ -97,7 +103,11 @@ class Masked:
                 pieces = [found.span() for found in _PIECE.finditer(given, start, end)]
                 form, lemma = given[slice(*pieces[0])], self._lemma(lemma, form, start, end)
                 # The *n &apos;t* of *doesn &apos;t* is one word, in a token that holds a space.
-                if word and places[word - 1][1] == start and given[start:end].lower().startswith("n &"):
+                if (
+                    word
+                    and places[word - 1][1] == start
+                    and given[start:end].lower().startswith(("n &", "n '", "n ’"))
+                ):
                     form, pieces = "".join(given[start:end].split()), [(start, end)]
                     joined.append(word)
             firsts.append(len(rows))
@@ -131,6 +141,8 @@ class Masked:
         for word, (start, end) in enumerate(spans):
             if self._protected and not self._protected.isdisjoint(range(start, end)):
                 misc[word], comments = f"{misc[word]}|Protected=Yes", "# Protected = Yes\n"
+            if any(edges := self._hidden_edges(start, end)):
+                misc[word] = f"{misc[word]}|Wrapped={edges[0]},{edges[1]}"
             if " " in forms[word]:
                 misc[word] = f"{misc[word]}|{SPACED}"
             misc[word] = with_space_after(misc[word], " " if word in inside else spaces[word])
@@ -139,9 +151,14 @@ class Masked:
         sentence.unparsed = old.unparsed
         return sentence
 
+    def _hidden_edges(self, start: int, end: int) -> tuple[int, int]:
+        """How many characters at each end of a word the parser did not see."""
+        return self._hidden_from.get(start, 0), self._hidden_to.get(end, 0)
+
     def _lemma(self, lemma: str, seen: str, start: int, end: int) -> str:
         """With its markup back, or the stand-in would come out wherever a word becomes its lemma."""
-        own = " ".join(self.given[start:end].split())
+        before, after = self._hidden_edges(start, end)
+        own = " ".join(self.given[start + before : end - after].split()) or seen
         if lemma.lower() == seen.lower() or not self._protected.isdisjoint(range(start, end)):
             return own
         for mask in self._masks:
