@@ -46,7 +46,7 @@ def test_independent_audit(data, tmp_path, split, order):
     if not audit.exists():
         pytest.skip("there is no tools/audit.py beside the test data")
     source, options = data / f"ewt/{split}.conllu.xz", ["--order", order, "--case", "overt"]
-    run("transform", source, *options, "-o", tmp_path / "out.conllu")
+    run("transform", source, *options, "--no-controlled", "-o", tmp_path / "out.conllu")
     result = subprocess.run(
         [sys.executable, audit, source, tmp_path / "out.conllu", *options], capture_output=True
     )

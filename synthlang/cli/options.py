@@ -239,8 +239,8 @@ parser = group(
         "--markup",
         multiple=True,
         metavar="NAME|FILE",
-        help="Recognise more markup than that which no prose holds: europarl, childes or a markup file. "
-        "With none, all text is prose. Repeat it for several.",
+        help="Recognise more markup than the default, which is moses, wikitext, bpe and chat: europarl, "
+        "childes or a markup file. With none, all text is prose. Repeat it for several.",
     ),
     click.option(
         "--protect",
