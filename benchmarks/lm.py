@@ -20,9 +20,9 @@ from measure import data_folder
 from transformers import GPT2LMHeadModel, Trainer
 
 from synthlang import lm
-from synthlang.corpus.process import take_over_process
 from synthlang.files.reading import read_lines
 from synthlang.lm.settings import settings_for
+from synthlang.machine.process import take_over_process
 
 WARM_STEPS = 5
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from measure import data_folder
 
 import synthlang
-from synthlang.corpus.parsers import ParserSettings
+from synthlang.parsers import ParserSettings
 from synthlang.trees.convert import as_sentence
 from synthlang.trees.sentence import Sentence
 

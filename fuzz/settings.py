@@ -16,9 +16,9 @@ import atheris
 from synthlang.files.bundled import LANGUAGES
 
 with atheris.instrument_imports(include=["synthlang"]):
-    from synthlang.corpus.families.description import Family
     from synthlang.corpus.source import Source
     from synthlang.errors import SynthlangError
+    from synthlang.families.description import Family
     from synthlang.language.definition import Language
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -7,54 +7,54 @@ from synthlang.version import __version__
 
 if TYPE_CHECKING:
     from synthlang import registry
-    from synthlang.analysis.fitting import fit
-    from synthlang.analysis.measures import order_distance, statistics
-    from synthlang.analysis.scores import score
-    from synthlang.corpus.benchmarks import carry, pairs
-    from synthlang.corpus.checking import check
-    from synthlang.corpus.exporters import export
-    from synthlang.corpus.families.building import build
-    from synthlang.corpus.families.manifest import verify
-    from synthlang.corpus.jobs import transform_file
-    from synthlang.corpus.streams import parse, read, transform
+    from synthlang.audit.fitting import fit
+    from synthlang.audit.measures import order_distance, statistics
+    from synthlang.corpus.api import parse, read, transform
+    from synthlang.corpus.file_runs import transform_file
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
-    from synthlang.grammar.challenge_sets import challenge, coverage
-    from synthlang.grammar.corpora import generate
+    from synthlang.families.building import build
+    from synthlang.families.checking import check
+    from synthlang.families.exporters import export
+    from synthlang.families.manifest import verify
     from synthlang.grammar.derivation import Derivation
     from synthlang.grammar.engine import Grammar
-    from synthlang.grammar.toy_corpora import toy
+    from synthlang.grammar.sets.challenge_sets import challenge, coverage
+    from synthlang.grammar.sets.corpora import generate
+    from synthlang.grammar.sets.toy_corpora import toy
     from synthlang.language.definition import Language
     from synthlang.language.rules import rule
+    from synthlang.minimal_pairs.api import carry, pairs
     from synthlang.plugins import load_plugin
-    from synthlang.trees.passage import Passage, join
-    from synthlang.trees.realization import Realization
+    from synthlang.realization.passage import Passage, join
+    from synthlang.realization.tree import Realization
+    from synthlang.scores.scoring import score
     from synthlang.trees.sentence import Sentence, Word
 
 # Names load on first use, so that the command starts at once.
 _HOMES = {
-    "corpus.streams": "parse read transform",
-    "corpus.benchmarks": "carry pairs",
+    "corpus.api": "parse read transform",
+    "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
-    "corpus.families.building": "build",
-    "corpus.jobs": "transform_file",
-    "trees.passage": "Passage join",
-    "corpus.checking": "check",
-    "corpus.exporters": "export",
-    "corpus.families.manifest": "verify",
-    "grammar.challenge_sets": "challenge coverage",
-    "grammar.corpora": "generate",
-    "grammar.toy_corpora": "toy",
+    "families.building": "build",
+    "corpus.file_runs": "transform_file",
+    "realization.passage": "Passage join",
+    "families.checking": "check",
+    "families.exporters": "export",
+    "families.manifest": "verify",
+    "grammar.sets.challenge_sets": "challenge coverage",
+    "grammar.sets.corpora": "generate",
+    "grammar.sets.toy_corpora": "toy",
     "grammar.derivation": "Derivation",
     "grammar.engine": "Grammar",
     "language.definition": "Language",
     "language.rules": "rule",
     "plugins": "load_plugin",
-    "analysis.scores": "score",
+    "scores.scoring": "score",
     "draws": "Draws",
-    "analysis.fitting": "fit",
-    "analysis.measures": "order_distance statistics",
-    "trees.realization": "Realization",
+    "audit.fitting": "fit",
+    "audit.measures": "order_distance statistics",
+    "realization.tree": "Realization",
     "trees.sentence": "Sentence Word",
 }
 __all__ = [

@@ -28,10 +28,10 @@ from synthlang.errors import SettingError, SynthlangWarning, one_of
 from synthlang.plugins import is_ours, load_installed_plugins, source_digest
 
 if TYPE_CHECKING:
-    from synthlang.corpus.exporters import Exporter
     from synthlang.corpus.formats import Format
-    from synthlang.corpus.parsers import Parser, ParserSettings
     from synthlang.experiments.cells import Runner, Setup
+    from synthlang.families.exporters import Exporter
+    from synthlang.parsers import Parser, ParserSettings
 
 T = TypeVar("T")
 
@@ -103,13 +103,13 @@ rules: Registry[type] = Registry(
     controls="caseless-pronouns invariant-article full-forms true-features drop-punctuation",
 )
 parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
-    "parser", "corpus.parsers", stanza="stanza", spacy="spacy", whitespace="none"
+    "parser", "parsers", stanza="stanza", spacy="spacy", whitespace="none"
 )
 formats: "Registry[Format]" = Registry(
     "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl", ids="ids"
 )
 exporters: "Registry[Exporter]" = Registry(
-    "toolkit", "corpus.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
+    "toolkit", "families.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
 )
 # It is not among the exporters, since programs count on each of those to take a family.
 PAIRS_TOOLKIT = "lm-eval"

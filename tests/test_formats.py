@@ -8,7 +8,7 @@ from support import ROOT, SAMPLE, run
 
 import synthlang
 from synthlang import nmt, reorder
-from synthlang.corpus.parsing import _Checkpoint
+from synthlang.corpus.saved_parses import _Checkpoint
 from synthlang.experiments.cells import saved_result
 from synthlang.experiments.running import open_experiment
 from synthlang.experiments.transfer.description import Transfer

@@ -13,12 +13,16 @@ from typing import Any
 import click
 
 from synthlang.cli.help_pages import Group
-from synthlang.corpus.memory import is_out_of_memory
-from synthlang.corpus.process import take_over_process
 from synthlang.errors import SynthlangError, SynthlangWarning
+from synthlang.machine.memory import is_out_of_memory
+from synthlang.machine.process import take_over_process
 from synthlang.reads import watching_reads
 from synthlang.version import __version__
 
+_FOLDERS = {
+    **dict.fromkeys(("generate", "toy", "challenge"), "grammars."),
+    **dict.fromkeys(("lm", "nmt", "reorder", "experiment", "score"), "models."),
+}
 _SECTIONS = {
     "Rewrite a corpus": ("transform", "parse", "show", "languages", "fit"),
     "Build matched corpora": ("build", "verify", "export"),
@@ -76,7 +80,7 @@ def cli() -> None:
 
 
 for _name in chain.from_iterable(_SECTIONS.values()):
-    cli.add_command(import_module(f"synthlang.cli.{_name}").command)
+    cli.add_command(import_module(f"synthlang.cli.{_FOLDERS.get(_name, '')}{_name}").command)
 
 
 def main() -> None:

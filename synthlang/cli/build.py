@@ -35,9 +35,9 @@ def command(
     """
     from collections import Counter
 
-    from synthlang.corpus.families.building import Build
-    from synthlang.corpus.families.description import Family
     from synthlang.corpus.tally import reasons
+    from synthlang.families.building import Build
+    from synthlang.families.description import Family
 
     described = Family.load(family, given["languages"]).with_parser(model_dir, device)
     build = Build(described, Path(output), options.workers_from(given), stages(quiet))

@@ -47,8 +47,8 @@ def command(
 
     A confound is whatever differs between the languages besides the feature that you chose.
     """
-    from synthlang.analysis.appendix import appendix
-    from synthlang.corpus.checking import check, is_family, named_languages, opened_family
+    from synthlang.display.appendix import appendix
+    from synthlang.families.checking import check, is_family, named_languages, opened_family
 
     keys = ("controlled", "keep_together", "seed", "lang")
     overrides = {key: given[key] for key in keys if given[key] not in (None, ())}

@@ -28,6 +28,6 @@ def command(path: str, to: str, output: str | None) -> None:
 
     A ready config comes with them. The fairseq layout is untested. For lm-eval, name a folder with -o.
     """
-    from synthlang.corpus.exporters import export
+    from synthlang.families.exporters import export
 
     click.echo(export(path, to, output))

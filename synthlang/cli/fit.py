@@ -10,8 +10,8 @@ from synthlang.cli.help_pages import argument
 @options.on_error
 def command(treebank: str, output: str, on_error: str) -> None:
     """Learn a treebank's word order as a language file."""
-    from synthlang.analysis.fitting import fit
-    from synthlang.corpus.streams import read
+    from synthlang.audit.fitting import fit
+    from synthlang.corpus.api import read
     from synthlang.files.writing import Outputs
 
     with Outputs([treebank]) as outputs:

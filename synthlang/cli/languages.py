@@ -9,8 +9,8 @@ EXAMPLE_SEED = 2
 @click.command("languages")
 def command() -> None:
     """List the bundled languages, each with an example."""
-    from synthlang.analysis.terminal import coloured
-    from synthlang.corpus.streams import read
+    from synthlang.corpus.api import read
+    from synthlang.display.terminal import coloured
     from synthlang.language.definition import Language
     from synthlang.language.file_format import open_language
 

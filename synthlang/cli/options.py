@@ -12,11 +12,11 @@ from synthlang.cli.help_pages import argument
 from synthlang.plugins import load_plugin
 
 if TYPE_CHECKING:
-    from synthlang.corpus.jobs import Inputs
-    from synthlang.corpus.parsers import ParserSettings
+    from synthlang.corpus.file_runs import Inputs
     from synthlang.corpus.source import Source
     from synthlang.corpus.workers import Workers
     from synthlang.language.definition import Language
+    from synthlang.parsers import ParserSettings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -273,7 +273,7 @@ def language_from(options: dict[str, Any]) -> "Language":
 
 
 def inputs_from(paths: Sequence[str], options: dict[str, Any], example: str) -> "Inputs":
-    from synthlang.corpus.jobs import Inputs
+    from synthlang.corpus.file_runs import Inputs
 
     paths = paths or [input_or_stdin(None, "a CoNLL-U file, raw text or a file of records", example)]
     table = options["field"], options["header"], options["delimiter"]
@@ -286,7 +286,7 @@ def source_from(path: str | None, options: dict[str, Any], example: str) -> "Sou
 
 
 def parser_from(options: dict[str, Any]) -> "ParserSettings":
-    from synthlang.corpus.parsers import AssumingEnglish, ParserSettings
+    from synthlang.parsers import AssumingEnglish, ParserSettings
 
     folder = options["model_dir"] and Path(options["model_dir"])
     # A cluster's workers have other working directories.

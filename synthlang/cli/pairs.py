@@ -9,10 +9,10 @@ from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
 if TYPE_CHECKING:
-    from synthlang.corpus.jobs import Inputs
+    from synthlang.corpus.file_runs import Inputs
     from synthlang.language.definition import Language
-    from synthlang.language.pairs.carrying import Carrier
-    from synthlang.language.pairs.making import PairMaker
+    from synthlang.minimal_pairs.carrying import Carrier
+    from synthlang.minimal_pairs.making import PairMaker
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
 _VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
@@ -68,11 +68,11 @@ def command(
     could say for that meaning. So a shuffled language gives no order pairs, and a language without case
     gives no case pairs.
     """
-    from synthlang.corpus.benchmarks import carried
-    from synthlang.corpus.pair_files import read_pairs
     from synthlang.files.reading import TextFile
-    from synthlang.language.pairs.carrying import Carrier
-    from synthlang.language.pairs.making import PairMaker
+    from synthlang.minimal_pairs.api import carried
+    from synthlang.minimal_pairs.carrying import Carrier
+    from synthlang.minimal_pairs.making import PairMaker
+    from synthlang.minimal_pairs.reading import read_pairs
 
     each = [given | {"language": name} for name in names or [""]]
     languages = {Path(own["language"]).name.removesuffix(".toml"): options.language_from(own) for own in each}
@@ -112,9 +112,9 @@ def _made(maker: "PairMaker", inputs: "Inputs", languages: list["Language"]) -> 
 
 
 def _survivors(carrier: "Carrier") -> str:
-    from synthlang.corpus.pair_files import MIN_PAIRS
     from synthlang.corpus.tally import reasons
-    from synthlang.trees.colouring import printable
+    from synthlang.minimal_pairs.reading import MIN_PAIRS
+    from synthlang.realization.colouring import printable
 
     width = max(map(len, ["UID", *carrier.read]))
     lines = [f"{'UID':{width}}    read    kept  own parse"]

@@ -23,12 +23,12 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 @options.parser
 def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Any) -> None:
     """Show a few sentences before and after they are rewritten."""
-    from synthlang.analysis.interlinear import gb4e
-    from synthlang.analysis.terminal import coloured, legend
+    from synthlang.display.interlinear import gb4e
+    from synthlang.display.terminal import coloured, legend
     from synthlang.files.writing import Outputs
-    from synthlang.trees.arcs import html_page
+    from synthlang.realization.arcs import html_page
+    from synthlang.realization.tree import Realization
     from synthlang.trees.context import placed
-    from synthlang.trees.realization import Realization
 
     if html and latex:
         raise click.UsageError("Choose one of --html and --latex.")

@@ -16,9 +16,9 @@ from synthlang.errors import InputError, require_extra
 @options.lang
 def command(paths: list[str], as_json: bool, plot: str | None, on_error: str, lang: str | None) -> None:
     """Measure the word order of treebanks, side by side."""
-    from synthlang.analysis.measures import order_distance, statistics
-    from synthlang.analysis.terminal import statistics_table
+    from synthlang.audit.measures import order_distance, statistics
     from synthlang.corpus.source import Source
+    from synthlang.display.terminal import statistics_table
     from synthlang.files.writing import Outputs
 
     if plot:
@@ -31,7 +31,7 @@ def command(paths: list[str], as_json: bool, plot: str | None, on_error: str, la
             raise InputError(source.file.name, None, "statistics need trees, and this is not CoNLL-U", advice)
         corpora[path] = statistics(source.sentences(), lang=lang or "en")
     if plot:
-        from synthlang.analysis.plots import statistics_plot
+        from synthlang.display.plots import statistics_plot
 
         with Outputs(paths) as outputs:
             outputs.open(plot).write(statistics_plot(corpora, Path(plot)))

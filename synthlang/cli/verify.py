@@ -7,7 +7,7 @@ from synthlang.cli.help_pages import argument
 @argument("directory", "DIR", "The folder that build wrote.")
 def command(directory: str) -> None:
     """Check a built family against its manifest."""
-    from synthlang.corpus.families.manifest import read_manifest, verify
+    from synthlang.families.manifest import read_manifest, verify
 
     if problems := verify(directory):
         raise click.ClickException("\n  ".join([f"{directory} does not match its manifest.", *problems]))

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from operator import itemgetter
 
-from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, ParserSettings
-from synthlang.corpus.parsers.lines import MAX_PARAGRAPH, Line, paragraph_size, unparsed_line
 from synthlang.corpus.records import BROKEN, Row
 from synthlang.corpus.records.joining import as_parts
 from synthlang.errors import InputError
 from synthlang.files.reading import decode
+from synthlang.parsers import BATCH_BYTES, BATCH_LINES, ParserSettings
+from synthlang.parsers.text.lines import MAX_PARAGRAPH, Line, paragraph_size, unparsed_line
 from synthlang.trees.blocks import MAX_WORDS, Record, too_long
 from synthlang.trees.context import placed
 from synthlang.trees.long_lists import packed

@@ -11,7 +11,6 @@ from typing import Any
 
 from synthlang.corpus.chunks import Chunk, batches
 from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name, refuse_idle_options
-from synthlang.corpus.parsers import BATCH_BYTES, BATCH_LINES, AssumingEnglish, ParserSettings
 from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
 from synthlang.corpus.records.delimited import Delimited
 from synthlang.corpus.shards import Shard
@@ -19,9 +18,10 @@ from synthlang.corpus.text_rows import text_rows
 from synthlang.errors import InputError, one_of
 from synthlang.files.reading import MAX_LINE_BYTES, PathLike, TextFile, cr_line_ends, decode, split_lines
 from synthlang.language.suitability import not_english
+from synthlang.parsers import BATCH_BYTES, BATCH_LINES, AssumingEnglish, ParserSettings
+from synthlang.syntax.english import looks_foreign
 from synthlang.trees.blocks import Record, conllu_records, split_joined
 from synthlang.trees.context import PART_KEY
-from synthlang.trees.english import looks_foreign
 from synthlang.trees.schemes import scheme_of
 from synthlang.trees.sentence import Sentence
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 
 from synthlang.language.suitability import Survey
-from synthlang.trees.realization import Realization
+from synthlang.realization.tree import Realization
 from synthlang.trees.sentence import ROOT
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from synthlang.corpus.parsers import ParserSettings
-from synthlang.corpus.parsers.masking import markup_for
-from synthlang.corpus.parsers.wrapping import STARTS_TIER, Wrapping, ends_sentence
 from synthlang.corpus.records import Row
 from synthlang.errors import InputError
+from synthlang.parsers import ParserSettings
+from synthlang.parsers.text.masking import markup_for
+from synthlang.parsers.text.wrapping import STARTS_TIER, Wrapping, ends_sentence
 
 _SAMPLED_LINES, _SAMPLED_BYTES = 1000, 1 << 18
 

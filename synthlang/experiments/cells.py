@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
 from synthlang.errors import SettingError, SynthlangError, suggestion
+from synthlang.families.building import Stage
 from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike

@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from synthlang.analysis.bootstrap import shown_p
 from synthlang.experiments.significance import Contrast
 from synthlang.experiments.tables import Display
 from synthlang.files import unrecorded
+from synthlang.scores.bootstrap import shown_p
 
 TABLES = ("results.csv", "results.md", "results.tex", "significance.csv")
 _LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from synthlang import registry
-from synthlang.corpus.families.building import Stage
 from synthlang.corpus.shards import Shard
 from synthlang.experiments.cells import Setup, Training, chosen_cells
 from synthlang.experiments.results import own_reports
+from synthlang.families.building import Stage
 from synthlang.files.bundled import EXPERIMENTS
 from synthlang.files.fields import blaming
 from synthlang.files.folders import OutputFolder

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import mean
 from typing import NamedTuple
 
-from synthlang.analysis.bootstrap import LEVEL, SAMPLES, shown_p
+from synthlang.scores.bootstrap import LEVEL, SAMPLES, shown_p
 
 SAMPLING = f"samples:{SAMPLES}|seed:0"
 METHOD = (

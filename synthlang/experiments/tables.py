@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from synthlang.analysis.markup import code, latex_text, markdown
+from synthlang.display.escaping import code, latex_text, markdown
 
 _SYMBOLS = str.maketrans({"±": r"$\pm$", "↑": r"$\uparrow$", "↓": r"$\downarrow$", "†": r"$\dagger$"})
 

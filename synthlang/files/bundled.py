@@ -33,5 +33,5 @@ class Bundle(NamedTuple):
 
 GRAMMARS, VOCABULARIES = (Bundle("synthlang.grammars", "", suffix) for suffix in (".scfg", ".csv"))
 LANGUAGES, EXPERIMENTS, MARKUPS = (
-    Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments", "corpus")
+    Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments", "parsers")
 )

@@ -9,15 +9,15 @@ from synthlang.draws import Permutation
 from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
 from synthlang.grammar.chart import Chart
-from synthlang.grammar.checks import check_derivable, check_names
 from synthlang.grammar.derivation import Derivation
 from synthlang.grammar.enumeration import Enumerator
 from synthlang.grammar.limits import MAX_HEIGHT, too_deep
-from synthlang.grammar.loader import load_definition, parse_definition
 from synthlang.grammar.production import Definition
 from synthlang.grammar.ranking import Ranking
+from synthlang.grammar.reading.checks import check_derivable, check_names
+from synthlang.grammar.reading.loader import load_definition, parse_definition
+from synthlang.grammar.reading.slips import refuse_slips
 from synthlang.grammar.sampling import Sampler
-from synthlang.grammar.slips import refuse_slips
 
 ENUMERATION_LIMIT = 100_000_000
 _SAMPLING_DEPTH = 30

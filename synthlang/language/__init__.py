@@ -1,1 +1,1 @@
-"""Languages: their rules, their files, and minimal pairs in them."""
+"""Languages, their rules and their files."""

@@ -34,17 +34,17 @@ from synthlang.language.suitability import (
     require_universal_labels,
 )
 from synthlang.plugins import is_ours, packed, unpacked
-from synthlang.trees.clause import CORE, ClauseFinder, finder_for
+from synthlang.realization.passage import Passage
+from synthlang.realization.subwords import Subwords
+from synthlang.realization.tree import Realization
+from synthlang.syntax.clause import CORE, ClauseFinder, finder_for
+from synthlang.syntax.english import is_english, language_code
 from synthlang.trees.columns import as_batch, is_missing
 from synthlang.trees.context import draw_key, placed
 from synthlang.trees.convert import as_sentence, looks_like_conllu
-from synthlang.trees.english import is_english, language_code
 from synthlang.trees.labels import RELATIONS
 from synthlang.trees.long_lists import LongList
-from synthlang.trees.passage import Passage
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
-from synthlang.trees.subwords import Subwords
 from synthlang.version import __version__
 
 R = TypeVar("R", bound=Realization)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from synthlang.errors import InputError
 from synthlang.language.rules.case import CaseMarking
+from synthlang.realization.tree import Realization
+from synthlang.syntax.english import looks_foreign
+from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
-from synthlang.trees.english import looks_foreign
 from synthlang.trees.labels import RELATIONS, UPOS
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import PARSER_FAILURES, Sentence
-from synthlang.trees.spans import tagged_spans
 
 if TYPE_CHECKING:
     from synthlang.language.definition import Language

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from synthlang.corpus.pair_files import MIN_PAIRS, Pair
 from synthlang.lm.scorer import LineScore
+from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair
 
 # Single precision cannot order two lines that are closer than this.
 TIE_BITS = 1e-4

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from synthlang.corpus.pair_files import Pair
 from synthlang.errors import InputError
 from synthlang.lm.loading import load_tokenizer
 from synthlang.lm.scorer import Scorer
+from synthlang.minimal_pairs.reading import Pair
 
 _ADVICE = "Use a model that has the tokenizer and the markers of these ids."
 

@@ -6,9 +6,9 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
-from synthlang.corpus.families.manifest import place_in_family
 from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError
+from synthlang.families.manifest import place_in_family
 from synthlang.files.digests import file_digest, key_of
 from synthlang.lm.inputs import ids_in
 from synthlang.lm.settings import FAMILY, OWN, Settings

@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from synthlang.corpus.families.manifest import place_in_family
 from synthlang.corpus.kinds import RECORD_KINDS, kind_of_name
-from synthlang.corpus.pair_files import holds_pairs
 from synthlang.corpus.records import lines_of
 from synthlang.corpus.source import Source
 from synthlang.errors import InputError, SettingError
+from synthlang.families.manifest import place_in_family
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike, TextFile
+from synthlang.minimal_pairs.reading import holds_pairs
 
 KINDS = ("text", "ids", "pairs", *RECORD_KINDS)
 _IDS = re.compile(r"\s*([0-9]{1,18}(\s+|\Z))*")

@@ -10,16 +10,17 @@ from typing import NotRequired, TypedDict
 
 import torch
 
-from synthlang.corpus.devices import choose_device
-from synthlang.corpus.process import tune_for_models
 from synthlang.errors import InputError, SettingError, SynthlangError
 from synthlang.files.digests import key_of
 from synthlang.files.reading import PathLike
-from synthlang.lm import loading, packed
-from synthlang.lm.padded import padded_bits
+from synthlang.lm import loading
+from synthlang.lm.engines import packed
+from synthlang.lm.engines.padded import padded_bits
+from synthlang.lm.engines.windows import Engine, Window, stride_of, token_bits
 from synthlang.lm.special_tokens import document_separator, start_token, token_named
-from synthlang.lm.windows import Engine, Window, stride_of, token_bits
 from synthlang.lm.words import WordScore, words_of_ids, words_of_text
+from synthlang.machine.devices import choose_device
+from synthlang.machine.process import tune_for_models
 from synthlang.training.finishing import check_finished
 
 Line = str | Sequence[int]

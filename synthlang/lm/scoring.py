@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from synthlang.corpus.pair_files import MIN_PAIRS, pairs_in
 from synthlang.errors import SettingError, one_of
 from synthlang.files.reading import PathLike, TextFile
 from synthlang.lm import checks, inputs
 from synthlang.lm.accuracy import accuracies, outcome_of
 from synthlang.lm.scorer import Line, LineScore, Scorer
+from synthlang.minimal_pairs.reading import MIN_PAIRS, pairs_in
 from synthlang.training.origin import require_same_build
 from synthlang.version import __version__
 

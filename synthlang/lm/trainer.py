@@ -13,13 +13,13 @@ from synthlang.errors import InputError
 from synthlang.files.reading import PathLike
 from synthlang.lm.blocks import Blocks
 from synthlang.lm.data import Corpus
+from synthlang.lm.engines.packed import packed_bits
+from synthlang.lm.engines.windows import token_bits
 from synthlang.lm.inputs import words_in_manifest
 from synthlang.lm.loading import FORMAT, VERSION, check_own_tokenizer, pieces_digest
 from synthlang.lm.model import Gpt2, gpt2_config
-from synthlang.lm.packed import packed_bits
 from synthlang.lm.settings import Settings, settings_for
 from synthlang.lm.vocabulary import FILES, Vocabulary
-from synthlang.lm.windows import token_bits
 from synthlang.training.hardware import accelerator_for, to_device
 from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
 from synthlang.training.origin import origin_of

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from synthlang.corpus.families.manifest import place_in_family
 from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError
+from synthlang.families.manifest import place_in_family
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from synthlang.corpus.devices import choose_device
-from synthlang.corpus.process import tune_for_models
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
+from synthlang.machine.devices import choose_device
+from synthlang.machine.process import tune_for_models
 from synthlang.nmt.data import Side, cuts_by_tokens
 from synthlang.nmt.lstm import BiLSTM
 from synthlang.nmt.model import Model

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from synthlang.draws import Draws
+from synthlang.reorder.embeddings.vectors import Vectors
 from synthlang.reorder.settings import EncoderSettings
-from synthlang.reorder.vectors import Vectors
 from synthlang.training.hardware import to_device
 from synthlang.training.loop import Plan
 from synthlang.trees.labels import UPOS

@@ -5,14 +5,14 @@ from contextlib import suppress
 from statistics import StatisticsError, correlation, mean
 from typing import Any, TypedDict
 
-from synthlang.analysis.bootstrap import paired_bootstrap
-from synthlang.analysis.measures import order_distance, statistics
+from synthlang.audit.measures import order_distance, statistics
 from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
+from synthlang.reorder.embeddings.vectors import Embeddings
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import Loaded, load, require_bag
-from synthlang.reorder.model import METRICS, percentages
-from synthlang.reorder.vectors import Embeddings
+from synthlang.reorder.network.model import METRICS, percentages
+from synthlang.scores.bootstrap import paired_bootstrap
 from synthlang.trees.sentence import Sentence
 
 DISTANCES = ("perplexity", "order_distance")

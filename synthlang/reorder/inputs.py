@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from synthlang.corpus.parsers import unparsed_block
 from synthlang.corpus.source import Source
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, decode
+from synthlang.parsers import unparsed_block
 from synthlang.trees.blocks import Record
 from synthlang.trees.labels import UPOS
 from synthlang.trees.reader import read_sentence

@@ -6,14 +6,21 @@ from typing import Any
 
 import torch
 
-from synthlang.corpus.devices import choose_device
-from synthlang.corpus.process import tune_for_models
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import PathLike
-from synthlang.reorder.model import Model
+from synthlang.machine.devices import choose_device
+from synthlang.machine.process import tune_for_models
+from synthlang.reorder.embeddings.vectors import (
+    IN_CONTEXT,
+    STATIC,
+    Embeddings,
+    Vectors,
+    embedding_names,
+    load_vectors,
+)
+from synthlang.reorder.network.model import Model
 from synthlang.reorder.settings import Settings, TeacherSettings
 from synthlang.reorder.teacher import Teacher
-from synthlang.reorder.vectors import IN_CONTEXT, STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.training import storage
 from synthlang.training.finishing import check_finished
 from synthlang.training.settings import LATER_SETTINGS

@@ -5,12 +5,12 @@ from itertools import islice
 
 from synthlang.errors import one_of
 from synthlang.files.reading import PathLike
+from synthlang.realization.tree import Realization
 from synthlang.reorder.batches import Words
+from synthlang.reorder.embeddings.vectors import Embeddings
 from synthlang.reorder.inputs import read_input
 from synthlang.reorder.loading import load, require_bag
-from synthlang.reorder.vectors import Embeddings
 from synthlang.trees.annotating import with_columns
-from synthlang.trees.realization import Realization
 
 _POOL_SENTENCES = 5000
 _COLUMNS = {"dep": "DEPREL", "upos": "UPOS", "morph": "FEATS"}

@@ -7,7 +7,7 @@ import torch
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
 from synthlang.reorder.batches import Example, Inputs, Words, encoded, inputs_for, training_plans
-from synthlang.reorder.model import Batch, Model, percentages
+from synthlang.reorder.network.model import Batch, Model, percentages
 from synthlang.reorder.teacher import Teacher
 from synthlang.training.hardware import to_device
 from synthlang.training.loop import Plan, Validation

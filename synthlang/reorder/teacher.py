@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from synthlang.reorder.batches import Inputs, Words, encoded, inference_batches, inputs_for
-from synthlang.reorder.encoders import Block, Transformer, adjacency, order_loss
-from synthlang.reorder.objectives import OBJECTIVES
+from synthlang.reorder.embeddings.vectors import Vectors
+from synthlang.reorder.network.encoders import Block, Transformer, adjacency, order_loss
+from synthlang.reorder.network.objectives import OBJECTIVES
 from synthlang.reorder.settings import TeacherSettings
-from synthlang.reorder.vectors import Vectors
 from synthlang.training.hardware import device_of
 from synthlang.trees.sentence import Sentence
 

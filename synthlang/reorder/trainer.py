@@ -6,15 +6,16 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from synthlang.analysis.measures import statistics
+from synthlang.audit.measures import statistics
 from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
+from synthlang.reorder.embeddings.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config, require_bag
-from synthlang.reorder.model import Model
+from synthlang.reorder.network.model import Model
 from synthlang.reorder.settings import (
     INHERITED,
     TAUGHT_MODELS,
@@ -25,7 +26,6 @@ from synthlang.reorder.settings import (
 )
 from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
-from synthlang.reorder.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.training import storage
 from synthlang.training.hardware import accelerator_for
 from synthlang.training.loop import Loop, Report, seed_torch

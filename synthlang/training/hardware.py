@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from synthlang.corpus.devices import choose_device
 from synthlang.errors import SettingError
+from synthlang.machine.devices import choose_device
 
 
 def accelerator_for(device: str) -> Any:

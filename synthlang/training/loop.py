@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Protocol
 
 import torch
 
-from synthlang.corpus.process import tune_for_models
 from synthlang.draws import Draws
 from synthlang.errors import SynthlangError
 from synthlang.files.writing import write_text
+from synthlang.machine.process import tune_for_models
 from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
 from synthlang.training.muon import Muon

@@ -4,8 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from synthlang.corpus.families.manifest import Digests, place_in_family
 from synthlang.errors import InputError
+from synthlang.families.manifest import Digests, place_in_family
 from synthlang.files.reading import PathLike
 
 

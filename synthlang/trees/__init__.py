@@ -1,1 +1,1 @@
-"""Sentences, their clauses and realizations, and CoNLL-U in and out."""
+"""Sentences, and reading them from CoNLL-U and from other libraries."""

@@ -1,7 +1,24 @@
 """Relation and tag inventories, and their older spellings."""
 
-from synthlang.trees.english import PENN
-
+_PENN_BY_UPOS = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS",
+    "PRON": "PRP PRP$ WP WP$ WDT EX",
+    "VERB": "VB VBD VBG VBN VBP VBZ",
+    "AUX": "MD",
+    "ADJ": "JJ JJR JJS AFX",
+    "ADV": "RB RBR RBS WRB",
+    "ADP": "IN RP",
+    "DET": "DT PDT",
+    "NUM": "CD",
+    "CCONJ": "CC",
+    "PART": "TO POS",
+    "INTJ": "UH",
+    "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
+    "SYM": "$ #",
+    "X": "FW LS ADD GW",
+}
+PENN = {tag: upos for upos, tags in _PENN_BY_UPOS.items() for tag in tags.split()}
 RELATIONS = frozenset(
     """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
     dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct

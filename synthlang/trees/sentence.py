@@ -8,7 +8,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from synthlang.trees.labels import UPOS, scheme_of_labels, standard_relations, standard_tags
-from synthlang.trees.other_languages import stem_of_morphemes
 
 if TYPE_CHECKING:
     from synthlang.trees.context import Context
@@ -246,8 +245,17 @@ def lemma_of(sentence: Sentence, word: int) -> str:
     if lemma.isalpha():
         return lemma
     if "+" in lemma and "+" in sentence.xpos[word] and "+" not in form:
-        return stem_of_morphemes(form, lemma, sentence.xpos[word]) or form
+        return _stem_of_morphemes(form, lemma, sentence.xpos[word]) or form
     return usable_lemma(lemma, form) or form
+
+
+def _stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
+    """Korean treebanks spell out the whole word as its lemma, as *복수+를*, and tag its particles J."""
+    morphemes, tags = lemma.split("+"), xpos.upper().split("+")
+    while len(morphemes) == len(tags) > 1 and tags[-1].startswith("J"):
+        del morphemes[-1], tags[-1]
+    # Morphemes that fused in writing would not make a word.
+    return stem if form.startswith(stem := "".join(morphemes)) else form
 
 
 def usable_lemma(lemma: str, form: str) -> str:

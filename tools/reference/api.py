@@ -64,8 +64,8 @@ SECTIONS = {
 }
 # Users meet these classes, but never import them.
 UNEXPORTED = {
-    "Clause": "synthlang.trees.clause",
-    "Argument": "synthlang.trees.clause",
+    "Clause": "synthlang.syntax.clause",
+    "Argument": "synthlang.syntax.clause",
     "Registry": "synthlang.registry",
     "Setup": "synthlang.experiments.cells",
     "Runner": "synthlang.experiments.cells",

@@ -5,7 +5,7 @@ from typing import Protocol
 from synthlang import registry
 from synthlang.files.compression import content_suffix
 from synthlang.files.reading import PathLike
-from synthlang.trees.realization import Realization
+from synthlang.realization.tree import Realization
 
 
 class Format(Protocol):

@@ -1,8 +1,8 @@
 """The source tree over the new order."""
 
 from synthlang import registry
-from synthlang.trees.passage import Passage
-from synthlang.trees.realization import Realization
+from synthlang.realization.passage import Passage
+from synthlang.realization.tree import Realization
 
 
 @registry.formats.register("conllu")

@@ -1,9 +1,9 @@
 """One line for each line of the input."""
 
 from synthlang import registry
+from synthlang.realization.passage import Passage
+from synthlang.realization.tree import Realization
 from synthlang.trees.context import context_of
-from synthlang.trees.passage import Passage
-from synthlang.trees.realization import Realization
 
 
 @registry.formats.register("text")

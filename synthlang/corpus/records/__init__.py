@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, TextFile, decode, split_lines
-from synthlang.trees.realization import json_line
+from synthlang.realization.tree import json_line
 
 DEFAULT_FIELD = "text"
 MAX_RECORD_BYTES = 64 << 20

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from synthlang.corpus.records import Shell
 from synthlang.errors import InputError
+from synthlang.realization.passage import Passage
 from synthlang.trees.context import context_of
-from synthlang.trees.passage import Passage
 from synthlang.trees.sentence import Sentence
 
 _PLACE = re.compile(r"^(?:# (?:line|line_part|text_before|text_after|record) = .*\n)+", re.MULTILINE)

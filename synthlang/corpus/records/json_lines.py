@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from synthlang.corpus.records import Row, broken_row, loosely, no_such_field, record_row, require_utf8
 from synthlang.errors import InputError
-from synthlang.trees.realization import json_line
+from synthlang.realization.tree import json_line
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,:]*")

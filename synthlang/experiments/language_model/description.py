@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
-from synthlang.corpus.families import description as family_file
-from synthlang.corpus.families.description import Family
-from synthlang.corpus.families.planning import MONOLINGUAL
-from synthlang.corpus.families.selection import ALL
 from synthlang.experiments.controls import controls_of
+from synthlang.families import description as family_file
+from synthlang.families.description import Family
+from synthlang.families.planning import MONOLINGUAL
+from synthlang.families.splitting.selection import ALL
 from synthlang.files.toml import Table
 from synthlang.lm.settings import FAMILY, OWN, PRESETS, Settings, settings_for
 

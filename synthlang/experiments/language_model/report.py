@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, stdev
 
-from synthlang.analysis.bootstrap import LEVEL, SAMPLES, paired_bootstrap, shown_p
 from synthlang.corpus.records import lines_of
 from synthlang.experiments.language_model.description import Cell, Experiment, Result
 from synthlang.experiments.results import table_files
 from synthlang.experiments.significance import SAMPLING, Contrast, arrow
 from synthlang.experiments.tables import Display, Name, Text
+from synthlang.scores.bootstrap import LEVEL, SAMPLES, paired_bootstrap, shown_p
 
 _METRIC = "bits_per_word"
 _LABELS: list[Text] = ["Model", "Size", "Language"]

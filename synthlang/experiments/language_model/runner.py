@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from synthlang import registry
-from synthlang.corpus.families.building import Build
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import Setup, model_folder, run_folder, save_result, saved_result
 from synthlang.experiments.language_model.description import Cell, Experiment, Result
 from synthlang.experiments.language_model.plots import curves
 from synthlang.experiments.language_model.report import tables
 from synthlang.experiments.results import TABLES
+from synthlang.families.building import Build
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import read_lines

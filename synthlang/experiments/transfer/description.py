@@ -7,10 +7,11 @@ from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from synthlang.corpus.families.description import Duplicates, Seeds
-from synthlang.corpus.families.named_languages import language_file, languages_in
+from synthlang.families.description import Duplicates, Seeds
+from synthlang.families.named_languages import language_file, languages_in
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
+from synthlang.reorder.embeddings.vectors import IN_CONTEXT, STATIC
 from synthlang.reorder.settings import (
     INHERITED,
     TAUGHT_MODELS,
@@ -19,7 +20,6 @@ from synthlang.reorder.settings import (
     teacher_settings,
 )
 from synthlang.reorder.trainer import augmenting_language
-from synthlang.reorder.vectors import IN_CONTEXT, STATIC
 
 SOURCE = "source"
 _KEYS = (

@@ -6,14 +6,14 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from synthlang.analysis.bootstrap import LEVEL
 from synthlang.experiments.results import mean_and_deviation, table_files
 from synthlang.experiments.significance import METHOD, SAMPLING, Contrast, arrow, legend
 from synthlang.experiments.tables import Display, Name, Text
 from synthlang.experiments.transfer.description import Cell, Transfer
+from synthlang.reorder.embeddings.vectors import IN_CONTEXT
 from synthlang.reorder.evaluation import DISTANCES, correlations, lead
-from synthlang.reorder.model import METRICS
-from synthlang.reorder.vectors import IN_CONTEXT
+from synthlang.reorder.network.model import METRICS
+from synthlang.scores.bootstrap import LEVEL
 
 _TITLES = {
     "dep": "LAS",

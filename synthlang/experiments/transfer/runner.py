@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from synthlang import registry
-from synthlang.corpus.families.repeats import DUPLICATE
 from synthlang.errors import require_extra
 from synthlang.experiments.cells import Setup, model_folder, run_folder, save_result, saved_result
 from synthlang.experiments.results import TABLES
 from synthlang.experiments.transfer.description import Cell, Transfer
 from synthlang.experiments.transfer.report import transfer_tables
 from synthlang.experiments.transfer.treebanks import repeated_lines, rewritten
+from synthlang.families.splitting.repeats import DUPLICATE
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.reorder.evaluation import read_gold, scores_of

@@ -5,9 +5,9 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from synthlang.corpus.families.repeats import text_key
 from synthlang.corpus.source import Source
 from synthlang.errors import InputError
+from synthlang.families.splitting.repeats import text_key
 from synthlang.language.definition import Language
 from synthlang.trees.context import placed
 

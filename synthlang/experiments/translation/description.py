@@ -6,18 +6,18 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from synthlang.analysis.metrics import Scorer
-from synthlang.analysis.tokenizers import DEFAULT, TOKENIZERS
-from synthlang.corpus.families import description as family_file
-from synthlang.corpus.families.description import Family, Seeds
-from synthlang.corpus.families.selection import ALL
 from synthlang.experiments.controls import controls_of
+from synthlang.families import description as family_file
+from synthlang.families.description import Family, Seeds
+from synthlang.families.splitting.selection import ALL
 from synthlang.files.fields import Positive, distinct
 from synthlang.files.toml import Table
-from synthlang.grammar.challenge_sets import require_listable, target_side
 from synthlang.grammar.engine import Grammar
-from synthlang.grammar.toy_corpora import Variant
+from synthlang.grammar.sets.challenge_sets import require_listable, target_side
+from synthlang.grammar.sets.toy_corpora import Variant
 from synthlang.nmt.settings import Settings, settings_for
+from synthlang.scores.metrics import Scorer
+from synthlang.scores.tokenizers import DEFAULT, TOKENIZERS
 
 _OWN_KEYS = ("kind", "models", "challenge", "beam", "train_all", "control", "controls", "tokenizer")
 

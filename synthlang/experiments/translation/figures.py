@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from statistics import mean, stdev
 from typing import Any, NamedTuple
 
-from synthlang.analysis.bootstrap import BySentence
-from synthlang.analysis.roles import OUTCOMES
+from synthlang.scores.bootstrap import BySentence
+from synthlang.scores.roles.accuracy import OUTCOMES
 
 METRICS = {
     "bleu": "BLEU",

@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from synthlang.analysis.bootstrap import SAMPLES, lead_of, resampled
-from synthlang.analysis.markup import code
-from synthlang.analysis.tokenizers import DEFAULT
+from synthlang.display.escaping import code
 from synthlang.experiments.results import mean_and_deviation, table_files
 from synthlang.experiments.significance import METHOD, SAMPLING, Contrast, arrow, lead_and_p, legend
 from synthlang.experiments.tables import Display, Name, Text
 from synthlang.experiments.translation.description import Cell, Experiment
 from synthlang.experiments.translation.figures import METRICS, TESTED, Result, grouped
+from synthlang.scores.bootstrap import SAMPLES, lead_of, resampled
+from synthlang.scores.tokenizers import DEFAULT
 
 _GROUPING = ("model", "target", "size", "language")
 

@@ -8,11 +8,6 @@ from typing import Any, NamedTuple
 import sacrebleu
 
 from synthlang import registry
-from synthlang.analysis.roles import OUTCOMES
-from synthlang.analysis.scores import measured
-from synthlang.corpus.families.building import Build
-from synthlang.corpus.families.description import SPLITS
-from synthlang.corpus.families.repeats import text_key
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import (
     Setup,
@@ -28,15 +23,20 @@ from synthlang.experiments.translation.figures import Result, figures_of, packed
 from synthlang.experiments.translation.plots import plots
 from synthlang.experiments.translation.report import translation_tables
 from synthlang.experiments.translation.stored import StoredTranslations
+from synthlang.families.building import Build
+from synthlang.families.description import SPLITS
+from synthlang.families.splitting.repeats import text_key
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
-from synthlang.grammar.challenge_sets import challenge
-from synthlang.grammar.toy_corpora import toy
+from synthlang.grammar.sets.challenge_sets import challenge
+from synthlang.grammar.sets.toy_corpora import toy
 from synthlang.nmt.skipping import skipped_in_family
 from synthlang.nmt.trainer import train
 from synthlang.nmt.translator import Translator
+from synthlang.scores.roles.accuracy import OUTCOMES
+from synthlang.scores.scoring import measured
 from synthlang.training import storage
 from synthlang.training.settings import without_later_defaults
 

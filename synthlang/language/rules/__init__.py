@@ -25,8 +25,8 @@ from synthlang.errors import FieldError, suggestion
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import REQUIRED, checked
 from synthlang.plugins import source_digest
+from synthlang.realization.tree import Realization
 from synthlang.trees.labels import RELATIONS, UPOS
-from synthlang.trees.realization import Realization
 
 T = TypeVar("T")
 Rule = Callable[[Realization, Draws], None]

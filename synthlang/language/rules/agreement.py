@@ -4,12 +4,12 @@ from functools import lru_cache
 from itertools import compress, count
 
 from synthlang.draws import Draws
-from synthlang.trees import english
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.syntax.morphology import folded_features
+from synthlang.syntax.units import last_piece
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.morphology import folded_features
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence, usable_lemma
-from synthlang.trees.units import last_piece
 
 _AGREEMENT = frozenset({"agreement"})
 

@@ -17,13 +17,13 @@ from synthlang.language.rules.paradigms import (
     WrittenRow,
     spelt_out,
 )
-from synthlang.trees.english import OWN_POSSESSIVES, SUBJECT_FORMS
-from synthlang.trees.insertions import AFTER, AFTER_PHRASE
-from synthlang.trees.morphology import is_definite, is_negation
-from synthlang.trees.other_languages import cased_like
-from synthlang.trees.realization import Realization
+from synthlang.realization.insertions import AFTER, AFTER_PHRASE
+from synthlang.realization.tree import Realization
+from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
+from synthlang.syntax.morphology import is_definite, is_negation
+from synthlang.syntax.other_languages import cased_like
+from synthlang.syntax.units import highest_word, last_piece
 from synthlang.trees.sentence import lemma_of, usable_lemma
-from synthlang.trees.units import highest_word, last_piece
 
 ROLES = ("nsubj", "dobj", "iobj")
 VERB_MARKINGS = {"all": ("dobj", "iobj", "nsubj"), "subject": ("nsubj",), "none": ()}

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from synthlang.draws import Draws
-from synthlang.trees import english
+from synthlang.realization.spacing import TOKEN_CAPITALS
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.syntax.other_languages import CAPITAL_NOUNS, lowered, with_initial
+from synthlang.syntax.punctuation import TERMINAL, is_mark, paired_marks
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.other_languages import CAPITAL_NOUNS, lowered, with_initial
-from synthlang.trees.punctuation import TERMINAL, is_mark, paired_marks
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import Sentence
-from synthlang.trees.spacing import TOKEN_CAPITALS
 
 _SENTENCE_BREAKS = frozenset([".", "?", "!", ":", '"', "“", "``", "‘", "«", "„", "&quot;"])
 # Stands for the mark before a sentence's first word.

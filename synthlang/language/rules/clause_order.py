@@ -9,9 +9,9 @@ from synthlang.draws import Draws
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import blaming
 from synthlang.language.rules import rule
-from synthlang.trees.clause import Clause
-from synthlang.trees.layout import Layout
-from synthlang.trees.realization import Realization
+from synthlang.realization.tree import Realization
+from synthlang.syntax.clause import Clause
+from synthlang.syntax.layout import Layout
 
 ORDERS = ("SVO", "SOV", "VSO", "VOS", "OSV", "OVS")
 

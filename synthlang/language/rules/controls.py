@@ -3,9 +3,9 @@
 from synthlang.draws import Draws
 from synthlang.language.rules import rule
 from synthlang.language.rules.case import LEMMA_CLASSES
-from synthlang.trees import english
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.realization import Realization
 
 _AGREEMENT = ("Person", "Number")
 _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Polarity", "Case")

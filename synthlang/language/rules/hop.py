@@ -10,17 +10,17 @@ from typing import Literal, NamedTuple
 from synthlang.draws import Draws
 from synthlang.files.fields import Count
 from synthlang.language.rules import Marker, rule
-from synthlang.trees.english import (
+from synthlang.realization.insertions import AFTER
+from synthlang.realization.tree import Realization
+from synthlang.syntax.english import (
     JOINING_CLITICS,
     OTHER_PRESENT_TAG,
     SPEAKERS,
     THIRD_SINGULAR_TAG,
     plainly_spelt,
 )
-from synthlang.trees.insertions import AFTER
+from synthlang.syntax.morphology import folded_features, stated_number
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.morphology import folded_features, stated_number
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import lemma_of
 
 

@@ -9,8 +9,8 @@ from synthlang.errors import FieldError
 from synthlang.files.fields import Count, Positive
 from synthlang.language.fixed_permutations import fixed_permutation
 from synthlang.language.rules import Marker, rule
-from synthlang.trees.insertions import AFTER, BEFORE
-from synthlang.trees.realization import Realization
+from synthlang.realization.insertions import AFTER, BEFORE
+from synthlang.realization.tree import Realization
 from synthlang.trees.sentence import ROOT
 
 

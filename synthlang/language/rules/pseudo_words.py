@@ -7,10 +7,10 @@ from typing import Literal
 from synthlang.draws import Draws, Permutation
 from synthlang.files.reading import composed
 from synthlang.language.rules import rule
-from synthlang.trees import english
-from synthlang.trees.morphology import is_negation
-from synthlang.trees.other_languages import cased_like, lowered
-from synthlang.trees.realization import Realization
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.syntax.morphology import is_negation
+from synthlang.syntax.other_languages import cased_like, lowered
 from synthlang.trees.sentence import Word
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")

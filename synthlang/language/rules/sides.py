@@ -8,8 +8,8 @@ from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance
 from synthlang.language.rules import Relation, Side, Tag, rule
+from synthlang.realization.tree import Realization
 from synthlang.trees.labels import NOMINAL
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT, Sentence
 
 

@@ -10,10 +10,10 @@ from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, Finite
 from synthlang.language.rules import Relation, Side, rule
+from synthlang.realization.tree import Realization
+from synthlang.syntax.units import highest_word
 from synthlang.trees.projective import shortest_families
-from synthlang.trees.realization import Realization
 from synthlang.trees.sentence import ROOT
-from synthlang.trees.units import highest_word
 
 # From the innermost to the outermost.
 _FUNCTION_HEADS = {"case": 1, "cop": 2, "mark": 3, "cc": 4}

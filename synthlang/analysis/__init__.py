@@ -1,1 +1,0 @@
-"""Statistics, scores and pictures."""

@@ -1,0 +1,1 @@
+"""Statistics of a corpus, and the confounds of a comparison."""

@@ -1,0 +1,121 @@
+"""How often a guess from the corpus's own counts mistakes subject for object. docs/statistics.md has more."""
+
+import math
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from synthlang.audit.cues import CUES, Observation, Sign, observations
+from synthlang.trees.sentence import Sentence
+
+SAMPLE_LIMIT = 20_000
+# The guess follows the evidence more sharply than its odds do, yet has no threshold to fall over.
+_SHARPNESS = 4
+_SMOOTHING = 1.0
+_Context = tuple[str, tuple[str, ...]]
+
+
+class Evidence(NamedTuple):
+    """For each cue, the log odds that a clause's true subject is its subject."""
+
+    sentence: int
+    text: str
+    by_cue: dict[str, float]
+
+
+class _Sampled(NamedTuple):
+    sentence: int
+    text: str
+    clauses: list[Observation]
+
+
+class Ambiguity:
+    """Gathers an evenly spaced sample of the sentences that have a transitive clause."""
+
+    def __init__(self, lang: str = "en") -> None:
+        self._lang = lang
+        self._sample: list[_Sampled] = []
+        self._step = 1
+        self.sentences = 0
+
+    def add(self, sentence: Sentence, index: int = 0, text: str = "") -> None:
+        """`index` and `text` only come back with the evidence."""
+        if not (clauses := list(observations(sentence, self._lang))):
+            return
+        if self.sentences % self._step == 0:
+            self._sample.append(_Sampled(index, text, clauses))
+        self.sentences += 1
+        if len(self._sample) > SAMPLE_LIMIT:
+            self._sample, self._step = self._sample[::2], 2 * self._step
+
+    def evidence(self) -> list[Evidence]:
+        counts = _Counts([clause for sampled in self._sample for clause in sampled.clauses])
+        return [
+            Evidence(index, text, counts.held_out(clause))
+            for index, text, clauses in self._sample
+            for clause in clauses
+        ]
+
+
+def role_ambiguity(evidence: list[Evidence]) -> float | None:
+    return _twice_the_error([math.fsum(clause.by_cue.values()) for clause in evidence])
+
+
+def role_ambiguity_by_cue(evidence: list[Evidence]) -> dict[str, float | None]:
+    return {cue: _twice_the_error([clause.by_cue[cue] for clause in evidence]) for cue in CUES}
+
+
+def _twice_the_error(log_odds: list[float]) -> float | None:
+    # The logistic function, in a form that cannot overflow.
+    doubled = [1 - math.tanh(_SHARPNESS * odds / 2) for odds in log_odds]
+    return min(1.0, math.fsum(doubled) / len(doubled)) if doubled else None
+
+
+class _Counts:
+    def __init__(self, clauses: list[Observation]) -> None:
+        self._orders = Counter((clause.frame, clause.is_subject_first) for clause in clauses)
+        # A meaning or a sign of None stands for any.
+        self._signs: dict[_Context, Counter[tuple[str | None, str | None]]] = defaultdict(Counter)
+        self._endings: dict[tuple[_Context, str], Counter[str]] = defaultdict(Counter)
+        for clause in clauses:
+            for sign in clause.signs:
+                self._signs[sign.cue, sign.context].update(_cells(sign))
+                if sign.lemma:
+                    self._endings[(sign.cue, sign.context), sign.lemma][sign.seen] += 1
+
+    def held_out(self, clause: Observation) -> dict[str, float]:
+        """The evidence for one clause, from the counts of all the others."""
+        alike = self._orders[clause.frame, clause.is_subject_first] - 1
+        unlike = self._orders[clause.frame, not clause.is_subject_first]
+        by_cue = dict.fromkeys(CUES, 0.0)
+        by_cue["order"] = math.log((alike + _SMOOTHING) / (unlike + _SMOOTHING))
+        for sign in clause.signs:
+            self._signs[sign.cue, sign.context].subtract(_cells(sign))
+        for sign in clause.signs:
+            by_cue[sign.cue] += self._weight(sign) * self._log_ratio(sign)
+        for sign in clause.signs:
+            self._signs[sign.cue, sign.context].update(_cells(sign))
+        return by_cue
+
+    def _log_ratio(self, sign: Sign) -> float:
+        """A ratio of likelihoods, so that *pronouns are mostly subjects* counts for nothing."""
+        counts = self._signs[sign.cue, sign.context]
+        if not counts[None, sign.seen]:
+            return 0.0
+        # Smoothing towards the pooled share gives exactly 0 for a sign that never varies.
+        pooled = counts[None, sign.seen] / counts[None, None]
+        true, swapped = (
+            (counts[meaning, sign.seen] + _SMOOTHING * pooled) / (counts[meaning, None] + _SMOOTHING)
+            for meaning in (sign.meaning, sign.rival)
+        )
+        return math.log(true / swapped)
+
+    def _weight(self, sign: Sign) -> float:
+        """An ending that a lemma always has, like that of *said*, is one fact however often it is seen."""
+        if not sign.lemma:
+            return 1.0
+        endings = self._endings[(sign.cue, sign.context), sign.lemma]
+        return 1 / endings.total() if len(endings) == 1 else 1.0
+
+
+def _cells(sign: Sign) -> list[tuple[str | None, str | None]]:
+    return [(sign.meaning, sign.seen), (sign.meaning, None), (None, sign.seen), (None, None)]

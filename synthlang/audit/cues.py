@@ -1,0 +1,175 @@
+"""What a reader can see of a transitive clause that might tell its subject from its object."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from synthlang.syntax.fronting import fronted_phrases
+from synthlang.syntax.morphology import folded_features, number_of, phrase_number, wh_words
+from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
+
+CUES = ("order", "markers", "pronouns", "articles", "agreement")
+# A marker may sit on another word of its unit, which only these relations lead to.
+_INSIDE_UNIT = frozenset({"flat", "fixed", "goeswith", "compound", "amod", "nummod", "nmod", "appos"})
+_MAX_UNIT = 12
+_PRONOUN_KIND = ("person", "number", "gender", "poss", "reflex", "prontype")
+_VERB_KIND = ("tense", "verbform", "mood")
+
+
+class Transitive(NamedTuple):
+    subject: int
+    verb: int
+    object: int
+
+    @property
+    def order(self) -> str:
+        return "".join(letter for _, letter in sorted(zip(self, "SVO")))
+
+
+class Sign(NamedTuple):
+    """`seen` is compared only with what else is seen in the same `context`.
+
+    It means `meaning` here, and would mean `rival` if the two arguments had each other's roles.
+    `lemma` is set for an ending, which may belong to the word and not to the grammar.
+    """
+
+    cue: str
+    context: tuple[str, ...]
+    seen: str
+    meaning: str
+    rival: str
+    lemma: str = ""
+
+
+class Observation(NamedTuple):
+    """`frame` is the verb's place, and whether the first argument is a fronted wh-phrase."""
+
+    frame: tuple[int, bool]
+    is_subject_first: bool
+    signs: tuple[Sign, ...]
+
+
+def transitive_clauses(sentence: Sentence) -> list[Transitive]:
+    labelled = list(enumerate(zip(sentence.parents, sentence.relations, sentence.deprels)))
+    subjects = {
+        head: word
+        for word, (head, relation, label) in labelled
+        if relation == "nsubj" and label != "nsubj:outer"
+    }
+    objects = {head: word for word, (head, relation, _) in labelled if relation == "obj"}
+    verbs = sorted(subjects.keys() & objects.keys() - {ROOT})
+    return [Transitive(subjects[verb], verb, objects[verb]) for verb in verbs]
+
+
+def observations(sentence: Sentence, lang: str) -> Iterator[Observation]:
+    clauses = transitive_clauses(sentence)
+    wh = wh_words(sentence, lang) if clauses else set()
+    fronted = fronted_phrases(sentence, wh)
+    for clause in clauses:
+        subject, verb, direct_object = clause
+        signs = (
+            *_argument_signs(sentence, subject, number_of(sentence, subject, wh, lang), "S", "O"),
+            *_argument_signs(sentence, direct_object, number_of(sentence, direct_object, wh, lang), "O", "S"),
+            *_verb_signs(sentence, clause, wh, lang),
+        )
+        is_fronted = min(subject, direct_object) in fronted.get(verb, ())
+        yield Observation((clause.order.index("V"), is_fronted), subject < direct_object, signs)
+
+
+def _argument_signs(sentence: Sentence, word: int, number: str, role: str, rival: str) -> Iterator[Sign]:
+    """Contexts hold class and number, or else *plurals are mostly objects* would pass for case."""
+    upos, lemma = sentence.upos[word], lemma_of(sentence, word).lower()
+    features, stem = folded_features(sentence.feats[word]), _segments(sentence, word).stem
+    yield Sign("markers", ("added", upos, number), _added_markers(sentence, word), role, rival)
+    if upos == "PRON":
+        kind = (features.get(name, "") for name in _PRONOUN_KIND)
+        yield Sign("pronouns", (lemma, *kind), stem, role, rival)
+    else:
+        yield Sign("markers", ("ending", upos, number), _ending(stem, lemma), role, rival, lemma)
+    adpositions = []
+    for other in sentence.families[word]:
+        if other == word or _is_inserted(sentence, other):
+            continue
+        if sentence.relations[other] == "det":
+            own = folded_features(sentence.feats[other])
+            kind = (own.get(name, "") for name in _PRONOUN_KIND)
+            context = (lemma_of(sentence, other).lower(), number, features.get("gender", ""), *kind)
+            yield Sign("articles", context, _segments(sentence, other).stem, role, rival)
+        elif sentence.relations[other] == "case":
+            adpositions.append(_segments(sentence, other).stem)
+    yield Sign("articles", ("adpositions", upos), " ".join(sorted(adpositions)), role, rival)
+
+
+def _verb_signs(sentence: Sentence, clause: Transitive, wh: Collection[int], lang: str) -> Iterator[Sign]:
+    def person_and_number(word: int) -> str:
+        number = phrase_number(sentence, word, number_of(sentence, word, wh, lang), lang)
+        return folded_features(sentence.feats[word]).get("person", "3") + number
+
+    meaning, rival = person_and_number(clause.subject), person_and_number(clause.object)
+    auxiliaries = [word for word in sentence.families[clause.verb] if sentence.relations[word] == "aux"]
+    group = list(dict.fromkeys([clause.verb, *auxiliaries]))
+    added = " ".join(sorted(filter(None, (_added_markers(sentence, word) for word in group))))
+    yield Sign("agreement", ("added",), added, meaning, rival)
+    for word in group:
+        features, lemma = folded_features(sentence.feats[word]), lemma_of(sentence, word).lower()
+        kind, stem = [features.get(name, "") for name in _VERB_KIND], _segments(sentence, word).stem
+        if word == clause.verb:
+            yield Sign("agreement", ("ending", *kind), _ending(stem, lemma), meaning, rival, lemma)
+        else:
+            yield Sign("agreement", ("auxiliary", lemma, *kind), stem, meaning, rival)
+
+
+class _Segments(NamedTuple):
+    stem: str
+    affixes: str
+
+
+def _segments(sentence: Sentence, word: int) -> _Segments:
+    """Only our own segmentation counts: it spells the form, and its stem is its own gloss.
+
+    A treebank's may tell more than the text shows, so such a word is all stem.
+    """
+    form, misc = sentence.forms[word], parse_features(sentence.misc[word])
+    morphs, glosses = misc.get("MSeg", "").split("-"), misc.get("MGloss", "").split("-")
+    stems = [at for at, (morph, gloss) in enumerate(zip(morphs, glosses)) if morph and morph == gloss]
+    if not stems or "SourceId" not in misc or _letters("".join(morphs)) != _letters(form):
+        return _Segments(form.lower(), "")
+    lemma = lemma_of(sentence, word).lower()
+    at = max(stems, key=lambda at: _shared_letters(morphs[at].lower(), lemma))
+    affixes = "-".join([*morphs[:at], "~", *morphs[at + 1 :]]) if len(morphs) > 1 else ""
+    return _Segments(morphs[at].lower().replace("\u2011", "-"), affixes)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _added_markers(sentence: Sentence, head: int) -> str:
+    """The affixes and inserted words of a word, or else of the nearest word in its unit that has any."""
+    unit = [head]
+    for word in unit:
+        below = [other for other in sentence.families[word] if other != word]
+        markers = [_segments(sentence, word).affixes]
+        markers += [sentence.forms[other] for other in below if _is_inserted(sentence, other)]
+        if any(markers):
+            return " ".join(markers)
+        unit += [other for other in below if sentence.relations[other] in _INSIDE_UNIT][
+            : _MAX_UNIT - len(unit)
+        ]
+    return ""
+
+
+def _is_inserted(sentence: Sentence, word: int) -> bool:
+    return "Inserted=Yes" in sentence.misc[word]
+
+
+def _ending(form: str, lemma: str) -> str:
+    """What a form has beyond its lemma."""
+    if lemma in form:
+        return form.replace(lemma, "~", 1)
+    return "~" + form[_shared_letters(form, lemma) :]
+
+
+def _shared_letters(first: str, second: str) -> int:
+    """How many letters two words start with in common."""
+    differing = (at for at, (ours, theirs) in enumerate(zip(first, second)) if ours != theirs)
+    return next(differing, min(len(first), len(second)))

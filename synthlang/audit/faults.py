@@ -1,0 +1,164 @@
+"""The confounds that can be seen in one sentence of one language."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from synthlang.language.definition import Language
+from synthlang.language.rules.case import LEMMA_CLASSES, CaseMarking
+from synthlang.language.rules.linear import EvenOdd, Reverse, Shuffle
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.syntax.morphology import folded_features
+from synthlang.syntax.other_languages import lowered
+from synthlang.syntax.punctuation import SEPARATORS, find_punctuation
+from synthlang.syntax.units import highest_word, last_piece
+from synthlang.trees.labels import VERBAL
+from synthlang.trees.sentence import Sentence, lemma_of
+
+
+class FaultFinder:
+    """Reads what the rules made, so that it finds the faults of a user's rule too."""
+
+    def __init__(self, language: Language) -> None:
+        rules = language.rules
+        cases = (rule for rule in rules if isinstance(rule, CaseMarking) and not rule.is_differential)
+        self._case = next(cases, None)
+        self._ignores_tree = any(
+            isinstance(rule, Shuffle | EvenOdd) or (isinstance(rule, Reverse) and rule.part != "nothing")
+            for rule in rules
+        )
+
+    def __call__(self, out: Realization, control: Realization) -> list[str]:
+        """The kinds of confound that this sentence has."""
+        order, is_english = out.order, out.lang == "en"
+        position = {word: at for at, word in enumerate(order)}
+        keeps_units = not (self._ignores_tree or out.splits_units)
+        found = {
+            "pronoun-case": is_english and _has_pronoun_case(out),
+            "article-form": is_english and _has_parted_article(out, position),
+            "clitic": is_english and _has_parted_clitic(out, position),
+            "unmarked-argument": self._case and _has_unmarked_argument(out, self._case),
+            "marker-inside-unit": _has_marker_inside_unit(out, self._case),
+            "stale-features": any(_stale_features(out)),
+            "broken-unit": keeps_units and _has_broken_unit(out, position),
+            "stranded-punctuation": not self._ignores_tree and _has_stranded_separator(out.source, order),
+            "stems": _stems_differ(out, control),
+            "lemma-stems": not is_english and _has_bare_lemma(out, control),
+            "token-count": len(out.slots) != len(control.slots),
+        }
+        return [kind for kind, is_found in found.items() if is_found]
+
+
+def _spelling(out: Realization, word: int) -> str:
+    """In lower case, with all of its pieces if it was typed with spaces in it."""
+    return lowered("".join(out.forms[word : last_piece(out.source, word) + 1]), out.lang)
+
+
+def _has_pronoun_case(out: Realization) -> bool:
+    pronouns = (word for word in out.source if word.upos == "PRON")
+    # Only forms that exist for case count, and not misspellings such as *u*.
+    return any(
+        _spelling(out, word.index) in english.SUBJECT_FORMS and english.caseless_form(word)
+        for word in pronouns
+    )
+
+
+def _are_parted(position: dict[int, int], left: int, right: int) -> bool:
+    return left in position and right in position and position[left] + 1 != position[right]
+
+
+def _has_parted_article(out: Realization, position: dict[int, int]) -> bool:
+    return any(
+        upos == "DET" and form.lower() == english.VOWEL_ARTICLE and _are_parted(position, word, word + 1)
+        for word, (form, upos) in enumerate(zip(out.forms, out.source.upos))
+    )
+
+
+def _has_parted_clitic(out: Realization, position: dict[int, int]) -> bool:
+    reduced = set()
+    for word in out.source:
+        form = out.forms[word.index].lower()
+        if english.full_form(form, word.lemma.lower(), word.upos) != form:
+            reduced.add(word.index)
+    # The *wo* of *wo n't* is a host, and leans on nothing.
+    return any(word + 1 not in reduced and _are_parted(position, word - 1, word) for word in reduced)
+
+
+def _has_unmarked_argument(out: Realization, case: CaseMarking) -> bool:
+    def is_marked(word: int) -> bool:
+        if (host := out.marked.get(word)) is None:
+            return False
+        # A written paradigm may have empty cells.
+        return not isinstance(case.paradigm, str) or bool(
+            any(affixes.get(at) for affixes in (out.suffixes, out.prefixes) for at in (word, host))
+            or any(new.head == word for new in out.insertions)
+        )
+
+    return not all(is_marked(argument.word) for argument in out.all_arguments)
+
+
+def _has_marker_inside_unit(out: Realization, case: CaseMarking | None) -> bool:
+    if not (out.suffixes or out.prefixes or out.marked):
+        return False
+    arguments = {argument.word for argument in out.all_arguments}
+    for unit in out.units:
+        if (head := highest_word(out.source, unit)) not in arguments:
+            continue
+        words = [word for word in unit if out.source.upos[word] != "PUNCT" or word == head]
+        if any(map(out.suffixes.get, words[:-1])) or any(map(out.prefixes.get, words[1:])):
+            return True
+        if case and case.form == "word" and out.marked.get(head) in words[:-1]:
+            return True
+    return False
+
+
+def _stale_features(out: Realization) -> Iterator[bool]:
+    lost_agreement = not out.removed.isdisjoint(("agreement", "inflection"))
+    for word in out.source:
+        features, is_marked = folded_features(out.feats[word.index]), word.index in out.marked
+        if word.upos in VERBAL and lost_agreement:
+            yield "person" in features or "number" in features
+            yield out.xpos[word.index] == english.THIRD_SINGULAR_TAG
+        elif "case" in features and out.lang != "en":
+            yield is_marked and word.upos in LEMMA_CLASSES
+        elif "case" in features and (is_marked or "pronoun case" in out.removed):
+            yield english.caseless_form(word) is not None
+
+
+def _has_broken_unit(out: Realization, position: dict[int, int]) -> bool:
+    kept = ([word for word in unit if word in position] for unit in out.units)
+    return any(_are_parted(position, *pair) for words in kept for pair in pairwise(words))
+
+
+def _has_stranded_separator(source: Sentence, order: list[int]) -> bool:
+    """Does the line have more of them at its start, together or at its end than its source had?"""
+    if SEPARATORS.isdisjoint(source.forms):
+        return False
+    final = set(find_punctuation(source).final)
+
+    def stranded(line: list[int]) -> Counter[str]:
+        is_separator = [source.forms[word] in SEPARATORS for word in line]
+        places = Counter(start=is_separator[0] if line else 0)
+        for at in (at for at in range(len(line)) if is_separator[at]):
+            places["together"] += at > 0 and is_separator[at - 1]
+            places["end"] += at + 1 == len(line) or line[at + 1] in final
+        return places
+
+    return bool(stranded(order) - stranded(list(range(len(source)))))
+
+
+def _stems_differ(out: Realization, control: Realization) -> bool:
+    differing = {word for word, (ours, theirs) in enumerate(zip(out.forms, control.forms)) if ours != theirs}
+    # A marker carries the number and case that its word gave up, so that word's lemma is no confound.
+    for word in out.marked.keys() ^ control.marked.keys() if differing else ():
+        lemma = lowered(lemma_of(out.source, word), out.lang)
+        bare = english.SUBJECT_FORMS.get(lemma, lemma).lower() if out.lang == "en" else lemma
+        if _spelling(out if word in out.marked else control, word) in (lemma, bare):
+            differing.difference_update(range(word, last_piece(out.source, word) + 1))
+    return bool(differing)
+
+
+def _has_bare_lemma(out: Realization, control: Realization) -> bool:
+    """Outside English, a noun's form may hold more than number and case, such as its article or possessor."""
+    return any(out.forms[word] != control.forms[word] for word in out.marked.keys() ^ control.marked.keys())

@@ -1,0 +1,161 @@
+"""What else differs between languages made from one corpus. docs/check.md describes the report."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypedDict
+
+from synthlang.audit.ambiguity import Ambiguity, Evidence, role_ambiguity, role_ambiguity_by_cue
+from synthlang.audit.confounds import KINDS, role_cue
+from synthlang.audit.faults import FaultFinder
+from synthlang.audit.leaks import leaks
+from synthlang.audit.words import without_punctuation
+from synthlang.errors import SettingError
+from synthlang.language.definition import Language
+from synthlang.language.suitability import Survey
+from synthlang.realization.tree import Realization
+from synthlang.syntax.other_languages import lowered
+from synthlang.trees.context import placed
+from synthlang.trees.sentence import Sentence
+
+
+class Summary(TypedDict):
+    signature: str
+    sentences: int
+    tokens: int
+    types: int
+    length: float | None
+    pieces: float | None
+    changed: int
+    unparsed: int
+    flagged: int
+    role_ambiguity: float | None
+    role_ambiguity_by_cue: dict[str, float | None]
+
+
+class Confound(TypedDict):
+    kind: str
+    language: str
+    share: float
+    cue: str | None
+    description: str
+    line: int
+    example: str
+    setting: str
+
+
+class Report(TypedDict):
+    control: str
+    tokenizer: str | None
+    languages: dict[str, Summary]
+    confounds: list[Confound]
+
+
+class Tokenizer(NamedTuple):
+    name: str
+    count_pieces: Callable[[str], int]
+
+
+class _Example(NamedTuple):
+    line: int
+    text: str
+
+
+def audit(
+    sentences: Iterable[Sentence], languages: Mapping[str, Language], tokenizer: Tokenizer | None = None
+) -> Report:
+    """The first language is the control."""
+    for name in (
+        name for name, language in languages.items() if language.subwords and language.counts_positions
+    ):
+        raise SettingError(f"{name} moves subwords, and this report is about words.")
+    ledgers = [_Ledger(name, language) for name, language in languages.items()]
+    survey, name = Survey(), "The input"
+    for index, sentence in placed(sentences):
+        outs = [language.apply(sentence, index) for language in languages.values()]
+        survey.add(outs[0])
+        for out in outs[1:]:
+            survey.add_matches(out)
+        survey.judge_start(languages.values(), name)
+        pieces = [tokenizer.count_pieces(out.text) if tokenizer else 0 for out in outs]
+        for ledger, out, count in zip(ledgers, outs, pieces):
+            ledger.add(out, outs[0], count, pieces[0])
+    survey.judge(languages.values(), name)
+    report: Report = {
+        "control": ledgers[0].name,
+        "tokenizer": tokenizer.name if tokenizer else None,
+        "languages": {},
+        "confounds": [],
+    }
+    for ledger in ledgers:
+        evidence = ledger.ambiguity.evidence()
+        report["languages"][ledger.name] = ledger.summary(evidence, tokenizer is not None)
+        report["confounds"] += sorted(ledger.confounds(evidence), key=lambda found: -found["share"])
+    return report
+
+
+class _Ledger:
+    """One language's counts."""
+
+    def __init__(self, name: str, language: Language) -> None:
+        self.name, self.ambiguity = name, Ambiguity(language.core.lang)
+        # Signed now, since a user's rule may gather state as it runs.
+        self._language, self._signature = language, language.signature
+        self._faults_of = FaultFinder(language)
+        self._counts: Counter[str] = Counter()
+        self._faults: Counter[str] = Counter()
+        self._examples: dict[str, _Example] = {}
+        self._types: set[str] = set()
+
+    def add(self, out: Realization, control: Realization, pieces: int, control_pieces: int) -> None:
+        source, words, text = out.source, out.words, out.text
+        is_changed = lowered(" ".join(words), out.lang) != lowered(" ".join(source.forms), out.lang)
+        self._counts.update(sentences=1, tokens=len(words), pieces=pieces, changed=int(is_changed))
+        self._counts.update(unparsed=int(bool(source.unparsed)), flagged=int(bool(out.flag)))
+        self._types.update(words)
+        if source.unparsed:
+            return
+        for kind in self._faults_of(out, control) + ["piece-count"] * (pieces != control_pieces):
+            self._faults[kind] += 1
+            # The shortest example is the easiest to read.
+            if kind not in self._examples or len(text) < len(self._examples[kind].text):
+                self._examples[kind] = _Example(out.index + 1, text)
+        if "obj" in source.relations:
+            # By way of CoNLL-U, so that the figure is the one that `stats` gives.
+            for written in without_punctuation([out.to_conllu()]):
+                self.ambiguity.add(written, out.index, text)
+
+    def summary(self, evidence: list[Evidence], has_pieces: bool) -> Summary:
+        counts, sentences = self._counts, self._counts["sentences"]
+        return {
+            "signature": self._signature,
+            "sentences": sentences,
+            "tokens": counts["tokens"],
+            "types": len(self._types),
+            "length": counts["tokens"] / sentences if sentences else None,
+            "pieces": counts["pieces"] / sentences if sentences and has_pieces else None,
+            "changed": counts["changed"],
+            "unparsed": counts["unparsed"],
+            "flagged": counts["flagged"],
+            "role_ambiguity": role_ambiguity(evidence),
+            "role_ambiguity_by_cue": role_ambiguity_by_cue(evidence),
+        }
+
+    def confounds(self, evidence: list[Evidence]) -> Iterator[Confound]:
+        for kind, count in self._faults.items():
+            yield self._confound(kind, None, count, self._examples[kind])
+        for cue, share, clause in leaks(self._language, evidence):
+            example = _Example(clause.sentence + 1, clause.text)
+            yield self._confound("role-cue", cue, share * self.ambiguity.sentences, example)
+
+    def _confound(self, kind: str, cue: str | None, sentences: float, example: _Example) -> Confound:
+        description, setting = role_cue(cue, self._language.core.lang) if cue else KINDS[kind]
+        return {
+            "kind": kind,
+            "language": self.name,
+            "share": sentences / self._counts["sentences"],
+            "cue": cue,
+            "description": description,
+            "line": example.line,
+            "example": example.text,
+            "setting": setting,
+        }

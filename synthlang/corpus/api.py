@@ -1,0 +1,155 @@
+"""The library's verbs over streams of sentences."""
+
+import operator
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from io import IOBase
+from itertools import chain, count, islice
+from typing import Any, TypeVar
+
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.records import Row
+from synthlang.corpus.source import Source, raw_chunks
+from synthlang.corpus.text_rows import text_rows
+from synthlang.corpus.workers import Workers
+from synthlang.errors import one_of
+from synthlang.files.fields import converted
+from synthlang.files.reading import PathLike
+from synthlang.language.definition import Language, as_language
+from synthlang.language.suitability import Survey, require_tree
+from synthlang.parsers import BATCH_LINES, AssumingEnglish, ParserSettings
+from synthlang.realization.passage import join
+from synthlang.realization.tree import Realization
+from synthlang.trees.columns import is_missing, refuse_table
+from synthlang.trees.context import placed
+from synthlang.trees.convert import as_sentences
+from synthlang.trees.sentence import Sentence
+
+T = TypeVar("T")
+
+
+def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
+    """Read the sentences of a CoNLL-U file, one at a time.
+
+    Args:
+        path: The file, which may be compressed.
+        on_error: With `stop`, a broken sentence raises `InputError`. With `keep`, it stays in its place and
+            passes through every language unchanged.
+    """
+    return Source(path, "conllu", on_error).sentences()
+
+
+def parse(
+    lines: Iterable[str],
+    *,
+    lang: str | None = None,
+    model_dir: PathLike | None = None,
+    device: str = "auto",
+    pretokenized: bool = False,
+    max_words: int = 300,
+    parser: str = "stanza",
+    workers: int = 1,
+    model: str | None = None,
+    split_sentences: bool = True,
+    markup: str | Iterable[str] = (),
+    protect: str | Iterable[str] = (),
+    unwrap: bool | None = None,
+) -> Iterator[Sentence]:
+    """Parse lines of raw text, and give their sentences lazily.
+
+    A line may give several sentences, and `transform` puts them together again. A blank line or a missing
+    value gives one with no words, so that it keeps its place.
+
+    Args:
+        lines: The lines, such as a list of strings, a column of a table or an open file.
+        lang: The code of the text's language. Without it, text that is plainly not English is refused.
+        model_dir: A folder of Stanza models. If it is given, nothing is downloaded.
+        device: Where the parser runs, such as `cpu`, `cuda` or `mps`. `auto` takes a GPU if there is one.
+        pretokenized: Whether the text is already split into words by spaces.
+        max_words: A sentence with more words than this is cut at its strongest punctuation.
+        parser: `stanza`, `spacy`, `none`, or a parser that you registered. `none` only splits the text at
+            white space and punctuation, and gives no tags or trees.
+        workers: The number of processes that parse.
+        model: The name of a spaCy pipeline, or of a Stanza package such as `default_fast`.
+        split_sentences: Whether to split each line into sentences, or take it for one.
+        markup: Markup to recognise besides that which no prose holds. Each is `europarl`, `childes` or the
+            path of a markup file. With `none`, all text is prose.
+        protect: One or more regular expressions. Text that matches one stays whole and unchanged.
+        unwrap: Whether to join the lines of prose that was wrapped at a fixed width. By default they are
+            joined inside an item that looks wrapped, and an open file that does is refused.
+    """
+    if isinstance(lines, str | os.PathLike):
+        raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
+    refuse_table(lines)
+    given: dict[str, Any] = {"name": parser, "lang": lang or "en", "model_dir": model_dir, "device": device}
+    given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
+    given |= {"split_sentences": split_sentences, "markup": markup, "protect": protect, "unwrap": unwrap}
+    settings = converted(given, ParserSettings if lang else AssumingEnglish)
+    rows: Iterator[Row] = map(_row, lines, count(1))
+    if isinstance(lines, IOBase):
+        rows = text_rows((row.data.removesuffix(b"\n") for row in rows), "The text", settings)
+    chunks = raw_chunks("The text", rows, settings, has_parts=settings.has_parts)
+    return chain.from_iterable(Workers(workers).map(_sentences_of, chunks))
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    items = iter(items)
+    return iter(lambda: list(islice(items, BATCH_LINES)), [])
+
+
+def _row(line: object, number: int) -> Row:
+    line = "" if is_missing(line) else line
+    if not isinstance(line, str):
+        raise TypeError(f"Line {number} is {line!r}, and parse takes strings")
+    return Row(number, line.lstrip("\ufeff").encode(errors="surrogatepass"))
+
+
+def _sentences_of(chunk: Chunk) -> list[Sentence]:
+    return list(chunk.sentences())
+
+
+def transform(
+    sentences: Any, language: Language | PathLike, *, workers: int = 1, on_error: str = "stop"
+) -> Iterator[Any]:
+    """Put sentences into a language, lazily and in order, with one result for each line.
+
+    That is a `Realization` for a lone sentence, and a `Passage` for a line that `parse` split into several or
+    that has markup around it.
+
+    A sentence's random draws come from its words and its place among the others.
+
+    Args:
+        sentences: The result of `read` or `parse`, a Stanza `Document`, a spaCy `Doc`, or their sentences. It
+            may also be `conllu.TokenList` objects, or one CoNLL-U string for each sentence.
+        language: A `Language`, the name of a bundled language, or the path of a language file.
+        workers: The number of processes. More than one saves time only if the rules are slow.
+        on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With `keep`,
+            it passes through unchanged.
+    """
+    keeps = one_of("on_error", on_error, ("stop", "keep")) == "keep"
+    lines = join(_transformed(as_sentences(sentences), as_language(language), Workers(workers), keeps))
+    return (line.sentences[0] if line.is_one_sentence else line for line in lines)
+
+
+def _transformed(
+    sentences: Iterator[Sentence], language: Language, workers: Workers, keeps: bool
+) -> Iterator[Realization]:
+    survey, outs = Survey(), (language.apply(sentence, index) for index, sentence in placed(sentences))
+    if workers.count != 1:
+        chunks = (
+            Chunk("the sentences", some[0][0], given=[sentence for _, sentence in some])
+            for some in _batches(placed(sentences))
+        )
+        outs = (out for done in workers.map(partial(_realizations_of, language), chunks) for out in done)
+    for out in outs:
+        if not keeps:
+            require_tree(out.source, out.index)
+        survey.add(out)
+        survey.judge_start([language], "The input")
+        yield out
+    survey.judge([language], "The input")
+
+
+def _realizations_of(language: Language, chunk: Chunk) -> list[Realization]:
+    return [language.apply(sentence, chunk.first_index + at) for at, sentence in placed(chunk.given)]

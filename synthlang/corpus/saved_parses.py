@@ -1,0 +1,159 @@
+"""Raw text to a CoNLL-U file, in a way that survives being killed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.rendering import Progress
+from synthlang.corpus.shards import Shard
+from synthlang.corpus.source import Source
+from synthlang.corpus.tally import Tally
+from synthlang.corpus.workers import Workers
+from synthlang.errors import SynthlangError
+from synthlang.files import unrecorded
+from synthlang.files.digests import file_digest
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import PathLike
+from synthlang.files.stored import read_json, write_json
+from synthlang.files.writing import Outputs, cannot_write, is_stream
+from synthlang.parsers.text.lines import block_of
+from synthlang.trees.blocks import PARSE_VERSION
+
+_FORMAT, _VERSION = "synthlang parse checkpoint", 2
+_OLD_DEFAULTS = "\nThe release that began it had --no-split-sentences and --markup none as its defaults."
+_RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
+
+
+def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
+    lines = list(chunk.parsed())
+    # A checkpoint counts lines, however many sentences they hold.
+    tally = Tally(sentences=len(lines))
+    version = "" if chunk.first_index else f"# global.synthlang = {PARSE_VERSION if chunk.has_parts else 1}\n"
+    data = bytearray(version.encode())
+    for sentence in chain.from_iterable(lines):
+        data += block_of(sentence).encode()
+        tally.passed_through.update(filter(None, [sentence.unparsed]))
+    return bytes(data), tally
+
+
+class _Checkpoint:
+    """The blocks parsed so far, and a record of how many of their bytes are known to be whole."""
+
+    def __init__(self, folder: Path, settings: dict[str, Any], blocks: IO[bytes]) -> None:
+        self._record, self._settings, self.blocks = folder / _RECORD, settings, blocks
+        self.tally, size = Tally(), 0
+        if self._record.exists():
+            saved = read_json(self._record, _FORMAT, _VERSION)
+            # Releases before 0.3.0 recorded the device, and no digest of the models in Stanza's cache.
+            ignored = ["device"] + ["models"] * (saved["settings"].get("models", "") is None)
+            # Version 1 digested the same markup in another way, and had none by default.
+            is_old = saved["version"] == 1
+            ignored += ["markup"] * (is_old and "markup" in saved["settings"])
+            keys = [key for key in settings | saved["settings"] if key not in ignored]
+            if changed := [key for key in keys if saved["settings"].get(key) != settings.get(key)]:
+                raise SynthlangError(
+                    f"{folder} holds an unfinished parse, but the {' and the '.join(changed)} changed.\n"
+                    "Go back to the earlier command to resume it, or pass --restart to discard it."
+                    + _OLD_DEFAULTS
+                    * is_old
+                )
+            if saved["bytes"] <= os.fstat(blocks.fileno()).st_size:
+                self.tally.sentences, size = saved["lines"], saved["bytes"]
+                self.tally.passed_through.update(saved["unparsed"])
+        blocks.truncate(size)
+
+    def add(self, data: bytes, tally: Tally) -> None:
+        try:
+            while data:
+                data = data[self.blocks.write(data) :]
+            os.fsync(self.blocks.fileno())
+        except OSError as error:
+            failure = cannot_write(self._record.parent, error)
+            raise SynthlangError(f"{failure}\nThe same command will resume.") from None
+        self.tally += tally
+        size = os.fstat(self.blocks.fileno()).st_size
+        done = {"lines": self.tally.sentences, "bytes": size, "unparsed": self.tally.passed_through}
+        write_json(self._record, {"format": _FORMAT, "version": _VERSION, "settings": self._settings, **done})
+
+
+@contextmanager
+def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterator[_Checkpoint]:
+    path = output.with_name(f"{output.name}.unfinished")
+    with OutputFolder(path, "parse", unrecorded.of_parse) as folder:
+        folder.claim([_RECORD, _BLOCKS])
+        if restart:
+            folder.remove([_RECORD])
+        with open(path / _BLOCKS, "a+b", buffering=0) as blocks:
+            yield _Checkpoint(path, settings, blocks)
+        folder.remove([_RECORD])
+        folder.remove(folder.own)
+    with suppress(OSError):
+        path.rmdir()
+
+
+def parse_key(source: Source, shard: Shard) -> dict[str, Any]:
+    """All that decides the parse."""
+    record = {"format": source.kind, "field": source.field} if source.record_kind else {}
+    table = {"header": source.has_header, "delimiter": source.delimiter}
+    return {
+        "input": file_digest(source.file.path),
+        "shard": list(shard),
+        **source.parser.fingerprint(),
+        **record,
+        **{key: value for key, value in table.items() if value},
+    }
+
+
+def parse_file(
+    source: Source,
+    output: PathLike,
+    workers: Workers,
+    shard: Shard,
+    restart: bool = False,
+    progress: Progress | None = None,
+    is_state: bool = True,
+) -> tuple[Tally, int]:
+    """Gives the whole file's tally, and the number of lines that an earlier run had already parsed.
+
+    `is_state` is as in `Outputs`: a folder's own parse may have been read, and found damaged.
+    """
+    outputs = Outputs([source.file.path], is_state)
+    if not source.is_raw:
+        raise SynthlangError(f"{source.file.name} is already CoNLL-U. If it is text, pass --from text.")
+    span = source.span(shard)
+
+    def parsed(done: int) -> Iterator[tuple[bytes, Tally]]:
+        with closing(workers.map(_parse_chunk, source.chunks(workers.chunk_size, span[done:]))) as results:
+            left = len(span) - done
+            for data, tally in results:
+                yield data, tally
+                left -= tally.sentences
+                if progress:
+                    progress(tally.sentences, 1 - left / (len(span) - done))
+
+    if is_stream(output):
+        total = Tally()
+        with outputs:
+            file = outputs.open(output)
+            for data, tally in parsed(0):
+                file.write(data)
+                total += tally
+        return total, 0
+
+    key = parse_key(source, shard)
+    # The key has read the models, so this need not wait for the parse to end.
+    outputs.refuse_input(output)
+    with _checkpoint(Path(output), key, restart) as checkpoint:
+        resumed_at = checkpoint.tally.sentences
+        for data, tally in parsed(resumed_at):
+            checkpoint.add(data, tally)
+        checkpoint.blocks.seek(0)
+        with outputs:
+            file = outputs.open(output)
+            while data := checkpoint.blocks.read(1 << 20):
+                file.write(data)
+    return checkpoint.tally, resumed_at

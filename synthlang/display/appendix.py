@@ -1,0 +1,77 @@
+"""The report of `check` as Markdown, for a paper's appendix."""
+
+from synthlang.audit.ledger import Confound, Report, Summary
+from synthlang.display.escaping import code, markdown
+from synthlang.realization.colouring import printable
+
+_LONGEST_EXAMPLE = 300
+
+
+def appendix(report: Report) -> str:
+    languages = report["languages"]
+    columns = [_column(summary) for summary in languages.values()]
+    table = [
+        ["", *map(_quoted, languages)],
+        *([row, *(cells[row] for cells in columns)] for row in columns[0]),
+    ]
+    opening = f"The control is {_quoted(report['control'])}."
+    opening += " Role ambiguity runs from 0 (always told) to 1 (chance)."
+    if report["tokenizer"]:
+        opening += f" Pieces are those of {_quoted(report['tokenizer'])}."
+    parts = ["## Languages\n", f"{opening}\n", markdown(table), "## Confounds\n"]
+    for name in languages:
+        if found := [_item(confound) for confound in report["confounds"] if confound["language"] == name]:
+            parts += [f"In {_quoted(name)}:\n", "".join(found)]
+    if not report["confounds"]:
+        parts.append("None was found.\n")
+    signatures = (
+        f"- {_quoted(name)}: {_quoted(summary['signature'])}\n" for name, summary in languages.items()
+    )
+    return "\n".join([*parts, *_settings(report), "## Signatures\n", "".join(signatures)])
+
+
+def _settings(report: Report) -> list[str]:
+    """A difference that was asked for is no confound, so only the reader can tell if it was meant."""
+    own = {name: summary["signature"].split("|") for name, summary in report["languages"].items()}
+    control, items = own.pop(report["control"]), []
+    for name, parts in own.items():
+        sides = [
+            f"{verb} {', '.join(map(_quoted, only))}"
+            for verb, ours, theirs in (("has", parts, control), ("lacks", control, parts))
+            if (only := [part for part in ours if part not in theirs])
+        ]
+        items.append(f"- {_quoted(name)} {' and '.join(sides) or 'has the same rules'}.\n")
+    return ["## Settings that differ from the control's\n", "".join(items)] if items else []
+
+
+def _column(summary: Summary) -> dict[str, str]:
+    def decimal(value: float | None, places: int) -> str:
+        return "-" if value is None else f"{value:.{places}f}"
+
+    return {
+        "Sentences": f"{summary['sentences']:,}",
+        "Tokens": f"{summary['tokens']:,}",
+        "Types": f"{summary['types']:,}",
+        "Tokens a sentence": decimal(summary["length"], 2),
+        **({} if summary["pieces"] is None else {"Pieces a sentence": decimal(summary["pieces"], 2)}),
+        "Sentences changed": f"{summary['changed']:,}",
+        "Lines unparsed": f"{summary['unparsed']:,}",
+        "Lines flagged": f"{summary['flagged']:,}",
+        "Role ambiguity": decimal(summary["role_ambiguity"], 3),
+        **{f"By {cue} alone": decimal(value, 3) for cue, value in summary["role_ambiguity_by_cue"].items()},
+    }
+
+
+def _item(confound: Confound) -> str:
+    share = f"{confound['share']:.1%}" if confound["share"] >= 0.0005 else "under 0.1%"
+    example = confound["example"]
+    example = example[:_LONGEST_EXAMPLE] + " ..." * (len(example) > _LONGEST_EXAMPLE)
+    return (
+        f"- {confound['description']}: {share} of sentences.\n"
+        f"  Sentence {confound['line']:,}: {_quoted(example)}\n"
+        f"  Closed by {confound['setting']}.\n"
+    )
+
+
+def _quoted(text: str) -> str:
+    return code(printable(text))

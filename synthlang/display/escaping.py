@@ -1,0 +1,36 @@
+"""Markdown and LaTeX that show any text as it is."""
+
+import re
+
+from synthlang.realization.colouring import printable
+
+_ESCAPES = str.maketrans(
+    {letter: f"\\{letter}" for letter in "{}$&#_%"}
+    # Braces keep these from starting an optional argument or a ligature.
+    | {letter: f"{{{letter}}}" for letter in "[]*`"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\symbol{34}",
+    }
+)
+
+
+def code(name: str) -> str:
+    """A name as Markdown that shows it as it is."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{' '.join(name.splitlines())}{padding}{fence}"
+
+
+def markdown(table: list[list[str]]) -> str:
+    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |\n" for row in rows)
+
+
+def latex_text(text: str) -> str:
+    return printable(text).translate(_ESCAPES).replace("--", "-{}-").replace("--", "-{}-")

@@ -1,0 +1,93 @@
+"""Coloured sentences and aligned tables for a terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from synthlang.audit.measures import order_distance
+from synthlang.realization.colouring import printable, shown_words
+from synthlang.realization.tree import Realization
+
+_COLOURS = {"S": "blue", "V": "red", "O": "green", "": None}
+_MARKER = "magenta"
+
+
+def legend() -> str:
+    names = {"subject": _COLOURS["S"], "verb": _COLOURS["V"], "object": _COLOURS["O"], "marker": _MARKER}
+    return "  ".join(click.style(name, fg=colour) for name, colour in names.items())
+
+
+def coloured(out: Realization) -> str:
+    return " ".join(
+        "".join(
+            click.style(text, fg=colour)
+            for text, colour in (
+                (word.prefix, _MARKER),
+                (word.stem, _COLOURS[word.role]),
+                (word.suffix, _MARKER),
+            )
+            if text
+        )
+        for word in shown_words(out)
+    )
+
+
+def statistics_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
+    """One column a corpus."""
+
+    def rows_of(measured: Mapping[str, Any]) -> dict[str, float | None]:
+        lengths = measured["dependency_length"]
+        return {
+            **{
+                key.replace("_", " "): measured[key]
+                for key in ("sentences", "tokens", "types", "transitive_clauses")
+            },
+            **measured["orders"],
+            **{
+                key.replace("_", " "): measured[key]
+                for key in ("order_entropy", "direction_entropy", "role_ambiguity")
+            },
+            **{f"  by {cue} alone": value for cue, value in measured["role_ambiguity_by_cue"].items()},
+            "dependency length": lengths["actual"],
+            "  if random": lengths["random"],
+            "  at least": lengths["least"],
+            **{
+                f"distance to {name}": order_distance(measured, other)
+                for name, other in corpora.items()
+                if len(corpora) > 1
+            },
+        }
+
+    columns = [rows_of(measured) for measured in corpora.values()]
+    return _aligned(
+        [["", *corpora], *([label, *(_cell(column[label]) for column in columns)] for label in columns[0])]
+    )
+
+
+def evaluation_table(report: Mapping[str, Any]) -> str:
+    """One row a file."""
+    rows = {}
+    for name, row in report["files"].items():
+        compared = row.get("comparison", {})
+        rows[name] = {key: value for key, value in row.items() if key != "comparison"}
+        rows[name] |= {key: compared[key] for key in ("difference", "p") if compared}
+    keys = list(next(iter(rows.values())))
+    if len(rows) > 1:
+        rows["(mean)"] = report["mean"]
+    if report["correlations"]:
+        rows["(correlation)"] = report["correlations"]
+    header = ["", *(key.replace("_with_punctuation", "+punct").replace("_", " ") for key in keys)]
+    return _aligned([header, *([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items())])
+
+
+def _cell(value: float | None) -> str:
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+
+def _aligned(table: list[list[str]]) -> str:
+    table = [list(map(printable, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*table)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table
+    )

@@ -1,0 +1,173 @@
+"""Every variant of one source, line for line, kept in the build's cache."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import accumulate, compress
+from pathlib import Path
+
+from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.rendering import Progress
+from synthlang.corpus.source import Source
+from synthlang.corpus.tally import Tally
+from synthlang.corpus.workers import Workers
+from synthlang.families.cache import CACHE, Cache, cached_lines
+from synthlang.families.cache.omissions import Omissions, without
+from synthlang.families.cache.views import OF_SOURCE, OF_VARIANT, VERSION, Fact, faults_in
+from synthlang.families.side_reader import SideReader
+from synthlang.files.digests import key_of
+from synthlang.language.definition import Language
+
+# Each is open, with a compressor. With this many, reading the source again costs little.
+_FILES_A_PASS = 64
+
+
+@dataclass(frozen=True)
+class _RenderAll:
+    """Each view of each language, and last each view of the source. `omitted` goes by file and line."""
+
+    languages: list[Language]
+    of_variant: list[str]
+    of_source: list[str]
+    omitted: Mapping[tuple[str, int], Collection[int]]
+
+    def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
+        tally = Tally()
+        variants: list[dict[str, list[str]]] = [{v: [] for v in self.of_variant} for _ in self.languages]
+        shared: dict[str, list[str]] = {view: [] for view in self.of_source}
+        for lines, first_index in chunk.lines():
+            for language, columns in zip(self.languages, variants):
+                passages = language.apply_lines(lines, first_index)
+                for at, passage in enumerate(passages):
+                    if omitted := self.omitted.get((chunk.name, first_index + at)):
+                        passages[at] = without(passage, omitted)
+                for view, column in columns.items():
+                    column += map(OF_VARIANT[view], passages)
+                for passage in passages if language.files or language.core.keep_together else ():
+                    for out in passage.sentences:
+                        tally.survey.add_matches(out)
+            for view, column in shared.items():
+                column += map(OF_SOURCE[view], passages)
+            for passage in passages:
+                for out in passage.sentences:
+                    tally.count(out)
+        rendered = (column for columns in (*variants, shared) for column in columns.values())
+        return ["\n".join([*column, ""]).encode() for column in rendered], tally
+
+
+class Renderings:
+    """Files are named by a hash of what decides them, so one that is as it was written is up to date.
+
+    `views` names those that are wanted besides those that every build needs.
+    """
+
+    def __init__(
+        self,
+        cache: Cache,
+        source_key: str,
+        languages: list[Language],
+        views: Collection[str] = (),
+        omitted: Omissions | None = None,
+    ) -> None:
+        self._cache, self._folder, self.omitted = cache, cache.folder, omitted or {}
+        # The same with no sentence omitted.
+        self.whole = self
+        self._source_key = key_of(source_key, VERSION, self.omitted)
+        self._languages = {language.signature: language for language in languages}
+        self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", *views)]
+        self._of_source = [view for view in OF_SOURCE if view in ("facts", *views)]
+
+    def without(self, omitted: Omissions) -> "Renderings":
+        views = [*self._of_variant, *self._of_source]
+        trimmed = Renderings(self._cache, self.whole._source_key, [*self._languages.values()], views, omitted)
+        trimmed.whole = self.whole
+        return trimmed
+
+    def sentence_keys(self, mask: bytes) -> Iterator[tuple[int, dict[int, int]]]:
+        """For each chosen line, the text key of every sentence that it still has, by its first place."""
+        for line, fact in compress(enumerate(self.whole.facts()), mask):
+            yield line, {at: key for at, key in fact.sentence_keys if at not in self.omitted.get(line, ())}
+
+    def path(self, view: str, language: Language | None = None) -> Path:
+        return self._folder.path / self._name(view, language)
+
+    def _name(self, view: str, language: Language | None) -> str:
+        key = key_of(self._source_key, language.signature) if language else self._source_key
+        return f"{CACHE}/{key}.{view}.zst"
+
+    def _names(self, language: Language | None) -> list[str]:
+        return [self._name(view, language) for view in (self._of_variant if language else self._of_source)]
+
+    @property
+    def names(self) -> list[str]:
+        return [name for language in (None, *self._languages.values()) for name in self._names(language)]
+
+    def missing(self) -> list[Language]:
+        def is_made(language: Language | None) -> bool:
+            return all(map(self._cache.has, self._names(language)))
+
+        has_facts = is_made(None)
+        return [language for language in self._languages.values() if not (has_facts and is_made(language))]
+
+    def render(
+        self,
+        languages: list[Language],
+        source: SideReader,
+        readers: Sequence[Callable[[], Source]],
+        workers: Workers,
+        progress: Progress | None,
+        is_training: bool,
+    ) -> None:
+        """Make these languages from the source's files. A small test set may lack what a language needs."""
+        omitted = self._by_file(readers, source.counts) if self.omitted else {}
+        self._folder.claim(self.names)
+        step = _FILES_A_PASS // len(self._of_variant)
+        starts = range(0, len(languages), step)
+        where, fraction = str(source.side), 0.0
+
+        def chunks() -> Iterator[Chunk]:
+            nonlocal fraction
+            for number, read in enumerate(readers):
+                opened = read()
+                for chunk in opened.chunks(workers.chunk_size):
+                    fraction = (number + (opened.file.fraction_read or 0)) / len(readers)
+                    yield chunk
+
+        for done, start in enumerate(starts):
+            some, total = languages[start : start + step], Tally()
+            names = [name for language in (*some, None) for name in self._names(language)]
+            results = workers.map(_RenderAll(some, self._of_variant, self._of_source, omitted), chunks())
+            with self._folder.writing(names, outdated=()) as open_draft, closing(results):
+                files = list(map(open_draft, names))
+                for rendered, tally in results:
+                    for file, data in zip(files, rendered, strict=True):
+                        file.write(data)
+                    total += tally
+                    total.survey.judge_start(some, where)
+                    if progress:
+                        progress(tally.sentences, (done + fraction) / len(starts))
+                # Before the files appear, or the next build would find them and ask nothing.
+                (total.survey.judge if is_training else total.survey.require_english)(some, where)
+            self._cache.record(names)
+
+    def _by_file(
+        self, readers: Sequence[Callable[[], Source]], counts: Sequence[int]
+    ) -> dict[tuple[str, int], Collection[int]]:
+        names, starts = [read().file.name for read in readers], [0, *accumulate(counts)]
+        files = {line: bisect_right(starts, line) - 1 for line in self.omitted}
+        return {(names[file], line - starts[file]): list(self.omitted[line]) for line, file in files.items()}
+
+    def facts(self) -> Iterator[Fact]:
+        return map(Fact.read, cached_lines(self.path("facts")))
+
+    def faults(self, unparsed: bool, flagged: bool) -> Iterator[tuple[int, int, str]]:
+        """The line, the place in it and the reason, for each sentence of the kinds that are asked for."""
+        if unparsed:
+            for line, fact in enumerate(self.facts()):
+                yield from ((line, at, f"unparsed: {reason}") for at, reason in fact.unparsed)
+        if flagged:
+            for language in self._languages.values():
+                for line, flags in enumerate(cached_lines(self.path("flags", language))):
+                    if flags:
+                        yield from ((line, at, f"flagged: {reason}") for at, reason in faults_in(flags))

@@ -1,0 +1,93 @@
+"""`check`: from a corpus and languages, or from a family file, to the report of what else differs."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from synthlang.audit.ledger import Report, audit
+from synthlang.audit.pieces import load_tokenizer
+from synthlang.errors import SettingError
+from synthlang.families.description import FORMAT_VERSION, Family
+from synthlang.families.named_languages import languages_in
+from synthlang.families.side_reader import SideReader
+from synthlang.files.reading import PathLike
+from synthlang.files.toml import Table
+from synthlang.language.definition import Language, as_language
+from synthlang.trees.convert import as_sentences
+
+Languages = Iterable[Language | PathLike] | Mapping[str, Language | PathLike]
+
+
+def check(
+    sentences: Iterable[Any] | PathLike,
+    languages: Languages = (),
+    *,
+    tokenizer: PathLike | None = None,
+    **overrides: Any,
+) -> Report:
+    """Report the confounds of a comparison: whatever differs between languages besides what you chose.
+
+    Args:
+        sentences: Whatever `transform` takes, or the path of a family file, which brings its own training
+            source and languages.
+        languages: A list of languages, or a dict of them by name. Each is a `Language`, a bundled name or a
+            path. The first is the control. With a family file, these come after the family's own.
+        tokenizer: The name or folder of a Hugging Face tokenizer, whose pieces are then counted too.
+        **overrides: Arguments of `Language`, such as `controlled=True`. They apply to every language that is
+            given by name or file.
+
+    Returns:
+        A dict with the name of the `control`, the `tokenizer`, a summary of each of the `languages`, and a
+        list of `confounds`.
+    """
+    if isinstance(sentences, str | os.PathLike) and is_family(sentences):
+        source, named = opened_family(sentences, languages, overrides, {})
+        sentences = source.sentences()
+    else:
+        named = named_languages(languages, overrides)
+    return audit(as_sentences(sentences), named, load_tokenizer(os.fspath(tokenizer)) if tokenizer else None)
+
+
+def is_family(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".toml")
+
+
+def opened_family(
+    path: PathLike, more: Languages, overrides: Mapping[str, Any], parsing: Mapping[str, Any]
+) -> tuple[SideReader, dict[str, Language]]:
+    """Its training source, and its languages with its first seed. `parsing` replaces parser settings."""
+    family = Family.load(path)
+    _, first_seed = next(iter(family.variants))
+    overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
+    own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)
+    parser = replace(family.parser, **{**parsing, "lang": overrides["lang"]})
+    source = replace(family, parser=parser).source_of("train")
+    named = named_languages(more, overrides, own)
+    return source, {name: parser.suited(each) if source.is_raw else each for name, each in named.items()}
+
+
+def named_languages(
+    languages: Languages, overrides: Mapping[str, Any], first: Mapping[str, Language] | None = None
+) -> dict[str, Language]:
+    if isinstance(languages, str | os.PathLike | Language):
+        raise TypeError("languages is a list of languages, or a dict of them by name")
+    named = dict(first or {})
+    for name, given in (
+        languages.items() if isinstance(languages, Mapping) else ((None, x) for x in languages)
+    ):
+        if isinstance(given, str | os.PathLike):
+            name, language = name or os.fspath(given), Language.load(given, **overrides)
+        else:
+            language = as_language(given)
+            name = name or language.signature
+            if overrides and first is None:
+                raise SettingError(f"{min(overrides)!r} cannot change a Language. Give it to Language(...).")
+        if name in named:
+            raise SettingError(f"The language {name!r} is given twice.")
+        named[name] = language
+    if not named:
+        raise SettingError("There is no language to check. Give the control first, and then the others.")
+    if len(langs := {language.core.lang for language in named.values()}) > 1:
+        raise SettingError(f"The languages are for {' and '.join(sorted(langs))}. Choose one with --lang.")
+    return named

@@ -1,0 +1,187 @@
+"""A family file, read and checked. docs/families.md describes it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from synthlang.errors import FieldError
+from synthlang.families.named_languages import languages_in
+from synthlang.families.parts import SPLITS as SPLITS
+from synthlang.families.parts import Part, parts_in
+from synthlang.families.side_reader import SideReader
+from synthlang.files.fields import Count, Positive, distinct
+from synthlang.files.reading import PathLike
+from synthlang.files.toml import Table
+from synthlang.language.definition import Language
+from synthlang.parsers import ParserSettings
+
+FORMAT_VERSION = 1
+KEYS = (
+    "version", "source", "targets", "splits", "held_out", "sizes", "seeds", "split_seed", "languages",
+    "filter", "parser", "on_error", "annotations", "duplicates", "controlled",
+)  # fmt: skip
+# An experiment takes the keys above. It scores translation out of the synthetic language, and so not these.
+_BUILD_KEYS = ("synthetic_side",)
+Seeds = Annotated[list[int], Meta(min_length=1), distinct]
+Duplicates = Literal["drop", "keep"]
+_RESERVED = ("cache", "lines", "export", "manifest.json")
+
+
+@dataclass(frozen=True)
+class Size:
+    """Of a training set: so many pairs, or at most so many source words."""
+
+    amount: int
+    in_words: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.amount}-words" if self.in_words else str(self.amount)
+
+
+@dataclass(frozen=True)
+class SharedField:
+    """Records with the same value in this field are one document."""
+
+    field: str
+
+
+@dataclass(frozen=True)
+class Filter:
+    min_words: Count = 0
+    max_words: Positive | None = None
+    blank: bool = True
+    unparsed: bool = True
+    flagged: bool = True
+
+    def __post_init__(self) -> None:
+        if self.max_words and self.max_words < self.min_words:
+            raise FieldError("max_words", f"must be at least {self.min_words}")
+
+
+@dataclass(frozen=True)
+class Family:
+    """`parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`.
+
+    `reserved` has the `text_key` of each sentence that is tested on from outside, as a challenge set's are.
+    """
+
+    file: Path
+    parts: dict[str, Part]
+    held_out: dict[str, int]
+    sizes: list[Size]
+    split_seed: int
+    variants: dict[tuple[str, int], Language]
+    filter: Filter
+    parser: ParserSettings
+    on_error: str
+    whole: Literal["lines", "documents", "files"] | SharedField | None = None
+    annotations: tuple[str, ...] = ()
+    synthetic_side: Literal["source", "target"] = "source"
+    duplicates: Duplicates = "drop"
+    reserved: frozenset[int] = frozenset()
+
+    @classmethod
+    def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
+        table = (
+            Table(dict(given), Path("the family"))
+            if isinstance(given, Mapping)
+            else Table.load(given, FORMAT_VERSION)
+        )
+        return cls.from_table(table.allow((*KEYS, *_BUILD_KEYS)), more_languages)
+
+    @classmethod
+    def from_table(cls, table: Table, more_languages: Iterable[PathLike] = ()) -> "Family":
+        parts = parts_in(table)
+        held = table.table("held_out").allow((*SPLITS[1:], "whole"))
+        if list(held.values) == ["whole"]:
+            raise held.error("whole", "needs a number of pairs for 'valid' or 'test'")
+        synthetic_side = table.get("synthetic_side", Literal["source", "target"], "source")
+        if synthetic_side == "target" and not parts["train"].targets:
+            raise table.error("synthetic_side", "needs 'targets', which then become the source side")
+        for name in set(held.values) & set(parts):
+            raise held.error(name, "is also given as a file")
+        parser = table.get("parser", ParserSettings, ParserSettings())
+        # A language that names its own source language is for that one, unless the family names another.
+        lang = {"lang": parser.lang} if "lang" in table.table("parser").values else {}
+        languages = languages_in(table, more_languages, **lang)
+        if not languages:
+            raise table.error(
+                "languages", "is missing or empty", 'Add, say: languages = ["sov", "random+overt"]'
+            )
+        for name in languages:
+            if name.lower() in _RESERVED:
+                raise table.table("languages").error(
+                    name, "cannot name a folder, since the build has one of that name"
+                )
+        if len(langs := {language.lang for language in languages.values()}) > 1:
+            raise table.error(
+                "languages", f"are for {' and '.join(sorted(langs))}", "Set lang under [parser]."
+            )
+        seeds = table.get("seeds", Seeds, [0])
+        for name, language in languages.items():
+            if language.seed not in (0, *seeds):
+                cause = f"has {name}, whose seed is {language.seed}, but a family makes all with its own"
+                raise table.error("languages", cause, f"Say seeds = [{language.seed}], or remove that seed.")
+        return cls(
+            file=table.file,
+            parts=parts,
+            held_out={name: held.get(name, Positive) for name in SPLITS if name in held.values},
+            sizes=_sizes(table),
+            split_seed=table.get("split_seed", int, 0),
+            variants={(name, seed): languages[name].with_seed(seed) for name in languages for seed in seeds},
+            filter=table.get("filter", Filter, Filter()),
+            parser=replace(parser, lang=langs.pop()),
+            on_error=table.get("on_error", Literal["stop", "keep"], "stop"),
+            whole=held.get("whole", Literal["lines", "documents", "files"] | SharedField, None),
+            annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
+            synthetic_side=synthetic_side,
+            duplicates=table.get("duplicates", Duplicates, "drop"),
+        )
+
+    @property
+    def corpus_files(self) -> list[Path]:
+        return [path for part in self.parts.values() for side in part.sides() for path in side.files]
+
+    def source_of(self, part: str) -> SideReader:
+        keeps = self.on_error == "keep"
+        parser, plain = self.parser, replace(self.parser, markup=(), protect=(), unwrap=None)
+        if parser != plain:
+            # Beside a raw split, on which these settings act, a parsed one is not refused for them.
+            raw = [name for name, each in self.parts.items() if SideReader(each.source, plain, keeps).is_raw]
+            parser = plain if raw and part not in raw else parser
+        return SideReader(self.parts[part].source, parser, keeps)
+
+    def targets_of(self, part: str) -> dict[str, SideReader]:
+        return {
+            name: SideReader(side, ParserSettings(), self.on_error == "keep", is_target=True)
+            for name, side in self.parts[part].targets.items()
+        }
+
+    @property
+    def languages(self) -> dict[str, Language]:
+        """Each with one of its seeds."""
+        return {name: language for (name, _), language in self.variants.items()}
+
+    @property
+    def targets(self) -> list[str]:
+        return list(self.parts["train"].targets)
+
+    def with_parser(self, model_dir: PathLike | None, device: str | None) -> "Family":
+        """Where the models are and what they run on belong to the machine, so a command can override them."""
+        folder = model_dir or self.parser.model_dir
+        changes: dict[str, Any] = {
+            "model_dir": folder and Path(folder).absolute(),
+            "device": device or self.parser.device,
+        }
+        return replace(self, parser=replace(self.parser, **changes))
+
+
+def _sizes(table: Table) -> list[Size]:
+    amounts = Annotated[list[Positive], distinct]
+    if isinstance(table.values.get("sizes"), dict):
+        in_words = table.table("sizes").allow(["words"]).get("words", amounts)
+        return [Size(amount, in_words=True) for amount in sorted(in_words)]
+    return [Size(amount) for amount in sorted(table.get("sizes", amounts, []))]

@@ -1,0 +1,1 @@
+"""Which lines of a family go to which split."""

@@ -1,0 +1,61 @@
+"""Which lines of the training data make one document."""
+
+import json
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from synthlang.errors import InputError
+from synthlang.families.cache.variants import Renderings
+from synthlang.families.description import Family, SharedField
+from synthlang.families.record_lines import place_of
+from synthlang.families.side_reader import SideReader
+
+Documents = Sequence[Sequence[int]]
+
+
+def documents_of(family: Family, source: SideReader, renderings: Renderings) -> Documents | None:
+    """Those that stay in one split. None where each line stands alone."""
+    if isinstance(family.whole, SharedField):
+        return _by_field(source, family.whole.field)
+    if family.whole == "files":
+        return _runs([0, *accumulate(source.counts)])
+    if family.whole == "lines" or not family.held_out or source.has_records:
+        return None
+    starts = set()
+    for line, fact in enumerate(renderings.facts()):
+        starts.update([line] * fact.starts_document + [line + 1] * fact.ends_document)
+    # Some parsers start all their output with one "# newdoc", which sets nothing apart.
+    is_marked = starts - {0, sum(source.counts)} or (starts and family.whole)
+    if is_marked or sum(map(bool, source.counts)) > len(family.held_out):
+        return _runs([0, *starts, *accumulate(source.counts)])
+    if family.whole is None or any(fact.sentences > 1 for fact in renderings.facts()):
+        return None
+    raise InputError(
+        str(source.side),
+        None,
+        "it marks no documents, so none can be kept whole",
+        'Mark them with "# newdoc" or a separator, or give each a file.',
+    )
+
+
+def _runs(edges: list[int]) -> Documents:
+    return [range(start, stop) for start, stop in pairwise(sorted(set(edges)))]
+
+
+def _by_field(source: SideReader, field: str) -> Documents:
+    if not source.has_records:
+        raise InputError(str(source.side), None, f"it has no field {field!r}, since it holds no records")
+    documents: dict[str | int, list[int]] = {}
+    for line, record in enumerate(source.records()):
+        if not record:
+            # A blank line belongs to no document, and is dealt alone if the filter keeps it.
+            documents[line] = [line]
+            continue
+        holder, key = place_of(record, field) or ({field: None}, field)
+        if holder[key] in (None, ""):
+            cause = f"record {line + 1:,} has no {field!r}, so its document is unknown"
+            raise InputError(str(source.side), None, cause, f"It has {', '.join(record)}.")
+        value = holder[key]
+        name = value if isinstance(value, str) else json.dumps(value, sort_keys=True, default=str)
+        documents.setdefault(name, []).append(line)
+    return list(documents.values())

@@ -1,0 +1,196 @@
+"""Which lines of a part go where. It is decided once, for all variants and sides."""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import compress, count
+
+from synthlang.draws import Permutation
+from synthlang.errors import InputError
+from synthlang.families.cache.variants import Renderings
+from synthlang.families.description import Family, Filter
+from synthlang.families.side_reader import SideReader
+from synthlang.families.splitting.documents import Documents
+from synthlang.families.splitting.repeats import DUPLICATE, copies_of
+
+ALL = "all"
+
+
+@dataclass(frozen=True)
+class Subset:
+    """The lines of one part that make a split, or one size of the training split."""
+
+    part: str
+    split: str
+    size: str
+    mask: bytes
+
+    @property
+    def name(self) -> str:
+        return f"{self.split}-{self.size}" if self.split == "train" else self.split
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.mask).hexdigest()
+
+    def line_numbers(self) -> Iterator[int]:
+        return compress(count(1), self.mask)
+
+
+class Drops:
+    """One byte a line: 0 to keep it, or else the number of the first reason not to."""
+
+    def __init__(self, rules: Filter, renderings: Renderings, targets: Mapping[str, SideReader]) -> None:
+        self._reasons = [""]
+        self._codes = bytearray()
+        self.words, self.text_keys = array("L"), array("Q")
+        for fact in renderings.facts():
+            self.words.append(fact.words)
+            self.text_keys.append(fact.text_key)
+            reason = _length_fault(fact.words, rules, "source")
+            self._codes.append(self._code(reason) if reason else 0)
+        for name, target in targets.items():
+            for index, line in enumerate(target.texts()):
+                if reason := _length_fault(len(line.split()), rules, f"target {name}"):
+                    self.drop(index, reason)
+        for index, _, reason in renderings.faults(rules.unparsed, rules.flagged):
+            self.drop(index, reason)
+
+    def recount(self, renderings: Renderings) -> None:
+        """Once its lines have lost sentences."""
+        for line, fact in enumerate(renderings.facts()):
+            self.words[line], self.text_keys[line] = fact.words, fact.text_key
+
+    def drop(self, index: int, reason: str) -> None:
+        self._codes[index] = self._codes[index] or self._code(reason)
+
+    def _code(self, reason: str) -> int:
+        if reason not in self._reasons:
+            if len(self._reasons) > 250 and reason != "other":
+                return self._code("other")
+            self._reasons.append(reason)
+        return self._reasons.index(reason)
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    @property
+    def kept(self) -> bytearray:
+        return self._codes.translate(b"\1" + bytes(255))
+
+    def listed(self) -> Iterator[tuple[int, str]]:
+        return ((line, self._reasons[self._codes[line - 1]]) for line in compress(count(1), self._codes))
+
+    def counts(self) -> dict[str, int]:
+        return dict(sorted(Counter(reason for _, reason in self.listed()).items()))
+
+
+def _length_fault(words: int, rules: Filter, side: str) -> str:
+    if not words and rules.blank:
+        return f"blank {side}"
+    if words < rules.min_words:
+        return f"short {side}"
+    return f"long {side}" if rules.max_words and words > rules.max_words else ""
+
+
+def drop_repeats(drops: Mapping[str, Drops], reserved: Collection[int]) -> None:
+    """A given test set stays whole, and each other part loses what a later one or a challenge set has."""
+    taken = set(reserved)
+    for part in (part for part in ("test", "valid", "train") if part in drops):
+        own = drops[part]
+        if part != "test" and taken:
+            for line in compress(count(), map(taken.__contains__, own.text_keys)):
+                own.drop(line, DUPLICATE)
+        if part != "train":
+            taken.update(filter(None, compress(own.text_keys, own.kept)))
+
+
+def still_kept(family: Family, subset: Subset, drops: Drops) -> Subset:
+    if 1 not in (mask := bytes(map(min, subset.mask, drops.kept))):
+        raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", _losses(drops))
+    return replace(subset, mask=mask)
+
+
+def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | None = None) -> list[Subset]:
+    """Held-out sets and then nested training sizes are dealt from one shuffle of the documents."""
+    left = drops.kept
+    if part != "train":
+        return [still_kept(family, Subset(part, part, ALL, bytes(left)), drops)]
+    least = max((size.amount for size in family.sizes if not size.in_words), default=1)
+    _require(
+        family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", _losses(drops)
+    )
+    deck = _shuffled(documents, bytes(left), family.split_seed)
+    keys, avoids_repeats = drops.text_keys, family.held_out and family.duplicates == "drop"
+    undealt = copies_of(keys, bytes(left)) if avoids_repeats else Counter[int]()
+    subsets = []
+    for split, wanted in family.held_out.items():
+        mask, dealt = bytearray(len(left)), 0
+        while dealt < wanted and (document := next(deck, None)):
+            undealt.subtract(keys[line] for line in document)
+            for line in document:
+                left[line] = 0
+                # A text is held out only with its last copy, so no later split can have it.
+                if undealt[keys[line]] > 0:
+                    drops.drop(line, DUPLICATE)
+                else:
+                    mask[line], dealt = 1, dealt + 1
+        # A few stray marks make huge documents, and nobody who asks for 100 lines wants half the corpus.
+        if family.whole is None and dealt > max(10 * wanted, len(left) // 4):
+            cause = f"its documents are so long that {split!r} would have {dealt:,} pairs, not {wanted:,}"
+            advice = 'In held_out, say whole = "lines" to divide them, or whole = "documents" to accept that.'
+            raise InputError(str(family.file), None, cause, advice)
+        subsets.append(Subset(part, split, ALL, bytes(mask)))
+    if left.count(1) < least:
+        cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
+        ways = [
+            "Ask for fewer.",
+            'To divide documents, say whole = "lines".' * bool(documents),
+            _losses(drops),
+        ]
+        raise InputError(str(family.file), None, cause, " ".join(filter(None, ways)))
+    lines = (line for document in deck for line in document)
+    sizes = _sizes(family, lines, drops.words, left)
+    return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
+
+
+def _require(family: Family, needed: int, found: int, unit: str, after: str, losses: str = "") -> None:
+    if needed > found:
+        cause = (
+            f"held_out and the training sizes need {needed:,} {unit}, but {found:,} are left after {after}"
+        )
+        advice = f"Lower held_out or sizes, or give a longer source. {losses}"
+        raise InputError(str(family.file), None, cause, advice.strip())
+
+
+def _losses(drops: Drops) -> str:
+    if not (counts := drops.counts()):
+        return ""
+    text = f"These were dropped: {', '.join(f'{reason} ({number:,})' for reason, number in counts.items())}."
+    return text + ' duplicates = "keep" lets a source text stand in several splits.' * (DUPLICATE in counts)
+
+
+def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
+    """The kept lines of each document that has any. Without documents, each line is one."""
+    size = len(kept if documents is None else documents)
+    # Shuffling all of them, dropped ones too, keeps the sets nearly the same when the filter changes.
+    for at in map(Permutation(size, seed, "family split").__getitem__, range(size)):
+        if lines := [line for line in ((at,) if documents is None else documents[at]) if kept[line]]:
+            yield lines
+
+
+def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: bytearray) -> Iterator[Subset]:
+    mask, dealt, line = bytearray(len(left)), 0, next(lines, None)
+    for size in family.sizes:
+        if size.in_words:
+            _require(family, size.amount, sum(compress(words, left)), "words", "filtering and holding out")
+        while line is not None and (more := dealt + (words[line] if size.in_words else 1)) <= size.amount:
+            mask[line], dealt, line = 1, more, next(lines, None)
+        if not dealt:
+            cause = (
+                f"the first pair that is drawn has over {size.amount:,} words, so that size would be empty"
+            )
+            raise InputError(str(family.file), None, cause)
+        yield Subset("train", "train", str(size), bytes(mask))

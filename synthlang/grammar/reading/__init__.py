@@ -1,0 +1,1 @@
+"""From a grammar file to checked rules."""

@@ -1,0 +1,1 @@
+"""Corpora and challenge sets that are made from a grammar."""

@@ -1,0 +1,1 @@
+"""The devices, memory and process that the work runs on."""

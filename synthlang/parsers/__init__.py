@@ -1,0 +1,168 @@
+"""Parsers, and their settings. Whatever the parser, each line in gives its own sentences out."""
+
+import re
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from synthlang import registry
+from synthlang.errors import InputError, SynthlangError
+from synthlang.files.fields import Positive
+from synthlang.parsers.text.lines import Line, LineParser
+from synthlang.parsers.text.masking import NO_MARKUP, markup_for
+from synthlang.plugins import is_ours, source_digest
+from synthlang.realization.writer import to_conllu
+from synthlang.syntax.english import is_english
+from synthlang.trees.blocks import MAX_WORDS
+from synthlang.trees.convert import as_sentence
+from synthlang.trees.sentence import Sentence
+
+if TYPE_CHECKING:
+    from synthlang.language.definition import Language
+
+# Lines are always parsed in the same groups: a network's rounding depends on what shares its batch.
+BATCH_LINES, BATCH_BYTES = 500, 1 << 16
+_USUAL_MEGABYTES = 1000
+# A Dask worker's threads share one parser.
+_IN_USE = threading.Lock()
+_DIGEST = re.compile("[0-9a-f]{16,}")
+
+
+class Parser(Protocol):
+    """Made from `ParserSettings`. Blank lines, length limits and batching are the caller's job."""
+
+    def parse(self, texts: Sequence[str]) -> Sequence[Sequence[Any]]:
+        """For each text its sentences, in any form that `transform` takes."""
+
+    def fingerprint(self) -> Mapping[str, object]:
+        """Whatever decides a parse besides the settings, such as a version and a digest of the model."""
+
+
+@dataclass(frozen=True)
+class ParserSettings:
+    """Settings only, so they can be sent to a worker. Each process loads its models once."""
+
+    name: str = "stanza"
+    lang: str = "en"
+    model_dir: Path | None = None
+    device: str = "auto"
+    pretokenized: bool = False
+    max_words: Positive = 300
+    model: str | None = None
+    split_sentences: bool = True
+    markup: tuple[str, ...] = ()
+    protect: tuple[str, ...] = ()
+    unwrap: bool | None = None
+
+    @cached_property
+    def kind(self) -> Callable[["ParserSettings"], Parser]:
+        return registry.parsers[self.name]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """With the class itself, so that a plugin that defines it goes along."""
+        return vars(self) | {"kind": self.kind}
+
+    @property
+    def has_markup(self) -> bool:
+        return self.markup != (NO_MARKUP,) or bool(self.protect)
+
+    @property
+    def has_parts(self) -> bool:
+        """May a line be something else than one sentence?"""
+        return self.split_sentences or self.has_markup
+
+    def refuse_for_parsed(self, name: str) -> None:
+        """Raises if an option was given that only raw text can obey."""
+        asked = {
+            "--markup": set(self.markup) - {NO_MARKUP},
+            "--protect": self.protect,
+            "--unwrap": self.unwrap,
+        }
+        for option in filter(asked.get, asked):
+            advice = "Leave it out, or give it with the raw text."
+            raise InputError(name, None, f"it is parsed already, so {option} can have no effect", advice)
+
+    @property
+    def wants_any_gpu(self) -> bool:
+        is_on_cpu = self.name == "none" or (self.name == "spacy" and not find_spec("cupy"))
+        return self.device in ("auto", "cuda") and not is_on_cpu
+
+    def fingerprint(self) -> dict[str, Any]:
+        """All that decides a parse. The device does not, beyond rounding."""
+        settings = {key: getattr(self, key) for key in ("lang", "pretokenized", "max_words")}
+        return {**settings, **self._particulars(), "batch_lines": BATCH_LINES}
+
+    def _particulars(self) -> dict[str, Any]:
+        chosen = {
+            "parser": self.name != "stanza" and self.name,
+            "source": not is_ours(self.kind) and source_digest(self.kind),
+            "model": self.name == "stanza" and self.model,
+            "split_sentences": self.split_sentences,
+            "markup": self.has_markup and markup_for(self.markup, self.protect).digest,
+            "unwrap": self.unwrap is not None and str(self.unwrap).lower(),
+        }
+        return {key: value for key, value in chosen.items() if value} | {
+            **_made(self.kind, self).fingerprint()
+        }
+
+    @property
+    def signature(self) -> str:
+        found = self._particulars() | {"pretokenized": self.pretokenized}
+        found |= {"max_words": self.max_words != ParserSettings.max_words and self.max_words, "parser": None}
+        # The version stands for the defaults.
+        found["split_sentences"] = not self.split_sentences and "false"
+        found["markup"] = (self.markup or self.protect) and found.get("markup", NO_MARKUP)
+        shown = (
+            key if value is True else f"{key}={_DIGEST.sub(lambda digest: digest[0][:10], str(value))}"
+            for key, value in found.items()
+            if value
+        )
+        return f"parser:{self.name}({','.join(shown)})".removesuffix("()")
+
+    def megabytes(self) -> int:
+        """What one worker needs."""
+        return int(getattr(_made(self.kind, self), "memory", lambda: _USUAL_MEGABYTES)())
+
+    def suited(self, language: "Language") -> "Language":
+        return language.without_trees() if self.name == "none" else language
+
+    def sentences(self, lines: Sequence[Line], first_index: int, has_parts: bool) -> list[list[Sentence]]:
+        """Those of each line of one batch."""
+        markup = markup_for(self.markup, self.protect)
+        # The limit is there for a parser's memory.
+        max_words = MAX_WORDS if self.name == "none" else self.max_words
+        english = is_english(self.lang)
+        parser = LineParser(
+            self._parse, markup, has_parts, self.split_sentences, max_words, self.unwrap, english
+        )
+        return parser(lines, first_index)
+
+    def _parse(self, texts: list[str]) -> list[list[Sentence]]:
+        with _IN_USE:
+            found = _made(self.kind, self).parse(texts)
+        if len(found) != len(texts):
+            raise SynthlangError(
+                f"The parser {self.name!r} gave {len(found)} results for {len(texts)} texts."
+            )
+        parsed = [[as_sentence(item, at) for item in items] for at, items in enumerate(found)]
+        # Each is about to be given its place, and a user's parser may hand out one object twice.
+        return parsed if is_ours(self.kind) else [list(map(copy, sentences)) for sentences in parsed]
+
+
+class AssumingEnglish(ParserSettings):
+    """For a parse whose language nobody named, so that text which is plainly not English is refused."""
+
+
+@lru_cache(maxsize=2)
+def _made(kind: Callable[[ParserSettings], Parser], settings: ParserSettings) -> Parser:
+    return kind(settings)
+
+
+def unparsed_block(text: str, reason: str, index: int) -> str:
+    words = text.split()
+    return to_conllu(Sentence.without_tree(words, reason), index, range(len(words)), words)

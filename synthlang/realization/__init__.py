@@ -1,0 +1,1 @@
+"""A sentence as one language has it, and how that is written out."""

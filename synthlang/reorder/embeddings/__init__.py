@@ -1,0 +1,1 @@
+"""The word vectors that a model is given."""

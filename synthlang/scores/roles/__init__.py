@@ -1,0 +1,1 @@
+"""Whether a translation keeps who does what to whom."""

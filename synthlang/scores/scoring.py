@@ -1,0 +1,114 @@
+"""Score a system's translations, and test them against those of others."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NotRequired, TypedDict, cast
+
+from synthlang.files.reading import PathLike
+from synthlang.scores.bootstrap import SAMPLES, BySentence, lead_of, resampled
+from synthlang.scores.metrics import Scorer
+from synthlang.scores.roles.accuracy import check_references, role_accuracy, role_outcomes
+from synthlang.scores.tokenizers import DEFAULT
+
+Comparison = dict[str, dict[str, float]]
+Statistics = dict[str, BySentence]
+
+
+class Scores(TypedDict):
+    bleu: float
+    chrf: float | None
+    ribes: float
+    exact: float
+    signatures: dict[str, str]
+    roles: NotRequired[dict[str, dict[str, float]]]
+    comparison: NotRequired[Comparison]
+    comparisons: NotRequired[dict[str, Comparison]]
+
+
+def score(
+    hypotheses: Iterable[str],
+    references: Iterable[str],
+    *,
+    lowercase: bool = False,
+    tokenize: bool = False,
+    tokenizer: str = DEFAULT,
+    challenge: PathLike | None = None,
+    compare: Iterable[str] | Mapping[str, Iterable[str]] | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> Scores:
+    """Score translations by BLEU, chrF, RIBES and the share of exact sentences, each from 0 to 100.
+
+    Args:
+        hypotheses: The system's translations, one for each sentence.
+        references: The right translations, in the same order.
+        lowercase: Whether to ignore letter case.
+        tokenize: Whether to split punctuation from words first.
+        tokenizer: The name of one of sacreBLEU's tokenizers, such as `13a`, `intl`, `none` or `zh`. `auto`
+            chooses by the script of the references.
+        challenge: The `challenge.jsonl` of the challenge set that was translated. With it, the result also
+            says how often subject and object came out right.
+        compare: Another system's lines, or a dict of several systems' lines by name. Each is tested against
+            `hypotheses` by paired bootstrap.
+        samples: The number of bootstrap samples.
+        seed: The number that decides the bootstrap samples.
+
+    Returns:
+        A dict with `bleu`, `chrf`, `ribes`, `exact` and their `signatures`. `chrf` is `None` if the
+        references have markers. `challenge` adds `roles`. `compare` adds `comparison` for one system, or
+        `comparisons` for a dict of them.
+    """
+    named = compare if isinstance(compare, Mapping) else {} if compare is None else {"": compare}
+    hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))
+    scorer = Scorer(lowercase, tokenize, tokenizer, references)
+    result, ours = measured(scorer, hypotheses, references, challenge)
+    if compare is None:
+        return result
+    systems = [ours, *(_statistics(scorer, lines, references, challenge) for lines in others)]
+    tests: dict[str, Comparison] = {name: {} for name in named}
+    for metric in ours:
+        first, *rest = resampled([system[metric] for system in systems], scorer.metric(metric), samples, seed)
+        for name, second in zip(named, rest):
+            tests[name][metric] = {"other": second[0]} | lead_of(first, second)
+    if isinstance(compare, Mapping):
+        result["comparisons"] = tests
+    else:
+        result["comparison"] = tests[""]
+    return result
+
+
+def measured(
+    scorer: Scorer,
+    hypotheses: Sequence[str],
+    references: Sequence[str],
+    challenge: PathLike | None,
+) -> tuple[Scores, Statistics]:
+    """One system's scores, and what a test of them needs."""
+    if challenge is not None:
+        check_references(references, challenge)
+    statistics = _statistics(scorer, hypotheses, references, challenge)
+    signatures = scorer.signatures()
+    sums = {name: [sum(column) for column in zip(*statistics[name])] for name in signatures}
+    result = cast(Scores, {name: scorer.metric(name)(sums[name]) for name in signatures})
+    result.setdefault("chrf", None)
+    result["signatures"] = signatures
+    if challenge is not None:
+        result["roles"] = role_accuracy(hypotheses, challenge)
+    return result, statistics
+
+
+def _statistics(
+    scorer: Scorer, hypotheses: Sequence[str], references: Sequence[str], challenge: PathLike | None
+) -> Statistics:
+    statistics = scorer.statistics(hypotheses, references)
+    if challenge is not None:
+        statistics["roles"] = [(int(found == "right"), 1) for found in role_outcomes(hypotheses, challenge)]
+    return statistics
+
+
+def _as_lines(given: Iterable[str]) -> list[str]:
+    if isinstance(given, str):
+        raise TypeError("score takes lists of lines, not single strings")
+    lines = list(given)
+    if not all(isinstance(line, str) for line in lines):
+        raise TypeError("Each line must be a string. To compare with several systems, give a dict by name.")
+    return lines

@@ -1,0 +1,1 @@
+"""Clauses, units and fronting, as a tree shows them."""

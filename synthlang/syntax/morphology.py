@@ -1,0 +1,151 @@
+"""What a word's features say, read from FEATS where they are usable and from Penn tags otherwise."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import compress, count
+
+from synthlang.syntax import english
+from synthlang.syntax.other_languages import AND, ONE, RELATIVES
+from synthlang.trees.labels import PENN
+from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
+
+_NUMBER_BY_FEATURE = {"sing": "sg", "plur": "pl", "ptan": "pl", "dual": "pl", "pauc": "pl", "count": "pl"}
+_AT_MOST_ONE = re.compile(r"0*1(?:[.,]0{1,2})?|0*[.,]\d+|0+|1/\d+")
+_WH_FEATURE = re.compile(r"PronType=(?:\w+,)*?(?:Int|Rel)")
+_CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
+
+
+@lru_cache(maxsize=8192)
+def folded_features(column: str) -> dict[str, str]:
+    """Features in lower case, since some parsers write `Number=sing`. Do not change the result."""
+    return dict(parse_features(column.lower()))
+
+
+@lru_cache(maxsize=8192)
+def stated_number(feats: str, xpos: str) -> str | None:
+    return _NUMBER_BY_FEATURE.get(folded_features(feats).get("number", "")) or english.NUMBER_BY_TAG.get(xpos)
+
+
+def number_of(sentence: Sentence, word: int, wh: Collection[int], lang: str = "en") -> str:
+    """`sg` or `pl`. `wh` holds the sentence's relative and question words."""
+    number = stated_number(sentence.feats[word], sentence.xpos[word]) or _lexical_number(sentence, word, lang)
+    if number is None and (noun := _antecedent(sentence, word, wh, lang)) is not None:
+        number = stated_number(sentence.feats[noun], sentence.xpos[noun]) or _lexical_number(
+            sentence, noun, lang
+        )
+    return number or "sg"
+
+
+def _lexical_number(sentence: Sentence, word: int, lang: str) -> str | None:
+    form, lemma = sentence.forms[word].lower(), lemma_of(sentence, word).lower()
+    if sentence.upos[word] == "NUM":
+        if form[0].isdigit() or form[0] in ".,":
+            return "sg" if _AT_MOST_ONE.fullmatch(form) else "pl"
+        ones = english.ONE if lang == "en" else ONE.get(lang)
+        return None if ones is None else "sg" if lemma in ones or form in ones else "pl"
+    if lang != "en":
+        return None
+    if form in english.PLURAL_WORDS or lemma in english.PLURAL_WORDS:
+        return "pl"
+    wholes = (at for at in sentence.families[word] if at > word and sentence.relations[at] in ("nmod", "obl"))
+    whole = next(wholes, None) if form in english.PARTITIVES else None
+    return None if whole is None else stated_number(sentence.feats[whole], sentence.xpos[whole])
+
+
+def phrase_number(sentence: Sentence, word: int, number: str, lang: str = "en") -> str:
+    """The number that a verb sees. *Nora and Ivo* is plural, though each name is not."""
+    relations, families = sentence.relations, sentence.families
+    for conjunct in families[word] if number == "sg" else ():
+        if relations[conjunct] == "conj" and conjunct != word:
+            additive = english.AND if lang == "en" else AND.get(lang, ())
+            links = (lemma_of(sentence, at).lower() for at in families[conjunct] if relations[at] == "cc")
+            if any(link in additive or link in ("&", "+") for link in links):
+                return "pl"
+    return number
+
+
+def _antecedent(sentence: Sentence, word: int, wh: Collection[int], lang: str) -> int | None:
+    is_that = (
+        lang == "en" and sentence.forms[word].lower() == english.BARE_RELATIVE and sentence.feats[word] == "_"
+    )
+    return _modified_noun(sentence, word) if word in wh or is_that else None
+
+
+def _modified_noun(sentence: Sentence, word: int) -> int | None:
+    """The noun whose relative clause this word is an argument of."""
+    clause = sentence.parents[word]
+    # Bounded, so that a very deep chain stays linear; real ones are a few clauses long.
+    for _ in range(10):
+        if clause == ROOT or sentence.parents[clause] == ROOT:
+            break
+        if sentence.relations[clause] == "acl":
+            return sentence.parents[clause]
+        if sentence.relations[clause] not in _CLAUSE_CHAIN:
+            break
+        clause = sentence.parents[clause]
+    return None
+
+
+@lru_cache(maxsize=8192)
+def _is_wh(xpos: str, feats: str) -> bool:
+    return xpos in english.WH_TAGS or _WH_FEATURE.search(feats) is not None
+
+
+def wh_words(sentence: Sentence, lang: str = "en") -> set[int]:
+    """The relative and question words."""
+    feats, xpos = sentence.feats, sentence.xpos
+    if lang in RELATIVES:
+        # Some treebanks do not give their pronouns a type.
+        untyped = (at for at, lemma in enumerate(sentence.lemmas) if lemma in RELATIVES[lang])
+        found = {at for at in untyped if "PronType" not in feats[at] and sentence.upos[at] != "SCONJ"}
+        return found | _typed_wh_words(sentence)
+    if not english.WH_TAGS.isdisjoint(xpos) or "Int" in (joined := "".join(feats)) or "Rel" in joined:
+        return _typed_wh_words(sentence)
+    if lang == "en" and xpos[0] not in PENN and feats.count("_") == len(feats):
+        return {word for word, form in enumerate(sentence.forms) if form.lower() in english.WH_WORDS}
+    return set()
+
+
+def _typed_wh_words(sentence: Sentence) -> set[int]:
+    """German *das* is typed as both demonstrative and relative, so there the tree must tell."""
+    typed = compress(count(), map(_is_wh, sentence.xpos, sentence.feats))
+    return {
+        at for at in typed if "Dem," not in sentence.feats[at] or _modified_noun(sentence, at) is not None
+    }
+
+
+def is_negation(sentence: Sentence, word: int, lang: str = "en") -> bool:
+    spellings = (sentence.forms[word].lower(), sentence.lemmas[word]) if lang == "en" else ()
+    return "Polarity=Neg" in sentence.feats[word] or not english.NEGATORS.isdisjoint(spellings)
+
+
+def is_infinitival_marker(sentence: Sentence, word: int, lang: str) -> bool:
+    if lang == "en":
+        is_to = sentence.forms[word].lower() == english.INFINITIVE_MARKER and sentence.upos[word] != "SCONJ"
+        is_particle = sentence.upos[word] == "PART" and sentence.lemmas[word] == english.INFINITIVE_MARKER
+        return is_to or is_particle or sentence.xpos[word] == english.INFINITIVE_TAG
+    return sentence.upos[word] == "PART" and sentence.lemmas[word] in ("zu", "att", "å", "at")
+
+
+def is_definite(sentence: Sentence, word: int, lang: str) -> bool:
+    """A name, a personal or demonstrative pronoun, or a phrase with such a determiner or a possessor."""
+    if sentence.upos[word] == "PROPN":
+        return True
+    for member in sentence.families[word]:
+        if member != word and sentence.deprels[member].endswith(":poss"):
+            return True
+        if member == word or sentence.relations[member] == "det":
+            features = folded_features(sentence.feats[member])
+            if features.get("definite") == "def" or features.get("prontype") in ("prs", "dem"):
+                return True
+            if (
+                not features
+                and lang == "en"
+                and (
+                    sentence.xpos[member] == english.PERSONAL_TAG
+                    or sentence.forms[member].lower() in english.DEFINITE_WORDS
+                )
+            ):
+                return True
+    return False
