@@ -1,7 +1,7 @@
 """These are the lists of back ends, from which the commands take their choices.
 
 Each is a `Registry`, and a plugin adds to it with a decorator such as `@registry.formats.register("shout")`.
-The built-in entries are imported on first use.
+The built-in entries register themselves in the same way, when a list is first used.
 
 Attributes:
     formats: The output formats, which `--to` or the output's extension chooses. Each is a function from a
@@ -20,8 +20,10 @@ Attributes:
 
 import warnings
 from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
 from inspect import getmodule
+from pkgutil import walk_packages
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from synthlang.errors import SettingError, SynthlangWarning, one_of
@@ -39,10 +41,18 @@ T = TypeVar("T")
 class Registry(Generic[T]):
     """A registry is a list of classes or functions by name, such as `registry.formats`."""
 
-    def __init__(self, kind: str, package: str, **built_in: str) -> None:
-        self._kind = kind
-        self._homes = {name: f"{package}.{home}" for home in built_in for name in built_in[home].split()}
-        self._found: dict[str, T] = {}
+    def __init__(self, kind: str, room: str) -> None:
+        self._kind, self._room = kind, room
+        self._built_in: dict[str, T] = {}
+        self._added: dict[str, T] = {}
+
+    @cached_property
+    def _ours(self) -> dict[str, T]:
+        """Each module of the room registers its own entries, so a new one takes one file."""
+        package = import_module(f"synthlang.{self._room}")
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+        return self._built_in
 
     def register(self, name: str) -> Callable[[T], T]:
         """Give a decorator that adds a class or function to this list.
@@ -52,22 +62,22 @@ class Registry(Generic[T]):
         """
 
         def add(item: T) -> T:
-            if not is_ours(item):
-                if name.lower() in self._homes:
-                    raise SettingError(
-                        f"There is a built-in {self._kind} called {name!r}. Choose another name."
-                    )
-                self._check_replacing(name, item)
-                # Taken now, since the file may be edited while this process runs.
-                source_digest(item)
-            self._found[name] = item
+            if is_ours(item):
+                self._built_in[name] = item
+                return item
+            if name.lower() in self._ours:
+                raise SettingError(f"There is a built-in {self._kind} called {name!r}. Choose another name.")
+            self._check_replacing(name, item)
+            # Taken now, since the file may be edited while this process runs.
+            source_digest(item)
+            self._added[name] = item
             return item
 
         return add
 
     def _check_replacing(self, name: str, item: T) -> None:
         """An edited plugin, or a notebook's cell that is run again, takes its own name back."""
-        first = self._found.get(name, item)
+        first = self._added.get(name, item)
         names = [getattr(each, "__qualname__", "") for each in (first, item)]
         if names[0] == names[1]:
             return
@@ -77,44 +87,22 @@ class Registry(Generic[T]):
 
     def __contains__(self, name: object) -> bool:
         """Without the search of installed packages, which is slow."""
-        return name in self._homes or name in self._found
+        return name in self._ours or name in self._added
 
     def names(self) -> list[str]:
         load_installed_plugins()
-        return list(self._homes | self._found)
+        return [*sorted(self._ours), *self._added]
 
     def __getitem__(self, name: str) -> T:
-        name = name if name in self else one_of(self._kind, name, self.names())
-        if name not in self._found:
-            import_module(f"synthlang.{self._homes[name]}")
-        return self._found[name]
+        if name not in self:
+            name = one_of(self._kind, name, self.names())
+        return self._added[name] if name in self._added else self._ours[name]
 
 
-rules: Registry[type] = Registry(
-    "rule",
-    "language.rules",
-    clause_order="clause-order",
-    sides="head-direction correlation-pairs noun-phrase",
-    weights="weight-grammar random-projective min-dependency-length fitted",
-    linear="shuffle even-odd reverse length",
-    hop="hop",
-    pseudo_words="pseudo-words",
-    case="case",
-    controls="caseless-pronouns invariant-article full-forms true-features drop-punctuation",
-)
-parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry(
-    "parser", "parsers", stanza="stanza", spacy="spacy", whitespace="none"
-)
-formats: "Registry[Format]" = Registry(
-    "format", "corpus.formats", text="text", conllu="conllu", jsonl="jsonl", ids="ids"
-)
-exporters: "Registry[Exporter]" = Registry(
-    "toolkit", "families.exporters", eole="eole", fairseq="fairseq", huggingface="huggingface"
-)
+rules: Registry[type] = Registry("rule", "language.rules")
+parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry("parser", "parsers")
+formats: "Registry[Format]" = Registry("format", "corpus.formats")
+exporters: "Registry[Exporter]" = Registry("toolkit", "families.exporters")
 # It is not among the exporters, since programs count on each of those to take a family.
 PAIRS_TOOLKIT = "lm-eval"
-experiments: "Registry[Callable[[Setup], Runner]]" = Registry(
-    "kind of experiment",
-    "experiments",
-    **{f"{name.replace('-', '_')}.runner": name for name in ("translation", "transfer", "language-model")},
-)
+experiments: "Registry[Callable[[Setup], Runner]]" = Registry("kind of experiment", "experiments")

@@ -142,7 +142,7 @@ def test_back_ends_from_outside_the_package():
     command("build", "family.toml", "-o", "out", *options[:2])
     command("export", "out", "--to", "counts", *options[:2])
     assert lines(Path("out/export/counts/counts.txt")) == ["sov/seed0/mono/all 1200"]
-    assert "text|conllu|jsonl|ids|shout" in command("transform", *options[:2], "--help")
+    assert "conllu|ids|jsonl|text|shout" in command("transform", *options[:2], "--help")
     Path("grid.toml").write_text('kind = "nothing"')
     run("experiment", "grid.toml", "-o", "grid", "-q", *options[:2])
     assert Path("grid/done.txt").read_text() == "[1]"
