@@ -37,7 +37,8 @@ def check(data: bytes) -> None:
         with suppress(SynthlangError):
             # Only the guess is tried without a format, since raw text would start the parser.
             Source(given)
-            outs = language.apply_all(list(Source(given, "conllu", on_error).sentences()), 0)
+            sentences = Source(given, "conllu", on_error).sentences()
+            outs = [language.apply(sentence, index) for index, sentence in enumerate(sentences)]
         for out in outs:
             Tally().count(out)
             assert "\n" not in out.text + out.to_json(arguments=True) + out.to_pharaoh()

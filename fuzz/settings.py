@@ -64,7 +64,7 @@ def check(data: bytes) -> None:
         with suppress(SynthlangError):
             for language in load():
                 assert language.signature
-                for out in language.apply_all(SENTENCES, 0):
+                for out in map(language.apply, SENTENCES, range(len(SENTENCES))):
                     assert "\n" not in out.text and out.to_conllu() and out.to_json()
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from synthlang import registry
     from synthlang.audit.fitting import fit
     from synthlang.audit.measures import order_distance, statistics
-    from synthlang.corpus.api import parse, read, transform
+    from synthlang.corpus.api import Language, parse, read, transform
     from synthlang.corpus.file_runs import transform_file
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from synthlang.grammar.sets.challenge_sets import challenge, coverage
     from synthlang.grammar.sets.corpora import generate
     from synthlang.grammar.sets.toy_corpora import toy
-    from synthlang.language.definition import Language
     from synthlang.language.rules import rule
     from synthlang.minimal_pairs.api import carry, pairs
     from synthlang.plugins import load_plugin
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that the command starts at once.
 _HOMES = {
-    "corpus.api": "parse read transform",
+    "corpus.api": "Language parse read transform",
     "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
     "families.building": "build",
@@ -47,7 +46,6 @@ _HOMES = {
     "grammar.sets.toy_corpora": "toy",
     "grammar.derivation": "Derivation",
     "grammar.engine": "Grammar",
-    "language.definition": "Language",
     "language.rules": "rule",
     "plugins": "load_plugin",
     "scores.scoring": "score",

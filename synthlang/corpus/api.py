@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import IOBase
-from itertools import chain, count, islice
+from itertools import chain, count, groupby, islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from synthlang.corpus.chunks import Chunk
@@ -16,14 +17,14 @@ from synthlang.corpus.workers import Workers
 from synthlang.errors import one_of
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
-from synthlang.language.definition import Language, as_language
+from synthlang.language import definition
 from synthlang.language.suitability import Survey, require_tree
 from synthlang.parsers import BATCH_LINES, AssumingEnglish, ParserSettings
 from synthlang.realization.passage import join
 from synthlang.realization.tree import Realization
-from synthlang.trees.columns import is_missing, refuse_table
+from synthlang.trees.columns import as_batch, is_missing, refuse_table
 from synthlang.trees.context import placed
-from synthlang.trees.convert import as_sentences
+from synthlang.trees.convert import as_sentence, as_sentences, looks_like_conllu
 from synthlang.trees.sentence import Sentence
 
 T = TypeVar("T")
@@ -110,7 +111,7 @@ def _sentences_of(chunk: Chunk) -> list[Sentence]:
 
 
 def transform(
-    sentences: Any, language: Language | PathLike, *, workers: int = 1, on_error: str = "stop"
+    sentences: Any, language: definition.Language | PathLike, *, workers: int = 1, on_error: str = "stop"
 ) -> Iterator[Any]:
     """Put sentences into a language, lazily and in order, with one result for each line.
 
@@ -128,12 +129,14 @@ def transform(
             it passes through unchanged.
     """
     keeps = one_of("on_error", on_error, ("stop", "keep")) == "keep"
-    lines = join(_transformed(as_sentences(sentences), as_language(language), Workers(workers), keeps))
+    lines = join(
+        _transformed(as_sentences(sentences), definition.as_language(language), Workers(workers), keeps)
+    )
     return (line.sentences[0] if line.is_one_sentence else line for line in lines)
 
 
 def _transformed(
-    sentences: Iterator[Sentence], language: Language, workers: Workers, keeps: bool
+    sentences: Iterator[Sentence], language: definition.Language, workers: Workers, keeps: bool
 ) -> Iterator[Realization]:
     survey, outs = Survey(), (language.apply(sentence, index) for index, sentence in placed(sentences))
     if workers.count != 1:
@@ -151,5 +154,55 @@ def _transformed(
     survey.judge([language], "The input")
 
 
-def _realizations_of(language: Language, chunk: Chunk) -> list[Realization]:
+def _realizations_of(language: definition.Language, chunk: Chunk) -> list[Realization]:
     return [language.apply(sentence, chunk.first_index + at) for at, sentence in placed(chunk.given)]
+
+
+class Language(definition.Language):
+    # The public class. It adds the one method that needs a parser, which the rooms below cannot import.
+    __doc__ = definition.Language.__doc__
+
+    def __call__(self, text: Any, index: int | None = None, *, on_error: str = "stop", **parsing: Any) -> Any:
+        """Put one text, or a list of them, into this language. Raw text is parsed first.
+
+        Args:
+            text: Raw text, a parsed sentence of any kind that `transform` takes, or a list of those. A column
+                of pandas, `datasets` or Arrow counts as a list, and a missing value as an empty text.
+            index: The place in the corpus, from 0, of the text or of the list's first item. The random
+                draws come from it and the words. Without it every item counts as the first, so rows can be
+                done in any order.
+            on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With
+                `keep`, it passes through unchanged.
+            **parsing: The options of `parse`, such as `parser` or `model_dir`.
+
+        Returns:
+            A `Realization` for a lone sentence, and a `Passage` for a text with several or with markup around
+            it. With `split_sentences=True`, `markup` or `protect`, every result is a `Passage`. A list gives
+            a list, with one result for each item.
+        """
+        stops = one_of("on_error", on_error, ("stop", "keep")) == "stop"
+        batch = as_batch(text)
+        items = ["" if is_missing(item) else item for item in ([text] if batch is None else batch)]
+        raw = {
+            at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
+        }
+        parsed = groupby(placed(parse(raw.values(), **{"lang": self.lang, **parsing})), itemgetter(0))
+        found = {at: [sentence for _, sentence in line] for at, (_, line) in zip(raw, parsed)}
+        lines = [found.get(at) or [as_sentence(item, at)] for at, item in enumerate(items)]
+        language = self.without_trees() if raw and parsing.get("parser") == "none" else self
+        if index is None:
+            passages = [language.apply_lines([line], 0)[0] for line in lines]
+        else:
+            passages = language.apply_lines(lines, operator.index(index))
+        survey = Survey()
+        for out in (out for passage in passages for out in passage.sentences):
+            if stops:
+                require_tree(out.source, out.index)
+            survey.add(out)
+        survey.require_english([language], "The text")
+        is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
+        outs = [
+            passage if is_joined or (at in raw and not passage.is_one_sentence) else passage.sentences[0]
+            for at, passage in enumerate(passages)
+        ]
+        return outs[0] if batch is None else outs

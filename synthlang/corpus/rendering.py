@@ -49,7 +49,8 @@ class Render:
                     count(out)
         else:
             for sentences, index in chunk.groups():
-                outs = self.language.apply_all(sentences, index)
+                passages = self.language.apply_lines([[sentence] for sentence in sentences], index)
+                outs = [passage.sentences[0] for passage in passages]
                 for form, lines in columns:
                     lines += map(form, outs)
                 for out in outs:

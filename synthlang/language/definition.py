@@ -4,11 +4,9 @@ import operator
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from importlib import import_module
-from itertools import count, groupby, islice, starmap
-from operator import itemgetter
+from itertools import islice, starmap
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from synthlang.draws import Draws
 from synthlang.errors import SettingError, one_of
@@ -28,9 +26,7 @@ from synthlang.language.rules.clause_order import ClauseOrder
 from synthlang.language.rules.paradigms import PARADIGMS
 from synthlang.language.signatures import signature_of
 from synthlang.language.suitability import (
-    Survey,
     require_tagged_arguments,
-    require_tree,
     require_universal_labels,
 )
 from synthlang.plugins import is_ours, packed, unpacked
@@ -39,9 +35,8 @@ from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import CORE, ClauseFinder, finder_for
 from synthlang.syntax.english import is_english, language_code
-from synthlang.trees.columns import as_batch, is_missing
-from synthlang.trees.context import draw_key, placed
-from synthlang.trees.convert import as_sentence, looks_like_conllu
+from synthlang.trees.context import draw_key
+from synthlang.trees.convert import as_sentence
 from synthlang.trees.labels import RELATIONS
 from synthlang.trees.long_lists import LongList
 from synthlang.trees.sentence import Sentence
@@ -188,7 +183,7 @@ class Language:
         }  # fmt: skip
 
     @classmethod
-    def load(cls, name: PathLike, **overrides: Any) -> "Language":
+    def load(cls, name: PathLike, **overrides: Any) -> Self:
         """Load a bundled language or a language file.
 
         Args:
@@ -213,52 +208,6 @@ class Language:
         """
         write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
 
-    def __call__(self, text: Any, index: int | None = None, *, on_error: str = "stop", **parsing: Any) -> Any:
-        """Put one text, or a list of them, into this language. Raw text is parsed first.
-
-        Args:
-            text: Raw text, a parsed sentence of any kind that `transform` takes, or a list of those. A column
-                of pandas, `datasets` or Arrow counts as a list, and a missing value as an empty text.
-            index: The place in the corpus, from 0, of the text or of the list's first item. The random
-                draws come from it and the words. Without it every item counts as the first, so rows can be
-                done in any order.
-            on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With
-                `keep`, it passes through unchanged.
-            **parsing: The options of `parse`, such as `parser` or `model_dir`.
-
-        Returns:
-            A `Realization` for a lone sentence, and a `Passage` for a text with several or with markup around
-            it. With `split_sentences=True`, `markup` or `protect`, every result is a `Passage`. A list gives
-            a list, with one result for each item.
-        """
-        stops, batch = one_of("on_error", on_error, ("stop", "keep")) == "stop", as_batch(text)
-        items = ["" if is_missing(item) else item for item in ([text] if batch is None else batch)]
-        raw = {
-            at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
-        }
-        # Parsers live in a higher layer, so they are reached as a user would reach them.
-        options = {"lang": self.lang} | parsing
-        parsed = groupby(placed(import_module("synthlang").parse(raw.values(), **options)), itemgetter(0))
-        found = {at: [sentence for _, sentence in line] for at, (_, line) in zip(raw, parsed)}
-        lines = [found.get(at) or [as_sentence(item, at)] for at, item in enumerate(items)]
-        language = self.without_trees() if raw and parsing.get("parser") == "none" else self
-        if index is None:
-            passages = [language.apply_lines([line], 0)[0] for line in lines]
-        else:
-            passages = language.apply_lines(lines, _whole("index", index))
-        survey = Survey()
-        for out in (out for passage in passages for out in passage.sentences):
-            if stops:
-                require_tree(out.source, out.index)
-            survey.add(out)
-        survey.require_english([language], "The text")
-        is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
-        outs = [
-            passage if is_joined or (at in raw and not passage.is_one_sentence) else passage.sentences[0]
-            for at, passage in enumerate(passages)
-        ]
-        return outs[0] if batch is None else outs
-
     def apply(self, sentence: Any, index: int, *, draws_of: Sentence | None = None) -> Realization:
         """Put one parsed sentence into this language.
 
@@ -273,7 +222,10 @@ class Language:
         return self._applied([Realization(sentence, index, self.core)], [key])[0]
 
     def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
-        """Consecutive lines or records, each given as its sentences."""
+        """Give a `Passage` for each of these consecutive lines. A line is a list of sentences.
+
+        Each rule runs over all of them before the next does, which is a fifth faster than the reverse.
+        """
         if any(isinstance(line, LongList) for line in lines):
             return [self._passage(line, index) for index, line in enumerate(lines, first_index)]
         places = [(sentence, index) for index, line in enumerate(lines, first_index) for sentence in line]
@@ -286,13 +238,6 @@ class Language:
         if not isinstance(line, LongList):
             return self.apply_lines([line], index)[0]
         return Passage(line.through(lambda some, _: list(self._passage(some, index).sentences)))
-
-    def apply_all(self, sentences: Sequence[Sentence], first_index: int) -> list[Realization]:
-        """Consecutive sentences. One step over several of them runs a fifth faster than the reverse."""
-        outs = [
-            Realization(sentence, index, self.core) for index, sentence in enumerate(sentences, first_index)
-        ]
-        return self._applied(outs, map(draw_key, sentences, count(first_index)))
 
     def _applied(self, outs: list[Realization], keys: Iterable[str]) -> list[Realization]:
         parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
@@ -344,7 +289,7 @@ class Language:
         vars(language).pop("_rule_signatures", None)
         return language
 
-    def with_seed(self, seed: int) -> "Language":
+    def with_seed(self, seed: int) -> Self:
         """Give a copy of this language that makes other random draws.
 
         Args:

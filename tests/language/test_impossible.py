@@ -26,7 +26,9 @@ def test_the_authors_ids_and_their_discards(data):
     wrong = {}
     for name in names:
         language = synthlang.Language.load("kallini-" + re.sub(r"(\d+)", r"-\1", name).replace("_", "-"))
-        found = [None if out.flag else out.ids for out in language.apply_all(sentences, 0)]
+        found = [
+            None if out.flag else out.ids for out in map(language.apply, sentences, range(len(sentences)))
+        ]
         wrong[name] = [at for at, row in enumerate(expected) if row[name] != found[at]]
     assert wrong == {name: [] for name in names}
 
@@ -118,7 +120,9 @@ def test_no_english_returns_and_no_two_lemmas_share_a_stem(data):
     assert len({nonce_stem(lemma, 0) for lemma in english}) == len(english)
     language = synthlang.Language(case="overt", rules=["pseudo-words", {"rule": "hop", "distance": 1}])
     rows = (
-        row.split("\t") for out in language.apply_all(sentences, 0) for row in out.to_conllu().split("\n")
+        row.split("\t")
+        for out in map(language.apply, sentences, range(len(sentences)))
+        for row in out.to_conllu().split("\n")
     )
     made = {cell.partition(".")[0] for row in rows if row[9:] and row[3] != "PUNCT" for cell in row[1:3]}
     assert {word for word in made & english if word.isalpha()} == set()

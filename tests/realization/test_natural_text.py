@@ -193,4 +193,4 @@ def test_treebanks_come_back_exactly(data, name, lang):
     sentences = [as_sentence(f"{block}\n") for block in blocks]
     for casing in ("keep", "sentence"):
         language = Language.load("unchanged", lang=lang, casing=casing)
-        assert [out.text for out in language.apply_all(sentences, 0)] == texts
+        assert [out.text for out in map(language.apply, sentences, range(len(sentences)))] == texts

@@ -6,6 +6,7 @@ The source is read and not imported, so that writing the page is quick and needs
 import ast
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -70,6 +71,8 @@ UNEXPORTED = {
     "Setup": "synthlang.experiments.cells",
     "Runner": "synthlang.experiments.cells",
 }
+# These public classes only add methods to a class of the same name in a lower room.
+BASES = {"Language": "synthlang.language.definition"}
 # What the package's own names for types mean to a user.
 ALIASES = {
     "Languages": "Iterable | Mapping",
@@ -118,7 +121,11 @@ def find(name: str) -> Item:
         return Item(name, "synthlang.registry", _tree("synthlang.registry"))
     package, _, own = f"synthlang.{name}".rpartition(".")
     module = UNEXPORTED.get(name) or imported_by(package)[own]
-    return Item(name, module, _defined(_tree(module), own))
+    node = _defined(_tree(module), own)
+    if name in BASES:
+        module, node, added = BASES[name], copy(_defined(_tree(BASES[name]), own)), node.body
+        node.body = [*node.body, *added]
+    return Item(name, module, node)
 
 
 def imported_by(package: str) -> dict[str, str]:
