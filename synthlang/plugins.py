@@ -11,6 +11,7 @@ from hashlib import sha256
 from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
+from threading import RLock
 from types import ModuleType
 from typing import Any
 
@@ -19,6 +20,7 @@ from synthlang.reads import note_read
 
 # For each of the users' modules, a digest of its source, and for a file its path and the source itself.
 _known: dict[str, tuple[str, str, bytes | None]] = {}
+_installing = RLock()
 
 
 def load_plugin(name: str | os.PathLike[str]) -> None:
@@ -33,14 +35,17 @@ def load_plugin(name: str | os.PathLike[str]) -> None:
         source = file.read_bytes()
         _install(f"synthlang_plugin_{_digest(source)}", _digest(source), str(file.absolute()), source)
         return
+    unknown = SettingError(f"The plugin {name} is neither a .py file nor an installed module.")
+    if name.endswith(".py") or not name.replace(".", "").isidentifier():
+        raise unknown
     try:
-        is_module = name.replace(".", "").isidentifier() and not name.endswith(".py")
-        # Python may open only its compiled copy.
-        note_read(getattr(import_module(name if is_module else "?"), "__file__", None) or "")
+        module = import_module(name)
     except ModuleNotFoundError as error:
-        if error.name != "?" and not f"{name}.".startswith(f"{error.name}."):
-            raise
-        raise SettingError(f"The plugin {name} is neither a .py file nor an installed module.") from None
+        if f"{name}.".startswith(f"{error.name}."):
+            raise unknown from None
+        raise
+    # Python may have opened only its compiled copy.
+    note_read(getattr(module, "__file__", None) or "")
 
 
 @cache
@@ -127,7 +132,9 @@ def packed(item: object) -> bytes:
 
 def unpacked(package: bytes) -> Any:
     needed, data = pickle.loads(package)
-    for module, known in needed.items():
-        if _known.get(module) != known:
-            _install(module, *known)
+    # A worker's other threads must not find a module that has only half run.
+    with _installing:
+        for module, known in needed.items():
+            if _known.get(module) != known:
+                _install(module, *known)
     return pickle.loads(data)
