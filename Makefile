@@ -18,7 +18,7 @@ lint: .venv/.dev
 docs: .venv/.docs
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
-reference: .venv/.base
+reference: .venv/.docs
 	$(BIN)/python -m tools.reference
 
 test-data:

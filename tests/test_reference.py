@@ -1,6 +1,5 @@
 """The generated reference and `--help` say what the code does, and leave nothing out."""
 
-import ast
 import inspect
 import re
 import subprocess
@@ -56,34 +55,28 @@ def test_api_page_lists_every_public_name():
     assert all(hasattr(synthlang, name) for name in synthlang.__all__)
     exported = set(synthlang.__all__) - {"__version__"}
     for package in ("nmt", "lm", "reorder"):
-        exported |= {f"{package}.{name}" for name in api.imported_by(f"synthlang.{package}")}
+        exported |= {f"{package}.{name}" for name in api.package()[package].exports}
     assert set(PUBLIC) - set(api.UNEXPORTED) == exported
 
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_public_name_documents_exactly_its_parameters(name):
-    item = api.find(name)
-    members = [item.member(member) for member in PUBLIC[name] if member != "__init__"]
-    called = item.member("__init__") if "__init__" in PUBLIC[name] else item
-    for documented, function in [(item, called), *zip(members, members)]:
-        doc = documented.doc
+    members = [f"{name}.{member}" for member in PUBLIC[name] if member != "__init__"]
+    called = f"{name}.__init__" if "__init__" in PUBLIC[name] else name
+    for documented, function in [(name, called), *zip(members, members)]:
+        doc = api.doc_of(documented)
         texts = [*doc.paragraphs, *doc.args.values(), *doc.attributes.values()]
-        assert doc.paragraphs and all(map(is_sentence, texts)), documented.name
-        takes = api.parameters(function) if isinstance(function.node, ast.FunctionDef) else {}
-        assert list(doc.args) == [key for key in takes if key != "*"], documented.name
+        assert doc.paragraphs and all(map(is_sentence, texts)), documented
+        takes = api.parameters(api.find(function)) if api.find(function).is_function else {}
+        assert list(doc.args) == [key for key in takes if key != "*"], documented
 
 
 def test_documented_attributes_exist():
     for name in PUBLIC:
-        item = api.find(name)
-        nodes = list(ast.walk(item.node))
-        assigned = {node.target.id for node in nodes if isinstance(getattr(node, "target", None), ast.Name)}
-        assigned |= {
-            node.attr
-            for node in nodes
-            if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self"
-        }
-        assert set(item.doc.attributes) <= assigned, name
+        found = api.find(name)
+        # Griffe does not see several attributes that one statement assigns.
+        assigned = {*found.all_members, *re.findall(r"self\.(\w+)", found.source)}
+        assert set(api.doc_of(name).attributes) <= assigned, name
 
 
 def test_signatures_name_no_private_type():

@@ -1,16 +1,16 @@
 """The page of the Python API. What `SECTIONS` lists is public, and nothing else is.
 
-The source is read and not imported, so that writing the page is quick and needs no PyTorch.
+Griffe reads the source and does not import it, so writing the page needs no PyTorch.
 """
 
 import ast
 import re
 from collections.abc import Iterator
-from copy import copy
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+
+import griffe
 
 import synthlang
 
@@ -64,15 +64,7 @@ SECTIONS = {
     "Errors": dict.fromkeys(["SynthlangError", "InputError", "SynthlangWarning"], ""),
 }
 # Users meet these classes, but never import them.
-UNEXPORTED = {
-    "Clause": "synthlang.syntax.clause",
-    "Argument": "synthlang.syntax.clause",
-    "Registry": "synthlang.registry",
-    "Setup": "synthlang.experiments.cells",
-    "Runner": "synthlang.experiments.cells",
-}
-# These public classes only add methods to a class of the same name in a lower room.
-BASES = {"Language": "synthlang.language.definition"}
+UNEXPORTED = ("Clause", "Argument", "Registry", "Setup", "Runner")
 # What the package's own names for types mean to a user.
 ALIASES = {
     "Languages": "Iterable | Mapping",
@@ -95,61 +87,41 @@ Import each name from `synthlang`, whose `__version__` is the version. The train
 objects that a rule or a back end meets, such as `Clause`, are listed too, but you never import them."""
 _ROOT = Path(synthlang.__file__).parent.parent
 _WIDTH = 88
-
-
-class Item(NamedTuple):
-    """A public module, class, function, method or property, as its source has it."""
-
-    name: str
-    module: str
-    node: ast.Module | ast.ClassDef | ast.FunctionDef
-
-    @property
-    def doc(self) -> Docstring:
-        return parsed(ast.get_docstring(self.node))
-
-    @property
-    def is_property(self) -> bool:
-        return any("property" in ast.unparse(each) for each in getattr(self.node, "decorator_list", ()))
-
-    def member(self, name: str) -> "Item":
-        return Item(f"{self.name}.{name}", self.module, _defined(self.node, name))
-
-
-def find(name: str) -> Item:
-    if name == "registry":
-        return Item(name, "synthlang.registry", _tree("synthlang.registry"))
-    package, _, own = f"synthlang.{name}".rpartition(".")
-    module = UNEXPORTED.get(name) or imported_by(package)[own]
-    node = _defined(_tree(module), own)
-    if name in BASES:
-        module, node, added = BASES[name], copy(_defined(_tree(BASES[name]), own)), node.body
-        node.body = [*node.body, *added]
-    return Item(name, module, node)
-
-
-def imported_by(package: str) -> dict[str, str]:
-    """The module that each of a package's names comes from."""
-    imports = (node for node in ast.walk(_tree(package)) if isinstance(node, ast.ImportFrom))
-    return {
-        alias.name: node.module
-        for node in imports
-        for alias in node.names
-        if node.module and node.module.startswith("synthlang")
-    }
+_STARS = {griffe.ParameterKind.var_positional: "*", griffe.ParameterKind.var_keyword: "**"}
 
 
 @cache
-def _tree(module: str) -> ast.Module:
-    path = _ROOT.joinpath(*module.split("."))
-    return ast.parse((path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes())
+def package() -> griffe.Module:
+    loaded = griffe.load("synthlang", search_paths=[_ROOT], allow_inspection=False)
+    assert isinstance(loaded, griffe.Module)
+    return loaded
 
 
-def _defined(parent: ast.AST, name: str) -> ast.ClassDef | ast.FunctionDef:
-    for node in ast.iter_child_nodes(parent):
-        if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name == name:
-            return node
-    raise LookupError(f"The API page lists {name!r}, which the code does not define")
+def find(name: str) -> griffe.Object:
+    """The definition of a public name, or of its member, such as `Language.load`."""
+    first, _, rest = name.partition(".")
+    found = _classes(package())[first] if first in UNEXPORTED else package()[first]
+    found = found[rest] if rest else found
+    return found.final_target if isinstance(found, griffe.Alias) else found
+
+
+def _classes(module: griffe.Object) -> dict[str, griffe.Object]:
+    classes: dict[str, griffe.Object] = {}
+    for member in module.members.values():
+        if isinstance(member, griffe.Module):
+            classes |= _classes(member)
+        elif isinstance(member, griffe.Class):
+            classes[member.name] = member
+    return classes
+
+
+def doc_of(name: str) -> Docstring:
+    """A class without a docstring has its base's."""
+    found = find(name)
+    for candidate in [found, *found.mro()] if isinstance(found, griffe.Class) else [found]:
+        if candidate.docstring:
+            return parsed(candidate.docstring.value)
+    return parsed(None)
 
 
 def page() -> Iterator[str]:
@@ -160,70 +132,68 @@ def page() -> Iterator[str]:
     for topic, names in SECTIONS.items():
         yield f"## {topic}"
         for name, members in names.items():
-            yield from _entry(find(name), members.split(), "###")
+            yield from _entry(name, members.split(), "###")
 
 
-def _entry(item: Item, member_names: list[str], level: str) -> Iterator[str]:
-    doc, members = item.doc, [item.member(name) for name in member_names if name != "__init__"]
-    function = item.member("__init__") if "__init__" in member_names else item
-    yield f"{level} `{item.name}`"
-    yield fenced(signature(item.name, function)) if isinstance(function.node, ast.FunctionDef) else ""
+def _entry(name: str, members: list[str], level: str) -> Iterator[str]:
+    doc, function = doc_of(name), find(f"{name}.__init__" if "__init__" in members else name)
+    members = [member for member in members if member != "__init__"]
+    methods = [member for member in members if find(f"{name}.{member}").is_function]
+    yield f"{level} `{name}`"
+    if isinstance(function, griffe.Function):
+        yield fenced(_signature(name, function))
     yield from map(prose, doc.paragraphs)
-    yield table(["Argument", "Meaning"], ([code(name), prose(text)] for name, text in doc.args.items()))
+    yield table(["Argument", "Meaning"], ([code(key), prose(text)] for key, text in doc.args.items()))
     yield doc.returns and f"**Returns:** {prose(doc.returns)}"
     properties = {
-        member.name.rpartition(".")[2]: " ".join(member.doc.paragraphs)
-        for member in members
-        if member.is_property
+        member: " ".join(doc_of(f"{name}.{member}").paragraphs) for member in members if member not in methods
     }
     attributes = (properties | doc.attributes).items()
-    yield table(["Attribute", "Meaning"], ([code(name), prose(text)] for name, text in attributes))
-    for member in members:
-        if not member.is_property:
-            yield from _entry(member, [], "####")
+    yield table(["Attribute", "Meaning"], ([code(key), prose(text)] for key, text in attributes))
+    for method in methods:
+        yield from _entry(f"{name}.{method}", [], "####")
 
 
-def parameters(function: Item) -> dict[str, str]:
+def parameters(function: griffe.Function) -> dict[str, str]:
     """Each parameter as a signature shows it, by its name in `Args:`. A bare `*` is among them."""
-    assert isinstance(function.node, ast.FunctionDef)
-    given = function.node.args
-    positional = [*given.posonlyargs, *given.args]
-    defaults = [None] * (len(positional) - len(given.defaults)) + given.defaults
-    shown = {each.arg: _parameter(function, each, default) for each, default in zip(positional, defaults)}
-    if given.vararg or given.kwonlyargs:
-        star = f"*{given.vararg.arg if given.vararg else ''}"
-        shown[star] = star
-    for each, default in zip(given.kwonlyargs, given.kw_defaults):
-        shown[each.arg] = _parameter(function, each, default)
-    if given.kwarg:
-        shown[f"**{given.kwarg.arg}"] = f"**{given.kwarg.arg}"
-    return {name: text for name, text in shown.items() if name not in ("self", "cls")}
+    shown: dict[str, str] = {}
+    for parameter in function.parameters:
+        if parameter.kind in _STARS:
+            name = _STARS[parameter.kind] + parameter.name
+            shown[name] = name
+        elif parameter.name not in ("self", "cls"):
+            if parameter.kind is griffe.ParameterKind.keyword_only and not any(
+                key[0] == "*" for key in shown
+            ):
+                shown["*"] = "*"
+            shown[parameter.name] = _parameter(function, parameter)
+    return shown
 
 
-def signature(name: str, function: Item) -> str:
-    assert isinstance(function.node, ast.FunctionDef)
-    shown, result = parameters(function).values(), _type(function, function.node.returns)
+def _signature(name: str, function: griffe.Function) -> str:
+    shown, result = parameters(function).values(), _type(function, function.returns)
     end = f") -> {result}" if result not in ("", "None") else ")"
     line = f"{name}({', '.join(shown)}{end}"
     return line if len(line) <= _WIDTH else "\n".join([f"{name}(", *(f"    {each}," for each in shown), end])
 
 
-def _parameter(function: Item, parameter: ast.arg, default: ast.expr | None) -> str:
+def _parameter(function: griffe.Function, parameter: griffe.Parameter) -> str:
     kind = _type(function, parameter.annotation)
-    text = f"{parameter.arg}: {kind}" if kind else parameter.arg
-    if default is None:
+    text = f"{parameter.name}: {kind}" if kind else parameter.name
+    if parameter.default is None:
         return text
     try:
-        value = ast.literal_eval(default)
+        value = ast.literal_eval(str(parameter.default))
     except ValueError:
         # A constant's name would tell the reader nothing.
-        value = eval(ast.unparse(default), vars(import_module(function.module)))
+        value = eval(str(parameter.default), vars(import_module(function.module.path)))
     return f"{text} = {value!r}".replace("'", '"')
 
 
-def _type(function: Item, annotation: ast.expr | None) -> str:
+def _type(function: griffe.Function, annotation: str | griffe.Expr | None) -> str:
     """In public names only. It is empty where it would say only `Any`."""
-    text = ast.unparse(annotation).replace("'", "") if annotation else ""
+    text = str(annotation or "").replace("'", "")
+    text = re.sub(r"\bSelf\b", function.parent.name if function.parent else "", text)
     text = text.replace("os.PathLike[str]", "Path")
     # To `check` a report is its result, and to a trainer a function.
     aliases = ALIASES | {"Report": "dict" if function.name == "check" else "Callable"}
