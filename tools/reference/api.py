@@ -108,7 +108,8 @@ def find(name: str) -> griffe.Object:
 def _classes(module: griffe.Object) -> dict[str, griffe.Object]:
     classes: dict[str, griffe.Object] = {}
     for member in module.members.values():
-        if isinstance(member, griffe.Module):
+        # The command line has an `Argument` of its own.
+        if isinstance(member, griffe.Module) and member.name != "cli":
             classes |= _classes(member)
         elif isinstance(member, griffe.Class):
             classes[member.name] = member
