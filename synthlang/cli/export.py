@@ -5,14 +5,6 @@ from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
 
-class _Toolkits(options.Registered):
-    """Those for corpora, and the one for pairs."""
-
-    @property
-    def choices(self) -> list[str]:  # type: ignore[override]
-        return [*super().choices, registry.PAIRS_TOOLKIT]
-
-
 @click.command("export", epilog="Example: synthlang export family --to huggingface")
 @argument(
     "path",
@@ -20,7 +12,9 @@ class _Toolkits(options.Registered):
     "A built family, or one folder of {train,valid,test}.{src,tgt}. For lm-eval, it is a file of "
     "minimal pairs.",
 )
-@click.option("--to", type=_Toolkits(registry.exporters), required=True, help="The toolkit to write for.")
+@click.option(
+    "--to", type=options.Registered(registry.exporters), required=True, help="The toolkit to write for."
+)
 @click.option("-o", "--output", metavar="DIR", help="Where to write.  [default: DIR/export/TOOLKIT]")
 @options.plugin
 def command(path: str, to: str, output: str | None) -> None:

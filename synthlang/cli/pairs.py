@@ -138,7 +138,7 @@ def _write(
 
     with ExitStack() as stack:
         if names[1:]:
-            folder = stack.enter_context(OutputFolder(output, "pairs", lambda _: (), inputs))
+            folder = stack.enter_context(OutputFolder(output, "pairs", inputs=inputs))
             names = [f"{name}.jsonl" for name in names]
             if others := sorted(folder.own.difference(names)):
                 raise SynthlangError(

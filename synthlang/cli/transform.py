@@ -57,9 +57,7 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
         job.warn = lambda message: click.echo(f"Warning: {message}", err=True)
         tally = job.run(output, given["alignments"])
     if given["save_tokenizer"] and language.subwords:
-        with OutputFolder(
-            given["save_tokenizer"], "tokenizer", lambda _: (), files_read().values()
-        ) as folder:
+        with OutputFolder(given["save_tokenizer"], "tokenizer", inputs=files_read().values()) as folder:
             folder.write(language.subwords.files())
     if not quiet:
         click.echo(f"{tally.summary()}\nSignature: {job.signature}", err=True)

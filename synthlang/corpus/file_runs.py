@@ -28,8 +28,8 @@ from synthlang.files.compression import SUFFIXES, content_suffix
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import converted
 from synthlang.files.folders import OutputFolder
+from synthlang.files.json_files import read_json, write_json
 from synthlang.files.reading import PathLike, read_text
-from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs
 from synthlang.language.definition import Language, as_language
 from synthlang.parsers import ParserSettings
@@ -123,7 +123,7 @@ class Transform:
         with ExitStack() as stack:
             openers = []
             for home in filter(None, (output, alignments)):
-                folder = OutputFolder(home, "transform", lambda _: (), [*files.values(), *others])
+                folder = OutputFolder(home, "transform", inputs=[*files.values(), *others])
                 self._refuse_mixing(stack.enter_context(folder), files)
                 openers.append(stack.enter_context(folder.writing([*files, _SIGNATURE], outdated=())))
                 openers[-1](_SIGNATURE).write_lines([self.language.signature])
@@ -299,7 +299,7 @@ def parse_inputs(
             "Two inputs differ only in their extensions, so their parses would share a name."
         )
     total, resumed = Tally(), 0
-    with OutputFolder(output, "parse-files", lambda _: (), files.values()) as folder:
+    with OutputFolder(output, "parse-files", inputs=files.values()) as folder:
         folder.claim([*names, _DONE])
         record = folder.path / _DONE
         done = read_json(record, _DONE_FORMAT, 1).get("files", {}) if record.exists() and not restart else {}

@@ -14,11 +14,10 @@ from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SynthlangError
-from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest
 from synthlang.files.folders import OutputFolder
+from synthlang.files.json_files import read_json, write_json
 from synthlang.files.reading import PathLike
-from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Outputs, cannot_write, is_stream
 from synthlang.parsers.text.lines import block_of
 from synthlang.trees.blocks import PARSE_VERSION
@@ -83,7 +82,7 @@ class _Checkpoint:
 @contextmanager
 def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterator[_Checkpoint]:
     path = output.with_name(f"{output.name}.unfinished")
-    with OutputFolder(path, "parse", unrecorded.of_parse) as folder:
+    with OutputFolder(path, "parse") as folder:
         folder.claim([_RECORD, _BLOCKS])
         if restart:
             folder.remove([_RECORD])

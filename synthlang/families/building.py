@@ -30,7 +30,6 @@ from synthlang.families.side_reader import SideReader
 from synthlang.families.splitting.documents import Documents, documents_of
 from synthlang.families.splitting.repeated_sentences import Loss, held_out_losses, keys_in, omitting
 from synthlang.families.splitting.selection import Drops, Subset, drop_repeats, still_kept, subsets_of
-from synthlang.files import unrecorded
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, count_lines
@@ -77,7 +76,7 @@ class Build:
         self._stage: Stage = stage or (lambda _: nullcontext())
         inputs = [*family.corpus_files, family.file]
         inputs += [Path(path) for language in family.variants.values() for path in language.files]
-        self._folder = OutputFolder(directory, "build", unrecorded.of_build, dict.fromkeys(inputs))
+        self._folder = OutputFolder(directory, "build", inputs=dict.fromkeys(inputs))
         self._cache = Cache(self._folder)
         self._cached: set[str] = set()
         self._digests: dict[Path, str] = {}

@@ -84,7 +84,7 @@ def _digests_in(outputs: dict[str, Any]) -> dict[str, object]:
 def _remove_exports(directory: Path) -> None:
     """The files that `export` wrote here would still hold the earlier splits."""
     for record in directory.glob("export/*/.synthlang-export-*.json"):
-        with OutputFolder(record.parent, record.stem.removeprefix(".synthlang-"), lambda _: ()) as export:
+        with OutputFolder(record.parent, record.stem.removeprefix(".synthlang-")) as export:
             export.remove(export.own)
 
 

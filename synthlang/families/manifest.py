@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, NotRequired, TypedDict, cast
 
 from synthlang.errors import InputError
 from synthlang.files.digests import file_digest
+from synthlang.files.json_files import read_json, write_json
 from synthlang.files.names import is_inside
 from synthlang.files.reading import PathLike
-from synthlang.files.stored import read_json, write_json
 
 NAME = "manifest.json"
 DIGESTS = "cache/digests.json"

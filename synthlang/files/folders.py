@@ -8,9 +8,10 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from synthlang.errors import InputError, SynthlangError
+from synthlang.files.json_files import read_json, write_json
+from synthlang.files.migrations import unrecorded_files
 from synthlang.files.names import is_inside
 from synthlang.files.reading import PathLike
-from synthlang.files.stored import read_json, write_json
 from synthlang.files.writing import Output, Outputs, cannot_write, clear_drafts
 
 _FORMAT, _VERSION = "synthlang folder record", 1
@@ -19,19 +20,19 @@ _FORMAT, _VERSION = "synthlang folder record", 1
 class OutputFolder:
     """One command's hold on a folder. Names are relative to it, with forward slashes.
 
-    Each command has its own record, so several can share a folder. `unrecorded` finds the
-    command's files where there is no record. With `wait`, a second run queues instead of failing.
+    Each command has its own record, so several can share a folder. With `wait`, a second run queues instead
+    of failing.
     """
 
     def __init__(
         self,
         path: PathLike,
         command: str,
-        unrecorded: Callable[[Path], Iterable[str]],
+        unrecorded: object = None,
         inputs: Iterable[PathLike] = (),
         wait: bool = False,
     ) -> None:
-        self.path, self._unrecorded = Path(path), unrecorded
+        self.path, self._command = Path(path), command
         self._record = self.path / f".synthlang-{command}.json"
         self._lock = FileLock(self._record.with_suffix(".lock"), timeout=-1 if wait else 0)
         self._refuse_input = Outputs(inputs, is_state=True).refuse_input
@@ -48,18 +49,19 @@ class OutputFolder:
                 raise SynthlangError(f"Another run is writing {self.path}.") from None
             except OSError as error:
                 raise cannot_write(self.path, error) from None
-            names = self._recorded() if self._record.exists() else self._unrecorded(self.path)
-            # We make no symbolic links, so one is somebody else's, whatever its name.
-            self.own = {name for name in names if not (self.path / name).is_symlink()}
-            clear_drafts(self.path / name for name in self.own)
-            self._forget_unwritten()
+            self._load()
             self._held = held.pop_all()
         return self
 
     def __exit__(self, kind: object, *details: object) -> None:
-        with self._held, suppress(*[SynthlangError] * bool(kind)):
+        with self._held:
             self._forget_unwritten()
-            self._save()
+            try:
+                self._save()
+            except SynthlangError:
+                # An error that is already on its way says more.
+                if kind is None:
+                    raise
             if not self.own and self._lock.timeout == 0:
                 with suppress(OSError):
                     os.unlink(self._lock.lock_file)
@@ -77,7 +79,7 @@ class OutputFolder:
             self._save()
 
     def remove(self, names: Iterable[str]) -> None:
-        """Those of them that are ours, and the folders that this leaves empty."""
+        """Remove those of them that are ours, and the folders that this leaves empty."""
         for name in self.own.intersection(names):
             self._refuse_input(self.path / name)
             (self.path / name).unlink(missing_ok=True)
@@ -89,10 +91,12 @@ class OutputFolder:
     def writing(
         self, names: Collection[str], outdated: Iterable[str] | None = None
     ) -> Iterator[Callable[[str], Output]]:
-        """Gives a function that opens each name. All appear together, in place of the `outdated` files.
+        """Give a function that opens each name. All appear together, in place of the `outdated` files.
 
         By default those are all our others. A file that already has the right bytes is left alone.
         """
+        if not self._record.exists():
+            self._load(names)
         outdated = (self.own if outdated is None else self.own.intersection(outdated)).difference(names)
         for name in (*names, *outdated):
             if not is_inside(name):
@@ -128,7 +132,7 @@ class OutputFolder:
     def write(
         self, contents: Mapping[str, Iterable[str] | bytes], outdated: Iterable[str] | None = None
     ) -> None:
-        """`writing`, for files whose lines or bytes are at hand. One is open at a time."""
+        """Write files whose lines or bytes are at hand, as `writing` does. One is open at a time."""
         with self.writing(contents, outdated) as open_draft:
             for name, content in contents.items():
                 file = open_draft(name)
@@ -151,11 +155,17 @@ class OutputFolder:
             "Nothing was replaced. Move that file away, or write to another folder."
         )
 
-    def _recorded(self) -> list[str]:
-        names = read_json(self._record, _FORMAT, _VERSION).get("files")
-        if not isinstance(names, list) or not all(map(is_inside, names)):
-            raise InputError(str(self._record), None, "'files' must list files inside the folder")
-        return names
+    def _load(self, planned: Iterable[str] = ()) -> None:
+        if self._record.exists():
+            names = read_json(self._record, _FORMAT, _VERSION).get("files")
+            if not isinstance(names, list) or not all(map(is_inside, names)):
+                raise InputError(str(self._record), None, "'files' must list files inside the folder")
+        else:
+            names = unrecorded_files(self.path, self._command, planned)
+        # We make no symbolic links, so one is somebody else's, whatever its name.
+        self.own = {name for name in names if not (self.path / name).is_symlink()}
+        clear_drafts(self.path / name for name in self.own)
+        self._forget_unwritten()
 
     def _save(self) -> None:
         if self.own:

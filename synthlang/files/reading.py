@@ -136,7 +136,7 @@ def decode(data: bytes, name: str, first_line: int) -> str:
 
 
 def read_lines(path: PathLike) -> Iterator[str]:
-    """Only `\\n` ends a line, so that line numbers agree with `wc -l` and with parallel files."""
+    """Give the lines. Only `\\n` ends one, so their numbers agree with `wc -l` and with parallel files."""
     file = TextFile(path)
     for number, line in enumerate(split_lines(file.pieces()), 1):
         yield decode(line, file.name, number)
@@ -148,19 +148,19 @@ def read_text(path: PathLike) -> str:
     return decode(b"".join(file.pieces(allow_cr=True)), file.name, 1)
 
 
-def count_lines(path: PathLike) -> int:
-    return sum(map(count_newlines, TextFile(path).pieces()))
+def count_lines(path: PathLike, max_line_bytes: int = MAX_LINE_BYTES) -> int:
+    return sum(map(count_newlines, TextFile(path, max_line_bytes=max_line_bytes).pieces()))
 
 
-def require_parallel(first: PathLike, *others: PathLike) -> int:
-    """The number of lines that all the files have."""
-    expected = count_lines(first)
+def require_parallel(first: PathLike, *others: PathLike, max_line_bytes: int = MAX_LINE_BYTES) -> int:
+    """Give the number of lines that all the files have."""
+    expected = count_lines(first, max_line_bytes)
     for other in others:
-        if (found := count_lines(other)) != expected:
+        if (found := count_lines(other, max_line_bytes)) != expected:
             raise InputError(str(other), None, f"it has {found:,} lines, but {first} has {expected:,}")
     return expected
 
 
 def composed(text: str) -> str:
-    """For look-ups, in which *é* is the same whether it is one character or two."""
+    """Give the text in NFC, so that a look-up finds *é* whether it is one character or two."""
     return unicodedata.normalize("NFC", text)

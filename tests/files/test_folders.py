@@ -202,7 +202,7 @@ def test_drafts_of_a_killed_run_are_cleared_but_not_those_of_a_living_one(slow, 
 
 def test_record_version_1():
     shutil.copytree(FORMATS / "folder-record-1", "out")
-    with OutputFolder("out", "generate", lambda folder: []) as folder:
+    with OutputFolder("out", "generate") as folder:
         assert folder.own == {"corpus.src"}
 
 
@@ -297,3 +297,10 @@ def test_splits_that_an_unrecorded_export_left_behind_go_too():
     shutil.copy(corpus / "valid.jsonl", corpus / "test.jsonl")
     synthlang.export("built", "huggingface", "out")
     assert not corpus.exists()
+
+
+def test_an_unrecorded_toy_corpus_gives_way_to_another():
+    synthlang.toy("mixed", "out")
+    Path("out/.synthlang-toy.json").unlink()
+    with OutputFolder("out", "toy") as folder:
+        assert len(folder.own) == 6

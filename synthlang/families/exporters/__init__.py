@@ -1,46 +1,75 @@
 """A build, or any one corpus folder, in the form that another toolkit expects."""
 
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
 from synthlang import registry
-from synthlang.corpus.records import lines_of
+from synthlang.corpus.records import MAX_RECORD_BYTES, lines_of
 from synthlang.errors import InputError, SettingError, one_of
 from synthlang.families import record_lines as records
 from synthlang.families.manifest import NAME, read_manifest, verify
 from synthlang.families.parts import SPLITS
-from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike
+from synthlang.files.reading import PathLike, require_parallel
 
 
 class Corpus(dict[str, dict[str, Path]]):
     """Its files by split and side. `records` and `ids` have a file for each split, or none at all."""
 
     def __init__(self, folder: Path, signature: str | None) -> None:
-        super().__init__(_files(folder))
+        endings = [end for end in ("src", "tgt", records.ENDING, "ids") if (folder / f"train.{end}").exists()]
+        if "src" not in endings:
+            raise InputError(str(folder), None, f"it has neither a {NAME} nor a train.src")
         self.signature = signature
-        self.records, self.ids = (self._beside(folder, ending) for ending in (records.ENDING, "ids"))
+        self.paths: list[Path] = []
+        self.records: dict[str, Path] = {}
+        self.ids: dict[str, Path] = {}
+        for split in SPLITS:
+            if (folder / f"{split}.src").exists():
+                files = {ending: folder / f"{split}.{ending}" for ending in endings}
+                require_parallel(*files.values(), max_line_bytes=MAX_RECORD_BYTES)
+                self.paths += files.values()
+                if records.ENDING in files:
+                    self.records[split] = files.pop(records.ENDING)
+                if "ids" in files:
+                    self.ids[split] = files.pop("ids")
+                self[split] = files
 
-    def _beside(self, folder: Path, ending: str) -> dict[str, Path]:
-        if not (folder / f"train.{ending}").exists():
-            return {}
-        paths = {split: folder / f"{split}.{ending}" for split in self}
-        for split, path in paths.items():
-            _require_parallel(self[split]["src"], path)
-        return paths
+
+class Corpora(Mapping[str, Corpus]):
+    """The corpora at `path`, by folder. They are read on first use, so an exporter may read `path` alone."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+
+    @cached_property
+    def _found(self) -> dict[str, Corpus]:
+        if not (self.path / NAME).exists():
+            return {".": Corpus(self.path, None)}
+        if problems := verify(self.path, inputs=False):
+            cause = f"it no longer matches its manifest ({problems[0]})"
+            raise InputError(str(self.path), None, cause, "Build it again.")
+        entries = read_manifest(self.path)["corpora"]
+        return {name: Corpus(self.path / name, entry["signature"]) for name, entry in entries.items()}
+
+    def __getitem__(self, name: str) -> Corpus:
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
 
 
-# By the corpus's folder.
-Corpora = Mapping[str, Corpus]
 Contents = Iterable[tuple[str | Path, Iterable[str]]]
 
 
 class Exporter(Protocol):
     def __call__(self, corpora: Corpora, home: Path, /) -> Contents:
-        """Each file to write, as its path within `home` and its lines."""
+        """Give each file to write, as its path within `home` and its lines."""
 
 
 def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path:
@@ -56,58 +85,23 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
     Returns:
         The folder that was written.
     """
-    to = one_of("toolkit", to, [*registry.exporters.names(), registry.PAIRS_TOOLKIT])
-    if to == registry.PAIRS_TOOLKIT:
-        from synthlang.families.exporters.lm_eval import export_pairs
-
-        if output is None:
-            raise SettingError("Name a folder for the task with -o.")
-        return export_pairs(directory, output)
+    to = one_of("toolkit", to, registry.exporters.names())
+    corpora = Corpora(directory)
     home = Path(directory, "export", to) if output is None else Path(output)
-    corpora = {
-        name: Corpus(Path(directory, name), each) for name, each in _signatures(Path(directory)).items()
-    }
-    inputs = [path for files in corpora.values() for sides in files.values() for path in sides.values()]
-    inputs += [
-        path for corpus in corpora.values() for path in (*corpus.records.values(), *corpus.ids.values())
-    ]
     contents = {Path(path).as_posix(): lines for path, lines in registry.exporters[to](corpora, home)}
-    with OutputFolder(home, f"export-{to}", partial(unrecorded.of_export, toolkit=to), inputs) as folder:
+    if corpora.path.is_dir():
+        inputs = [path for corpus in corpora.values() for path in corpus.paths]
+    elif output is None:
+        raise SettingError("Name a folder to write to with -o.")
+    else:
+        inputs = [corpora.path]
+    with OutputFolder(home, f"export-{to}", inputs=inputs) as folder:
         folder.write(contents)
     return home
 
 
-def _require_parallel(first: Path, *others: Path) -> None:
-    expected = sum(1 for _ in lines_of(first))
-    for other in others:
-        if (found := sum(1 for _ in lines_of(other))) != expected:
-            raise InputError(str(other), None, f"it has {found:,} lines, but {first} has {expected:,}")
-
-
-def _signatures(directory: Path) -> dict[str, str | None]:
-    if not (directory / NAME).exists():
-        return {".": None}
-    if problems := verify(directory, inputs=False):
-        raise InputError(
-            str(directory), None, f"it no longer matches its manifest ({problems[0]})", "Build it again."
-        )
-    return {name: entry.get("signature") for name, entry in read_manifest(directory)["corpora"].items()}
-
-
-def _files(folder: Path) -> dict[str, dict[str, Path]]:
-    sides = [side for side in ("src", "tgt") if (folder / f"train.{side}").exists()]
-    if "src" not in sides:
-        raise InputError(str(folder), None, f"it has neither a {NAME} nor a train.src")
-    files = {}
-    for split in SPLITS:
-        if (folder / f"{split}.src").exists():
-            files[split] = {side: folder / f"{split}.{side}" for side in sides}
-            _require_parallel(*files[split].values())
-    return files
-
-
 def parallel_text(corpora: Corpora) -> Contents:
-    """Eole takes the gap between two spaces for a word, and then refuses its own vocabulary."""
+    """Give both sides with single spaces. Eole takes the gap between two spaces for a word, and fails."""
     for name, files in corpora.items():
         for split, sides in files.items():
             if "tgt" not in sides:

@@ -30,7 +30,7 @@ def huggingface(corpora: Corpora, home: Path) -> Contents:
 
 
 def _with_ids(line: str, ids: str) -> str:
-    """The text of a language over subwords does not always encode to the ids that it was made of."""
+    """Add the ids to a record, since text over subwords does not always encode to the ids that made it."""
     record = json.loads(line, parse_float=Number)
     return dumped(record | {"input_ids": list(map(int, ids.split()))})
 
@@ -40,7 +40,7 @@ def _config_name(folder: str) -> str:
 
 
 def _signatures(corpora: Corpora) -> list[str]:
-    """A list, since a signature's bars would end the cells of a table."""
+    """Give the card's list of signatures. In a table, their bars would end the cells."""
     items = [
         f"- `{_config_name(name)}`: `{each.signature}`" for name, each in corpora.items() if each.signature
     ]

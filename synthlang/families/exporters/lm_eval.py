@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from synthlang import registry
 from synthlang.errors import InputError
-from synthlang.files.folders import OutputFolder
-from synthlang.files.reading import PathLike, TextFile
+from synthlang.families.exporters import Contents, Corpora
+from synthlang.files.reading import TextFile
 from synthlang.minimal_pairs.reading import MIN_PAIRS, TEXTS, Pair, read_pairs
 
 _COMMAND = "lm_eval --model hf --model_args pretrained=MODEL,dtype=float32 --include_path ."
@@ -27,24 +28,24 @@ _TASK = {
 }
 
 
-def export_pairs(path: PathLike, output: PathLike) -> Path:
-    """Write a group of tasks, one for each UID, and give the folder that holds them.
+@registry.exporters.register("lm-eval")
+def lm_eval(given: Corpora, home: Path) -> Contents:
+    """Give a group of tasks, one for each UID.
 
     As in `lm score`, pairs with a parse of their own are a second group, and too few carried pairs no task.
     """
-    name, home, pairs = TextFile(path).name, Path(output), read_pairs(path)
-    for pair in (pair for pair in pairs if pair.ids):
+    name, pairs = TextFile(given.path).name, read_pairs(given.path)
+    if with_ids := next((pair for pair in pairs if pair.ids), None):
         cause = "this pair has ids, but the harness takes only text, which need not give the same ids"
-        raise InputError(name, pair.line, cause, "Score a language over subwords with `synthlang lm score`.")
+        advice = "Score a language over subwords with `synthlang lm score`."
+        raise InputError(name, with_ids.line, cause, advice)
     # With the prefix, no name can be that of one of the harness's own tasks.
-    group = f"synthlang_{_plain(Path(path).name.partition('.')[0]) or 'pairs'}"
+    group = f"synthlang_{_plain(given.path.name.partition('.')[0]) or 'pairs'}"
     contents = _group(group, [pair for pair in pairs if not pair.own_parse], home)
     contents |= _group(f"{group}__own_parse", [pair for pair in pairs if pair.own_parse], home)
     if not contents:
         raise InputError(name, None, f"no paradigm has the {MIN_PAIRS} carried pairs that a score needs")
-    with OutputFolder(home, "export-lm-eval", lambda folder: (), [path]) as folder:
-        folder.write(contents)
-    return home
+    return contents.items()
 
 
 def _group(group: str, pairs: list[Pair], home: Path) -> dict[str, Iterator[str]]:
@@ -77,7 +78,7 @@ def _plain(name: str) -> str:
 
 
 def _literal(path: str) -> str:
-    """The harness takes a path for a pattern."""
+    """Escape the wildcards in a path, since the harness takes it for a pattern."""
     return re.sub(r"[*?[]", r"[\g<0>]", path)
 
 

@@ -8,12 +8,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from synthlang.errors import InputError, SynthlangWarning
-from synthlang.files import unrecorded
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, composed, read_lines
@@ -58,9 +56,8 @@ def challenge(
     _check_labels(grammar)
     names = [f"challenge.{ending}" for ending in (*grammar.sides, "conllu", "jsonl")]
     inputs = [*grammar.definition.files, *(language.files if language else ())]
-    earlier = partial(unrecorded.of_challenge, sides=grammar.sides)
     with (
-        OutputFolder(directory, "challenge", earlier, inputs) as folder,
+        OutputFolder(directory, "challenge", inputs=inputs) as folder,
         folder.writing(names) as open_draft,
         closing(_Records()) as records,
     ):

@@ -1,10 +1,8 @@
 """A corpus from any grammar."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
 
 from synthlang.errors import SettingError
-from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.files.writing import Outputs
@@ -63,10 +61,13 @@ def generate(
         return sizes
 
     has_trees, has_target = grammar.has_trees, len(grammar.sides) > 1
-    endings = [*grammar.sides, *["conllu"] * has_trees, *["align"] * has_target]
-    earlier = partial(unrecorded.of_generate, sides=grammar.sides)
+    endings = list(grammar.sides)
+    if has_trees:
+        endings.append("conllu")
+    if has_target:
+        endings.append("align")
     with (
-        OutputFolder(directory, "generate", earlier, grammar.definition.files) as folder,
+        OutputFolder(directory, "generate", inputs=grammar.definition.files) as folder,
         folder.writing([f"{name}.{end}" for name in sizes for end in endings]) as open_draft,
     ):
         files = {name: [open_draft(f"{name}.{end}") for end in endings] for name in sizes}

@@ -1,13 +1,9 @@
 """The toy corpora of Bisazza et al. (2021), section 4."""
 
-import re
-from functools import partial
-from itertools import chain
 from typing import Literal, get_args
 
 from synthlang.draws import Draws
 from synthlang.errors import one_of
-from synthlang.files import unrecorded
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.grammar.engine import Grammar
@@ -53,7 +49,6 @@ def toy(variant: str, directory: PathLike, *, seed: int = 0) -> dict[str, int]:
             languages[dealt[at] % len(languages)].apply(derivations[at].sentence(), at).text for at in chosen
         ]
         contents[f"{name}.tgt"] = [derivations[at].text(1) for at in chosen]
-    words = set(re.sub("#[SO]", "", " ".join(chain(*contents.values()))).split())
-    with OutputFolder(directory, "toy", partial(unrecorded.of_toy, words=words, sizes=sizes)) as folder:
+    with OutputFolder(directory, "toy") as folder:
         folder.write(contents)
     return sizes
