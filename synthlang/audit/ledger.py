@@ -45,6 +45,7 @@ class Confound(TypedDict):
 
 class Report(TypedDict):
     control: str
+    controls: dict[str, str]
     tokenizer: str | None
     languages: dict[str, Summary]
     confounds: list[Confound]
@@ -61,14 +62,18 @@ class _Example(NamedTuple):
 
 
 def audit(
-    sentences: Iterable[Sentence], languages: Mapping[str, Language], tokenizer: Tokenizer | None = None
+    sentences: Iterable[Sentence],
+    languages: Mapping[str, Language],
+    controls: dict[str, str],
+    tokenizer: Tokenizer | None = None,
 ) -> Report:
-    """The first language is the control."""
+    """Compare each language with the one that `controls` gives for it."""
     for name in (
         name for name, language in languages.items() if language.subwords and language.counts_positions
     ):
         raise SettingError(f"{name} moves subwords, and this report is about words.")
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
+    control_places = [list(languages).index(controls[name]) for name in languages]
     survey, name = Survey(), "The input"
     for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]
@@ -77,11 +82,12 @@ def audit(
             survey.add_matches(out)
         survey.judge_start(languages.values(), name)
         pieces = [tokenizer.count_pieces(out.text) if tokenizer else 0 for out in outs]
-        for ledger, out, count in zip(ledgers, outs, pieces):
-            ledger.add(out, outs[0], count, pieces[0])
+        for ledger, out, count, control in zip(ledgers, outs, pieces, control_places):
+            ledger.add(out, outs[control], count, pieces[control])
     survey.judge(languages.values(), name)
     report: Report = {
-        "control": ledgers[0].name,
+        "control": controls[ledgers[0].name],
+        "controls": controls,
         "tokenizer": tokenizer.name if tokenizer else None,
         "languages": {},
         "confounds": [],

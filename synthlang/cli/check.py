@@ -48,7 +48,7 @@ def command(
     A confound is whatever differs between the languages besides the feature that you chose.
     """
     from synthlang.display.appendix import appendix
-    from synthlang.families.checking import check, is_family, named_languages, opened_family
+    from synthlang.families.checking import compare, is_family, named_languages, opened_family
 
     keys = ("controlled", "keep_together", "seed", "lang")
     overrides = {key: given[key] for key in keys if given[key] not in (None, ())}
@@ -65,7 +65,7 @@ def command(
         inputs = options.inputs_from(paths, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
         languages = {name: inputs.parser.suited(language) for name, language in languages.items()}
         sentences = inputs.sentences()
-    report = check(sentences, languages, tokenizer=tokenizer)
+    report = compare(sentences, languages, tokenizer, in_family=any(map(is_family, paths)))
     click.echo(json.dumps(report, indent=1) if as_json else appendix(report), nl=as_json)
     if fail and (count := len(report["confounds"])):
         raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")

@@ -14,8 +14,7 @@ def appendix(report: Report) -> str:
         ["", *map(_quoted, languages)],
         *([row, *(cells[row] for cells in columns)] for row in columns[0]),
     ]
-    opening = f"The control is {_quoted(report['control'])}."
-    opening += " Role ambiguity runs from 0 (always told) to 1 (chance)."
+    opening = f"{_controls(report)} Role ambiguity runs from 0 (always told) to 1 (chance).".lstrip()
     if report["tokenizer"]:
         opening += f" Pieces are those of {_quoted(report['tokenizer'])}."
     parts = ["## Languages\n", f"{opening}\n", markdown(table), "## Confounds\n"]
@@ -30,11 +29,24 @@ def appendix(report: Report) -> str:
     return "\n".join([*parts, *_settings(report), "## Signatures\n", "".join(signatures)])
 
 
+def _controls(report: Report) -> str:
+    if set(report["controls"].values()) == {report["control"]}:
+        return f"The control is {_quoted(report['control'])}."
+    return " ".join(
+        f"The control of {_quoted(name)} is {_quoted(control)}."
+        for name, control in report["controls"].items()
+        if name != control
+    )
+
+
 def _settings(report: Report) -> list[str]:
-    """A difference that was asked for is no confound, so only the reader can tell if it was meant."""
+    """List the settings that differ from each control's. Only the reader can tell if they were meant."""
     own = {name: summary["signature"].split("|") for name, summary in report["languages"].items()}
-    control, items = own.pop(report["control"]), []
+    items = []
     for name, parts in own.items():
+        if report["controls"][name] == name:
+            continue
+        control = own[report["controls"][name]]
         sides = [
             f"{verb} {', '.join(map(_quoted, only))}"
             for verb, ours, theirs in (("has", parts, control), ("lacks", control, parts))

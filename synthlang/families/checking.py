@@ -8,6 +8,7 @@ from typing import Any
 from synthlang.audit.ledger import Report, audit
 from synthlang.audit.pieces import load_tokenizer
 from synthlang.errors import SettingError
+from synthlang.families.controls import find_control, own_controls
 from synthlang.families.description import FORMAT_VERSION, Family
 from synthlang.families.named_languages import languages_in
 from synthlang.families.side_reader import SideReader
@@ -15,6 +16,7 @@ from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language, as_language
 from synthlang.trees.convert import as_sentences
+from synthlang.trees.sentence import Sentence
 
 Languages = Iterable[Language | PathLike] | Mapping[str, Language | PathLike]
 
@@ -32,21 +34,35 @@ def check(
         sentences: Whatever `transform` takes, or the path of a family file, which brings its own training
             source and languages.
         languages: A list of languages, or a dict of them by name. Each is a `Language`, a bundled name or a
-            path. The first is the control. With a family file, these come after the family's own.
+            path. The first is the control. With a family file, these come after the family's own, and each
+            language has the control that it would have in an experiment.
         tokenizer: The name or folder of a Hugging Face tokenizer, whose pieces are then counted too.
         **overrides: Arguments of `Language`, such as `controlled=True`. They apply to every language that is
             given by name or file.
 
     Returns:
-        A dict with the name of the `control`, the `tokenizer`, a summary of each of the `languages`, and a
-        list of `confounds`.
+        A dict with the first language's `control`, the `controls` of all by name, the `tokenizer`, a summary
+        of each of the `languages`, and a list of `confounds`.
     """
     if isinstance(sentences, str | os.PathLike) and is_family(sentences):
         source, named = opened_family(sentences, languages, overrides, {})
-        sentences = source.sentences()
-    else:
-        named = named_languages(languages, overrides)
-    return audit(as_sentences(sentences), named, load_tokenizer(os.fspath(tokenizer)) if tokenizer else None)
+        return compare(source.sentences(), named, tokenizer, in_family=True)
+    return compare(as_sentences(sentences), named_languages(languages, overrides), tokenizer, in_family=False)
+
+
+def compare(
+    sentences: Iterable[Sentence], languages: dict[str, Language], tokenizer: PathLike | None, in_family: bool
+) -> Report:
+    controls = dict.fromkeys(languages, next(iter(languages)))
+    if in_family:
+        own = own_controls(languages)
+        for name, language in languages.items():
+            lacks_control = language.control and not find_control(language.control, languages)
+            is_alone = own[name] == name and list(own.values()).count(name) == 1
+            # An experiment would refuse such a language. A family may hold it, so it keeps the first.
+            if not (lacks_control and is_alone):
+                controls[name] = own[name]
+    return audit(sentences, languages, controls, load_tokenizer(os.fspath(tokenizer)) if tokenizer else None)
 
 
 def is_family(path: PathLike) -> bool:
@@ -56,7 +72,7 @@ def is_family(path: PathLike) -> bool:
 def opened_family(
     path: PathLike, more: Languages, overrides: Mapping[str, Any], parsing: Mapping[str, Any]
 ) -> tuple[SideReader, dict[str, Language]]:
-    """Its training source, and its languages with its first seed. `parsing` replaces parser settings."""
+    """Give the training source, and the languages with the first seed. `parsing` replaces parser settings."""
     family = Family.load(path)
     _, first_seed = next(iter(family.variants))
     overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
@@ -73,11 +89,11 @@ def named_languages(
     if isinstance(languages, str | os.PathLike | Language):
         raise TypeError("languages is a list of languages, or a dict of them by name")
     named = dict(first or {})
-    for name, given in (
-        languages.items() if isinstance(languages, Mapping) else ((None, x) for x in languages)
-    ):
+    entries = languages.items() if isinstance(languages, Mapping) else [(None, each) for each in languages]
+    for name, given in entries:
         if isinstance(given, str | os.PathLike):
-            name, language = name or os.fspath(given), Language.load(given, **overrides)
+            language = Language.load(given, **overrides)
+            name = name or os.fspath(given)
         else:
             language = as_language(given)
             name = name or language.signature
