@@ -35,6 +35,7 @@ from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import CORE, ClauseFinder, finder_for
 from synthlang.syntax.english import is_english, language_code
+from synthlang.syntax.other_languages import ELISIONS
 from synthlang.trees.context import draw_key
 from synthlang.trees.convert import as_sentence
 from synthlang.trees.labels import RELATIONS
@@ -400,9 +401,11 @@ def _core(
 def _controls(rules: list[Rule], lang: str) -> tuple[list[Rule], list[Rule]]:
     """What `controlled` puts before these rules and after them. One that is there already is not doubled."""
     present = {getattr(rule, "rule_name", None) for rule in rules}
-    english = ["caseless-pronouns", "invariant-article", "full-forms"] if is_english(lang) else []
+    closing = ["caseless-pronouns", "invariant-article"] if is_english(lang) else []
+    if is_english(lang) or language_code(lang) in ELISIONS:
+        closing.append("full-forms")
     first, last = (
-        [as_rule(name) for name in names if name not in present] for names in (english, ["true-features"])
+        [as_rule(name) for name in names if name not in present] for names in (closing, ["true-features"])
     )
     return first, last
 

@@ -53,7 +53,9 @@ def _marking(language: Language, good: Realization, on_verb: bool) -> Iterator[F
             continue
         marked = rule.choose(good, Draws(language.seed, draw_key(good.source, good.index)))
         for place, argument in enumerate(marked):
-            word, _, row, number, declension, _, whole = argument
+            word, _, row, number, declension, _, whole, is_understood = argument
+            if is_understood:
+                continue
             change = partial(faulty, at, rule, marked, place)
             if on_verb:
                 markers = (

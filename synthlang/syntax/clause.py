@@ -9,6 +9,8 @@ from synthlang.syntax.frame import frame_of
 from synthlang.syntax.fronting import fronted_phrases
 from synthlang.syntax.layout import Layout, Part, layout_of
 from synthlang.syntax.morphology import is_infinitival_marker, is_negation, number_of, phrase_number, wh_words
+from synthlang.syntax.understood import understood_arguments
+from synthlang.syntax.units import is_early_piece
 from synthlang.trees.labels import NOMINAL, VERBAL
 from synthlang.trees.sentence import ROOT, Sentence
 
@@ -21,7 +23,7 @@ _TRANSITIVE_SIGNS = frozenset({"obj", "iobj", "ccomp"})
 _OTHER, _OTHER_HEAD, _SUBJECT = Part.OTHER, Part.OTHER_HEAD, Part.SUBJECT
 _HEAD_PARTS = {"VERB": Part.VERB, "AUX": Part.VERB, "ADJ": Part.MODIFIER_HEAD, "ADV": Part.MODIFIER_HEAD}
 _DEPENDENT_PARTS: dict[str, Part | None] = {
-    **dict.fromkeys("det amod nummod case nmod acl appos flat fixed goeswith clf".split(), Part.PHRASAL),
+    **dict.fromkeys("det amod nummod nmod acl appos flat fixed goeswith clf".split(), Part.PHRASAL),
     "aux": Part.AUXILIARY,
     "cop": Part.COPULA,
     "expl": Part.EXPLETIVE,
@@ -29,7 +31,7 @@ _DEPENDENT_PARTS: dict[str, Part | None] = {
     "obl": Part.OBLIQUE,
     "punct": Part.PUNCTUATION,
     # These need a look at the word itself.
-    **dict.fromkeys(["advmod", "mark", "compound", "conj"]),
+    **dict.fromkeys(["advmod", "mark", "case", "compound", "conj"]),
 }
 
 
@@ -128,12 +130,14 @@ class ClauseFinder:
         wh = wh_words(sentence, lang) if upos else set()
         found = Analysis([], [], [], fronted_phrases(sentence, wh) if wh else {})
         clauses: dict[int, Clause | None] = {ROOT: None}
-        has_conjuncts = "conj" in relations
+        has_conjuncts, has_hyphens = "conj" in relations, "-" in sentence.forms
         for word in compress(count(), map(triggers.__contains__, relations)):
             head = parents[word]
             if head not in clauses:
                 clauses[head] = self._clause(sentence, head, found)
             role = self._roles.get(relations[word])
+            if has_hyphens and is_early_piece(sentence, word):
+                continue
             if role and ((is_nominal := upos[word] in NOMINAL) or upos[word] in _NOUNLESS):
                 verb = clause.verb_of(word) if (clause := clauses[head]) else None
                 # A nominal carries its own case or none, even where it stands in for a verb.
@@ -173,19 +177,38 @@ class ClauseFinder:
         for word, role, *_ in arguments:
             for other in sentence.families[word]:
                 is_conjunct = other != word and sentence.relations[other] == "conj"
-                if is_conjunct and (
-                    sentence.upos[other] in NOMINAL or sentence.upos[other] == sentence.upos[word]
-                ):
+                is_like = sentence.upos[other] in NOMINAL or sentence.upos[other] == sentence.upos[word]
+                if is_conjunct and is_like and not is_early_piece(sentence, other):
                     number = number_of(sentence, other, (), self.lang)
                     arguments.append(Argument(other, role, number, None, number))
         return arguments
 
-    def has_object(self, sentence: Sentence, subject: int) -> bool:
-        """Is this subject's clause transitive? A passive or a copular one is not."""
+    def understood(self, sentence: Sentence) -> list[Argument]:
+        """Give the arguments that a verb has though they depend on another word, each with that verb."""
+        if "conj" not in sentence.relations and "acl:relcl" not in sentence.deprels:
+            return []
+        wh, arguments = wh_words(sentence, self.lang), []
+        for word, role, head in understood_arguments(sentence, wh, self.lang):
+            copulas = [at for at in sentence.families[head] if sentence.relations[at] == "cop"]
+            verb = head if sentence.upos[head] in VERBAL or not copulas else copulas[0]
+            is_argument = sentence.upos[word] in NOMINAL or sentence.upos[word] in _NOUNLESS
+            if is_argument and role in self._roles.values() and sentence.upos[verb] in VERBAL:
+                number = number_of(sentence, word, wh, self.lang)
+                whole = phrase_number(sentence, word, number, self.lang)
+                arguments.append(Argument(word, role, number, verb, whole))
+        return arguments
+
+    def has_object(self, sentence: Sentence, subject: int, verb: int | None = None) -> bool:
+        """Say whether a subject's clause is transitive. A passive or a copular one is not.
+
+        With `verb`, the question is about that verb's clause, in which the subject may be only understood.
+        """
         relations = sentence.relations
         while relations[subject] == "conj":
             subject = sentence.parents[subject]
         head = sentence.parents[subject]
+        if verb is not None:
+            head = sentence.parents[verb] if relations[verb] == "cop" else verb
         below = [word for word in sentence.families[head] if word != head]
         is_outer = sentence.deprels[subject].endswith(":outer")
         # The copula of *the fact is that she saw him* is the outer subject's alone.
@@ -193,6 +216,8 @@ class ClauseFinder:
         is_copular = any(relations[word] == "cop" for word in below) and is_outer == has_outer
         if is_copular or any(sentence.deprels[word].endswith(":pass") for word in below):
             return False
+        if any(each.role == "dobj" and each.verb == head for each in sentence.derived(self.understood)):
+            return True
         return any(
             relations[word] in _TRANSITIVE_SIGNS or self._roles.get(relations[word]) == "dobj"
             for word in below
@@ -219,6 +244,8 @@ def _lexical_part(sentence: Sentence, word: int, lang: str) -> Part:
         return Part.NEGATION if is_negation(sentence, word, lang) else Part.ADVERB
     if relation == "mark":
         return Part.PARTICLE if is_infinitival_marker(sentence, word, lang) else Part.SUBORDINATOR
+    if relation == "case":
+        return Part.SUBORDINATOR if _follows_marker(sentence, word) else Part.PHRASAL
     if relation == "compound":
         return Part.PARTICLE if sentence.deprels[word] == "compound:prt" else Part.PHRASAL
     if sentence.upos[word] in VERBAL:
@@ -226,3 +253,12 @@ def _lexical_part(sentence: Sentence, word: int, lang: str) -> Part:
     # A bare conjunct, as in *big and red*, belongs to its predicate's phrase.
     below = map(sentence.relations.__getitem__, sentence.families[word])
     return Part.PHRASAL if _CLAUSAL_SIGNS.isdisjoint(below) else Part.OTHER
+
+
+def _follows_marker(sentence: Sentence, adposition: int) -> bool:
+    """Say whether an adposition leans on a marker after the head, as *は* does in *読む の は*."""
+    head = sentence.parents[adposition]
+    for word in reversed(sentence.families[head]):
+        if head < word < adposition and sentence.relations[word] != "case":
+            return sentence.relations[word] == "mark"
+    return False

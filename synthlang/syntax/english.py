@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 NUMBER_BY_TAG = {"NN": "sg", "NNP": "sg", "NNS": "pl", "NNPS": "pl"}
 TENSE_BY_TAG = {"VBZ": "pres", "VBP": "pres", "VBD": "past"}
 MODAL_TAG = "MD"
+FINITE_TAGS = frozenset({*TENSE_BY_TAG, MODAL_TAG})
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
 THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG, POSSESSIVE_TAG, PERSONAL_TAG = "VBZ", "VBP", "PRP$", "PRP"
 NAME_TAGS, BASE_TAG, HYPHEN_TAG, DASH_TAGS = ("NNP", "NNPS"), "VB", "HYPH", (",", ":")
@@ -33,6 +34,10 @@ BARE_ADVERBIALS = frozenset(
     """today tomorrow tonight yesterday morning afternoon evening night day week weekend month year time hour
     minute moment while spring summer autumn fall winter monday tuesday wednesday thursday friday saturday
     sunday home way bit""".split()
+)
+# A relative clause on one of these says when, where, how or why, as in *the day she left*.
+ADVERBIAL_ANTECEDENTS = (BARE_ADVERBIALS - {"home", "bit"}) | frozenset(
+    "second instant date place somewhere anywhere everywhere nowhere reason manner".split()
 )
 SUBJECT_FORMS = dict(zip("me him her us them whom whomever".split(), "I he she we they who whoever".split()))
 # Their lemmas, such as *my*, cannot stand alone.

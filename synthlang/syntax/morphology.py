@@ -115,6 +115,16 @@ def _typed_wh_words(sentence: Sentence) -> set[int]:
     }
 
 
+def finite_word(sentence: Sentence, head: int) -> int | None:
+    """Find the word that carries a clause's tense: its head, an auxiliary or the copula."""
+    for word in sentence.families[head]:
+        if word == head or sentence.relations[word] in ("aux", "cop"):
+            form = folded_features(sentence.feats[word]).get("verbform")
+            if form == "fin" or (form is None and sentence.xpos[word] in english.FINITE_TAGS):
+                return word
+    return None
+
+
 def is_negation(sentence: Sentence, word: int, lang: str = "en") -> bool:
     spellings = (sentence.forms[word].lower(), sentence.lemmas[word]) if lang == "en" else ()
     return "Polarity=Neg" in sentence.feats[word] or not english.NEGATORS.isdisjoint(spellings)

@@ -2,6 +2,9 @@
 
 from functools import lru_cache
 
+from synthlang.syntax.english import plainly_spelt
+from synthlang.trees.sentence import Word
+
 _AND = """
     ar:و bg:и ca:i cs:a,i da:og de:und,sowie el:και es:y,e et:ja,ning fi:ja,sekä fr:et he:ו
     hi:और,तथा,एवं hr:i,te hu:és id:dan,serta it:e,ed ko:및,그리고 la:et,atque,ac,que lt:ir lv:un
@@ -32,6 +35,39 @@ ELIDING, HYPHENATING = frozenset({"fr", "it", "ca"}), frozenset({"fr", "ca", "pt
 # By language code, the marks that stand apart from the word that they belong to.
 SPACED_MARKS = {"fr": frozenset(";:!?«»‹›%")}
 CAPITAL_NOUNS = frozenset({"de", "lb"})
+
+
+# By language code, the full forms of elided words. A second form is the feminine.
+ELISIONS = {
+    "fr": {
+        **{f"{stem}'": (f"{stem}e",) for stem in "c d j m n s t qu jusqu lorsqu puisqu quoiqu".split()},
+        "l'": ("le", "la"),
+        "ç'": ("ça",),
+        "cet": ("ce",),
+    },
+    "it": {
+        **{f"{stem}'": (f"{stem}i",) for stem in "c d m s t v".split()},
+        **{f"{stem}'": (f"{stem}o", f"{stem}a") for stem in "l quest quell tutt".split()},
+        **{f"{stem}'": (f"{stem}a",) for stem in "un nessun cos senz".split()},
+        **{f"{stem}'": (f"{stem}e",) for stem in "n anch com dov".split()},
+    },
+}
+
+
+def unelided(form: str, word: Word, lang: str) -> str:
+    """Give the form that a French or Italian word has when it leans on no neighbour.
+
+    `form` is the word's present form, in lower case. Any other word comes back as it is.
+    """
+    spelt = plainly_spelt(form)
+    if lang == "fr" and word.upos == "PRON" and spelt.startswith("-"):
+        return spelt.removeprefix("-t-").removeprefix("-") or form
+    if (lang, spelt, word.upos) == ("fr", "s'", "SCONJ"):
+        return "si"
+    gender = word.feats.get("Gender")
+    if gender is None and word.upos == "DET" and word.parent is not None:
+        gender = word.parent.feats.get("Gender")
+    return ELISIONS[lang].get(spelt, (form,))[-1 if gender == "Fem" else 0]
 
 
 def lowered(text: str, lang: str) -> str:

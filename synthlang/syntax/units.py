@@ -142,6 +142,24 @@ def _hyphenated(sentence: Sentence) -> Iterator[Span]:
             yield word - 1, word
 
 
+def is_early_piece(sentence: Sentence, word: int) -> bool:
+    """Say whether a later piece of the same hyphenated word has this word's head and relation.
+
+    spaCy labels each of *co*, *-* and *owner* as the object. Only the last piece is the argument.
+    """
+    forms, parents, relations = sentence.forms, sentence.parents, sentence.relations
+    for after in range(word + 1, min(word + _MAX_REACH, len(forms))):
+        is_joined = forms[after] in _HYPHENS or forms[after - 1] in _HYPHENS
+        if not is_joined or "SpaceAfter=No" not in sentence.misc[after - 1]:
+            break
+        if forms[after] not in _HYPHENS and (parents[after], relations[after]) == (
+            parents[word],
+            relations[word],
+        ):
+            return True
+    return False
+
+
 def last_piece(sentence: Sentence, word: int) -> int:
     """Of a word that was typed with spaces in it, such as *note book*."""
     last = word

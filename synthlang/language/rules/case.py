@@ -22,7 +22,7 @@ from synthlang.realization.tree import Realization
 from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
 from synthlang.syntax.morphology import is_definite, is_negation
 from synthlang.syntax.other_languages import cased_like
-from synthlang.syntax.units import highest_word, last_piece
+from synthlang.syntax.units import highest_word, is_early_piece, last_piece
 from synthlang.trees.sentence import lemma_of, usable_lemma
 
 ROLES = ("nsubj", "dobj", "iobj")
@@ -40,7 +40,10 @@ Role = Literal["nsubj", "dobj", "iobj"]
 
 
 class Marked(NamedTuple):
-    """An argument with its place in the paradigm. `declension` counts from 0."""
+    """An argument with its place in the paradigm. `declension` counts from 0.
+
+    One that `is_understood` depends on another word than `verb`, so only that verb shows this marker.
+    """
 
     word: int
     role: str
@@ -49,6 +52,7 @@ class Marked(NamedTuple):
     declension: int
     verb: int | None
     phrase_number: str
+    is_understood: bool = False
 
 
 @rule("case")
@@ -80,7 +84,9 @@ class CaseMarking:
         only_roles: The roles that the conditions apply to. The other roles are always marked. By default the
             conditions apply to every role.
         complete: Whether conjuncts and arguments with no noun are marked too. Each marker then goes at the
-            edge of its whole unit, such as a name. By default they are, if the language is controlled.
+            edge of its whole unit, such as a name, and a verb also repeats the arguments that it shares with
+            another verb or that a relative clause leaves out. By default they are, if the language is
+            controlled.
     """
 
     paradigm: Literal["overt", "implicit", "declension", "syncretic"] | dict[str, WrittenRow] = "overt"
@@ -125,14 +131,18 @@ class CaseMarking:
 
     def choose(self, out: Realization, draws: Draws) -> list[Marked]:
         source, has_classes, marked = out.source, len(self._shares) > 1, []
-        for word, role, number, verb, whole in out.all_arguments if self.complete else out.arguments:
+        stated = out.all_arguments if self.complete else out.arguments
+        understood = source.derived(out.core.understood) if self.complete else []
+        for at, (word, role, number, verb, whole) in enumerate(stated + understood):
             if self.is_differential and not self._marks(out, word, role, draws):
                 continue
             row = role
-            if self.alignment != "accusative" and role == "nsubj" and not out.core.has_object(source, word):
-                row = ALIGNMENTS[self.alignment]
+            is_understood = at >= len(stated)
+            if self.alignment != "accusative" and role == "nsubj":
+                is_transitive = out.core.has_object(source, word, verb if is_understood else None)
+                row = role if is_transitive else ALIGNMENTS[self.alignment]
             declension = self._declension(out, word, draws) if has_classes else 0
-            marked.append(Marked(word, role, row, number, declension, verb, whole))
+            marked.append(Marked(word, role, row, number, declension, verb, whole, is_understood))
         return marked
 
     def _marks(self, out: Realization, word: int, role: str, draws: Draws) -> bool:
@@ -151,7 +161,9 @@ class CaseMarking:
     def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked]) -> None:
         source, is_english = out.source, out.core.lang == "en"
         hosts = self._hosts(out) if self.complete or "goeswith" in source.relations else {}
-        for word, _, row, number, declension, _, _ in on_nouns:
+        for word, _, row, number, declension, _, _, is_understood in on_nouns:
+            if is_understood:
+                continue
             upos = source.upos[word]
             if is_english and upos == "PRON":
                 stem = _pronoun_stem(source.forms[word], source.lemmas[word], bool(self.complete))
@@ -165,7 +177,7 @@ class CaseMarking:
             self._attach(out, word, host, row, number, declension)
         for wanted in VERB_MARKINGS[self.on_verb]:
             done = set()
-            for _, role, row, _, declension, verb, number in on_verbs:
+            for _, role, row, _, declension, verb, number, _ in on_verbs:
                 if role == wanted and verb is not None and verb not in done:
                     done.add(verb)
                     self._attach(out, None, hosts.get(verb, verb), row, number, declension)
@@ -182,6 +194,8 @@ class CaseMarking:
             # A verb's marker does not move to its negation.
             if not is_negation(source, words[-1], out.lang) or source.upos[head] != "AUX":
                 hosts[head] = words[0 if self.form == "prefix" else -1]
+                if is_early_piece(source, head):
+                    hosts |= dict.fromkeys(words, hosts[head])
         return hosts
 
     def marker(self, row: str, number: str, declension: int) -> str:

@@ -5,6 +5,7 @@ from synthlang.language.rules import rule
 from synthlang.language.rules.case import LEMMA_CLASSES
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
+from synthlang.syntax.other_languages import ELISIONS, unelided
 from synthlang.trees.labels import VERBAL
 
 _AGREEMENT = ("Person", "Number")
@@ -38,9 +39,9 @@ class InvariantArticle:
                 out.forms[word] = form[0]
 
 
-@rule("full-forms", langs={"en"})
+@rule("full-forms", langs=("en", *ELISIONS))
 class FullForms:
-    """Turn clitics into whole words, so that `wo n't` becomes `will not`.
+    """Turn clitics into whole words, so that `wo n't` becomes `will not`, and French `j'` becomes `je`.
 
     A clitic would show which word it used to lean on. A controlled language has this rule.
     """
@@ -48,7 +49,11 @@ class FullForms:
     def __call__(self, out: Realization, draws: Draws) -> None:
         for word in out.source:
             form = out.forms[word.index].lower()
-            if (full := english.full_form(form, word.lemma.lower(), word.upos)) != form:
+            if out.lang in ELISIONS:
+                full = unelided(form, word, out.lang)
+            else:
+                full = english.full_form(form, word.lemma.lower(), word.upos)
+            if full != form:
                 out.respell(word.index, full)
 
 

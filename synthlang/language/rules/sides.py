@@ -9,6 +9,7 @@ from synthlang.errors import FieldError
 from synthlang.files.fields import Chance
 from synthlang.language.rules import Relation, Side, Tag, rule
 from synthlang.realization.tree import Realization
+from synthlang.syntax.morphology import finite_word, is_infinitival_marker
 from synthlang.trees.labels import NOMINAL
 from synthlang.trees.sentence import ROOT, Sentence
 
@@ -68,9 +69,10 @@ class HeadDirection:
 class _Pair(NamedTuple):
     """Moving outwards from the head, the dependent stops short of the first relation in `stops`."""
 
-    relation: str
+    relations: tuple[str, ...]
     stops: frozenset[str]
     is_function_word: bool
+    head_upos: str | None = None
 
 
 _OUTSIDE_CLAUSE = frozenset({"cc", "parataxis", "discourse", "vocative", "dislocated", "list"})
@@ -79,21 +81,22 @@ _OUTSIDE_PHRASE = _OUTSIDE_PREDICATE | {"cop", "aux", "obl"}
 _OUTSIDE_NOUN = _OUTSIDE_PHRASE | {"case", "conj", "appos"}
 # From the innermost to the outermost, which is the order in which they must move.
 PAIRS = {
-    "adjective": _Pair("amod", _OUTSIDE_NOUN | {"det", "nummod", "nmod", "acl", "advmod", "amod"}, False),
-    "genitive": _Pair("nmod", _OUTSIDE_NOUN | {"acl"}, False),
-    "relative_clause": _Pair("acl", _OUTSIDE_NOUN, False),
-    "oblique": _Pair("obl", _OUTSIDE_CLAUSE | {"mark", "advcl", "conj", "obl"}, False),
-    "adposition": _Pair("case", _OUTSIDE_PHRASE, True),
-    "copula": _Pair("cop", _OUTSIDE_PREDICATE | {"aux"}, True),
-    "auxiliary": _Pair("aux", _OUTSIDE_PREDICATE, True),
-    "complementiser": _Pair("mark", _OUTSIDE_CLAUSE, True),
+    "adjective": _Pair(("amod",), _OUTSIDE_NOUN | {"det", "nummod", "nmod", "acl", "advmod", "amod"}, False),
+    "genitive": _Pair(("nmod",), _OUTSIDE_NOUN | {"acl"}, False),
+    "relative_clause": _Pair(("acl",), _OUTSIDE_NOUN, False),
+    "adjective_complement": _Pair(("xcomp", "ccomp", "obj"), _OUTSIDE_NOUN, False, "ADJ"),
+    "oblique": _Pair(("obl",), _OUTSIDE_CLAUSE | {"mark", "advcl", "conj", "obl"}, False),
+    "adposition": _Pair(("case",), _OUTSIDE_PHRASE, True),
+    "copula": _Pair(("cop",), _OUTSIDE_PREDICATE | {"aux"}, True),
+    "auxiliary": _Pair(("aux",), _OUTSIDE_PREDICATE, True),
+    "complementiser": _Pair(("mark",), _OUTSIDE_CLAUSE, True),
 }
 _SUBJECTS = ("nsubj", "csubj")
 
 
 @rule("correlation-pairs")
 class CorrelationPairs:
-    """Choose on which side of the content word eight kinds of modifier and function word stand.
+    """Choose on which side of the content word nine kinds of modifier and function word stand.
 
     A key that is left out moves nothing, and a word that is already on its side stays where it is. A function
     word that changes sides goes to the far edge of its phrase.
@@ -102,6 +105,8 @@ class CorrelationPairs:
         adjective: The side of its noun that an adjective (`amod`) takes.
         genitive: The side of its noun that any nominal modifier (`nmod`) takes.
         relative_clause: The side of its noun that any clause (`acl`) takes.
+        adjective_complement: The side of its adjective that a complement (`xcomp`, `ccomp` or `obj`) takes,
+            as *to leave* is in *eager to leave*.
         oblique: The side of its verb or other head that an oblique (`obl`) takes.
         adposition: The side of its noun that an adposition (`case`) takes.
         copula: The side of its predicate that a copula (`cop`) takes.
@@ -117,32 +122,54 @@ class CorrelationPairs:
     copula: Side | None = None
     auxiliary: Side | None = None
     complementiser: Side | None = None
+    adjective_complement: Side | None = None
     orders = "phrases"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.gather()
-        heads: dict[str, dict[int, None]] = {}
-        for relation, head in zip(out.source.relations, out.source.parents):
-            heads.setdefault(relation, {})[head] = None
+        source = out.source
         for name, pair in PAIRS.items():
-            side = getattr(self, name)
-            for head in heads.get(pair.relation, ()) if side else ():
-                if head != ROOT:
-                    out.arrange(head, _moved(out.source, out.family(head), head, pair, side == "before"))
+            if (side := getattr(self, name)) is None:
+                continue
+            heads = {head for head, found in zip(source.parents, source.relations) if found in pair.relations}
+            for head in sorted(heads - {ROOT}):
+                if pair.head_upos in (None, source.upos[head]):
+                    out.arrange(head, _moved(out, head, pair, side == "before"))
 
 
-def _moved(source: Sentence, family: list[int], head: int, pair: _Pair, before: bool) -> list[int]:
-    relations, relation = source.relations, pair.relation
-    anchor = head
-    if relation == "aux":
-        anchor = next((word for word in family if word != head and relations[word] == "cop"), head)
+def _moved(out: Realization, head: int, pair: _Pair, before: bool) -> list[int]:
+    """Give a head's family with the dependents of one pair on the side asked for."""
+    source, family = out.source, out.family(head)
+    words = [word for word in family if word != head and source.relations[word] in pair.relations]
+    copula = next((word for word in family if word != head and source.relations[word] == "cop"), None)
+    if "aux" in pair.relations and copula is not None:
+        return _past(source, family, head, copula, words, pair, before)
+    if "mark" in pair.relations and copula is not None and not before:
+        # The copula of *the aim is to win* is outside the clause that *to* marks.
+        inner = [word for word in words if copula < word < head]
+        family = _past(source, family, head, head, inner, pair._replace(stops=pair.stops | {"cop"}), before)
+        # The *to* of *to be calm* goes with the copula, which may have passed the head already.
+        infinitival = [
+            word for word in words if word < copula and is_infinitival_marker(source, word, out.lang)
+        ]
+        family = _past(source, family, head, max(head, copula, key=family.index), infinitival, pair, before)
+        words = [word for word in words if word not in inner and word not in infinitival]
+    return _past(source, family, head, head, words, pair, before)
+
+
+def _past(
+    source: Sentence, family: list[int], head: int, anchor: int, words: list[int], pair: _Pair, before: bool
+) -> list[int]:
+    """Take those of `words` that are on the wrong side of `anchor` past it, to the edge of its phrase."""
+    relations = source.relations
     # Worked out for a move to the right, and mirrored for one to the left.
     members = family[::-1] if before else family
     at = members.index(anchor)
-    moving = [word for word in members[:at] if word != head and relations[word] == relation]
+    lifted = set(words).intersection(members[:at])
+    moving = [word for word in members if word in lifted]
     if not moving:
         return family
-    edge = at + 1
+    relation, edge = relations[moving[0]], at + 1
     for place in range(at + 1, len(members)):
         word = members[place]
         if word != head and (
@@ -153,7 +180,6 @@ def _moved(source: Sentence, family: list[int], head: int, pair: _Pair, before: 
             break
         if word == head or relations[word] != "punct":
             edge = place + 1
-    lifted = set(moving)
     # Function words mirror, as in *slept have will*; other words keep their order.
     members = (
         [word for word in members[:edge] if word not in lifted]
@@ -164,12 +190,17 @@ def _moved(source: Sentence, family: list[int], head: int, pair: _Pair, before: 
 
 
 def _stands_alone(source: Sentence, conjunct: int, relation: str) -> bool:
-    """A conjunct with a function word or a subject of its own is outside the first one's phrase."""
-    below = (source.relations[word] for word in source.families[conjunct])
+    """Say whether a conjunct is outside the phrase of the first one's function word.
+
+    It is if it has such a word of its own or, unless that word is a subordinator, its own subject or tense.
+    """
+    below = {source.relations[word] for word in source.families[conjunct]}
+    if relation in below:
+        return True
+    if relation == "mark":
+        return False
     is_verb_after_noun = relation in ("case", "cop") and source.upos[conjunct] == "VERB"
-    return is_verb_after_noun or any(
-        found == relation or (found in _SUBJECTS and relation != "mark") for found in below
-    )
+    return is_verb_after_noun or not below.isdisjoint(_SUBJECTS) or finite_word(source, conjunct) is not None
 
 
 NOUN_PHRASE_CLASSES = ("determiner", "numeral", "adjective", "noun")
