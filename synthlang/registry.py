@@ -43,16 +43,16 @@ class Registry(Generic[T]):
 
     def __init__(self, kind: str, room: str) -> None:
         self._kind, self._room = kind, room
-        self._built_in: dict[str, T] = {}
+        self._registered: dict[str, T] = {}
         self._added: dict[str, T] = {}
 
     @cached_property
-    def _ours(self) -> dict[str, T]:
+    def built_in(self) -> dict[str, T]:
         """Each module of the room registers its own entries, so a new one takes one file."""
         package = import_module(f"synthlang.{self._room}")
         for module in walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
-        return self._built_in
+        return self._registered
 
     def register(self, name: str) -> Callable[[T], T]:
         """Give a decorator that adds a class or function to this list.
@@ -63,9 +63,9 @@ class Registry(Generic[T]):
 
         def add(item: T) -> T:
             if is_ours(item):
-                self._built_in[name] = item
+                self._registered[name] = item
                 return item
-            if name.lower() in self._ours:
+            if name.lower() in self.built_in:
                 raise SettingError(f"There is a built-in {self._kind} called {name!r}. Choose another name.")
             self._check_replacing(name, item)
             # Taken now, since the file may be edited while this process runs.
@@ -87,22 +87,20 @@ class Registry(Generic[T]):
 
     def __contains__(self, name: object) -> bool:
         """Without the search of installed packages, which is slow."""
-        return name in self._ours or name in self._added
+        return name in self.built_in or name in self._added
 
     def names(self) -> list[str]:
         load_installed_plugins()
-        return [*sorted(self._ours), *self._added]
+        return [*sorted(self.built_in), *self._added]
 
     def __getitem__(self, name: str) -> T:
         if name not in self:
             name = one_of(self._kind, name, self.names())
-        return self._added[name] if name in self._added else self._ours[name]
+        return self._added[name] if name in self._added else self.built_in[name]
 
 
 rules: Registry[type] = Registry("rule", "language.rules")
 parsers: "Registry[Callable[[ParserSettings], Parser]]" = Registry("parser", "parsers")
 formats: "Registry[Format]" = Registry("format", "corpus.formats")
 exporters: "Registry[Exporter]" = Registry("toolkit", "families.exporters")
-# It is not among the exporters, since programs count on each of those to take a family.
-PAIRS_TOOLKIT = "lm-eval"
 experiments: "Registry[Callable[[Setup], Runner]]" = Registry("kind of experiment", "experiments")

@@ -44,7 +44,7 @@ def command(
     manifest = build.run()
     if not quiet:
         source = described.source_of("train")
-        unit = "records" if source.has_records else "lines" if source.has_parts else "sentences"
+        unit = "records" if source.has_records else "lines"
         options.report_sizes(manifest["counts"], unit)
         dropped = sum(map(Counter, manifest["dropped"].values()), Counter[str]())
         omitted = sum(map(Counter, manifest["dropped_sentences"].values()), Counter[str]())

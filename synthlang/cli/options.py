@@ -48,6 +48,19 @@ class Registered(click.Choice[str]):
         return str(value) if value in self._known else super().convert(value, param, ctx)
 
 
+class InputKinds(click.Choice[str]):
+    """These kinds and every record format, which is looked up late so that the command starts at once."""
+
+    def __init__(self, *kinds: str) -> None:
+        self._kinds, self.case_sensitive = kinds, False
+
+    @property
+    def choices(self) -> list[str]:  # type: ignore[override]
+        from synthlang.corpus.kinds import RECORD_KINDS
+
+        return [*self._kinds, *RECORD_KINDS]
+
+
 plugin = click.option(
     "--plugin",
     multiple=True,
@@ -66,7 +79,7 @@ input_kind = group(
     click.option(
         "--from",
         "kind",
-        type=choice("conllu", "text", "jsonl", "csv", "tsv", "parquet"),
+        type=InputKinds("conllu", "text"),
         help="The input format.  [default: by name and content]",
     ),
     click.option(

@@ -5,29 +5,25 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import IOBase
-from itertools import chain, count, groupby, islice
-from operator import itemgetter
-from typing import Any, TypeVar
+from itertools import chain, count, islice
+from typing import Any
 
-from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.chunks import Chunk, raw_chunks
 from synthlang.corpus.records import Row
-from synthlang.corpus.source import Source, raw_chunks
+from synthlang.corpus.rendering import Render
+from synthlang.corpus.source import Source
+from synthlang.corpus.tally import Tally
 from synthlang.corpus.text_rows import text_rows
 from synthlang.corpus.workers import Workers
 from synthlang.errors import one_of
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.language import definition
-from synthlang.language.suitability import Survey, require_tree
 from synthlang.parsers import BATCH_LINES, AssumingEnglish, ParserSettings
-from synthlang.realization.passage import join
-from synthlang.realization.tree import Realization
+from synthlang.realization.passage import Passage, in_lines
 from synthlang.trees.columns import as_batch, is_missing, refuse_table
-from synthlang.trees.context import placed
 from synthlang.trees.convert import as_sentence, as_sentences, looks_like_conllu
 from synthlang.trees.sentence import Sentence
-
-T = TypeVar("T")
 
 
 def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
@@ -83,20 +79,25 @@ def parse(
     if isinstance(lines, str | os.PathLike):
         raise TypeError("parse takes an iterable of lines, such as a list or an open file, not one string")
     refuse_table(lines)
-    given: dict[str, Any] = {"name": parser, "lang": lang or "en", "model_dir": model_dir, "device": device}
-    given |= {"pretokenized": bool(pretokenized), "max_words": operator.index(max_words), "model": model}
-    given |= {"split_sentences": split_sentences, "markup": markup, "protect": protect, "unwrap": unwrap}
+    given = {
+        "name": parser,
+        "lang": lang or "en",
+        "model_dir": model_dir,
+        "device": device,
+        "pretokenized": bool(pretokenized),
+        "max_words": operator.index(max_words),
+        "model": model,
+        "split_sentences": split_sentences,
+        "markup": markup,
+        "protect": protect,
+        "unwrap": unwrap,
+    }
     settings = converted(given, ParserSettings if lang else AssumingEnglish)
     rows: Iterator[Row] = map(_row, lines, count(1))
     if isinstance(lines, IOBase):
         rows = text_rows((row.data.removesuffix(b"\n") for row in rows), "The text", settings)
-    chunks = raw_chunks("The text", rows, settings, has_parts=settings.has_parts)
+    chunks = raw_chunks("The text", rows, settings)
     return chain.from_iterable(Workers(workers).map(_sentences_of, chunks))
-
-
-def _batches(items: Iterable[T]) -> Iterator[list[T]]:
-    items = iter(items)
-    return iter(lambda: list(islice(items, BATCH_LINES)), [])
 
 
 def _row(line: object, number: int) -> Row:
@@ -107,7 +108,7 @@ def _row(line: object, number: int) -> Row:
 
 
 def _sentences_of(chunk: Chunk) -> list[Sentence]:
-    return list(chunk.sentences())
+    return list(chain.from_iterable(chunk.lines()))
 
 
 def transform(
@@ -128,34 +129,42 @@ def transform(
         on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With `keep`,
             it passes through unchanged.
     """
-    keeps = one_of("on_error", on_error, ("stop", "keep")) == "keep"
-    lines = join(
-        _transformed(as_sentences(sentences), definition.as_language(language), Workers(workers), keeps)
-    )
-    return (line.sentences[0] if line.is_one_sentence else line for line in lines)
+    render = _rendering(definition.as_language(language), on_error)
+    passages = _transformed(_lines(as_sentences(sentences)), render, Workers(workers))
+    return (line.sentences[0] if line.is_one_sentence else line for line in passages)
 
 
-def _transformed(
-    sentences: Iterator[Sentence], language: definition.Language, workers: Workers, keeps: bool
-) -> Iterator[Realization]:
-    survey, outs = Survey(), (language.apply(sentence, index) for index, sentence in placed(sentences))
-    if workers.count != 1:
-        chunks = (
-            Chunk("the sentences", some[0][0], given=[sentence for _, sentence in some])
-            for some in _batches(placed(sentences))
-        )
-        outs = (out for done in workers.map(partial(_realizations_of, language), chunks) for out in done)
-    for out in outs:
-        if not keeps:
-            require_tree(out.source, out.index)
-        survey.add(out)
-        survey.judge_start([language], "The input")
-        yield out
-    survey.judge([language], "The input")
+def _rendering(language: definition.Language, on_error: str) -> Render:
+    return Render([language], stops=one_of("on_error", on_error, ("stop", "keep")) == "stop")
 
 
-def _realizations_of(language: definition.Language, chunk: Chunk) -> list[Realization]:
-    return [language.apply(sentence, chunk.first_index + at) for at, sentence in placed(chunk.given)]
+def _lines(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    return in_lines(sentences, lambda sentence: sentence)
+
+
+def _transformed(lines: Iterator[list[Sentence]], render: Render, workers: Workers) -> Iterator[Passage]:
+    # In this process, each line is given back before the next is asked for.
+    size = 1 if workers.count == 1 else BATCH_LINES
+    groups = iter(lambda: list(islice(lines, size)), [])
+    chunks = (Chunk("the sentences", index, given=group) for index, group in zip(count(0, size), groups))
+    total = Tally()
+    results: Iterator[tuple[list[Passage], Tally | None]]
+    if workers.count == 1:
+        # Counted in place, since adding up a tally for each line would be slow.
+        results = ((some, None) for chunk in chunks for (some,) in render.variants(chunk, total))
+    else:
+        results = workers.map(partial(_passages, render), chunks)
+    for passages, tally in results:
+        if tally:
+            total += tally
+        total.survey.judge_start(render.languages, "The input")
+        yield from passages
+    total.survey.judge(render.languages, "The input")
+
+
+def _passages(render: Render, chunk: Chunk) -> tuple[list[Passage], Tally]:
+    tally = Tally()
+    return [line for (passages,) in render.variants(chunk, tally) for line in passages], tally
 
 
 class Language(definition.Language):
@@ -180,26 +189,21 @@ class Language(definition.Language):
             it. With `split_sentences=True`, `markup` or `protect`, every result is a `Passage`. A list gives
             a list, with one result for each item.
         """
-        stops = one_of("on_error", on_error, ("stop", "keep")) == "stop"
         batch = as_batch(text)
         items = ["" if is_missing(item) else item for item in ([text] if batch is None else batch)]
         raw = {
             at: item for at, item in enumerate(items) if isinstance(item, str) and not looks_like_conllu(item)
         }
-        parsed = groupby(placed(parse(raw.values(), **{"lang": self.lang, **parsing})), itemgetter(0))
-        found = {at: [sentence for _, sentence in line] for at, (_, line) in zip(raw, parsed)}
+        found = dict(zip(raw, _lines(parse(raw.values(), **{"lang": self.lang, **parsing}))))
         lines = [found.get(at) or [as_sentence(item, at)] for at, item in enumerate(items)]
         language = self.without_trees() if raw and parsing.get("parser") == "none" else self
+        render, tally = _rendering(language, on_error), Tally()
         if index is None:
-            passages = [language.apply_lines([line], 0)[0] for line in lines]
+            chunks = [Chunk("the text", 0, given=[line]) for line in lines]
         else:
-            passages = language.apply_lines(lines, operator.index(index))
-        survey = Survey()
-        for out in (out for passage in passages for out in passage.sentences):
-            if stops:
-                require_tree(out.source, out.index)
-            survey.add(out)
-        survey.require_english([language], "The text")
+            chunks = [Chunk("the text", operator.index(index), given=lines)]
+        passages = [line for chunk in chunks for (some,) in render.variants(chunk, tally) for line in some]
+        tally.survey.require_english([language], "The text")
         is_joined = any(parsing.get(key) for key in ("split_sentences", "markup", "protect"))
         outs = [
             passage if is_joined or (at in raw and not passage.is_one_sentence) else passage.sentences[0]

@@ -5,16 +5,18 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from synthlang import registry
-from synthlang.corpus.formats import Format, format_for
+from synthlang.corpus.formats import View, format_for, view_of
 from synthlang.corpus.formats.jsonl import with_arguments
 from synthlang.corpus.formats.text import continued_source, text
 from synthlang.corpus.inputs import input_files
-from synthlang.corpus.kinds import kind_of_name
+from synthlang.corpus.kinds import is_binary, kind_of_name
+from synthlang.corpus.records import FORMATS, RecordFile
 from synthlang.corpus.records.joining import SameRecord
 from synthlang.corpus.rendering import Progress, transform_source
 from synthlang.corpus.saved_parses import parse_file, parse_key
@@ -56,13 +58,26 @@ class Inputs:
     delimiter: str | None = None
 
     def source(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
+        source = self._open(path, shown_as)
+        if not source.is_raw and self.parser.options_for_raw_text and not self._has_raw_text:
+            self.parser.refuse_for_parsed(source.file.name)
+        return source
+
+    @cached_property
+    def _has_raw_text(self) -> bool:
+        """Is one of the files raw? A pipe is not asked, since it can be read only once."""
+        return any(self._open(file).is_raw for file in self._files() if file.is_file())
+
+    def _files(self) -> Iterator[Path]:
+        return chain.from_iterable(input_files([path]).values() for path in self.paths)
+
+    def _open(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
         return Source(
             path, self.kind, self.on_error, self.parser, shown_as, self.field, self.header, self.delimiter
         )
 
     def sentences(self) -> Iterator[Sentence]:
-        files = chain.from_iterable(input_files([path]).values() for path in self.paths)
-        return (sentence for file in files for sentence in self.source(file).sentences())
+        return (sentence for file in self._files() for sentence in self.source(file).sentences())
 
     def for_folder(self, output: PathLike) -> dict[str, Path] | None:
         """The files by their names in the output, or None if that is one file."""
@@ -113,7 +128,6 @@ class Transform:
             opening = rereadable(path, *names) if self.shard.of > 1 else nullcontext(path)
             with opening as file, Outputs([file, *others]) as outputs:
                 source = self.inputs.source(file, path)
-                _refuse_idle_parsing(source)
                 return self._judged(self._one(source, list(map(outputs.open, names))), source.file.name)
         if alignments and Path(alignments).resolve() == Path(output).resolve():
             raise SettingError(
@@ -155,19 +169,15 @@ class Transform:
         return tally
 
     def _one(self, source: Source, outputs: list[Output]) -> Tally:
-        form, parquet_file = self._format(source, outputs[0].name), None
-        if isinstance(form, SameRecord) and source.record_kind == "parquet":
-            parquet_file = source.file.path if source.is_raw else os.fspath(self.records or "")
-            if not parquet_file:
-                raise SettingError(
-                    f"{source.file.name} is a parse of Parquet. "
-                    "Name that file with --records, or choose a format with --to."
-                )
-        if self.records and (source.is_raw or not parquet_file):
+        form = self._format(source, outputs[0].name)
+        original = None
+        if isinstance(form, SameRecord) and is_binary(source.record_kind):
+            original = self._original(source)
+        if self.records and (source.is_raw or not original):
             raise SettingError("--records is only for writing Parquet from its saved parse.")
-        targets = list(zip(outputs, [form, _alignment_of_text if form is text else _alignment]))
+        targets = list(zip(outputs, [form, _alignment_of_text if form is text else Passage.to_pharaoh]))
         tally = transform_source(
-            source, targets, self.language, self.workers, self.shard, self.progress, parquet_file
+            source, targets, self.language, self.workers, self.shard, self.progress, original
         )
         has_parsed = source.is_raw and tally.sentences > tally.passed_through.total()
         if has_parsed and self.signature == self.language.signature:
@@ -175,7 +185,18 @@ class Transform:
             self.signature += f"|{self.inputs.parser.signature}"
         return tally
 
-    def _format(self, source: Source, name: str) -> Format:
+    def _original(self, source: Source) -> RecordFile:
+        """Give the binary file whose rows are written again."""
+        if source.is_raw:
+            return source.record_file()
+        if not self.records:
+            raise SettingError(
+                f"{source.file.name} is a parse of {FORMATS[str(source.record_kind)].title}. "
+                "Name that file with --records, or choose a format with --to."
+            )
+        return Source(self.records, source.record_kind, field=source.fields).record_file()
+
+    def _format(self, source: Source, name: str) -> View:
         to, named = self.to or format_for(name), kind_of_name(name)
         # Text that is decoded from pieces may not encode to them again, so it must be asked for.
         has_pieces = self.language.subwords is not None
@@ -190,38 +211,22 @@ class Transform:
                 raise SettingError(
                     f"A record has several texts, and a line of {to} holds one. Keep the records."
                 )
-            if named == "parquet" and not self.to:
-                raise SettingError(f"{name} is named as Parquet, which is written only from Parquet.")
+            if named and is_binary(named) and not self.to:
+                title = FORMATS[named].title
+                raise SettingError(f"{name} is named as {title}, which is written only from {title}.")
             to = "ids" if has_pieces and not self.to and to == "text" else to
-            return with_arguments if self.arguments else registry.formats[to]
+            return with_arguments if self.arguments else view_of(registry.formats[to])
         is_same_name = content_suffix(name) == content_suffix(source.file.name)
         if named not in (None, source.record_kind) and not is_same_name:
             raise SettingError(
                 f"The records are {source.record_kind} and stay so, but {name} is named as {named}."
             )
-        # Records always have parts, so it is never given a lone sentence.
-        return cast(Format, SameRecord(has_pieces and not self.to))
+        return SameRecord(has_pieces and not self.to)
 
 
-def _refuse_idle_parsing(source: Source) -> None:
-    asked = {
-        "--model": source.parser.model,
-        "--max-words": source.parser.max_words != _DEFAULT_PARSER.max_words,
-    }
-    for option, is_given in asked.items():
-        if is_given and not source.is_raw:
-            raise SettingError(
-                f"{source.file.name} is parsed already, so {option} has no effect. Leave it out."
-            )
-
-
-def _alignment(out: Any) -> str:
-    return str(out.to_pharaoh())
-
-
-def _alignment_of_text(out: Any) -> str:
+def _alignment_of_text(passage: Passage) -> str:
     """A CHAT tier of several lines has all its links on the first."""
-    return _alignment(out) + "\n" * (continued_source(out).count("\n") if isinstance(out, Passage) else 0)
+    return passage.to_pharaoh() + "\n" * continued_source(passage).count("\n")
 
 
 @watching_reads()

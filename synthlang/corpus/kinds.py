@@ -1,16 +1,19 @@
 """What kind of file an input is, from its name and its first lines."""
 
-import json
+import os
 import re
 
+from synthlang.corpus.records import FORMATS
 from synthlang.errors import InputError
 from synthlang.files.compression import content_suffix
 
-RECORD_KINDS = ("jsonl", "csv", "tsv", "parquet")
+RECORD_KINDS = tuple(sorted(FORMATS.built_in))
 KINDS = ("conllu", "text", *RECORD_KINDS)
-_SPELLED = dict(zip(KINDS, ("CoNLL-U", "plain text", "JSON Lines", "CSV", "TSV", "Parquet")))
-_KINDS_FOR_OPTION = {"--field": RECORD_KINDS, "--header": ("csv", "tsv"), "--delimiter": ("csv",)}
-_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+# What each of the kinds that hold no records is called, and advice for one who gives it a field.
+_WITHOUT_RECORDS = {
+    "conllu": ("CoNLL-U", "A saved parse keeps the fields that were chosen when it was made."),
+    "text": ("plain text", "If it is a table, name its format with --from."),
+}
 _CONLLU_COMMENT = re.compile(rb"#\s*(sent_id|text|global\.columns)\s*=")
 _CONLLU_ROW = re.compile(
     rb"\d+([-.]\d+)?\t[^\t]*\t[^\t]*\t"  # at least four tab-separated cells
@@ -21,12 +24,25 @@ _TOKEN_ROWS = {
     "CoNLL-2003": re.compile(rb"\S+([ \t]\S+){0,3}[ \t](O|[BIES]-\w+)\s*"),
 }
 _WHOLE_JSON = re.compile(rb'\s*(\[\s*\{\s*"|\{\s*\n\s*"|\[\s*"(?:[^"\\\n]|\\.)*+"\s*,\s*")')
-_TEXT_COLUMN = re.compile(rb'"?text"?', re.IGNORECASE)
-_TRANSCRIPT = re.compile(rb"(?:[*%@][\w ]+|[A-Z]{1,3}):\t|\t")
 
 
 def kind_of_name(path: str) -> str | None:
-    return "parquet" if content_suffix(path) in (".parquet", ".pq") else _BY_SUFFIX.get(content_suffix(path))
+    """Give the record format that a file's extension names."""
+    return next((kind for kind in RECORD_KINDS if content_suffix(path) in FORMATS[kind].suffixes), None)
+
+
+def is_binary(kind: str | None) -> bool:
+    return kind in RECORD_KINDS and bool(FORMATS[kind].magic)
+
+
+def binary_kind_of(path: str) -> str | None:
+    """Give the binary format that a file's first bytes or its name show. A pipe is in none."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    with open(path, "rb") as file:
+        start = file.read(64)
+    binary = filter(is_binary, RECORD_KINDS)
+    return next((k for k in binary if start.startswith(FORMATS[k].magic) or k == kind_of_name(path)), None)
 
 
 def kind_of(name: str, head: bytes, has_field: bool) -> str:
@@ -46,49 +62,16 @@ def kind_of(name: str, head: bytes, has_field: bool) -> str:
         _refuse_other_formats(name, head, rows[:50])
     if named or not lines:
         return named or ("tsv" if has_field else "text")
-    if _is_json_object(lines[0]):
-        return "jsonl"
-    for mark, kind in ((b"\t", "tsv"), (b",", "csv"), (b";", "csv")):
-        # A header that has the default field.
-        cells = lines[0][:2000].split(mark)
-        if cells[1:] and any(map(_TEXT_COLUMN.fullmatch, cells)) and not cells[1].startswith(b" "):
-            return kind
-    tabbed = [line for line in lines if b"\t" in line.rstrip() and not _TRANSCRIPT.match(line)]
-    if len(tabbed) >= 0.9 * len(lines) and (has_field or len(lines) > 1):
-        return "tsv"
-    # Prose has commas too, but not on every line.
-    sample = re.sub(rb'"[^"]*"', b"_", b"\n".join(lines[:200])).split(b"\n")
-    is_delimited = any(sum(mark in line for line in sample) >= 0.9 * len(sample) for mark in b",;|")
-    return "csv" if (has_field and is_delimited) or _has_columns(sample[:-1] or sample) else "text"
-
-
-def _has_columns(lines: list[bytes]) -> bool:
-    """Every line has as many commas, or semicolons, and no space follows any, as one would in prose."""
-    lines = [re.sub(rb"(?<=\d),\d{3}\b|&#?\w+;", b"", line) for line in lines]
-    return len(lines) > 1 and any(
-        len({line.count(mark) for line in lines}) == 1
-        and mark in lines[0].rstrip().rstrip(mark)
-        and not any(mark + b" " in line for line in lines)
-        for mark in (b",", b";")
-    )
+    likelihood, kind = max((FORMATS[kind].likelihood(lines, has_field), kind) for kind in RECORD_KINDS)
+    return kind if likelihood else "text"
 
 
 def refuse_idle_options(name: str, kind: str, options: list[str]) -> None:
+    title, advice = _WITHOUT_RECORDS.get(kind) or (FORMATS[kind].title, "")
     for option in options:
-        if kind not in _KINDS_FOR_OPTION[option]:
-            advice = {
-                "conllu": "A saved parse keeps the fields that were chosen when it was made.",
-                "text": "If it is a table, name its format with --from.",
-            }
-            cause = f"this is {_SPELLED[kind]}, on which {option} has no effect"
-            raise InputError(name, None, cause, f"Leave out {option}. {advice.get(kind, '')}")
-
-
-def _is_json_object(line: bytes) -> bool:
-    try:
-        return line.lstrip().startswith(b"{") and isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return line.startswith(b'{"')
+        if kind not in RECORD_KINDS or option not in FORMATS[kind].options:
+            cause = f"this is {title}, on which {option} has no effect"
+            raise InputError(name, None, cause, f"Leave out {option}. {advice}")
 
 
 def _refuse_whole_json(name: str, head: bytes, is_named: bool) -> None:

@@ -1,12 +1,13 @@
 """Raw text to a CoNLL-U file, in a way that survives being killed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+from synthlang.corpus import migrations
 from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.rendering import Progress
 from synthlang.corpus.shards import Shard
@@ -21,18 +22,20 @@ from synthlang.files.reading import PathLike
 from synthlang.files.writing import Outputs, cannot_write, is_stream
 from synthlang.parsers.text.lines import block_of
 from synthlang.trees.blocks import PARSE_VERSION
+from synthlang.trees.context import context_of
 
 _FORMAT, _VERSION = "synthlang parse checkpoint", 2
-_OLD_DEFAULTS = "\nThe release that began it had --no-split-sentences and --markup none as its defaults."
 _RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
 
 
 def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
-    lines = list(chunk.parsed())
+    lines = list(chunk.lines())
     # A checkpoint counts lines, however many sentences they hold.
     tally = Tally(sentences=len(lines))
-    version = "" if chunk.first_index else f"# global.synthlang = {PARSE_VERSION if chunk.has_parts else 1}\n"
-    data = bytearray(version.encode())
+    data = bytearray()
+    if not chunk.first_index:
+        version = PARSE_VERSION if context_of(lines[0][0]).parts else 1
+        data += f"# global.synthlang = {version}\n".encode()
     for sentence in chain.from_iterable(lines):
         data += block_of(sentence).encode()
         tally.passed_through.update(filter(None, [sentence.unparsed]))
@@ -42,23 +45,17 @@ def _parse_chunk(chunk: Chunk) -> tuple[bytes, Tally]:
 class _Checkpoint:
     """The blocks parsed so far, and a record of how many of their bytes are known to be whole."""
 
-    def __init__(self, folder: Path, settings: dict[str, Any], blocks: IO[bytes]) -> None:
+    def __init__(self, folder: Path, settings: Mapping[str, object], blocks: IO[bytes]) -> None:
         self._record, self._settings, self.blocks = folder / _RECORD, settings, blocks
         self.tally, size = Tally(), 0
         if self._record.exists():
             saved = read_json(self._record, _FORMAT, _VERSION)
-            # Releases before 0.3.0 recorded the device, and no digest of the models in Stanza's cache.
-            ignored = ["device"] + ["models"] * (saved["settings"].get("models", "") is None)
-            # Version 1 digested the same markup in another way, and had none by default.
-            is_old = saved["version"] == 1
-            ignored += ["markup"] * (is_old and "markup" in saved["settings"])
-            keys = [key for key in settings | saved["settings"] if key not in ignored]
-            if changed := [key for key in keys if saved["settings"].get(key) != settings.get(key)]:
+            earlier = migrations.checkpoint_settings(saved["version"], saved["settings"], settings)
+            if changed := [key for key in {**settings, **earlier} if earlier.get(key) != settings.get(key)]:
                 raise SynthlangError(
                     f"{folder} holds an unfinished parse, but the {' and the '.join(changed)} changed.\n"
                     "Go back to the earlier command to resume it, or pass --restart to discard it."
-                    + _OLD_DEFAULTS
-                    * is_old
+                    + migrations.checkpoint_advice(saved["version"])
                 )
             if saved["bytes"] <= os.fstat(blocks.fileno()).st_size:
                 self.tally.sentences, size = saved["lines"], saved["bytes"]
@@ -80,7 +77,7 @@ class _Checkpoint:
 
 
 @contextmanager
-def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterator[_Checkpoint]:
+def _checkpoint(output: Path, settings: Mapping[str, object], restart: bool) -> Iterator[_Checkpoint]:
     path = output.with_name(f"{output.name}.unfinished")
     with OutputFolder(path, "parse") as folder:
         folder.claim([_RECORD, _BLOCKS])
@@ -94,7 +91,7 @@ def _checkpoint(output: Path, settings: dict[str, Any], restart: bool) -> Iterat
         path.rmdir()
 
 
-def parse_key(source: Source, shard: Shard) -> dict[str, Any]:
+def parse_key(source: Source, shard: Shard) -> Mapping[str, object]:
     """All that decides the parse."""
     record = {"format": source.kind, "field": source.field} if source.record_kind else {}
     table = {"header": source.has_header, "delimiter": source.delimiter}

@@ -1,25 +1,28 @@
 """An input file, told apart by content and cut into chunks that can be worked on anywhere."""
 
 import json
-import os
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import accumulate, chain, islice
 from typing import Any
 
-from synthlang.corpus.chunks import Chunk, batches
-from synthlang.corpus.kinds import KINDS, RECORD_KINDS, kind_of, kind_of_name, refuse_idle_options
-from synthlang.corpus.records import DEFAULT_FIELD, MAX_RECORD_BYTES, Row, json_lines, parquet
-from synthlang.corpus.records.delimited import Delimited
+from synthlang.corpus.chunks import Chunk, batches, raw_chunks
+from synthlang.corpus.kinds import (
+    KINDS,
+    RECORD_KINDS,
+    binary_kind_of,
+    is_binary,
+    kind_of,
+    kind_of_name,
+    refuse_idle_options,
+)
+from synthlang.corpus.records import DEFAULT_FIELD, FORMATS, MAX_RECORD_BYTES, RecordFile, Row
 from synthlang.corpus.shards import Shard
 from synthlang.corpus.text_rows import text_rows
 from synthlang.errors import InputError, one_of
 from synthlang.files.reading import MAX_LINE_BYTES, PathLike, TextFile, cr_line_ends, decode, split_lines
-from synthlang.language.suitability import not_english
-from synthlang.parsers import BATCH_BYTES, BATCH_LINES, AssumingEnglish, ParserSettings
-from synthlang.syntax.english import looks_foreign
+from synthlang.parsers import ParserSettings
 from synthlang.trees.blocks import Record, conllu_records, split_joined
 from synthlang.trees.context import PART_KEY
 from synthlang.trees.schemes import scheme_of
@@ -27,9 +30,10 @@ from synthlang.trees.sentence import Sentence
 
 CHUNK_SENTENCES = 2000
 _CHUNK_BYTES = 4 << 20
-_PART = re.compile(rb"^%b(\d{1,9})/(\d{1,9})$" % PART_KEY.encode(), re.MULTILINE)
+_PART_KEY = PART_KEY.encode()
+_PART = re.compile(rb"^%b(\d{1,9})/(\d{1,9})$" % _PART_KEY, re.MULTILINE)
 _RECORD = re.compile(rb'^# record = \["(\w+)", ("(?:[^"\\]|\\.)*")', re.MULTILINE)
-_LATER_FIELD = re.compile(rb"^%b(?!1/).*\n(?:# text_.*\n)*# record = " % PART_KEY.encode(), re.MULTILINE)
+_LATER_FIELD = re.compile(rb"^%b(?!1/).*\n(?:# text_.*\n)*# record = " % _PART_KEY, re.MULTILINE)
 _NUMBER = re.compile(rb"-?\d+([.,]\d+)?")
 # A name or a column's number, or several.
 Fields = str | int | Sequence[str | int] | None
@@ -59,11 +63,14 @@ class Source:
         wants_records = any(given.values())
         # A table's header, which goes out with its first record, or alone if there is none.
         self.heading = ""
-        kind = kind and one_of("input format", kind, KINDS)
-        kind = kind or ("parquet" if _is_parquet(self.file.path) else None)
-        if self.parser.has_parts or wants_records or (kind or kind_of_name(self.file.name)) in RECORD_KINDS:
+        kind = one_of("input format", kind, KINDS) if kind else binary_kind_of(self.file.path)
+        if (
+            not self.parser.takes_lines_whole
+            or wants_records
+            or (kind or kind_of_name(self.file.name)) in RECORD_KINDS
+        ):
             self.file.max_line_bytes = MAX_RECORD_BYTES
-        pieces = iter(()) if kind == "parquet" else self.file.pieces()
+        pieces = iter(()) if is_binary(kind) else self.file.pieces()
         head = next(pieces, b"")
         self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
         kind = kind or ("csv" if delimiter and not kind_of_name(self.file.name) else None)
@@ -76,32 +83,37 @@ class Source:
             raise cr_line_ends(self.file.name, 1)
         # What the records were, for a saved parse too.
         self.record_kind = self.kind if self.kind in RECORD_KINDS else None
-        self.has_parts = self.parser.has_parts or self.record_kind is not None
         self.has_several_texts = len(self.fields) > 1 or "*" in self.fields[0].split(".")
         if not self.is_raw:
             self._look_at_parse(head)
-        self.file.max_line_bytes = MAX_RECORD_BYTES if self.has_parts else MAX_LINE_BYTES
+        self.file.max_line_bytes = MAX_RECORD_BYTES if self._may_hold_documents(head) else MAX_LINE_BYTES
         if head.find(b"\n") > self.file.max_line_bytes:
             raise self.file.line_too_long(1)
 
+    def _may_hold_documents(self, head: bytes) -> bool:
+        if self.is_raw:
+            return self.record_kind is not None or not self.parser.takes_lines_whole
+        return _PART_KEY in head
+
     def _look_at_parse(self, head: bytes) -> None:
-        self.parser.refuse_for_parsed(self.file.name)
-        self.has_parts = _PART.search(head, 0, 1 << 20) is not None
-        if self.has_parts and (found := _RECORD.search(head)):
+        if _PART_KEY in head and (found := _RECORD.search(head)):
             self.record_kind = found[1].decode()
             self.has_several_texts = _LATER_FIELD.search(head) is not None
-            if self.record_kind == "parquet":
+            if is_binary(self.record_kind):
                 self.fields = json.loads(found[2]).split("\n")
 
     def rows(self) -> Iterator[Row]:
         """Of raw input."""
         if self.kind == "text":
             return text_rows(split_lines(self._pieces), self.file.name, self.parser)
-        if self.kind == "parquet":
-            return parquet.rows(self.file.path, self.fields)
-        if self.kind == "jsonl":
-            return self._judged(json_lines.rows(self._decoded(), self.file.name, self.fields))
-        return self._judged(self._table().rows())
+        opened = self.record_file()
+        self.heading = opened.heading
+        return opened.rows() if opened.magic else self._judged(opened.rows())
+
+    def record_file(self) -> RecordFile:
+        lines = enumerate((line.decode(errors="surrogateescape") for line in split_lines(self._pieces)), 1)
+        name = self.file.path if is_binary(self.kind) else self.file.name
+        return FORMATS[self.kind](lines, name, self.kind, self.fields, self.has_header, self.delimiter)
 
     def _judged(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Broken records pass only if asked for, and not if all are broken, as with a mistyped field."""
@@ -126,16 +138,6 @@ class Source:
         if first_fault and not has_text:
             raise first_fault
 
-    def _table(self) -> Delimited:
-        table = Delimited(
-            self._decoded(), self.file.name, self.kind, self.fields, self.has_header, self.delimiter
-        )
-        self.heading = table.heading
-        return table
-
-    def _decoded(self) -> Iterator[tuple[int, str]]:
-        return enumerate((line.decode(errors="surrogateescape") for line in split_lines(self._pieces)), 1)
-
     @property
     def field(self) -> str:
         """The chosen fields as one value, for a key or a message."""
@@ -143,12 +145,7 @@ class Source:
 
     def field_names(self) -> list[str]:
         """The keys that the chosen fields have in `other_fields`."""
-        if self.kind == "parquet":
-            return parquet.field_names(self.file.path, self.fields)
-        again = self.again()
-        if self.kind == "jsonl":
-            return json_lines.field_names(again._decoded(), self.fields)
-        return again._table().field_names
+        return self.again().record_file().field_names()
 
     def texts(self) -> Iterator[str]:
         """The one text of each line or record."""
@@ -161,11 +158,7 @@ class Source:
 
     def other_fields(self) -> Iterator[dict[str, Any]]:
         """Each whole record. A blank one is empty, and so is a broken one that is kept."""
-        if self.kind == "parquet":
-            return parquet.records(self.file.path)
-        if self.kind == "jsonl":
-            return json_lines.records(self._decoded(), self.file.name, self.keep_broken)
-        return self._table().records(self.keep_broken)
+        return self.record_file().records(self.keep_broken)
 
     def records(self) -> Iterator[Record]:
         if self.is_raw:
@@ -176,7 +169,7 @@ class Source:
     def _lines_of_parse(self) -> Iterator[list[Record]]:
         line: list[Record] = []
         for record in self.records():
-            found = _PART.search(record.data)
+            found = _PART_KEY in record.data and _PART.search(record.data)
             part, parts = map(int, found.groups()) if found else (1, 1)
             if part != len(line) + 1:
                 cause = f"this is sentence {part} of its line, where sentence {len(line) + 1} is due"
@@ -188,8 +181,12 @@ class Source:
         if line:
             raise InputError(self.file.name, line[-1].line, "the parse ends before its last line does")
 
+    def lines(self) -> Iterator[Sequence[Sentence]]:
+        """Give the sentences of each line."""
+        return (line for chunk in self.chunks(200) for line in chunk.lines())
+
     def sentences(self) -> Iterator[Sentence]:
-        return (sentence for chunk in self.chunks(200) for sentence in chunk.sentences())
+        return chain.from_iterable(self.lines())
 
     def again(self) -> "Source":
         """For a separate reading of the file."""
@@ -200,75 +197,34 @@ class Source:
 
     def count(self) -> int:
         again = self.again()
-        return sum(
-            1 for _ in (again._lines_of_parse() if self.has_parts and not self.is_raw else again.records())
-        )
+        return sum(1 for _ in (again.rows() if self.is_raw else again._lines_of_parse()))
 
     def span(self, shard: Shard) -> range:
         if not self.is_raw:
             return shard.span(self.count())
-        starts = [0, *accumulate(map(len, batches(self.again().rows(), self.has_parts)))]
+        starts = [0, *accumulate(map(len, batches(self.again().rows(), self.parser)))]
         own = shard.span(len(starts) - 1)
         return range(starts[own.start], starts[own.stop])
 
     def chunks(self, size: int | None = None, span: range | None = None) -> Iterator[Chunk]:
         start, stop = (0, None) if span is None else (span.start, span.stop)
         if self.is_raw:
-            return raw_chunks(
-                self.file.name,
-                islice(self.rows(), start, stop),
-                self.parser,
-                size,
-                start,
-                self.has_parts,
-                self.keep_broken,
-            )
+            rows = islice(self.rows(), start, stop)
+            return raw_chunks(self.file.name, rows, self.parser, size, start, self.keep_broken)
         return self._parsed_chunks(size or CHUNK_SENTENCES, start, stop)
 
     def _parsed_chunks(self, size: int, start: int, stop: int | None) -> Iterator[Chunk]:
-        lines = islice(self._lines_of_parse() if self.has_parts else zip(self.records()), start, stop)
+        lines = islice(self._lines_of_parse(), start, stop)
         while True:
-            records: list[Record] = []
-            count = weight = 0
+            some: list[list[Record]] = []
+            sentences = weight = 0
             for line in lines:
-                records += line
-                count, weight = count + 1, weight + len(line[0].data)
-                if len(records) >= size or weight > _CHUNK_BYTES:
+                some.append(line)
+                sentences += len(line)
+                weight += len(line[0].data)
+                if sentences >= size or weight > _CHUNK_BYTES:
                     break
-            if not records:
+            if not some:
                 return
-            yield Chunk(
-                self.file.name, start, records, None, self.keep_broken, (), self.scheme, (), self.has_parts
-            )
-            start += count
-
-
-def raw_chunks(
-    name: str,
-    rows: Iterator[Row],
-    parser: ParserSettings,
-    size: int | None = None,
-    start: int = 0,
-    has_parts: bool = False,
-    keep_broken: bool = False,
-) -> Iterator[Chunk]:
-    """Each is a whole number of the parser's batches."""
-    groups, is_in_doubt = (
-        batches(rows, has_parts),
-        isinstance(parser, AssumingEnglish) and parser.name != "none",
-    )
-    while some := list(chain.from_iterable(islice(groups, -(-(size or 1) // BATCH_LINES)))):
-        if is_in_doubt:
-            sample = b" ".join(row.data[:BATCH_BYTES] for row in some[:BATCH_LINES]).decode(errors="replace")
-            if looks_foreign(Counter(re.findall(r"[^\W\d_]+", sample.lower()))):
-                raise not_english(name)
-            is_in_doubt = False
-        yield Chunk(name, start, parser=parser, keep_broken=keep_broken, rows=some, has_parts=has_parts)
-        start += len(some)
-
-
-def _is_parquet(path: str) -> bool:
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return False
-    with open(path, "rb") as file:
-        return file.read(5) == b"PAR1\x15" or kind_of_name(path) == "parquet"
+            yield Chunk(self.file.name, start, some, keep_broken=self.keep_broken, scheme=self.scheme)
+            start += len(some)

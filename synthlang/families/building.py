@@ -110,7 +110,7 @@ class Build:
 
     @cached_property
     def _parser(self) -> dict[str, Any] | None:
-        return self._family.parser.fingerprint() if self._has_raw_text else None
+        return dict(self._family.parser.fingerprint()) if self._has_raw_text else None
 
     @cached_property
     def _variants(self) -> dict[tuple[str, int], Language]:
@@ -137,7 +137,6 @@ class Build:
         }
         views = [*family.annotations, *(("spellings", "positions") if links else ())]
         views += ["ids"] * any(language.subwords for language in family.variants.values())
-        views += ["breaks"] if source.has_parts else []
         key = key_of([self._parse_key(source, path) for path in source.side.files], __version__)
         renderings = Renderings(self._cache, key, list(self._variants.values()), views)
         return Material(source, targets, links, identities, renderings)
@@ -153,7 +152,7 @@ class Build:
     def _trimmed(self, material: Material) -> Material:
         """Without the faulty sentences of its longer lines. Which they are is known only once all is made."""
         whole, rules = material.renderings, self._family.filter
-        if material.targets or not material.source.has_parts:
+        if material.targets:
             return material
         sizes = (fact.sentences for fact in whole.facts())
         if omitted := omissions_of(sizes, whole.faults(rules.unparsed, rules.flagged)):

@@ -146,13 +146,13 @@ class Family:
         return [path for part in self.parts.values() for side in part.sides() for path in side.files]
 
     def source_of(self, part: str) -> SideReader:
-        keeps = self.on_error == "keep"
-        parser, plain = self.parser, replace(self.parser, markup=(), protect=(), unwrap=None)
-        if parser != plain:
-            # Beside a raw split, on which these settings act, a parsed one is not refused for them.
-            raw = [name for name, each in self.parts.items() if SideReader(each.source, plain, keeps).is_raw]
-            parser = plain if raw and part not in raw else parser
-        return SideReader(self.parts[part].source, parser, keeps)
+        readers = {
+            name: SideReader(each.source, self.parser, self.on_error == "keep")
+            for name, each in self.parts.items()
+        }
+        if self.parser.options_for_raw_text and not any(reader.is_raw for reader in readers.values()):
+            self.parser.refuse_for_parsed(str(readers[part].side))
+        return readers[part]
 
     def targets_of(self, part: str) -> dict[str, SideReader]:
         return {

@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from synthlang.corpus.inputs import input_files
-from synthlang.files.fields import Positive
+from synthlang.corpus.kinds import KINDS
+from synthlang.errors import one_of
+from synthlang.files.fields import Positive, blaming
 from synthlang.files.toml import Table
 
 SPLITS = ("train", "valid", "test")
-Kind = Literal["conllu", "text", "jsonl", "csv", "tsv", "parquet"]
 _Paths = Annotated[list[Path], Meta(min_length=1)]
 _SIDE_KEYS = ("path", "field", "from", "header", "delimiter")
 
@@ -24,7 +25,7 @@ class Side:
 
     files: tuple[Path, ...]
     field: str | None = None
-    kind: Kind | None = None
+    kind: str | None = None
     folders: tuple[Path, ...] = ()
     links: "Side | None" = None
     links_count: Literal["tokens", "words"] = "tokens"
@@ -99,7 +100,11 @@ def _side(table: Table, key: str, allowed: tuple[str, ...]) -> Side:
         raise entry.error("links_count", "needs 'links'")
     counted = entry.get("links_count", Literal["tokens", "words"], "tokens")
     header, delimiter = entry.get("header", bool, False), entry.get("delimiter", str, None)
-    return Side(files, field, entry.get("from", Kind, None), folders, links, counted, header, delimiter)
+    kind = entry.get("from", str, None)
+    if kind is not None:
+        with entry.placing_errors(), blaming("from"):
+            kind = one_of("input format", kind, KINDS)
+    return Side(files, field, kind, folders, links, counted, header, delimiter)
 
 
 def _files(table: Table, key: str) -> tuple[tuple[Path, ...], tuple[Path, ...]]:

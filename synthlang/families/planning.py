@@ -109,7 +109,7 @@ class Plan:
         ]
         columns = zip(
             cached_lines(material.renderings.path("text", language)),
-            cached_lines(material.renderings.path("breaks", language)) if source.has_parts else repeat(b""),
+            cached_lines(material.renderings.path("breaks", language)),
             source.records() if source.has_records else repeat(None),
             zip(*(side.field_keys() for side in in_source)) if source.has_records else repeat(()),
             other.texts() if other else source.texts() if source.has_records else repeat(""),

@@ -71,11 +71,6 @@ class SideReader:
     def has_records(self) -> bool:
         return self.kind not in ("conllu", "text")
 
-    @cached_property
-    def has_parts(self) -> bool:
-        """May one of its lines be several sentences, or hold newlines?"""
-        return any(self.open(path).has_parts for path in self.side.files)
-
     @property
     def _is_plain_target(self) -> bool:
         return self.is_target and self.kind == "text"

@@ -94,8 +94,7 @@ def words_in_source(path: PathLike, scored: Sequence[str], table: Mapping[str, A
     if source.is_raw:
         counts = [len(text.split()) for text in source.texts()]
     else:
-        lines = (line for chunk in source.chunks() for group, _ in chunk.lines() for line in group)
-        counts = [sum(map(len, sentences)) for sentences in lines]
+        counts = [sum(map(len, sentences)) for sentences in source.lines()]
     if len(counts) != len(scored):
         raise InputError(
             name, None, f"it has {len(counts):,} sentences, but {len(scored):,} lines are scored"

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import tee
 from typing import Any
 
+from synthlang.corpus.chunks import raw_chunks
 from synthlang.corpus.records import Row
-from synthlang.corpus.source import raw_chunks
 from synthlang.corpus.workers import Workers
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.fields import converted
@@ -99,8 +99,8 @@ def carried(
     """Each pair that survives, as each language has it."""
     to_parse, to_write = tee(given)
     rows = (Row(pair.line, text.encode()) for pair in to_parse for text in _texts(pair, name))
-    chunks = raw_chunks(name, rows, parser, has_parts=parser.has_parts, keep_broken=True)
-    members = (line for lines in workers.map(lambda chunk: list(chunk.parsed()), chunks) for line in lines)
+    chunks = raw_chunks(name, rows, parser, keep_broken=True)
+    members = (line for lines in workers.map(lambda chunk: list(chunk.lines()), chunks) for line in lines)
     survey = Survey()
     for index, (good, bad, pair) in enumerate(zip(members, members, to_write)):
         for sentence in good:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synthlang.corpus.records import json_lines, lines_of
-from synthlang.corpus.records.delimited import Delimited
+from synthlang.corpus.records import FORMATS, lines_of
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, TextFile
 
@@ -89,7 +88,7 @@ def _is_syntaxgym(lines: Sequence[str]) -> bool:
 def _records(lines: Sequence[str], file: str) -> Numbered | None:
     first, name = _first(lines), Path(file).name.partition(".")[0]
     if first.startswith("{"):
-        return enumerate(json_lines.records(enumerate(lines, 1), file), 1)
+        return enumerate(FORMATS["jsonl"](enumerate(lines, 1), file, "jsonl").records(keep_broken=False), 1)
     columns = {cell.strip(' "') for cell in re.split("[\t,;]", first)}
     for good, bad in (TEXTS, _MULTIBLIMP):
         if {good, bad} <= columns:
@@ -103,7 +102,7 @@ def _records(lines: Sequence[str], file: str) -> Numbered | None:
 
 
 def _table(lines: Sequence[str], file: str, kind: str, column: str) -> Numbered:
-    one, other = (Delimited(enumerate(lines, 1), file, kind, [column], True, None) for _ in range(2))
+    one, other = (FORMATS[kind](enumerate(lines, 1), file, kind, [column], has_header=True) for _ in range(2))
     records = zip(one.rows(), other.records(keep_broken=False))
     return ((row.line, cells) for row, cells in records if any(cells.values()))
 

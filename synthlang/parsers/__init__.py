@@ -72,32 +72,42 @@ class ParserSettings:
         return self.markup != (NO_MARKUP,) or bool(self.protect)
 
     @property
-    def has_parts(self) -> bool:
-        """May a line be something else than one sentence?"""
-        return self.split_sentences or self.has_markup
+    def takes_lines_whole(self) -> bool:
+        """Is each line of a plain file one sentence, with no markup around it?"""
+        return not (self.split_sentences or self.has_markup)
 
-    def refuse_for_parsed(self, name: str) -> None:
-        """Raises if an option was given that only raw text can obey."""
+    @property
+    def options_for_raw_text(self) -> list[str]:
+        """The given options that ask for a change in how text is parsed.
+
+        The others say where a parser is to be found or turn a step off, and a parse needs neither.
+        """
         asked = {
+            "--model": self.model,
+            "--max-words": self.max_words != ParserSettings.max_words,
             "--markup": set(self.markup) - {NO_MARKUP},
             "--protect": self.protect,
             "--unwrap": self.unwrap,
         }
-        for option in filter(asked.get, asked):
+        return [option for option, value in asked.items() if value]
+
+    def refuse_for_parsed(self, name: str) -> None:
+        """Call this if no input of a run is raw. It raises if an option can then have no effect."""
+        if options := self.options_for_raw_text:
             advice = "Leave it out, or give it with the raw text."
-            raise InputError(name, None, f"it is parsed already, so {option} can have no effect", advice)
+            raise InputError(name, None, f"it is parsed already, so {options[0]} has no effect", advice)
 
     @property
     def wants_any_gpu(self) -> bool:
         is_on_cpu = self.name == "none" or (self.name == "spacy" and not find_spec("cupy"))
         return self.device in ("auto", "cuda") and not is_on_cpu
 
-    def fingerprint(self) -> dict[str, Any]:
+    def fingerprint(self) -> Mapping[str, object]:
         """All that decides a parse. The device does not, beyond rounding."""
         settings = {key: getattr(self, key) for key in ("lang", "pretokenized", "max_words")}
         return {**settings, **self._particulars(), "batch_lines": BATCH_LINES}
 
-    def _particulars(self) -> dict[str, Any]:
+    def _particulars(self) -> Mapping[str, object]:
         chosen = {
             "parser": self.name != "stanza" and self.name,
             "source": not is_ours(self.kind) and source_digest(self.kind),
@@ -106,15 +116,16 @@ class ParserSettings:
             "markup": self.has_markup and markup_for(self.markup, self.protect).digest,
             "unwrap": self.unwrap is not None and str(self.unwrap).lower(),
         }
-        return {key: value for key, value in chosen.items() if value} | {
-            **_made(self.kind, self).fingerprint()
-        }
+        given = {key: value for key, value in chosen.items() if value}
+        return {**given, **_made(self.kind, self).fingerprint()}
 
     @property
     def signature(self) -> str:
-        found = self._particulars() | {"pretokenized": self.pretokenized}
-        found |= {"max_words": self.max_words != ParserSettings.max_words and self.max_words, "parser": None}
-        # The version stands for the defaults.
+        found = dict(self._particulars())
+        # The parser's name stands before the list, and the version stands for the defaults.
+        found["parser"] = None
+        found["pretokenized"] = self.pretokenized
+        found["max_words"] = self.max_words != ParserSettings.max_words and self.max_words
         found["split_sentences"] = not self.split_sentences and "false"
         found["markup"] = (self.markup or self.protect) and found.get("markup", NO_MARKUP)
         shown = (
@@ -131,14 +142,17 @@ class ParserSettings:
     def suited(self, language: "Language") -> "Language":
         return language.without_trees() if self.name == "none" else language
 
-    def sentences(self, lines: Sequence[Line], first_index: int, has_parts: bool) -> list[list[Sentence]]:
-        """Those of each line of one batch."""
-        markup = markup_for(self.markup, self.protect)
-        # The limit is there for a parser's memory.
-        max_words = MAX_WORDS if self.name == "none" else self.max_words
-        english = is_english(self.lang)
+    def sentences(self, lines: Sequence[Line], first_index: int) -> list[list[Sentence]]:
+        """Give the sentences of each line of one batch."""
         parser = LineParser(
-            self._parse, markup, has_parts, self.split_sentences, max_words, self.unwrap, english
+            parse=self._parse,
+            markup=markup_for(self.markup, self.protect),
+            whole=self.takes_lines_whole and not any(line.record for line in lines),
+            splits=self.split_sentences,
+            # The limit is there for a parser's memory.
+            max_words=MAX_WORDS if self.name == "none" else self.max_words,
+            unwrap=self.unwrap,
+            is_english=is_english(self.lang),
         )
         return parser(lines, first_index)
 

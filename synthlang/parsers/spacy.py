@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, cast
 
 from synthlang import registry
 from synthlang.errors import SettingError, SynthlangError, require_extra
@@ -40,6 +40,16 @@ _BATCH_WORDS = 4000
 _JAPANESE_CHARACTERS = 12_000
 # Measured peaks were 420 MB for a model of 15 MB, 820 for one of 63, and 2,700 for one of 480.
 _BASE_MEGABYTES, _MEGABYTES_PER_MEGABYTE, _JAPANESE_DICTIONARY_MEGABYTES = 450, 6, 200
+
+
+class _Meta(TypedDict, total=False):
+    """What is read from a model's `meta.json`."""
+
+    lang: str
+    name: str
+    version: str
+    labels: dict[str, list[str]]
+    requirements: list[str]
 
 
 @registry.parsers.register("spacy")
@@ -222,7 +232,7 @@ def _package_folder(name: str) -> Path | None:
     return Path(spec.origin).parent if spec and spec.has_location and spec.origin else None
 
 
-def _meta(name: str, folder: Path) -> dict[str, Any]:
+def _meta(name: str, folder: Path) -> _Meta:
     if not folder.exists():
         if language := _OTHER_SCHEMES.get(name.partition("_")[0]):
             raise SettingError(f"spaCy's {language} models have labels of another scheme.\n{SCHEME_ADVICE}")
@@ -240,4 +250,4 @@ def _meta(name: str, folder: Path) -> dict[str, Any]:
             f"{name} is not a spaCy model: it has no readable meta.json.\n"
             "Name an installed model, or a folder that `nlp.to_disk` wrote."
         )
-    return meta
+    return cast(_Meta, meta)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from glob import glob
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, cast
 
 from synthlang.errors import SettingError, SynthlangError, suggestion
 from synthlang.files.digests import file_digest, key_of
@@ -19,6 +19,13 @@ PROCESSORS = "tokenize,pos,lemma,depparse"
 _INDEX = "resources.json"
 # Stanza files Chinese by its script.
 _CHINESE = dict.fromkeys(("zh-hant", "zh-tw", "zh-hk", "zh-mo"), "zh-hant")
+
+
+class _Entry(TypedDict, total=False):
+    """What is read of one language in Stanza's index."""
+
+    alias: str
+    packages: dict[str, object]
 
 
 class Models:
@@ -88,7 +95,7 @@ class Models:
             "then copy that folder here and pass --model-dir stanza_models. CoNLL-U input needs no models."
         )
 
-    def _lang_in(self, index: dict[str, Any]) -> str:
+    def _lang_in(self, index: dict[str, _Entry]) -> str:
         given = self._settings.lang.strip().lower()
         tag = "-".join(given.replace("_", "-").split("-")[:2])
         if given in index:
@@ -155,13 +162,13 @@ class Models:
         shutil.rmtree(draft)
 
 
-def _index(folder: Path) -> dict[str, Any]:
+def _index(folder: Path) -> dict[str, _Entry]:
     """The languages in it. A damaged index lists none."""
     try:
         entries = json.loads((folder / _INDEX).read_bytes()).items()
     except (OSError, ValueError, AttributeError):
         return {}
-    return {name: entry for name, entry in entries if isinstance(entry, dict)}
+    return {name: cast(_Entry, entry) for name, entry in entries if isinstance(entry, dict)}
 
 
 def _stamp(path: Path) -> tuple[int, ...]:

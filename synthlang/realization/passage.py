@@ -1,13 +1,15 @@
 """One line or record in a language: its sentences, joined as they were."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from synthlang.errors import SettingError
 from synthlang.realization.tree import Realization, json_line
 from synthlang.trees.context import context_of
 from synthlang.trees.offsets import Offset, word_offsets, written
+from synthlang.trees.sentence import Sentence
 
+T = TypeVar("T")
 # From here on, the scripts are written without spaces.
 _FIRST_CJK = "\u2e80"
 
@@ -27,6 +29,13 @@ class Passage:
         self.sentences = sentences
 
     @property
+    def _alone(self) -> Realization | None:
+        """Its one sentence, if the line holds nothing else. Most lines are such, and need no joining."""
+        first = self.sentences[0]
+        context = context_of(first.source)
+        return None if len(self.sentences) > 1 or context.before or context.after else first
+
+    @property
     def index(self) -> int:
         """The place of the line or record in the corpus, from 0."""
         return self.sentences[0].index
@@ -34,6 +43,8 @@ class Passage:
     @property
     def text(self) -> str:
         """The text of its sentences, with the newlines and the markup that stood between them."""
+        if (alone := self._alone) is not None:
+            return alone.text
         pieces, last = [], ""
         for out in self.sentences:
             context, own, is_natural = context_of(out.source), out.text, out.spacing == "natural"
@@ -70,6 +81,8 @@ class Passage:
     @property
     def ids(self) -> list[int]:
         """The pieces of its sentences and markup, with the tokenizer's end token between two sentences."""
+        if (alone := self._alone) is not None:
+            return alone.ids
         ids: list[int] = []
         for out in self.sentences:
             own, context, subwords = out.ids, context_of(out.source), out.subwords
@@ -112,6 +125,8 @@ class Passage:
 
     def to_pharaoh(self) -> str:
         """Give the word alignment, with `i-j` for source word i at output position j. Both count from 0."""
+        if (alone := self._alone) is not None:
+            return alone.to_pharaoh()
         if any(out.is_over_pieces for out in self.sentences):
             raise SettingError("This language moves subwords, so it has no alignments.")
         links = sorted((found - 1, at) for at, found in enumerate(self.source_ids) if found)
@@ -123,18 +138,21 @@ class Passage:
         Args:
             arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.
         """
-        if not context_of(self.sentences[0].source).parts:
-            return json_line(self.sentences[0].as_dict(arguments) | {"text": self.text})
-        record: dict[str, Any] = {"text": self.text, "words": self.words, "source_ids": self.source_ids}
-        if len(self.sentences) == 1:
-            record = self.sentences[0].as_dict(arguments) | record
-        elif self.sentences[0].subwords:
+        first = self.sentences[0]
+        if not context_of(first.source).parts:
+            own = first.as_dict(arguments)
+            return json_line(own if self._alone is first else own | {"text": self.text})
+        record = first.as_dict(arguments) if len(self.sentences) == 1 else {}
+        record |= {"text": self.text, "words": self.words, "source_ids": self.source_ids}
+        if len(self.sentences) > 1 and first.subwords:
             record["ids"] = self.ids
-        record |= {"sent_id": str(self.index + 1), "offsets": self.offsets, "sentences": []}
+        sentences = []
         for out in self.sentences:
             own = {key: value for key, value in out.as_dict(arguments).items() if key not in _RUNNING}
-            record["sentences"].append(own | {"length": len(out.words)})
-        return json_line(record)
+            sentences.append(own | {"length": len(out.words)})
+        return json_line(
+            record | {"sent_id": str(self.index + 1), "offsets": self.offsets, "sentences": sentences}
+        )
 
     def __str__(self) -> str:
         return self.text
@@ -152,18 +170,24 @@ def join(outs: Iterable[Realization | Passage]) -> Iterator[Passage]:
     Args:
         outs: The results of `transform`, or of `Language.apply` on each sentence, in order.
     """
-    line: list[Realization] = []
-    for out in (one for item in outs for one in (item.sentences if isinstance(item, Passage) else [item])):
-        context = context_of(out.source)
+    sentences = (one for item in outs for one in (item.sentences if isinstance(item, Passage) else [item]))
+    return map(Passage, in_lines(sentences, lambda out: out.source))
+
+
+def in_lines(items: Iterable[T], source_of: Callable[[T], Sentence]) -> Iterator[list[T]]:
+    """Give the items of each line together, as soon as its last one has come."""
+    line: list[T] = []
+    for item in items:
+        context = context_of(source_of(item))
         if line and context.part == 1:
-            yield Passage(line)
+            yield line
             line = []
-        line.append(out)
+        line.append(item)
         if context.part >= context.parts:
-            yield Passage(line)
+            yield line
             line = []
     if line:
-        yield Passage(line)
+        yield line
 
 
 def _plain(gap: str, last: str, space: str) -> str:

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT, SAMPLE, run
 
-from synthlang.corpus.records import json_lines, rewritten
+from synthlang.corpus.records import Shell, json_lines
 from synthlang.corpus.source import Source
 
 CASES = ROOT / "tests" / "cases" / "tables"
@@ -127,7 +127,11 @@ def test_what_a_csv_writer_wrote_is_read(rows, delimiter):
     texts = [[field.data.decode() for field in row.fields] for row in read]
     assert texts == [[first, last] for first, _, last in rows]
     if rows:
-        assert "".join(f"{rewritten(*pair)}\n" for pair in zip(read, texts)) == table.getvalue()
+        records = (
+            "".join(Shell(*json.loads(field.shell)).filled(field.data.decode()) for field in row.fields)
+            for row in read
+        )
+        assert "".join(f"{record}\n" for record in records) == table.getvalue()
 
 
 def test_several_fields_change():

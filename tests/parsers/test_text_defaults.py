@@ -267,9 +267,24 @@ def test_subtitles_are_refused_by_name():
     assert "subtitles" in run("transform", *NONE, stdin=cue, fails=True).stderr
 
 
-@pytest.mark.parametrize("flag", [("--markup", "moses"), ("--protect", "a"), ("--unwrap",)])
+@pytest.mark.parametrize(
+    "flag", [("--markup", "moses"), ("--protect", "a"), ("--unwrap",), ("--model", "a"), ("--max-words", "9")]
+)
 def test_an_option_for_raw_text_is_an_error_on_a_parse(flag):
-    assert f"{flag[0]} can have no effect" in run("transform", SAMPLE, *flag, fails=True).stderr
+    for command in (["transform"], ["transform", "-o", "folder/"], ["show"], ["pairs"]):
+        assert f"{flag[0]} has no effect" in run(*command, SAMPLE, *flag, fails=True).stderr
+    assert "has no effect" in run("transform", *flag, stdin=SAMPLE.read_bytes(), fails=True).stderr
+
+
+def test_an_option_that_asks_for_no_other_parse_is_accepted():
+    flags = "--parser spacy --model-dir nowhere --pretokenized --no-split-sentences --no-unwrap --markup none"
+    assert run("transform", SAMPLE, *flags.split()).stdout == run("transform", SAMPLE).stdout
+
+
+def test_one_raw_input_is_enough_for_an_option_for_raw_text():
+    Path("a.txt").write_text("(DE) We run.\n")
+    run("transform", SAMPLE, "a.txt", *NONE, "--markup", "europarl", "-o", "out")
+    assert Path("out/a.txt").read_text() == "(DE) we run .\n"
 
 
 def test_a_family_s_markup_needs_some_raw_split():
@@ -279,7 +294,7 @@ def test_a_family_s_markup_needs_some_raw_split():
     Path("parsed.toml").write_text(f"{start}train.source = '{SAMPLE}'\n")
     run("build", "mixed.toml", "-o", "out")
     assert [path.read_text() for path in Path("out").rglob("train.src")] == ["(DE) we run .\n"]
-    assert "--markup can have no effect" in run("build", "parsed.toml", "-o", "other", fails=True).stderr
+    assert "--markup has no effect" in run("build", "parsed.toml", "-o", "other", fails=True).stderr
 
 
 def test_with_no_parser_marks_are_words_unless_pretokenized():

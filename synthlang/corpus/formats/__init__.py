@@ -1,16 +1,21 @@
-"""Output formats."""
+"""Output formats. Each is one module here, with a function of a `Passage` in `registry.formats`."""
 
-from typing import Protocol
+from collections.abc import Callable
 
 from synthlang import registry
 from synthlang.files.compression import content_suffix
 from synthlang.files.reading import PathLike
-from synthlang.realization.tree import Realization
+from synthlang.plugins import is_ours
+from synthlang.realization.passage import Passage
+
+# Each gives the output of one line, less its final newline.
+View = Callable[[Passage], str]
+Format = Callable[..., str]
 
 
-class Format(Protocol):
-    def __call__(self, out: Realization, /) -> str:
-        """One sentence's output, less its final newline."""
+def view_of(form: Format) -> View:
+    """Our formats take a whole line. A user's is promised one `Realization` at a time."""
+    return form if is_ours(form) else lambda passage: " ".join(map(form, passage.sentences))
 
 
 def format_for(path: PathLike) -> str:

@@ -1,7 +1,6 @@
 """The lines of a CSV or TSV file, cut into cells: which delimiter it has, and whether its quotes quote."""
 
 import csv
-import pickle
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,13 +8,12 @@ from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
-from synthlang.corpus.records import MAX_RECORD_BYTES, places_of_name
+from synthlang.corpus.records import MAX_RECORD_BYTES, Lines, places_of_name
 from synthlang.errors import InputError
 
-Lines = Iterator[tuple[int, str]]
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE_LINES, _SAMPLE_SIZE = 1000, 1 << 20
-_INSIDE_QUOTES = r'(?:[^"]|"")*+'
+_INSIDE_QUOTES = r'(?:[^"]++|"")*+'
 _CELL = rf'(?:"{_INSIDE_QUOTES}"|[^"\t]*+)'
 # A line of a quoted TSV. Its last cell may run on, and is then the group.
 _QUOTED_LINE = re.compile(rf'(?:{_CELL}\t)*+(?:{_CELL}|("{_INSIDE_QUOTES}))')
@@ -48,7 +46,8 @@ def csv_cells(lines: Lines, delimiter: str) -> Iterator[Cells]:
         try:
             if (meant := _next_row(reader)) is None:
                 return
-            yield _placed(taken[0][0], "\n".join(line for _, line in taken), meant, delimiter, True)
+            text = taken[0][1] if len(taken) == 1 else "\n".join(line for _, line in taken)
+            yield _placed(taken[0][0], text, meant, delimiter, True)
         except csv.Error as error:
             cause = f"a quotation mark or a line break is out of place ({str(error).partition(' - ')[0]})"
             yield Cells(*taken[0], [], [], cause)
@@ -92,13 +91,13 @@ def tsv_cells(lines: Lines) -> Iterator[Cells]:
     with SpooledTemporaryFile(_SAMPLE_SIZE) as seen:
 
         def keeping() -> Iterator[str]:
-            for item in chain([(number, line)], lines):
-                pickle.dump(item, seen)
-                yield item[1]
+            for _, text in chain([(number, line)], lines):
+                seen.write(f"{text}\n".encode(errors="surrogateescape"))
+                yield text
 
-        is_quoted, end = _is_quoted(keeping(), tabs), seen.tell()
+        is_quoted = _is_quoted(keeping(), tabs)
         seen.seek(0)
-        again = chain(iter(lambda: pickle.load(seen) if seen.tell() < end else None, None), lines)
+        again = chain(enumerate((kept[:-1].decode(errors="surrogateescape") for kept in seen), number), lines)
         if is_quoted:
             yield from csv_cells(again, "\t")
         else:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from synthlang.corpus.records import Shell
+from synthlang.corpus.records import FORMATS, Shell
 from synthlang.errors import InputError
 from synthlang.realization.passage import Passage
 from synthlang.trees.context import context_of
@@ -37,7 +37,8 @@ class SameRecord:
     def __call__(self, passage: Passage) -> str:
         fields = list(_fields(passage))
         texts = [" ".join(map(str, own.ids)) if self.as_ids else own.text for _, own in fields]
-        if fields[0][0].kind == "parquet":
+        if FORMATS[fields[0][0].kind].magic:
+            # As `RecordFile.rewrite` takes it.
             return json.dumps([[_unspaced_source(own), text] for (_, own), text in zip(fields, texts)])
         return "".join(shell.filled(text) for (shell, _), text in zip(fields, texts))
 

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from synthlang.corpus.records import Row, broken_row, loosely, no_such_field, record_row, require_utf8
+from synthlang.corpus.records import FORMATS, RecordFile, Row, loosely, no_such_field, require_utf8
 from synthlang.errors import InputError
 from synthlang.realization.tree import json_line
 
@@ -30,25 +31,61 @@ class Number(float):
         self.spelling = spelling
 
 
-def rows(lines: Iterable[tuple[int, str]], name: str, fields: Sequence[str]) -> Iterator[Row]:
-    for number, line in lines:
+@FORMATS.register("jsonl")
+class JsonLines(RecordFile):
+    title = "JSON Lines"
+    suffixes = (".jsonl", ".ndjson", ".json")
+
+    @staticmethod
+    def likelihood(lines: list[bytes], has_field: bool) -> float:
         try:
-            yield record_row(
-                number, "jsonl", line, _texts(line, name, number, fields) if line.strip() else ()
-            )
-        except InputError as fault:
-            yield broken_row(number, "jsonl", line, fault)
+            return lines[0].lstrip().startswith(b"{") and isinstance(json.loads(lines[0]), dict)
+        except (ValueError, RecursionError):
+            return lines[0].startswith(b'{"')
+
+    def rows(self) -> Iterator[Row]:
+        for number, line in self.lines:
+            try:
+                yield self.row(
+                    number, line, _texts(line, self.name, number, self.fields) if line.strip() else ()
+                )
+            except InputError as fault:
+                yield self.broken_row(number, line, fault)
+
+    def records(self, keep_broken: bool) -> Iterator[dict[str, Any]]:
+        for number, line in self.lines:
+            try:
+                yield _record(line, self.name, number, Number) if line.strip() else {}
+            except InputError:
+                if not keep_broken:
+                    raise
+                yield {}
+
+    def field_names(self) -> list[str]:
+        """Give the fields as the first record that has them all spells them."""
+        for number, line in self.lines:
+            with suppress(InputError):
+                _record(line, self.name, number)
+                found = [[p.path for p in _places(line, f) if isinstance(p.value, str)] for f in self.fields]
+                if all(found):
+                    return [paths[0] for paths in found]
+        return list(self.fields)
+
+    @staticmethod
+    def quoted(text: str, style: str) -> str:
+        return json.dumps(text) if style == "ascii" else json_line(text)
 
 
 def _texts(line: str, name: str, number: int, fields: Sequence[str]) -> list[tuple[str, str, int, int]]:
     record, found = _record(line, name, number), {}
-    style = "ascii" if line.isascii() and "\\u" in line else "utf-8"
+    has_escapes = "\\u" in line
+    style = "ascii" if has_escapes and line.isascii() else "utf-8"
     for field in fields:
-        if not (own := places(line, [field])):
+        if not (own := _places(line, field)):
             raise no_such_field(name, number, field, dict(_leaves(record, "")))
         for path, value, start, end in own:
             if isinstance(value, str):
-                if half := _HALF_PAIR.search(value):
+                if has_escapes and (half := _HALF_PAIR.search(value)):
                     cause = f"the field {path!r} has {half[0]!a}, which is half of a surrogate pair"
                     raise InputError(name, number, cause, "Was the text cut off inside an emoji?")
                 found[start] = (value, style, start, end)
@@ -69,18 +106,6 @@ def _leaves(value: Any, above: str) -> Iterator[tuple[str, Any]]:
             yield from _leaves(inner, f"{above}{key}.")
     elif above:
         yield above[:-1], value
-
-
-def records(
-    lines: Iterable[tuple[int, str]], name: str, keep_broken: bool = False
-) -> Iterator[dict[str, Any]]:
-    for number, line in lines:
-        try:
-            yield _record(line, name, number, Number) if line.strip() else {}
-        except InputError:
-            if not keep_broken:
-                raise
-            yield {}
 
 
 def dumped(value: Any, default: Callable[[Any], Any] = str) -> str:
@@ -108,26 +133,13 @@ def _record(line: str, name: str, number: int, number_type: type[float] | None =
     return record
 
 
-def field_names(lines: Iterable[tuple[int, str]], fields: Sequence[str]) -> list[str]:
-    """The fields as the first record that has them all spells them."""
-    for number, line in lines:
-        if next(records([(number, line)], "", keep_broken=True)):
-            found = [[p.path for p in places(line, [field]) if isinstance(p.value, str)] for field in fields]
-            if all(found):
-                return [paths[0] for paths in found]
-    return list(fields)
-
-
-def places(line: str, fields: Sequence[str]) -> list[Place]:
-    """Those of the fields in a valid object. Letter case counts only if some key has the very same."""
-    found, opening = [], line.index("{")
-    for field in fields:
-        own = _find(line, opening, field, "", str)
-        if not own:
-            own = _find(line, opening, field, "", loosely)
-            own = own if len({place.path for place in own if place.value is not None}) < 2 else []
-        found += own
-    return found
+def _places(line: str, field: str) -> list[Place]:
+    """Find a field in a valid object. Letter case counts only if some key has the very same."""
+    opening = line.index("{")
+    if exact := _find(line, opening, field, "", str):
+        return exact
+    found = _find(line, opening, field, "", loosely)
+    return found if len({place.path for place in found if place.value is not None}) < 2 else []
 
 
 def _find(line: str, opening: int, field: str, above: str, spell: Callable[[str], str]) -> list[Place]:
@@ -136,13 +148,16 @@ def _find(line: str, opening: int, field: str, above: str, spell: Callable[[str]
     A null or an empty list on the way to the field gives a place whose value is None.
     """
     found, at, number, steps = [], opening + 1, 0, field.split(".")
+    wanted, is_object = spell(steps[0]), line[opening] == "{"
     while line[at := _skip(line, at)] not in "}]":
-        key = "*" if steps[0] == "*" else str(number)
-        if line[opening] == "{":
+        if is_object:
             key, at = _DECODER.raw_decode(line, at)
+        else:
+            key = "*" if steps[0] == "*" else str(number)
         value, at = _DECODER.raw_decode(line, start := _skip(line, at))
-        size, number = key.count(".") + 1, number + 1
-        if spell(key) != spell(".".join(steps[:size])):
+        number += 1
+        size = key.count(".") + 1
+        if spell(key) != (wanted if size == 1 else spell(".".join(steps[:size]))):
             continue
         if size == len(steps):
             found.append(Place(above + key, value, start, at))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import accumulate, chain, count, islice
 from typing import Any
 
-from synthlang.corpus.records import Row, Shell, no_such_field, places_of_name
+from synthlang.corpus.records import FORMATS, RecordFile, Row, Shell, no_such_field, places_of_name
 from synthlang.errors import InputError, require_extra
 from synthlang.files.writing import Output
 
@@ -17,6 +17,64 @@ _BATCH_ROWS = 256
 _GROUP_BYTES = 16 << 20
 # In microseconds, the furthest time that 64 bits of nanoseconds can hold.
 _FURTHEST = 2**63 // 1000
+
+
+@FORMATS.register("parquet")
+class Parquet(RecordFile):
+    title = "Parquet"
+    suffixes = (".parquet", ".pq")
+    magic = b"PAR1\x15"
+
+    def rows(self) -> Iterator[Row]:
+        with _opened(self.name) as file:
+            paths, numbers = _paths_of(file, self.name, self.fields), count(1)
+            shell, columns = Shell(self.kind, "\n".join(paths)), list({path[0]: 0 for path in paths.values()})
+            for batch in file.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
+                for texts, number in zip(_texts_of_rows(batch, list(paths.values())), numbers):
+                    first, *more = (shell.around(number, text) for text in list(chain(*texts)) or [""])
+                    yield first._replace(more=tuple(more))
+
+    def records(self, keep_broken: bool) -> Iterator[dict[str, Any]]:
+        with _opened(self.name) as file:
+            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+                yield from batch.to_pylist()
+
+    def field_names(self) -> list[str]:
+        with _opened(self.name) as file:
+            return list(_paths_of(file, self.name, self.fields))
+
+    def rewrite(self, lines: Iterator[bytes], output: Output, first_row: int, whole: bool) -> None:
+        with _opened(self.name, _old_time_unit(self.name)) as file:
+            import pyarrow.parquet
+
+            paths, schema = list(_paths_of(file, self.name, self.fields).values()), file.schema_arrow
+            for at in {schema.get_field_index(path[0]) for path in paths}:
+                if pyarrow.types.is_dictionary(kind := schema.field(at).type):
+                    # Equal texts may come out differently, and so outgrow a narrow index.
+                    wide = pyarrow.dictionary(pyarrow.int32(), kind.value_type)
+                    schema = schema.set(at, schema.field(at).with_type(wide))
+            codec = file.metadata.row_group(0).column(0).compression if file.num_row_groups else "SNAPPY"
+            has_new_times = any(column.logical_type.type == "TIMESTAMP" for column in file.schema)
+            with pyarrow.parquet.ParquetWriter(
+                _Sink(output),
+                schema,
+                compression=codec.replace("UNCOMPRESSED", "NONE"),
+                use_deprecated_int96_timestamps=not has_new_times,
+            ) as writer:
+                group, passed = [], 0
+                for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+                    skipped, passed = min(len(batch), max(0, first_row - passed)), passed + len(batch)
+                    made = list(map(json.loads, islice(lines, len(batch) - skipped)))
+                    if whole and len(made) < len(batch):
+                        raise _other_file(self.name)
+                    group.append(_with_texts(batch.slice(skipped, len(made)), schema, paths, made, self.name))
+                    if sum(part.nbytes for part in group) > _GROUP_BYTES:
+                        writer.write_table(pyarrow.Table.from_batches(group))
+                        group.clear()
+                if next(lines, None) is not None:
+                    raise _other_file(self.name)
+                if any(map(len, group)):
+                    writer.write_table(pyarrow.Table.from_batches(group))
 
 
 @contextmanager
@@ -59,11 +117,6 @@ def _paths_of(file: Any, name: str, fields: Sequence[str]) -> dict[str, FieldPat
     return {names[at]: leaves[at][0] for at in sorted(chosen)}
 
 
-def field_names(name: str, fields: Sequence[str]) -> list[str]:
-    with _opened(name) as file:
-        return list(_paths_of(file, name, fields))
-
-
 def _texts(column: Any, path: FieldPath) -> list[list[str]]:
     """For each item of a column or batch, the texts at that path which are not null."""
     if not path:
@@ -76,63 +129,6 @@ def _texts(column: Any, path: FieldPath) -> list[list[str]]:
 
 def _texts_of_rows(batch: Any, paths: Sequence[FieldPath]) -> list[tuple[list[str], ...]]:
     return list(zip(*(_texts(batch.column(path[0]), path[1:]) for path in paths)))
-
-
-def rows(name: str, fields: Sequence[str]) -> Iterator[Row]:
-    with _opened(name) as file:
-        paths, numbers = _paths_of(file, name, fields), count(1)
-        shell, columns = Shell("parquet", "\n".join(paths)), list({path[0]: 0 for path in paths.values()})
-        for batch in file.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
-            for texts, number in zip(_texts_of_rows(batch, list(paths.values())), numbers):
-                first, *more = (shell.around(number, text) for text in list(chain(*texts)) or [""])
-                yield first._replace(more=tuple(more))
-
-
-def records(name: str) -> Iterator[dict[str, Any]]:
-    with _opened(name) as file:
-        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-            yield from batch.to_pylist()
-
-
-def write(
-    name: str, fields: Sequence[str], first_row: int, lines: Iterator[bytes], output: Output, whole: bool
-) -> None:
-    """The rows of a file from `first_row` on, one for each of `lines`. With `whole`, none may be left.
-
-    A line is a JSON list. For each of the row's texts it has the old one, without white space, which shows
-    that it is the right row, and the new one.
-    """
-    with _opened(name, _old_time_unit(name)) as file:
-        import pyarrow.parquet
-
-        paths, schema = list(_paths_of(file, name, fields).values()), file.schema_arrow
-        for at in {schema.get_field_index(path[0]) for path in paths}:
-            if pyarrow.types.is_dictionary(kind := schema.field(at).type):
-                # Equal texts may come out differently, and so outgrow a narrow index.
-                wide = pyarrow.dictionary(pyarrow.int32(), kind.value_type)
-                schema = schema.set(at, schema.field(at).with_type(wide))
-        codec = file.metadata.row_group(0).column(0).compression if file.num_row_groups else "SNAPPY"
-        has_new_times = any(column.logical_type.type == "TIMESTAMP" for column in file.schema)
-        with pyarrow.parquet.ParquetWriter(
-            _Sink(output),
-            schema,
-            compression=codec.replace("UNCOMPRESSED", "NONE"),
-            use_deprecated_int96_timestamps=not has_new_times,
-        ) as writer:
-            group, passed = [], 0
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-                skipped, passed = min(len(batch), max(0, first_row - passed)), passed + len(batch)
-                made = list(map(json.loads, islice(lines, len(batch) - skipped)))
-                if whole and len(made) < len(batch):
-                    raise _other_file(name)
-                group.append(_with_texts(batch.slice(skipped, len(made)), schema, paths, made, name))
-                if sum(part.nbytes for part in group) > _GROUP_BYTES:
-                    writer.write_table(pyarrow.Table.from_batches(group))
-                    group.clear()
-            if next(lines, None) is not None:
-                raise _other_file(name)
-            if any(map(len, group)):
-                writer.write_table(pyarrow.Table.from_batches(group))
 
 
 def _with_texts(batch: Any, schema: Any, paths: Sequence[FieldPath], made: list[Any], name: str) -> Any:

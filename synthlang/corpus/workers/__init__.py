@@ -1,19 +1,17 @@
 """An ordered map over chunks: in this process, on a pool of processes, or on a Dask cluster."""
 
-import os
-import shutil
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from itertools import chain, islice
 from typing import Protocol, TypeVar
 
 from synthlang.corpus.chunks import Chunk
 from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.machine.memory import free_megabytes
+from synthlang.machine.processors import usable_cores, visible_gpus
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -21,12 +19,10 @@ T_co = TypeVar("T_co", covariant=True)
 _LARGE_PARSED, _LARGE_RAW = 4, 2
 
 
-class Pending(Protocol[T_co]):
-    def result(self) -> T_co: ...
-
-
 class Executor(Protocol[T_co]):
-    def submit(self, chunk: Chunk) -> Pending[T_co]: ...
+    def submit(self, chunk: Chunk) -> Callable[[], T_co]:
+        """Start on a chunk, and give a function that waits for its result."""
+
     def capacity(self) -> int: ...
 
 
@@ -86,30 +82,11 @@ class Workers:
 
 
 def _in_order(executor: Executor[T], chunks: Iterator[Chunk]) -> Iterator[T]:
-    in_flight: deque[Pending[T]] = deque()
+    in_flight: deque[Callable[[], T]] = deque()
     for chunk in chunks:
         in_flight.append(executor.submit(chunk))
         # Enough to keep every worker busy, and few enough that memory stays flat.
         while len(in_flight) > 2 * executor.capacity():
-            yield in_flight.popleft().result()
+            yield in_flight.popleft()()
     while in_flight:
-        yield in_flight.popleft().result()
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def may_have_gpus() -> bool:
-    """PyTorch is slow to import, so first look for a driver."""
-    return bool(shutil.which("nvidia-smi") and find_spec("torch"))
-
-
-def visible_gpus() -> list[str]:
-    """Names for CUDA_VISIBLE_DEVICES."""
-    if not may_have_gpus():
-        return []
-    from synthlang.machine.devices import usable_gpus
-
-    count, visible = usable_gpus(), os.environ.get("CUDA_VISIBLE_DEVICES")
-    return visible.split(",")[:count] if visible else [str(number) for number in range(count)]
+        yield in_flight.popleft()()

@@ -7,13 +7,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 from synthlang.corpus.chunks import Chunk
-from synthlang.corpus.workers import may_have_gpus
 from synthlang.errors import SynthlangError, SynthlangWarning, require_extra
+from synthlang.machine.processors import may_have_gpus
 from synthlang.parsers import ParserSettings
 from synthlang.plugins import packed, unpacked
 from synthlang.version import __version__
@@ -39,18 +39,11 @@ def _talking(client: Any) -> Iterator[None]:
         raise _Lost from None
 
 
-@dataclass(frozen=True)
-class _Pending(Generic[T]):
-    future: Any
-
-    def result(self) -> T:
-        result: T
-        with _talking(self.future.client):
-            error = self.future.exception()
-            if error is None:
-                result = self.future.result()
-                return result
-        raise error
+def _result_of(future: Any) -> Any:
+    with _talking(future.client):
+        if (error := future.exception()) is None:
+            return future.result()
+    raise error
 
 
 class _Cluster(Generic[T]):
@@ -61,11 +54,11 @@ class _Cluster(Generic[T]):
         self._threads, self._counted_at = 0, -float("inf")
         self._fingerprint = cache(_fingerprint)
 
-    def submit(self, chunk: Chunk) -> _Pending[T]:
+    def submit(self, chunk: Chunk) -> Callable[[], T]:
         parser = self._fingerprint(chunk.parser) if chunk.parser else ""
         with _talking(self._client):
             future = self._client.submit(_run, self._job, packed(chunk), __version__, parser, pure=False)
-        return _Pending(future)
+        return partial(_result_of, future)
 
     def capacity(self) -> int:
         return max(1, self.threads())

@@ -10,7 +10,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -37,8 +37,8 @@ class _Pool(Generic[T]):
     def capacity(self) -> int:
         return self._size
 
-    def submit(self, chunk: Chunk) -> Future[T]:
-        return self.threads.submit(self._run, chunk)
+    def submit(self, chunk: Chunk) -> Callable[[], T]:
+        return self.threads.submit(self._run, chunk).result
 
     def _run(self, chunk: Chunk) -> T:
         pipe, process = self._idle.get()

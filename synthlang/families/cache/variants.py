@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, compress
 from pathlib import Path
 
 from synthlang.corpus.chunks import Chunk
-from synthlang.corpus.rendering import Progress
+from synthlang.corpus.rendering import Progress, Render
 from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
@@ -18,42 +18,16 @@ from synthlang.families.cache.views import OF_SOURCE, OF_VARIANT, VERSION, Fact,
 from synthlang.families.side_reader import SideReader
 from synthlang.files.digests import key_of
 from synthlang.language.definition import Language
+from synthlang.realization.passage import Passage
 
 # Each is open, with a compressor. With this many, reading the source again costs little.
 _FILES_A_PASS = 64
 
 
-@dataclass(frozen=True)
-class _RenderAll:
-    """Each view of each language, and last each view of the source. `omitted` goes by file and line."""
-
-    languages: list[Language]
-    of_variant: list[str]
-    of_source: list[str]
-    omitted: Mapping[tuple[str, int], Collection[int]]
-
-    def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
-        tally = Tally()
-        variants: list[dict[str, list[str]]] = [{v: [] for v in self.of_variant} for _ in self.languages]
-        shared: dict[str, list[str]] = {view: [] for view in self.of_source}
-        for lines, first_index in chunk.lines():
-            for language, columns in zip(self.languages, variants):
-                passages = language.apply_lines(lines, first_index)
-                for at, passage in enumerate(passages):
-                    if omitted := self.omitted.get((chunk.name, first_index + at)):
-                        passages[at] = without(passage, omitted)
-                for view, column in columns.items():
-                    column += map(OF_VARIANT[view], passages)
-                for passage in passages if language.files or language.core.keep_together else ():
-                    for out in passage.sentences:
-                        tally.survey.add_matches(out)
-            for view, column in shared.items():
-                column += map(OF_SOURCE[view], passages)
-            for passage in passages:
-                for out in passage.sentences:
-                    tally.count(out)
-        rendered = (column for columns in (*variants, shared) for column in columns.values())
-        return ["\n".join([*column, ""]).encode() for column in rendered], tally
+def _trimmed(omitted: Mapping[tuple[str, int], Collection[int]], file: str, passage: Passage) -> Passage:
+    """Give the line without its omitted sentences. `omitted` goes by file and line."""
+    places = omitted.get((file, passage.index))
+    return without(passage, places) if places else passage
 
 
 class Renderings:
@@ -75,7 +49,7 @@ class Renderings:
         self.whole = self
         self._source_key = key_of(source_key, VERSION, self.omitted)
         self._languages = {language.signature: language for language in languages}
-        self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", *views)]
+        self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", "breaks", *views)]
         self._of_source = [view for view in OF_SOURCE if view in ("facts", *views)]
 
     def without(self, omitted: Omissions) -> "Renderings":
@@ -120,7 +94,9 @@ class Renderings:
         is_training: bool,
     ) -> None:
         """Make these languages from the source's files. A small test set may lack what a language needs."""
-        omitted = self._by_file(readers, source.counts) if self.omitted else {}
+        trim = partial(_trimmed, self._by_file(readers, source.counts)) if self.omitted else None
+        views = [OF_VARIANT[view] for view in self._of_variant]
+        source_views = [OF_SOURCE[view] for view in self._of_source]
         self._folder.claim(self.names)
         step = _FILES_A_PASS // len(self._of_variant)
         starts = range(0, len(languages), step)
@@ -137,7 +113,7 @@ class Renderings:
         for done, start in enumerate(starts):
             some, total = languages[start : start + step], Tally()
             names = [name for language in (*some, None) for name in self._names(language)]
-            results = workers.map(_RenderAll(some, self._of_variant, self._of_source, omitted), chunks())
+            results = workers.map(Render(some, views, source_views, trim=trim), chunks())
             with self._folder.writing(names, outdated=()) as open_draft, closing(results):
                 files = list(map(open_draft, names))
                 for rendered, tally in results:

@@ -63,7 +63,8 @@ def _facts(passage: Passage) -> str:
     starts = _NEWDOC.search(sources[0].verbatim or sources[0].comments) or any(
         starts_document(context.before) for context in contexts if context.before
     )
-    marks = f"{bool(starts):d}{starts_document(contexts[-1].after):d}{passage.text != passage.line:d}"
+    has_breaks = "\n" in passage.text
+    marks = f"{bool(starts):d}{starts_document(contexts[-1].after):d}{has_breaks:d}"
     keys = json.dumps([(at, text_key([source])) for at, source in own.items()]) if len(own) > 1 else ""
     return f"{words}\t{len(own)}\t{text_key(own.values())}\t{marks}\t{_written(unparsed)}\t{keys}"
 
@@ -81,7 +82,7 @@ OF_VARIANT: dict[str, View] = {
     "text": lambda passage: passage.line,
     "flags": _flags,
     "ids": lambda passage: " ".join(map(str, passage.ids)) if passage.sentences[0].subwords else "",
-    "breaks": lambda passage: "" if passage.text == passage.line else _json(passage.text),
+    "breaks": lambda passage: _json(text) if "\n" in (text := passage.text) else "",
     "trees": lambda passage: _json(passage.to_conllu()),
     "alignments": lambda passage: passage.to_pharaoh(),
     "positions": lambda passage: _json(output_tokens(passage)),

@@ -23,10 +23,11 @@ _WORD_AND_SPACE = re.compile(r"(\S+)(\s*)")
 
 
 class Line(NamedTuple):
-    """`record` is what stood around the text, if it is a field."""
+    """`record` is what stood around the text, if it is a field. With a `fault`, the line is not parsed."""
 
     text: str
     record: str = ""
+    fault: str = ""
 
 
 class _Part(NamedTuple):
@@ -47,20 +48,20 @@ _Piece = _Part | _Stretch
 
 
 class LineParser(NamedTuple):
-    """`has_parts` is false where every line is one sentence and nothing else."""
+    """With `whole`, each line is one sentence and nothing else, so its comments give no place in it."""
 
     parse: Callable[[list[str]], list[list[Sentence]]]
     markup: Markup
-    has_parts: bool
+    whole: bool
     splits: bool
     max_words: int
     unwrap: bool | None
     is_english: bool
 
     def __call__(self, lines: Sequence[Line], first_index: int) -> list[list[Sentence]]:
-        parts = self._parsed([list(self._pieces(line.text)) for line in lines])
+        parts = self._parsed([[] if line.fault else list(self._pieces(line.text)) for line in lines])
         return [
-            self._with_context(line, own, number)
+            [self._broken(line, number)] if line.fault else self._with_context(line, own, number)
             for number, (line, own) in enumerate(zip(lines, parts), first_index + 1)
         ]
 
@@ -87,7 +88,7 @@ class LineParser(NamedTuple):
         return text.count(" ") < self.max_words >= len(text) / 200
 
     def _pieces(self, text: str) -> Iterator[_Piece]:
-        for start, end in rows_of(text, self.unwrap) if self.has_parts else [(0, len(text))]:
+        for start, end in [(0, len(text))] if self.whole else rows_of(text, self.unwrap):
             rules = self.markup.rules_in(row := text[start:end])
             spans = list(rules.prose(row))
             if not spans and row.strip():
@@ -111,7 +112,7 @@ class LineParser(NamedTuple):
         def whole(reason: str) -> list[_Piece]:
             end = start + len(given)
             # Stray marks and control characters are in no language, so they need no tree.
-            if self.has_parts and not any(map(str.isalnum, masked.seen)):
+            if not self.whole and not any(map(str.isalnum, masked.seen)):
                 return [_Part(end, end, Sentence.without_tree([], MARKUP))]
             return [_Part(start, end, _unparsed(given, reason))]
 
@@ -150,14 +151,21 @@ class LineParser(NamedTuple):
         parts = parts or [_Part(len(text), len(text), Sentence.without_tree([], BLANK))]
         for part, (start, end, sentence) in enumerate(parts, 1):
             after, record = text[end:] if part == len(parts) else "", line.record if part == 1 else ""
-            context = Context(part, len(parts) * self.has_parts, text[done:start], after, record)
-            name = f"{number}-{part}" if self.has_parts else number
+            context = Context(part, 0 if self.whole else len(parts), text[done:start], after, record)
+            name = number if self.whole else f"{number}-{part}"
             own = text[start:end]
             own = " ".join(own.split()) or "_" if "  " in own or not own.isprintable() or not own else own
             protected = sentence.comments if sentence.comments == "# Protected = Yes\n" else ""
             sentence.comments = f"# sent_id = {name}\n# text = {own}\n{context.comments(number)}{protected}"
             sentence.context, done = context, end
         return [part.sentence for part in parts]
+
+    def _broken(self, line: Line, number: int) -> Sentence:
+        sentence = _unparsed(line.text, line.fault)
+        name = number if self.whole else f"{number}-1"
+        context = Context(1, 0 if self.whole else 1, record=line.record).comments(number)
+        sentence.comments = f"# sent_id = {name}\n# text = {' '.join(sentence.forms) or '_'}\n{context}"
+        return sentence
 
 
 def paragraph_size(text: str) -> int:
@@ -171,14 +179,6 @@ def _unparsed(text: str, reason: str) -> Sentence:
     found = _WORD_AND_SPACE.findall(text)
     sentence = Sentence.without_tree([word for word, _ in found], reason)
     sentence.misc = [with_space_after("_", space or " ") for _, space in found]
-    return sentence
-
-
-def unparsed_line(line: Line, reason: str, index: int, has_parts: bool) -> Sentence:
-    sentence = _unparsed(line.text, reason)
-    name = f"{index + 1}-1" if has_parts else index + 1
-    context = Context(1, int(has_parts), record=line.record).comments(index + 1)
-    sentence.comments = f"# sent_id = {name}\n# text = {' '.join(sentence.forms) or '_'}\n{context}"
     return sentence
 
 
