@@ -9,10 +9,11 @@ from support import ROOT, SAMPLE, run
 import synthlang
 from synthlang import nmt, reorder
 from synthlang.corpus.saved_parses import _Checkpoint
-from synthlang.experiments.cells import saved_result
+from synthlang.experiments.cells import Setup
+from synthlang.experiments.run_folders import last_result
 from synthlang.experiments.running import open_experiment
 from synthlang.experiments.transfer.description import Transfer
-from synthlang.experiments.translation.description import Experiment
+from synthlang.experiments.translation import TranslationGrid
 
 FORMATS = ROOT / "tests" / "formats"
 
@@ -84,15 +85,17 @@ def test_parse_checkpoint_version_1(tmp_path):
 
 
 def test_experiment_version_1(tmp_path):
-    grid = Experiment.from_table(open_experiment(FORMATS / "experiment-1.toml", None), {})
+    grid = TranslationGrid(
+        Setup(open_experiment(FORMATS / "experiment-1.toml", None), tmp_path, {}, "cpu", *[None] * 3)
+    )
     assert [(cell.language, cell.seed, grid.settings[cell].max_steps) for cell in grid.cells] == [
         ("vso", 1, 5),
         ("vso", 2, 5),
     ]
     transfer = Transfer.from_table(open_experiment(FORMATS / "transfer-1.toml", None), {})
     assert (transfer.entries["tagger"].teacher, list(transfer.targets)) == ("order", ["ja"])
-    stored = json.loads(shutil.copy(FORMATS / "result-1.json", tmp_path / "result.json").read_text())
-    assert saved_result(tmp_path, lambda: stored["key"])["row"]["steps"] == 300
+    shutil.copy(FORMATS / "result-1.json", tmp_path / "result.json")
+    assert last_result(tmp_path)["row"]["steps"] == 300
 
 
 @pytest.mark.parametrize("name", ["transformer", "lstm"])

@@ -1,79 +1,92 @@
-"""The files that report an experiment: CSV, Markdown and LaTeX."""
+"""A finished run as the report sees it, whatever its kind."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from statistics import mean, stdev
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from synthlang.experiments.significance import Contrast
-from synthlang.experiments.tables import Display
-from synthlang.files import unrecorded
-from synthlang.scores.bootstrap import shown_p
+from synthlang.experiments.cells import Cell, Row
+from synthlang.scores.bootstrap import SAMPLES, BySentence, Metric, lead_of, resampled
 
-TABLES = ("results.csv", "results.md", "results.tex", "significance.csv")
-_LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"
-
-
-def table_files(
-    rows: list[dict[str, Any]],
-    text: str,
-    finished: int,
-    planned: int,
-    displays: Sequence[Display] = (),
-    contrasts: Sequence[Contrast] = (),
-) -> dict[str, bytes]:
-    """`text` is Markdown that follows the `displays`. LaTeX has it as a comment."""
-    text += f"\n{finished} of {planned} runs are finished.\n"
-    comment = "".join(f"% {line}".rstrip() + "\n" for line in text.splitlines())
-    texts = [
-        _csv(rows),
-        "\n".join([*(display.markdown() for display in displays), text]),
-        "\n".join([_LATEX_START + comment, *(display.latex() for display in displays)]),
-    ]
-    if contrasts:
-        texts.append(_csv([_contrast_row(contrast) for contrast in contrasts]))
-    return {name: text.encode(errors="backslashreplace") for name, text in zip(TABLES, texts)}
+SAMPLING = f"samples:{SAMPLES}|seed:0"
+# A paired test: both scores, their `difference`, its interval from `low` to `high`, and `p`.
+Test = Mapping[str, float]
 
 
-def own_reports(folder: Path) -> Iterable[str]:
-    """In a folder that has lost its record, the reports are told by their content."""
-    yield from unrecorded.of_experiment(folder)
-    for name, start in (("results.tex", _LATEX_START), ("significance.csv", "metric,control,model,")):
-        if (folder / name).is_file() and (folder / name).read_bytes().startswith(start.encode()):
-            yield name
+@dataclass(frozen=True)
+class Layout:
+    """How the tables and plots show the figures of one kind of experiment."""
+
+    titles: Mapping[str, str]
+    digits: int = 1
+    # A sentence for the caption of the scores.
+    note: str = ""
+    # The title of the learning curves' figure, by its name in a model's metrics.
+    curve: Mapping[str, str] = field(default_factory=dict)
+    # The figures to plot by target and by training size.
+    plotted: Sequence[str] = ()
 
 
-def _contrast_row(contrast: Contrast) -> dict[str, object]:
-    return {
-        "metric": contrast.metric,
-        "control": contrast.control,
-        **contrast.run,
-        **contrast.test,
-        "p": shown_p(contrast.test["p"]),
-        "signature": contrast.signature,
-        "command": contrast.command,
-    }
+@dataclass(frozen=True)
+class Sample:
+    """One figure's statistics for each test sentence, and the `metric` that makes a score of their sums."""
+
+    by_sentence: BySentence
+    metric: Metric
+    signature: str = ""
+    # What tells one test set from another, where the runs of a grid can have different ones.
+    sentences: str = ""
+
+    @cached_property
+    def scores(self) -> list[float]:
+        """On the whole set, and then on each bootstrap sample. Sets of one size get the same samples."""
+        return resampled([self.by_sentence], self.metric, SAMPLES, seed=0)[0]
+
+    def against(self, other: "Sample") -> Test | None:
+        """The paired test, or None where it would mean nothing."""
+        # One sentence resampled is always itself, which would give an interval of no width.
+        if self.sentences != other.sentences or len(self.by_sentence) < 2:
+            return None
+        return {"score": self.scores[0], "other": other.scores[0]} | lead_of(self.scores, other.scores)
 
 
-def _csv(rows: Sequence[Mapping[str, object]]) -> str:
-    table = io.StringIO()
-    writer = csv.DictWriter(
-        table, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
-    )
-    writer.writeheader()
-    writer.writerows({key: _csv_cell(value) for key, value in row.items()} for row in rows)
-    return table.getvalue()
+@dataclass
+class Result:
+    """A row of `results.csv` and what stands behind it. A parser has one for each `treebank`."""
+
+    cell: Cell
+    row: Row
+    figures: Mapping[str, float]
+    samples: Mapping[str, Sample]
+    # Each validation's step and figure.
+    curve: Sequence[Sequence[float]] = ()
+    treebank: str = ""
+    # The signatures of the figures, by the name of each.
+    signatures: Mapping[str, str] = field(default_factory=dict)
+    # The grid fills these in: the cell that is its control, and each figure's test against that.
+    control: Cell | None = None
+    tests: dict[str, Test] = field(default_factory=dict)
 
 
-def _csv_cell(value: object) -> object:
-    if isinstance(value, str):
-        # A spreadsheet would run it as a formula. Some split at semicolons too.
-        return re.sub(r"(^|;)(?=\s*[-=+@])", r"\1'", " ".join(value.splitlines()))
-    return round(value, 3) if isinstance(value, float) else value
+def numbers_in(row: Mapping[str, object]) -> dict[str, float]:
+    return {name: value for name, value in row.items() if isinstance(value, int | float)}
 
 
-def mean_and_deviation(values: list[float]) -> str:
-    return (f"{mean(values):.1f}" if values else "") + (f" ± {stdev(values):.1f}" if values[1:] else "")
+def grouped(results: Iterable[Result], *factors: str) -> dict[tuple[Any, ...], list[Result]]:
+    groups: dict[tuple[Any, ...], list[Result]] = {}
+    for result in results:
+        groups.setdefault(tuple(result.row[factor] for factor in factors), []).append(result)
+    return groups
+
+
+def values_of(results: Iterable[Result], figure: str) -> list[float]:
+    return [result.figures[figure] for result in results if figure in result.figures]
+
+
+def packed(by_sentence: BySentence) -> str:
+    """Statistics as one text for `result.json`, in which each number would otherwise take a line."""
+    return ",".join(" ".join(map(str, row)) for row in by_sentence)
+
+
+def unpacked(text: str) -> BySentence:
+    return [list(map(float, row.split())) for row in text.split(",")]

@@ -1,14 +1,14 @@
 """Run an experiment file of any kind."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from synthlang import registry
 from synthlang.corpus.shards import Shard
-from synthlang.experiments.cells import Setup, Training, chosen_cells
-from synthlang.experiments.results import own_reports
+from synthlang.errors import SettingError, suggestion
+from synthlang.experiments.cells import Row, Setup, Training
 from synthlang.families.building import Stage
 from synthlang.files.bundled import EXPERIMENTS
 from synthlang.files.fields import blaming
@@ -39,7 +39,7 @@ def experiment(
     model_dir: PathLike | None = None,
     stage: Stage | None = None,
     training: Training | None = None,
-) -> list[dict[str, Any]]:
+) -> list[Row]:
     """Run the cells that are not finished, write tables and plots, and give the rows of results.csv."""
     table = open_experiment(name, data)
     kind = table.get("kind", str, "transfer" if "treebanks" in table.values else "translation")
@@ -47,10 +47,10 @@ def experiment(
         start = registry.experiments[kind]
     shown = training or (lambda title: nullcontext())
     runner = start(Setup(table, Path(directory), settings or {}, device, model_dir, stage, shown))
-    chosen = chosen_cells(runner.cells, only or {}, Shard.parse(shard))
+    chosen = _chosen_cells(runner.cells, only or {}, Shard.parse(shard))
 
     # Shards share one build: the first makes it while the others wait.
-    folder = OutputFolder(directory, "experiment", own_reports, wait=True)
+    folder = OutputFolder(directory, "experiment", wait=True)
     with folder:
         folder.claim(runner.reports)
         runner.build(folder)
@@ -61,3 +61,20 @@ def experiment(
         rows, reports = runner.report()
         folder.write(reports, outdated=runner.reports)
     return rows
+
+
+def _chosen_cells(
+    cells: Sequence[NamedTuple], only: Mapping[str, Collection[object]], shard: Shard
+) -> Sequence[NamedTuple]:
+    factors = [factor for factor, level in cells[0]._asdict().items() if level != ""]
+    chosen = cells
+    for factor, levels in only.items():
+        if factor not in factors:
+            raise SettingError(f"Cells have no {factor!r}. {suggestion(factor, factors)}")
+        known = dict.fromkeys(str(getattr(cell, factor)) for cell in cells)
+        wanted = list(map(str, levels))
+        for level in wanted:
+            if level not in known:
+                raise SettingError(f"The experiment has no {factor} {level!r}. {suggestion(level, known)}")
+        chosen = [cell for cell in chosen if str(getattr(cell, factor)) in wanted]
+    return chosen[shard.number - 1 :: shard.of]

@@ -1,9 +1,15 @@
-"""One table, written as Markdown or as LaTeX."""
+"""Tables, written as Markdown, LaTeX or CSV."""
 
+import csv
+import io
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from synthlang.display.escaping import code, latex_text, markdown
+from synthlang.experiments.cells import Row
 
+LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"
 _SYMBOLS = str.maketrans({"±": r"$\pm$", "↑": r"$\uparrow$", "↓": r"$\downarrow$", "†": r"$\dagger$"})
 
 
@@ -32,7 +38,11 @@ class Display(NamedTuple):
             r"\begin{table*}",
             r"\centering\small",
             rf"\begin{{tabular}}{{{('l' * self.labels).ljust(len(self.rows[0]), 'r')}}}",
-            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
+            r"\toprule",
+            header,
+            r"\midrule",
+            *body,
+            r"\bottomrule",
             r"\end{tabular}",
             rf"\caption{{{_as_latex(self.title)}. {_as_latex(self.caption)}}}",
             r"\end{table*}",
@@ -53,3 +63,19 @@ def _as_latex(text: Text) -> str:
         rf"\texttt{{{latex_text(part)}}}" if isinstance(part, Name) else latex_text(part).translate(_SYMBOLS)
         for part in _parts(text)
     )
+
+
+def as_csv(rows: Sequence[Row], digits: int = 3) -> str:
+    table = io.StringIO()
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    writer = csv.DictWriter(table, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _csv_cell(value, digits) for key, value in row.items()} for row in rows)
+    return table.getvalue()
+
+
+def _csv_cell(value: object, digits: int) -> object:
+    if isinstance(value, str):
+        # A spreadsheet would run it as a formula. Some split at semicolons too.
+        return re.sub(r"(^|;)(?=\s*[-=+@])", r"\1'", " ".join(value.splitlines()))
+    return round(value, digits) if isinstance(value, float) else value

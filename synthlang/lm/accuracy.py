@@ -1,7 +1,7 @@
 """How many minimal pairs a model gets right, overall and in each paradigm."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from synthlang.lm.scorer import LineScore
 from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair
@@ -10,12 +10,21 @@ from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair
 TIE_BITS = 1e-4
 
 
+class Accuracy(TypedDict):
+    accuracy: float | None
+    pairs: int
+    right: int
+    ties: int
+    by_uid: NotRequired[dict[str, "Accuracy"]]
+    own_parse: NotRequired["Accuracy"]
+
+
 def outcome_of(good: LineScore, bad: LineScore) -> str:
     lead = bad["bits"] - good["bits"]
     return "tie" if abs(lead) < TIE_BITS else "right" if lead > 0 else "wrong"
 
 
-def accuracies(pairs: Sequence[Pair], outcomes: Sequence[str]) -> dict[str, Any]:
+def accuracies(pairs: Sequence[Pair], outcomes: Sequence[str]) -> Accuracy:
     """Pairs whose bad member needed its own parse stand apart, since it may be the parse that is judged."""
     judged = list(zip(pairs, outcomes, strict=True))
     result = _by_paradigm([each for each in judged if not each[0].own_parse])
@@ -24,7 +33,7 @@ def accuracies(pairs: Sequence[Pair], outcomes: Sequence[str]) -> dict[str, Any]
     return result
 
 
-def _by_paradigm(judged: list[tuple[Pair, str]]) -> dict[str, Any]:
+def _by_paradigm(judged: list[tuple[Pair, str]]) -> Accuracy:
     """A carried paradigm with too few survivors has no accuracy, and is left out of the total."""
     paradigms: dict[str, list[str]] = {}
     for pair, outcome in judged:
@@ -36,7 +45,7 @@ def _by_paradigm(judged: list[tuple[Pair, str]]) -> dict[str, Any]:
     return _counted([outcome for pair, outcome in judged if pair.uid not in too_few]) | {"by_uid": by_uid}
 
 
-def _counted(outcomes: list[str]) -> dict[str, Any]:
+def _counted(outcomes: list[str]) -> Accuracy:
     right, ties = outcomes.count("right"), outcomes.count("tie")
     accuracy = 100 * right / len(outcomes) if outcomes else None
     return {"accuracy": accuracy, "pairs": len(outcomes), "right": right, "ties": ties}

@@ -12,9 +12,9 @@ from torch.nn.utils.parametrize import register_parametrization
 
 from synthlang.errors import InputError, SynthlangError
 from synthlang.files.digests import file_digest, key_of
-from synthlang.training.storage import CONFIG, WEIGHTS, read_config
+from synthlang.training.storage import CHECKPOINT, CONFIG, WEIGHTS, Format, read_config
 
-FORMAT, VERSION = "synthlang language model", 2
+FORMAT = Format("synthlang language model", 2)
 # The same function as GPT-2's "gelu_new", in one step where that takes eight.
 FUSED_GELU = "gelu_pytorch_tanh"
 
@@ -57,7 +57,7 @@ def own_config(name: str) -> dict[str, Any]:
     """That of a folder which synthlang wrote, once its version is checked. For any other model, nothing."""
     with suppress(OSError, json.JSONDecodeError, UnicodeDecodeError, AttributeError):
         if str(json.loads(Path(name, CONFIG).read_bytes()).get("format")).startswith("synthlang"):
-            config = read_config(Path(name), FORMAT, VERSION)
+            config = read_config(Path(name), FORMAT)
             if not Path(name, WEIGHTS).exists():
                 raise InputError(
                     name, None, f"it has no {WEIGHTS}", "Has training reached its first validation?"
@@ -120,4 +120,4 @@ def revision_of(name: str) -> str:
 
         return Path(cached_file(name, CONFIG, local_files_only=True)).parent.name[:12]
     files = sorted(Path(name).glob("*.safetensors")) or sorted(Path(name).glob("pytorch_model*.bin"))
-    return key_of([file_digest(path) for path in files if path.name != "checkpoint.safetensors"])[:12]
+    return key_of([file_digest(path) for path in files if path.name != CHECKPOINT])[:12]

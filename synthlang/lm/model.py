@@ -7,11 +7,11 @@ from torch import Tensor, nn
 from synthlang.lm.loading import FUSED_GELU
 from synthlang.lm.settings import Settings
 from synthlang.lm.vocabulary import Vocabulary
-from synthlang.training.dropout import Dropout
+from synthlang.training.layers import Dropout
 from synthlang.training.loss import output_loss
 
 
-def gpt2_config(settings: Settings, vocabulary: Vocabulary) -> dict[str, Any]:
+def gpt2_config(settings: Settings, vocabulary: Vocabulary) -> dict[str, str | float | list[str]]:
     return {
         "model_type": "gpt2",
         "architectures": ["GPT2LMHeadModel"],
@@ -49,11 +49,10 @@ class Gpt2(nn.Module):
         self.transformer: Any = GPT2Model(GPT2Config.from_dict(gpt2_config(settings, vocabulary)))
         self.transformer.drop = Dropout(settings.dropout)
         for block in self.transformer.h:
-            block.attn.c_attn, block.attn.c_proj = (
-                _Transposed(block.attn.c_attn),
-                _Transposed(block.attn.c_proj),
-            )
-            block.mlp.c_fc, block.mlp.c_proj = _Transposed(block.mlp.c_fc), _Transposed(block.mlp.c_proj)
+            block.attn.c_attn = _Transposed(block.attn.c_attn)
+            block.attn.c_proj = _Transposed(block.attn.c_proj)
+            block.mlp.c_fc = _Transposed(block.mlp.c_fc)
+            block.mlp.c_proj = _Transposed(block.mlp.c_proj)
             block.attn.resid_dropout = block.mlp.dropout = Dropout(settings.dropout)
         if not settings.positions:
             # A table of zeros adds nothing, and the saved model is still a plain GPT-2.

@@ -21,7 +21,7 @@ from synthlang.lm.special_tokens import document_separator, start_token, token_n
 from synthlang.lm.words import WordScore, words_of_ids, words_of_text
 from synthlang.machine.devices import choose_device
 from synthlang.machine.process import tune_for_models
-from synthlang.training.finishing import check_finished
+from synthlang.training.model_checks import check_finished
 
 Line = str | Sequence[int]
 # An even number, so that the two members of a pair are always scored together.

@@ -1,7 +1,7 @@
 """The score of a whole file of text, ids or minimal pairs."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from synthlang.lm import checks, inputs
 from synthlang.lm.accuracy import accuracies, outcome_of
 from synthlang.lm.scorer import Line, LineScore, Scorer
 from synthlang.minimal_pairs.reading import MIN_PAIRS, pairs_in
-from synthlang.training.origin import require_same_build
+from synthlang.training.model_checks import require_same_build
 from synthlang.version import __version__
 
 Progress = Callable[[int, float | None], None]
@@ -73,15 +73,16 @@ def score(
         checks.check_pairs(scorer, pairs, name)
         members = [member for pair in pairs for member in pair.ids or pair.texts or ()]
         scores = list(_scores(scorer, members, words, progress))
-        details: list[dict[str, Any]] = [
+        details = [
             {"line": pair.line, "UID": pair.uid, "outcome": outcome_of(good, bad), "good": good, "bad": bad}
             | ({"own_parse": pair.own_parse} if pair.carried else {})
             for pair, good, bad in zip(pairs, scores[::2], scores[1::2])
         ]
-        result = accuracies(pairs, [each["outcome"] for each in details])
+        result: dict[str, Any] = dict(accuracies(pairs, list(map(outcome_of, scores[::2], scores[1::2]))))
         with_ids = sum(pair.ids is not None for pair in pairs)
         method = f"input:pairs-{'text' if not with_ids else 'ids' if with_ids == len(pairs) else 'mixed'}"
-        method += f"|min-pairs:{MIN_PAIRS}" * any(pair.carried for pair in pairs)
+        if any(pair.carried for pair in pairs):
+            method += f"|min-pairs:{MIN_PAIRS}"
     else:
         if kind == "ids":
             checks.check_ids(scorer, ids, Path(path), name)
@@ -104,7 +105,7 @@ def _scores(
 
 
 def _source_words(
-    path: PathLike, texts: list[str], source: PathLike | None, table: dict[str, Any]
+    path: PathLike, texts: list[str], source: PathLike | None, table: Mapping[str, str | int]
 ) -> tuple[int | None, str]:
     """Their number, and where they were counted. The input's own words differ between variants."""
     if source is not None:
@@ -114,7 +115,7 @@ def _source_words(
     return None, "unknown"
 
 
-def _totals(scores: list[LineScore], words: int | None) -> dict[str, Any]:
+def _totals(scores: list[LineScore], words: int | None) -> dict[str, float | None]:
     bits, tokens = math.fsum(each["bits"] for each in scores), sum(each["tokens"] for each in scores)
     return {
         "bits": bits,

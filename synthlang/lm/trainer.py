@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -16,30 +14,30 @@ from synthlang.lm.data import Corpus
 from synthlang.lm.engines.packed import packed_bits
 from synthlang.lm.engines.windows import token_bits
 from synthlang.lm.inputs import words_in_manifest
-from synthlang.lm.loading import FORMAT, VERSION, check_own_tokenizer, pieces_digest
+from synthlang.lm.loading import FORMAT, check_own_tokenizer, pieces_digest
 from synthlang.lm.model import Gpt2, gpt2_config
 from synthlang.lm.settings import Settings, settings_for
 from synthlang.lm.vocabulary import FILES, Vocabulary
-from synthlang.training.hardware import accelerator_for, to_device
-from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
-from synthlang.training.origin import origin_of
-from synthlang.training.resuming import training_in
-from synthlang.training.storage import CHECKPOINT, read_config
-from synthlang.version import __version__
+from synthlang.training.hardware import to_device
+from synthlang.training.launcher import Launcher
+from synthlang.training.loop import Plan, Validation
+from synthlang.training.metrics import Metrics, Report
+from synthlang.training.model_checks import origin_of
+from synthlang.training.storage import read_config
 
 
 class _Prediction:
-    def __init__(self, corpus: Corpus, vocabulary: Vocabulary, settings: Settings) -> None:
-        self._settings, self._vocabulary, self.width = settings, vocabulary, settings.width
-        self._train = Blocks(corpus.lines("train", vocabulary), vocabulary.end, settings)
-        self._valid = list(corpus.lines("valid", vocabulary))
-        for split, lines in (("train", self._train), ("valid", self._valid)):
-            if not len(lines):
-                raise InputError(str(corpus.file(split)), None, "it is empty")
-        self._words = words_in_manifest(corpus.file("valid"))
-        with torch.random.fork_rng([]):
-            seed_torch(settings.seed, "weights")
-            self.model = Gpt2(settings, vocabulary)
+    def __init__(
+        self,
+        train: Blocks,
+        valid: list[list[int]],
+        words: int | None,
+        vocabulary: Vocabulary,
+        settings: Settings,
+    ) -> None:
+        self._train, self._valid, self._words = train, valid, words
+        self._settings, self._vocabulary = settings, vocabulary
+        self.model = Gpt2(settings, vocabulary)
 
     def epoch(self, number: int) -> Sequence[Plan]:
         return self._train.plans(number)
@@ -68,7 +66,7 @@ def train(
     device: str = "auto",
     restart: bool = False,
     report: Report | None = None,
-) -> dict[str, Any]:
+) -> Metrics:
     """Train a GPT-2 language model from scratch, or resume its training.
 
     Args:
@@ -84,29 +82,26 @@ def train(
     Returns:
         The metrics of the best validation, with the `steps` and `seconds` of the whole run.
     """
-    chosen, folder = settings_for(preset, settings or {}), Path(folder)
+    chosen = settings_for(preset, settings or {})
     corpus = Corpus(Path(data), chosen)
-    digests, accelerator = corpus.digests, accelerator_for(device)
-    resumes = (folder / CHECKPOINT).exists() and not restart
-    saved = read_config(folder, FORMAT, VERSION) if resumes else {}
-    # A run that is resumed keeps its tokenizer. If the data has changed, the run is refused below.
-    if resumes and corpus.learns_tokenizer:
+    details = {"data": corpus.digests, **origin_of(data, folder)}
+    launcher = Launcher(FORMAT, folder, chosen, device, restart)
+    # A run that is resumed keeps its tokenizer. If the data has changed, the launcher refuses the run.
+    if launcher.resumes and corpus.learns_tokenizer:
+        saved = read_config(launcher.folder, FORMAT)
         vocabulary = Vocabulary.load(str(folder))
         check_own_tokenizer(str(folder), saved, vocabulary.ids)
     else:
         vocabulary = corpus.vocabulary
     # The data is read first, so that a fault in it costs no model that the folder holds.
-    task = _Prediction(corpus, vocabulary, chosen)
-    config = {
-        "format": FORMAT,
-        "version": VERSION,
-        "synthlang": __version__,
-        "settings": asdict(chosen),
-        "data": digests,
-        **origin_of(data, folder),
-        "pieces": pieces_digest(vocabulary.ids),
-        **gpt2_config(chosen, vocabulary),
-    }
-    files = {name: partial(vocabulary.files().__getitem__, name) for name in FILES}
-    with training_in(folder, config, restart, accelerator, files):
-        return Loop(task, chosen, folder, accelerator).run(report).best()
+    blocks = Blocks(corpus.lines("train", vocabulary), vocabulary.end, chosen)
+    valid = list(corpus.lines("valid", vocabulary))
+    for split, lines in (("train", blocks), ("valid", valid)):
+        if not len(lines):
+            raise InputError(str(corpus.file(split)), None, "it is empty")
+    return launcher.train(
+        partial(_Prediction, blocks, valid, words_in_manifest(corpus.file("valid")), vocabulary, chosen),
+        {**details, "pieces": pieces_digest(vocabulary.ids), **gpt2_config(chosen, vocabulary)},
+        report,
+        {name: partial(vocabulary.files().__getitem__, name) for name in FILES},
+    )

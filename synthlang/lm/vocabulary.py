@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
@@ -39,8 +38,8 @@ class Vocabulary:
 
     def files(self) -> dict[str, bytes]:
         """In training each line follows the end token, so that is the start token as well."""
-        config: dict[str, Any] = {"tokenizer_class": "PreTrainedTokenizerFast"}
-        config |= {"bos_token": self._end_token, "eos_token": self._end_token}
+        end = self._end_token
+        config = {"tokenizer_class": "PreTrainedTokenizerFast", "bos_token": end, "eos_token": end}
         return dict(zip(FILES, (self._tokenizer.to_str().encode(), json.dumps(config).encode())))
 
 

@@ -7,9 +7,8 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from synthlang.nmt.model import DecoderState, Model
 from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import PAD
-from synthlang.training.dropout import Dropout
 from synthlang.training.hardware import to_device
-from synthlang.training.recurrent import StackedBiLSTM
+from synthlang.training.layers import Dropout, StackedBiLSTM
 
 
 class BiLSTM(Model):

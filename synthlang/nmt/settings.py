@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import Count, Positive
-from synthlang.training.settings import Amount, LoopSettings, Rate, Width
+from synthlang.training.settings import Amount, LoopSettings, Rate
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,6 @@ class Settings(LoopSettings):
 
     model: Literal["transformer", "lstm"] = "transformer"
     layers: Positive = 6
-    width: Width = 512
     heads: Positive = 8
     feed_forward: Positive = 2048
     attention: Literal["luong", "mlp"] = "luong"

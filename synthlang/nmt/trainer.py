@@ -2,10 +2,8 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -15,13 +13,12 @@ from synthlang.files.reading import PathLike, read_lines, require_parallel
 from synthlang.nmt.data import Batch, Pairs, Side
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.skipping import skipped_in_family
-from synthlang.nmt.translator import FORMAT, VERSION, new_model
+from synthlang.nmt.translator import FORMAT, new_model
 from synthlang.nmt.vocabulary import Vocabulary, learn_vocabularies, load_vocabularies, vocabulary_files
-from synthlang.training.hardware import accelerator_for
-from synthlang.training.loop import Loop, Plan, Report, Validation, seed_torch
-from synthlang.training.origin import origin_of
-from synthlang.training.resuming import training_in
-from synthlang.version import __version__
+from synthlang.training.launcher import Launcher
+from synthlang.training.loop import Plan, Validation
+from synthlang.training.metrics import Metrics, Report
+from synthlang.training.model_checks import origin_of
 
 
 class _Translation:
@@ -32,11 +29,10 @@ class _Translation:
         vocabularies: list[Vocabulary],
         settings: Settings,
     ) -> None:
-        self._settings, self.width = settings, settings.width
+        self._settings = settings
         self._train, self._valid = (
             _pairs(files[split], skipped[split], vocabularies, settings) for split in ("train", "valid")
         )
-        seed_torch(settings.seed, "weights")
         self.model = new_model(settings, vocabularies)
 
     def epoch(self, number: int) -> Sequence[Plan]:
@@ -93,7 +89,7 @@ def train(
     device: str = "auto",
     restart: bool = False,
     report: Report | None = None,
-) -> dict[str, Any]:
+) -> Metrics:
     """Train a translation model, or resume its training.
 
     Args:
@@ -108,7 +104,7 @@ def train(
     Returns:
         The metrics of the best validation, with the `steps` and `seconds` of the whole run.
     """
-    chosen, folder = settings_for(preset, settings or {}), Path(folder)
+    chosen = settings_for(preset, settings or {})
     files = {
         split: [Path(data, f"{split}.{side}") for side in ("src", "tgt")] for split in ("train", "valid")
     }
@@ -116,21 +112,15 @@ def train(
     for split, size in sizes.items():
         if not size:
             raise InputError(str(files[split][0]), None, "it is empty")
-    accelerator = accelerator_for(device)
+    launcher = Launcher(FORMAT, folder, chosen, device, restart)
     skipped = {split: skipped_in_family(data, split, chosen.max_length) for split in files}
-    config = {
-        "format": FORMAT,
-        "version": VERSION,
-        "synthlang": __version__,
-        "settings": asdict(chosen),
-        **origin_of(data, folder),
-        "data": {path.name: file_digest(path) for sides in files.values() for path in sides}
-        | {f"{split} skipped": key_of(lines) for split, lines in skipped.items() if lines},
-    }
-
+    digests = {path.name: file_digest(path) for sides in files.values() for path in sides}
+    digests |= {f"{split} skipped": key_of(lines) for split, lines in skipped.items() if lines}
     learnt = cache(lambda: learn_vocabularies(files["train"], sizes["train"], chosen))
-    source, target = (path.name for path in vocabulary_files(folder, chosen))
-    vocabularies = {source: lambda: learnt()[0].serialized(), target: lambda: learnt()[1].serialized()}
-    with training_in(folder, config, restart, accelerator, vocabularies):
-        task = _Translation(files, skipped, load_vocabularies(folder, chosen), chosen)
-        return Loop(task, chosen, folder, accelerator).run(report).best()
+    source, target = (path.name for path in vocabulary_files(launcher.folder, chosen))
+    return launcher.train(
+        lambda: _Translation(files, skipped, load_vocabularies(launcher.folder, chosen), chosen),
+        {**origin_of(data, folder), "data": digests},
+        report,
+        {source: lambda: learnt()[0].serialized(), target: lambda: learnt()[1].serialized()},
+    )

@@ -7,8 +7,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from synthlang.nmt.model import DecoderState, Model
 from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import PAD
-from synthlang.training.dropout import Dropout
-from synthlang.training.positions import sinusoids
+from synthlang.training.layers import Dropout, sinusoids
 
 
 class _Sublayer(nn.Module):

@@ -19,10 +19,10 @@ from synthlang.nmt.settings import Settings
 from synthlang.nmt.transformer import Transformer
 from synthlang.nmt.vocabulary import Vocabulary, load_vocabularies
 from synthlang.training import storage
-from synthlang.training.finishing import check_finished
 from synthlang.training.hardware import reduced_precision
+from synthlang.training.model_checks import check_finished
 
-FORMAT, VERSION = "synthlang translation model", 1
+FORMAT = storage.Format("synthlang translation model", 1)
 _POOL_LINES = 2000
 _BATCH_TOKENS = 2000
 _MAX_SOURCE_TOKENS = 2000
@@ -44,7 +44,7 @@ class Translator:
 
     def __init__(self, folder: PathLike, *, device: str = "auto", unfinished: bool = False) -> None:
         folder = Path(folder)
-        config = storage.read_config(folder, FORMAT, VERSION)
+        config = storage.read_config(folder, FORMAT)
         settings = Settings().overridden(config.get("settings", {}))
         check_finished(folder, settings.max_steps, unfinished)
         self._source, self._target = vocabularies = load_vocabularies(folder, settings)

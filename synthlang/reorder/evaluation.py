@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from statistics import StatisticsError, correlation, mean
 from typing import Any, TypedDict
 
@@ -12,11 +13,11 @@ from synthlang.reorder.embeddings.vectors import Embeddings
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import Loaded, load, require_bag
 from synthlang.reorder.network.model import METRICS, percentages
-from synthlang.scores.bootstrap import paired_bootstrap
+from synthlang.reorder.teacher import Teacher
+from synthlang.scores.bootstrap import SAMPLES, paired_bootstrap
 from synthlang.trees.sentence import Sentence
 
 DISTANCES = ("perplexity", "order_distance")
-_SAMPLES = 1000
 
 
 class Evaluation(TypedDict):
@@ -62,36 +63,41 @@ def evaluate(
     if rival and rival.task != loaded.task:
         raise SettingError(f"Cannot compare a model for {loaded.task!r} with one for {rival.task!r}.")
     judge = load(teacher, "teacher", embeddings, device, vector_cache).teacher if teacher else loaded.teacher
-    rows: dict[str, dict[str, Any]] = {}
+    evaluation = Evaluation(task=loaded.task, files={}, mean={}, correlations={})
+    rows = evaluation["files"]
     for path in as_list(files):
         sentences = read_gold(path, loaded.task)
         counts = loaded.counts(sentences)
-        row = rows[str(path)] = scores_of(loaded, sentences, counts)
-        if judge:
-            row["perplexity"] = judge.perplexity(sentences)
+        rows[str(path)] = scores_of(loaded, sentences, counts, judge)
         if rival:
-            row["comparison"] = lead(counts, rival.counts(sentences), loaded.task, seed)
-    means = {name: mean(row[name] for row in rows.values()) for name in METRICS[loaded.task]}
-    found = correlations(list(rows.values()), next(iter(means)))
-    return {"task": loaded.task, "files": rows, "mean": means, "correlations": found}
+            theirs = rival.counts(sentences)
+            rows[str(path)]["comparison"] = paired_bootstrap(
+                counts, theirs, partial(main_score, loaded.task), SAMPLES, seed
+            )
+    evaluation["mean"] = {name: mean(row[name] for row in rows.values()) for name in METRICS[loaded.task]}
+    evaluation["correlations"] = correlations(list(rows.values()), next(iter(METRICS[loaded.task])))
+    return evaluation
 
 
-def read_gold(path: Any, task: str) -> list[Sentence]:
+def read_gold(path: PathLike, task: str) -> list[Sentence]:
     return read_usable(path) if task == "order" else read_labelled(path, task)
 
 
-def scores_of(loaded: Loaded, sentences: list[Sentence], counts: list[list[int]]) -> dict[str, Any]:
-    row: dict[str, Any] = {"sentences": len(sentences), **percentages(counts, loaded.task)}
+def scores_of(
+    loaded: Loaded, sentences: list[Sentence], counts: list[list[int]], judge: Teacher | None
+) -> dict[str, float | None]:
+    """One file's scores, and how far its order is from the source's. The `judge` gives its perplexity."""
+    row: dict[str, float | None] = {"sentences": len(sentences), **percentages(counts, loaded.task)}
     if "source" in loaded.config:
         row["order_distance"] = order_distance(loaded.config["source"], statistics(sentences))
+    if judge:
+        row["perplexity"] = judge.perplexity(sentences)
     return row
 
 
-def lead(first: list[list[int]], second: list[list[int]], task: str, seed: int) -> dict[str, float]:
-    """By paired bootstrap over sentences, in the task's main metric."""
-    return paired_bootstrap(
-        first, second, lambda totals: next(iter(percentages([totals], task).values())), _SAMPLES, seed
-    )
+def main_score(task: str, totals: list[float]) -> float:
+    """The task's main metric, from the sums of the sentences' counts."""
+    return next(iter(percentages([totals], task).values()))
 
 
 def correlations(rows: Sequence[Mapping[str, Any]], metric: str) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 import torch
 
@@ -19,22 +19,35 @@ from synthlang.reorder.embeddings.vectors import (
     load_vectors,
 )
 from synthlang.reorder.network.model import Model
-from synthlang.reorder.settings import Settings, TeacherSettings
+from synthlang.reorder.settings import EncoderSettings, Settings, TeacherSettings
 from synthlang.reorder.teacher import Teacher
 from synthlang.training import storage
-from synthlang.training.finishing import check_finished
-from synthlang.training.settings import LATER_SETTINGS
+from synthlang.training.migrations import completed_settings
+from synthlang.training.model_checks import check_finished
 from synthlang.trees.sentence import Sentence
 
-FORMAT, VERSION = "synthlang reordering model", 1
+FORMAT = storage.Format("synthlang reordering model", 1)
 TEACHER_FOLDER = "teacher"
+
+
+class Config(TypedDict):
+    """What a teacher or a model adds to `config.json`, with the settings that every trainer writes."""
+
+    kind: str
+    settings: NotRequired[dict[str, Any]]
+    embeddings: list[str]
+    vector_width: int | None
+    data: dict[str, list[str]]
+    labels: NotRequired[list[str]]
+    # A parser's has the head directions of its treebank, from which order distance is measured.
+    source: NotRequired[Any]
 
 
 @dataclass(frozen=True)
 class Loaded:
     """A teacher alone, a model alone, or the two as a pipeline."""
 
-    config: dict[str, Any]
+    config: Config
     model: Model | None
     teacher: Teacher | None
 
@@ -49,12 +62,12 @@ class Loaded:
         return self.teacher.counts(sentences)
 
 
-def read_config(folder: PathLike, kind: str | None = None) -> dict[str, Any]:
-    config = storage.read_config(Path(folder), FORMAT, VERSION)
+def read_config(folder: PathLike, kind: str | None = None) -> Config:
+    config = cast(Config, storage.read_config(Path(folder), FORMAT))
     if kind not in (None, config["kind"]):
         advice = "synthlang reorder teacher makes a teacher, and synthlang reorder train a parser or tagger."
         raise InputError(str(folder), None, f"it holds a {config['kind']}, not a {kind}", advice)
-    config["settings"].setdefault("bert_layer", LATER_SETTINGS["bert_layer"])
+    config["settings"] = completed_settings(EncoderSettings, config["settings"])
     return config
 
 
@@ -98,7 +111,7 @@ def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device
 
 
 def _vectors(
-    config: dict[str, Any], given: Embeddings | None, device: torch.device, cache: PathLike | None
+    config: Config, given: Embeddings | None, device: torch.device, cache: PathLike | None
 ) -> Vectors | None:
     trained = config["embeddings"]
     names = embedding_names(given) if given else trained

@@ -17,7 +17,7 @@ from synthlang.trees.sentence import Sentence
 
 class Ordering:
     def __init__(self, model: Teacher, train: list[Sentence], valid: list[Sentence]) -> None:
-        self.model, self.width = model, model.settings.width
+        self.model = model
         self._train = encoded([Words.of(sentence, model.settings.upos) for sentence in train], model.vectors)
         self._valid = valid
 
@@ -53,7 +53,7 @@ class Labelling:
         languages: list[Language],
         teacher: Teacher | None,
     ) -> None:
-        self.model, self.width = model, model.settings.width
+        self.model = model
         self._train, self._valid, self._languages, self._teacher = train, valid, languages, teacher
         self._label_ids = {label: number for number, label in enumerate(model.classifier.labels)}
         unlabelled = [Words.of(sentence, model.settings.upos) for sentence in extra]

@@ -2,9 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from synthlang.audit.measures import statistics
 from synthlang.errors import InputError, SettingError, SynthlangWarning
@@ -14,7 +12,7 @@ from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
 from synthlang.reorder.embeddings.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
-from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, VERSION, load_teacher, read_config, require_bag
+from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, Config, load_teacher, read_config, require_bag
 from synthlang.reorder.network.model import Model
 from synthlang.reorder.settings import (
     INHERITED,
@@ -27,11 +25,9 @@ from synthlang.reorder.settings import (
 from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
 from synthlang.training import storage
-from synthlang.training.hardware import accelerator_for
-from synthlang.training.loop import Loop, Report, seed_torch
-from synthlang.training.resuming import training_in
+from synthlang.training.launcher import Launcher
+from synthlang.training.metrics import Metrics, Report
 from synthlang.trees.sentence import Sentence
-from synthlang.version import __version__
 
 _HELD_OUT_EVERY, _MAX_HELD_OUT = 20, 2000
 
@@ -48,7 +44,7 @@ def train_teacher(
     device: str = "auto",
     restart: bool = False,
     report: Report | None = None,
-) -> dict[str, Any]:
+) -> Metrics:
     """Train a teacher, which learns to put a bag of words into the source language's order.
 
     Args:
@@ -73,13 +69,10 @@ def train_teacher(
         [sentence for path in paths for sentence in read_usable(path)], chosen, paths[0]
     )
     train, valid = (sentences, read_usable(dev)) if dev else _hold_out(sentences)
-    accelerator, names = accelerator_for(device), embedding_names(embeddings or STATIC)
-    vectors = load_vectors(names, chosen.bert, accelerator.device, chosen.bert_layer, vector_cache)
-    config = _config("teacher", chosen, names, vectors, {"train": paths, "dev": [dev] if dev else []})
-    with training_in(Path(folder), config, restart, accelerator):
-        seed_torch(chosen.seed, "weights")
-        task = Ordering(Teacher(chosen, vectors), train, valid)
-        return Loop(task, chosen, Path(folder), accelerator).run(report).best()
+    launcher, names = Launcher(FORMAT, folder, chosen, device, restart), embedding_names(embeddings or STATIC)
+    vectors = load_vectors(names, chosen.bert, launcher.device, chosen.bert_layer, vector_cache)
+    config = _config("teacher", names, vectors, {"train": paths, "dev": [dev] if dev else []})
+    return launcher.train(lambda: Ordering(Teacher(chosen, vectors), train, valid), config, report, {})
 
 
 def train(
@@ -99,7 +92,7 @@ def train(
     device: str = "auto",
     restart: bool = False,
     report: Report | None = None,
-) -> dict[str, Any]:
+) -> Metrics:
     """Train a dependency parser or a tagger, or resume its training.
 
     Args:
@@ -142,20 +135,18 @@ def train(
     if chosen.task == "dep":
         labels |= {"root", "dep"}
 
-    accelerator = accelerator_for(device)
+    launcher = Launcher(FORMAT, folder, chosen, device, restart)
     vectors = (
-        load_vectors(names, chosen.bert, accelerator.device, chosen.bert_layer, vector_cache)
-        if names
-        else None
+        load_vectors(names, chosen.bert, launcher.device, chosen.bert_layer, vector_cache) if names else None
     )
     weights = [Path(teacher, storage.WEIGHTS)] if teacher else []
     files = {"train": [treebank], "dev": [dev], "extra": extra, "teacher": weights}
-    config = _config("model", chosen, names, vectors, files)
+    config = _config("model", names, vectors, files)
     config["data"]["augment"] = [language.signature for language in languages]
     config["labels"] = sorted(labels)
     if chosen.task == "dep":
         config["source"] = {"head_direction": statistics(sentences)["head_direction"]}
-    guide = load_teacher(teacher, vectors, accelerator.device) if teacher else None
+    guide = load_teacher(teacher, vectors, launcher.device) if teacher else None
 
     copies = {}
     if teacher and chosen.model == "reord":
@@ -163,13 +154,13 @@ def train(
             copies[f"{TEACHER_FOLDER}/{name}"] = Path(teacher, name).read_bytes
     if teacher and Path(teacher).resolve() == Path(folder).resolve():
         raise SettingError(f"{folder} holds this model's teacher. Write to another folder.")
-    with training_in(Path(folder), config, restart, accelerator, copies):
-        seed_torch(chosen.seed, "weights")
+
+    def make_task() -> Labelling:
         network = Model(chosen, vectors, config["labels"])
-        job = Labelling(
-            network, sentences, valid, unlabelled, languages, guide if chosen.model == "distilled" else None
-        )
-        return Loop(job, chosen, Path(folder), accelerator).run(report).best()
+        distilled = guide if chosen.model == "distilled" else None
+        return Labelling(network, sentences, valid, unlabelled, languages, distilled)
+
+    return launcher.train(make_task, config, report, copies)
 
 
 def augmenting_language(name: PathLike | Language) -> Language:
@@ -179,7 +170,7 @@ def augmenting_language(name: PathLike | Language) -> Language:
     return Language.load(name, agreement="keep", casing="keep", controlled=False)
 
 
-def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str, Any] | None) -> list[str]:
+def _embeddings(settings: Settings, given: Embeddings | None, teacher: Config | None) -> list[str]:
     if settings.model in TAUGHT_MODELS and not teacher:
         raise SettingError(
             f"{settings.model!r} needs --teacher DIR. Make one with synthlang reorder teacher."
@@ -202,24 +193,11 @@ def _embeddings(settings: Settings, given: Embeddings | None, teacher: dict[str,
 
 
 def _config(
-    kind: str,
-    settings: EncoderSettings,
-    names: list[str],
-    vectors: Vectors | None,
-    files: Mapping[str, Sequence[PathLike]],
-) -> dict[str, Any]:
+    kind: str, names: list[str], vectors: Vectors | None, files: Mapping[str, Sequence[PathLike]]
+) -> Config:
     data = {role: list(map(file_digest, paths)) for role, paths in files.items()}
     data["embeddings"] = [file_digest(name) if Path(name).is_absolute() else name for name in names]
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "synthlang": __version__,
-        "kind": kind,
-        "settings": asdict(settings),
-        "embeddings": names,
-        "vector_width": vectors.width if vectors else None,
-        "data": data,
-    }
+    return Config(kind=kind, embeddings=names, vector_width=vectors.width if vectors else None, data=data)
 
 
 def _short_enough(sentences: list[Sentence], settings: EncoderSettings, path: PathLike) -> list[Sentence]:
@@ -239,6 +217,5 @@ def _hold_out(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]
     held = range(_HELD_OUT_EVERY - 1, len(sentences), _HELD_OUT_EVERY)[:_MAX_HELD_OUT]
     if len(held) < 5:
         return sentences, sentences
-    return [sentence for at, sentence in enumerate(sentences) if at not in held], [
-        sentences[at] for at in held
-    ]
+    kept = [sentence for at, sentence in enumerate(sentences) if at not in held]
+    return kept, [sentences[at] for at in held]

@@ -3,9 +3,10 @@
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -17,11 +18,11 @@ from synthlang.files.writing import write_text
 from synthlang.machine.process import tune_for_models
 from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
+from synthlang.training.metrics import Metrics, Report
 from synthlang.training.muon import Muon
 from synthlang.training.settings import LoopSettings
 
 _REPORT_EVERY = 25
-Report = Callable[[dict[str, Any]], None]
 
 
 class Plan(NamedTuple):
@@ -41,12 +42,10 @@ class Validation(NamedTuple):
 
 
 class Task(Protocol):
-    """`model(batch)` gives a batch's summed loss. `width` scales the Noam schedule."""
+    """`model(batch)` gives a batch's summed loss."""
 
     @property
     def model(self) -> torch.nn.Module: ...
-    @property
-    def width(self) -> int: ...
     def epoch(self, number: int) -> Sequence[Plan]: ...
     def batch(self, plan: Plan, device: torch.device) -> Any: ...
     def validate(self, device: torch.device) -> Validation: ...
@@ -64,9 +63,9 @@ class Position:
     since_best: int = 0
     stopped: bool = False
     seconds: float = 0.0
-    log: list[dict[str, Any]] = field(default_factory=list)
+    log: list[Metrics] = field(default_factory=list)
 
-    def best(self) -> dict[str, Any]:
+    def best(self) -> Metrics:
         """The metrics of the best validation, with the length of the whole run."""
         entry = next(entry for entry in self.log if entry["step"] == self.best_step)
         return entry | {"steps": self.step, "seconds": self.seconds}
@@ -80,9 +79,10 @@ def _optimizer(model: torch.nn.Module, settings: LoopSettings, device: torch.dev
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     if settings.optimizer == "sgd":
         return torch.optim.SGD(parameters, lr=1.0, weight_decay=settings.weight_decay)
-    adam: dict[str, Any] = {"betas": (0.9, settings.beta2), "weight_decay": settings.weight_decay}
-    adam["fused"] = device.type in ("cpu", "cuda")
-    return Muon(model, **adam) if settings.optimizer == "muon" else torch.optim.AdamW(parameters, **adam)
+    adam = partial(Muon, model) if settings.optimizer == "muon" else partial(torch.optim.AdamW, parameters)
+    return adam(
+        betas=(0.9, settings.beta2), weight_decay=settings.weight_decay, fused=device.type in ("cpu", "cuda")
+    )
 
 
 class Loop:
@@ -157,7 +157,7 @@ class Loop:
             torch.nn.utils.clip_grad_norm_(
                 self._parameters, settings.clip, foreach=self._device.type != "mps"
             )
-        self._optimizer.param_groups[0]["lr"] = settings.rate(self.position.step, self._task.width)
+        self._optimizer.param_groups[0]["lr"] = settings.rate(self.position.step)
         self._optimizer.step()
         self._optimizer.zero_grad()
         return total, sum(plan.tokens for plan in plans)

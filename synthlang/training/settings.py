@@ -14,27 +14,6 @@ Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Width = Annotated[int, Meta(ge=2)]
 
 
-# Settings that 0.1.0 lacked, with the values that it had in effect.
-LATER_SETTINGS = {
-    "weight_decay": 0.0,
-    "init": "small",
-    "word_dropout": 0.0,
-    "lowercase": False,
-    "length_penalty": 1.0,
-    "lookahead": 0,
-    "bert_layer": 0,
-}
-
-
-def without_later_defaults(settings: Mapping[str, object]) -> dict[str, object]:
-    """So that a run stored before a setting existed is still the same run."""
-    return {
-        key: value
-        for key, value in settings.items()
-        if key not in LATER_SETTINGS or value != LATER_SETTINGS[key]
-    }
-
-
 @dataclass(frozen=True)
 class LoopSettings:
     """docs/training.md explains each."""
@@ -52,6 +31,7 @@ class LoopSettings:
     save_every: Count = 0
     patience: Count = 0
     weight_decay: Amount = 0.0
+    width: Width = 512
 
     def overridden(self, changes: Mapping[str, object]) -> Self:
         """Values may be text, as they are on a command line."""
@@ -59,11 +39,11 @@ class LoopSettings:
         typed = {key: _typed(value, getattr(self, key, None)) for key, value in given.items()}
         return replace(self, **checked(type(self), typed))
 
-    def rate(self, step: int, width: int) -> float:
+    def rate(self, step: int) -> float:
         """The learning rate of a step, counted from 1."""
         warmup = max(1, self.warmup)
         if self.schedule == "noam":
-            return float(self.learning_rate * width**-0.5 * min(step**-0.5, step * warmup**-1.5))
+            return float(self.learning_rate * self.width**-0.5 * min(step**-0.5, step * warmup**-1.5))
         if self.schedule == "linear":
             left = (self.max_steps - step + 1) / max(1, self.max_steps - warmup)
             return self.learning_rate * min(step / warmup, left, 1)

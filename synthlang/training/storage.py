@@ -3,29 +3,34 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
-from synthlang.files.stored import read_json
+from synthlang.files.json_files import read_json
 from synthlang.files.writing import Outputs
 from synthlang.reads import note_read
 
-CONFIG, WEIGHTS, CHECKPOINT, METRICS = (
-    "config.json",
-    "model.safetensors",
-    "checkpoint.safetensors",
-    "metrics.jsonl",
-)
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+CHECKPOINT = "checkpoint.safetensors"
+METRICS = "metrics.jsonl"
 
 
-def read_config(folder: Path, kind: str, version: int) -> dict[str, Any]:
+class Format(NamedTuple):
+    """A kind of model folder, and its newest version."""
+
+    name: str
+    version: int
+
+
+def read_config(folder: Path, kind: Format) -> dict[str, Any]:
     if not (folder / CONFIG).is_file():
         raise InputError(str(folder), None, f"it has no {CONFIG}, so it is not a model folder")
-    return read_json(folder / CONFIG, kind, version)
+    return read_json(folder / CONFIG, *kind)
 
 
 def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: object) -> None:

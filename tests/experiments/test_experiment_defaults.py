@@ -12,7 +12,7 @@ from synthlang import nmt
 from synthlang.errors import SynthlangWarning
 from synthlang.experiments.cells import Setup
 from synthlang.experiments.controls import controls_of
-from synthlang.experiments.transfer.runner import TransferRunner
+from synthlang.experiments.transfer.grid import TransferGrid
 from synthlang.families.named_languages import languages_in
 from synthlang.files.bundled import LANGUAGES
 from synthlang.files.folders import OutputFolder
@@ -115,10 +115,10 @@ def test_a_parser_is_not_trained_on_its_test_sentences(keys):
         Path(split).write_text("".join(blocks))
     treebanks = {split: split for split in ("train", "dev", "test")}
     table = Table({"treebanks": treebanks, "models": {"m": {"preset": "tiny"}}, **keys}, Path("grid.toml"))
-    runner = TransferRunner(Setup(table, Path("out"), {}, "cpu", None, None, None))
-    with OutputFolder("out", "experiment", lambda _: ()) as folder:
+    runner = TransferGrid(Setup(table, Path("out"), {}, "cpu", None, None, None))
+    with OutputFolder("out", "experiment") as folder:
         runner.build(folder)
-    found = {split: path.read_text() for split, path in runner._splits(runner.cells[0]).items()}
+    found = {split: path.read_text() for split, path in runner.splits(runner.cells[0]).items()}
     assert [text.count("\n\n") for text in found.values()] == [3, 3, 6]
     assert keys or found["train"] == "".join(BLOCKS[1:4])
     assert len(lines(Path("out/data/dropped.tsv"))) == 4

@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 from support import SAMPLE, conllu, run
 
+from synthlang.experiments import grid as shared_grid
+from synthlang.experiments import migrations
 from synthlang.experiments.cells import Setup
+from synthlang.experiments.report import arrow, lead_and_p, marked_score
+from synthlang.experiments.results import Result, Sample
 from synthlang.experiments.running import open_experiment
-from synthlang.experiments.significance import Contrast, arrow, lead_and_p
 from synthlang.experiments.tables import Display, Name
 from synthlang.experiments.transfer.description import Transfer
-from synthlang.experiments.translation import runner, stored
-from synthlang.experiments.translation.description import Experiment
-from synthlang.experiments.translation.figures import TESTED
+from synthlang.experiments.translation import TESTED, TranslationGrid
 from synthlang.files.digests import file_digest, key_of
 from synthlang.reorder import evaluate
 
@@ -96,11 +97,11 @@ def translated(tmp_path, inputs, monkeypatch):
             lines = source.with_suffix(".tgt" if name == "test" else ".fr").read_text().splitlines()
             if cell.language == "vso":
                 lines = [" ".join(line.split()[:: -1 if at % 4 else 1]) for at, line in enumerate(lines)]
-            (self._folder(cell) / f"{name}.hyp").write_text("\n".join(lines) + "\n")
-        return {"row": {"pairs": 24, "steps": 1, "seconds": 1.0}, "curve": [[1, 0.0]]}
+            (self.folder(cell) / f"{name}.hyp").write_text("\n".join(lines) + "\n")
+        return {"pairs": 24, "steps": 1, "seconds": 1.0}, [[1, 0.0]]
 
-    monkeypatch.setattr(runner.TranslationRunner, "_translate", translate)
-    monkeypatch.setattr(runner, "plots", lambda results: {})
+    monkeypatch.setattr(TranslationGrid, "_translate", translate)
+    monkeypatch.setattr(shared_grid, "plots", lambda results, layout: {})
     Path("grid.toml").write_text(PAIR)
     run(*JOB)
     calls.clear()
@@ -129,20 +130,18 @@ def test_each_test_is_repeated_by_its_command(translated, monkeypatch):
 
 def test_results_of_the_first_release_are_only_scored_again(translated):
     expected = Path("out/results.md").read_bytes()
-    grid = runner.TranslationRunner(
-        Setup(open_experiment("grid.toml", None), Path("out"), {}, "cpu", *[None] * 3)
-    )
+    grid = TranslationGrid(Setup(open_experiment("grid.toml", None), Path("out"), {}, "cpu", *[None] * 3))
 
     def make_old():
         for cell in grid.cells:
-            path = grid._folder(cell) / "result.json"
-            files = [grid._data(cell) / "test.src", grid._data(cell) / "test.tgt"]
+            path = grid.folder(cell) / "result.json"
+            files = [grid.data(cell) / "test.src", grid.data(cell) / "test.tgt"]
             # The bundled grammar of 0.1.0.
-            digests = [*map(file_digest, files), stored._EARLIER_FILES[0], file_digest("words.csv")]
+            digests = [*map(file_digest, files), migrations._EARLIER_FILES[0], file_digest("words.csv")]
             saved = json.loads(path.read_text())
             saved = {key: saved[key] for key in ("format", "version", "row", "curve", "scores")}
             saved["row"]["bleu"] = -1
-            path.write_text(json.dumps(saved | {"key": key_of(grid._training_key(cell), 5, digests)}))
+            path.write_text(json.dumps(saved | {"key": key_of(grid.training_key(cell), 5, digests)}))
 
     make_old()
     run(*JOB, "--only", "language=sov")
@@ -205,13 +204,22 @@ def test_a_wrong_target_or_control_is_refused(tmp_path, inputs, old, new, messag
 
 def test_every_seed_must_agree():
     def seed(lead, p):
-        return Contrast({}, "", "", {"difference": lead, "low": lead / 2, "p": p}, "", "")
+        return {"difference": lead, "low": lead / 2, "high": lead * 2, "p": p}
 
-    assert arrow([seed(-1, 0.01), seed(-3, 0.04)], 2) == "↓"
-    assert lead_and_p([seed(1, 0.01), seed(3, 0.2)], 2) == "+2.0 (p = 0.200)"
-    assert lead_and_p([seed(1, 0.01), seed(-3, 0.01)], 2) == "-1.0 (signs differ)"
-    for seeds in ([seed(1, 0.01), seed(3, 0.2)], [seed(1, 0.01), seed(-1, 0.01)], [seed(1, 0.01)]):
-        assert arrow(seeds, 2) == ""
+    assert arrow([seed(-1, 0.01), seed(-3, 0.04)]) == "↓"
+    assert lead_and_p([seed(1, 0.01), seed(3, 0.2)], 1) == "+2.0 (p = 0.200)"
+    assert lead_and_p([seed(1, 0.01), seed(-3, 0.01)], 1) == "-1.0 (signs differ)"
+    for seeds in ([seed(1, 0.01), seed(3, 0.2)], [seed(1, 0.01), seed(-1, 0.01)]):
+        assert arrow(seeds) == ""
+    tested = Result(None, {}, {"bleu": 2}, {}, tests={"bleu": seed(1, 0.01)})
+    assert marked_score([tested, tested], "bleu") == "2.0 ± 0.0↑"
+    assert marked_score([tested, Result(None, {}, {"bleu": 2}, {})], "bleu") == "2.0 ± 0.0"
+
+
+def test_only_the_same_sentences_are_paired_and_one_is_too_few():
+    assert Sample([[1], [2]], sum).against(Sample([[0], [0]], sum))["difference"] == 3
+    assert Sample([[1], [2]], sum, sentences="a").against(Sample([[0], [0]], sum, sentences="b")) is None
+    assert Sample([[1]], sum).against(Sample([[0]], sum)) is None
 
 
 def test_names_are_escaped_in_latex():
@@ -221,7 +229,9 @@ def test_names_are_escaped_in_latex():
 
 @pytest.mark.parametrize(("name", "runs"), [("toy", 60), ("multi30k", 15), ("europarl", 216)])
 def test_bundled_grids(name, runs):
-    assert len(Experiment.from_table(open_experiment(name, None), {}).cells) == runs
+    assert (
+        len(TranslationGrid(Setup(open_experiment(name, None), Path(), {}, "cpu", *[None] * 3)).cells) == runs
+    )
 
 
 TRANSFER = """

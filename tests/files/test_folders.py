@@ -14,7 +14,7 @@ from support import COMMAND, ROOT, SAMPLE, lines, run
 
 import synthlang
 from synthlang.display.escaping import code
-from synthlang.experiments.results import table_files
+from synthlang.experiments.tables import as_csv
 from synthlang.files.folders import OutputFolder
 
 FORMATS = ROOT / "tests" / "formats"
@@ -225,8 +225,8 @@ def test_a_language_file_must_have_a_name_fit_for_a_folder(name):
 
 def test_names_stay_text_in_tables():
     names = ["=1+1", "@a", "-2", "a;=b", "a\n=b", "en"]
-    table = table_files([{"treebank": name, "las": -1.5} for name in names], "", 1, 1)["results.csv"]
-    assert list(csv.reader(io.StringIO(table.decode())))[1:] == [
+    table = as_csv([{"treebank": name, "las": -1.5} for name in names])
+    assert list(csv.reader(io.StringIO(table)))[1:] == [
         [name, "-1.5"] for name in ("'=1+1", "'@a", "'-2", "a;'=b", "a =b", "en")
     ]
     assert [code(name) for name in ("en", "a`b", "``\n#")] == ["`en`", "`` a`b ``", "``` `` # ```"]

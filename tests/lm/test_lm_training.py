@@ -14,7 +14,8 @@ from support import ROOT, SAMPLE, lines, run
 
 import synthlang
 from synthlang import InputError, SynthlangError, lm
-from synthlang.experiments.language_model.description import Experiment
+from synthlang.experiments.cells import Setup
+from synthlang.experiments.language_model import LanguageModelGrid
 from synthlang.experiments.running import experiment, open_experiment
 from synthlang.lm.blocks import Blocks
 from synthlang.lm.model import Gpt2
@@ -159,7 +160,7 @@ def test_experiment(tmp_path, monkeypatch):
 def test_experiment_files(tmp_path):
     (tmp_path / "stories").mkdir()
     (tmp_path / "stories/stories.jsonl.xz").touch()
-    grid = Experiment.from_table(open_experiment("stories", tmp_path), {})
+    grid = LanguageModelGrid(Setup(open_experiment("stories", tmp_path), tmp_path, {}, "cpu", *[None] * 3))
     assert len(grid.cells) == 14
     assert [name for name, control in grid.controls.items() if control != "shuffle-control"] == [
         "reverse-none",

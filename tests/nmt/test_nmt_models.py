@@ -8,7 +8,7 @@ from synthlang.nmt.search import beam_search
 from synthlang.nmt.settings import PRESETS, settings_for
 from synthlang.nmt.translator import new_model
 from synthlang.nmt.vocabulary import BEGIN, END, PAD, UNKNOWN, Pieces, Words
-from synthlang.training.dropout import Dropout
+from synthlang.training.layers import Dropout
 from synthlang.training.loss import output_loss
 from synthlang.training.muon import Muon
 
@@ -82,7 +82,7 @@ def test_dropout_has_its_rate_and_a_new_mask_each_time():
 
 def test_noam_schedule_peaks_at_the_end_of_warmup():
     settings = PRESETS["toy-transformer-small"].overridden({"learning_rate": 2})
-    rates = [settings.rate(step, 512) for step in (20, 40, 160)]
+    rates = [settings.rate(step) for step in (20, 40, 160)]
     assert rates == pytest.approx([factor * 2 / (512 * 40) ** 0.5 for factor in (0.5, 1, 0.5)])
 
 

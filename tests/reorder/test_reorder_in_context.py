@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModel
 import synthlang
 from synthlang.errors import SettingError, SynthlangError
 from synthlang.experiments.running import experiment
-from synthlang.experiments.transfer import runner
+from synthlang.experiments.transfer import grid
 from synthlang.reorder import evaluate, restore, train, train_teacher
 from synthlang.reorder.batches import Words
 from synthlang.reorder.embeddings import in_context, vectors
@@ -245,8 +245,8 @@ def test_the_bundled_experiment_encodes_each_treebank_once(bert, tmp_path, read,
     }
 
     # A stored result is known by the settings that 0.1.0 had, which include a `word_dropout` of 0.
-    keyed, key_of = [], runner.key_of
-    monkeypatch.setattr(runner, "key_of", lambda *parts: keyed.append(parts[0]) or key_of(*parts))
+    keyed, key_of = [], grid.key_of
+    monkeypatch.setattr(grid, "key_of", lambda *parts: keyed.append(parts[0]) or key_of(*parts))
     job(only={"model": ["mbert"]}, settings=settings | {"bert_layer": 0})
     [tuned, *_] = [part for part in keyed if isinstance(part, dict) and part.get("model") == "mbert"]
     assert tuned["word_dropout"] == 0 and "bert_layer" not in tuned

@@ -30,8 +30,8 @@ from synthlang.reorder.tasks import Labelling, Ordering
 from synthlang.reorder.teacher import Teacher
 from synthlang.training import storage
 from synthlang.training.hardware import accelerator_for, reduced_precision
+from synthlang.training.layers import StackedBiLSTM
 from synthlang.training.loop import Loop
-from synthlang.training.recurrent import StackedBiLSTM
 
 SENTENCES = list(synthlang.read(SAMPLE))
 needs_card = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")

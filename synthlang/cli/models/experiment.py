@@ -50,9 +50,14 @@ def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) 
     for key, values in options.assignments(only):
         wanted.setdefault(key, []).extend(values.split(","))
     places = {key: given[key] for key in ("data", "shard", "device", "model_dir")}
-    shown: dict[str, Any] = {"stage": stages(quiet), "training": partial(training_progress, quiet)}
-    if (
-        experiment(name, output, only=wanted, settings=options.settings_from(given), **places, **shown)
-        and not quiet
-    ):
+    rows = experiment(
+        name,
+        output,
+        only=wanted,
+        settings=options.settings_from(given),
+        stage=stages(quiet),
+        training=partial(training_progress, quiet),
+        **places,
+    )
+    if rows and not quiet:
         click.echo(Path(output, "results.md").read_text(encoding="utf-8"), nl=False)

@@ -6,8 +6,10 @@ import click
 
 from synthlang.cli import options
 from synthlang.cli.help_pages import Group, argument
-from synthlang.cli.progress import progress_bar, training_progress
+from synthlang.cli.models.shared import run_trainer
+from synthlang.cli.progress import progress_bar
 from synthlang.errors import require_extra
+from synthlang.training.metrics import Metrics
 
 _MODULES = (*options.TRAINING_MODULES, "transformers", "tokenizers")
 
@@ -38,7 +40,7 @@ def command() -> None:
 @options.training
 @options.one_run
 @options.quiet
-def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
+def train(**given: Any) -> None:
     """Train a GPT-2 language model from scratch.
 
     If the run is interrupted, the same command resumes it exactly.
@@ -46,20 +48,13 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
     require_extra("train", *_MODULES)
     from synthlang.lm.trainer import train as train_model
 
-    settings = options.settings_from(given) | (
-        {"tokenizer": given["tokenizer"]} if given["tokenizer"] else {}
-    )
-    with training_progress(quiet) as report:
-        best = train_model(
-            data, output, preset, settings=settings, device=device, restart=restart, report=report
-        )
-    if not quiet:
-        key, unit = ("word", "source word") if "valid_bits_per_word" in best else ("token", "token")
-        click.echo(
-            f"Best at step {best['step']:,} of {best['steps']:,}: "
-            f"{best[f'valid_bits_per_{key}']:.3f} bits per {unit} in validation",
-            err=True,
-        )
+    run_trainer(train_model, _summary, ["tokenizer"], **given)
+
+
+def _summary(best: Metrics) -> str:
+    if "valid_bits_per_word" in best:
+        return f"{best['valid_bits_per_word']:.3f} bits per source word in validation"
+    return f"{best['valid_bits_per_token']:.3f} bits per token in validation"
 
 
 @command.command(epilog="Example: synthlang lm score distilbert/distilgpt2 pairs.jsonl")
@@ -140,7 +135,7 @@ def _table(lines: list[dict[str, Any]], by_word: bool) -> Iterator[tuple[object,
         for line, member in ((line, member) for line in lines for member in ("good", "bad")):
             yield from ((line["line"], member, word["word"], word["bits"]) for word in line[member]["words"])
     else:
-        marks = ["own_parse"] * any("own_parse" in line for line in lines)
+        marks = ["own_parse"] if any("own_parse" in line for line in lines) else []
         yield "line", "UID", "outcome", "bits_good", "bits_bad", *marks
         for line in lines:
             bits = line["good"]["bits"], line["bad"]["bits"]

@@ -4,8 +4,9 @@ import click
 
 from synthlang.cli import options
 from synthlang.cli.help_pages import Group, argument
-from synthlang.cli.progress import progress_bar, training_progress
+from synthlang.cli.models.shared import run_trainer, write_sentences
 from synthlang.errors import require_extra
+from synthlang.training.metrics import Metrics
 
 
 @click.group("nmt", cls=Group)
@@ -26,7 +27,7 @@ def command() -> None:
 @options.training
 @options.one_run
 @options.quiet
-def train(data: str, output: str, preset: str, device: str, restart: bool, quiet: bool, **given: Any) -> None:
+def train(**given: Any) -> None:
     """Train a translation model on parallel text.
 
     If the run is interrupted, the same command resumes it exactly.
@@ -34,17 +35,11 @@ def train(data: str, output: str, preset: str, device: str, restart: bool, quiet
     require_extra("train", *options.TRAINING_MODULES)
     from synthlang.nmt.trainer import train as train_model
 
-    with training_progress(quiet) as report:
-        settings = options.settings_from(given)
-        best = train_model(
-            data, output, preset, settings=settings, device=device, restart=restart, report=report
-        )
-    if not quiet:
-        click.echo(
-            f"Best at step {best['step']:,} of {best['steps']:,}: validation loss {best['valid_loss']:.3f}, "
-            f"sentence accuracy {best['valid_accuracy']:.1f}",
-            err=True,
-        )
+    run_trainer(train_model, _summary, [], **given)
+
+
+def _summary(best: Metrics) -> str:
+    return f"validation loss {best['valid_loss']:.3f}, sentence accuracy {best['valid_accuracy']:.1f}"
 
 
 @command.command(epilog="Example: synthlang nmt translate model test.src -o test.hyp")
@@ -76,15 +71,10 @@ def translate(
     path = options.input_or_stdin(path, "a text file", "synthlang nmt translate model test.src")
     require_extra("train", "torch", "safetensors", "sentencepiece")
     from synthlang.files.reading import TextFile, read_lines
-    from synthlang.files.writing import Outputs
     from synthlang.nmt.translator import Translator
-    from synthlang.training.origin import require_same_build
+    from synthlang.training.model_checks import require_same_build
 
     require_same_build(folder, path)
     translator = Translator(folder, device=device, unfinished=unfinished)
-    with Outputs([path]) as outputs, progress_bar(quiet) as progress:
-        file = outputs.open(output)
-        for line in translator.translate(read_lines(path), name=TextFile(path).name, **search):
-            file.write_lines([line])
-            if progress:
-                progress(1, None)
+    lines = translator.translate(read_lines(path), name=TextFile(path).name, **search)
+    write_sentences((f"{line}\n" for line in lines), path, output, quiet)

@@ -1,13 +1,13 @@
 import json
-from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
 
 from synthlang.cli import options
 from synthlang.cli.help_pages import Group, argument
-from synthlang.cli.progress import progress_bar, training_progress
+from synthlang.cli.models.shared import run_trainer, write_sentences
 from synthlang.errors import require_extra
+from synthlang.training.metrics import Metrics
 
 _embeddings = options.group(
     click.option(
@@ -62,19 +62,9 @@ def _package() -> Any:
     return reorder
 
 
-def _train(trainer: Callable[..., dict[str, Any]], given: dict[str, Any], **chosen: str | None) -> None:
-    settings = options.settings_from(given) | {key: value for key, value in chosen.items() if value}
-    quiet, folder = given["quiet"], given["output"]
-    others = {
-        key: value for key, value in given.items() if key not in ("quiet", "output", "max_steps", "seed")
-    }
-    with training_progress(quiet) as report:
-        best = trainer(folder=folder, report=report, **others | {"settings": settings})
-    if not quiet:
-        scores = ", ".join(
-            f"{key[6:]} {value:.2f}" for key, value in best.items() if key.startswith("valid_")
-        )
-        click.echo(f"Best at step {best['step']:,} of {best['steps']:,}: {scores}", err=True)
+def _summary(best: Metrics) -> str:
+    valid = {key.removeprefix("valid_"): value for key, value in best.items() if key.startswith("valid_")}
+    return ", ".join(f"{name} {value:.2f}" for name, value in valid.items())
 
 
 @command.command(epilog="Example: synthlang reorder teacher train.conllu --dev dev.conllu -o teacher")
@@ -93,9 +83,9 @@ def _train(trainer: Callable[..., dict[str, Any]], given: dict[str, Any], **chos
     "are adjacent (undirected), or each word's place (assignment).  [default: directed]",
 )
 @_training
-def teacher(objective: str | None, **given: Any) -> None:
+def teacher(**given: Any) -> None:
     """Train a teacher, which learns the source language's word order."""
-    _train(_package().train_teacher, given, objective=objective)
+    run_trainer(_package().train_teacher, _summary, ["objective"], **given)
 
 
 @command.command(
@@ -145,23 +135,12 @@ def teacher(objective: str | None, **given: Any) -> None:
     help="Unlabelled sentences, from which nodst also learns word order. Repeat it for several.",
 )
 @_training
-def train(placement: str | None, **given: Any) -> None:
+def train(**given: Any) -> None:
     """Train a parser or tagger.
 
     If the run is interrupted, the same command resumes it exactly.
     """
-    _train(_package().train, given, placement=placement)
-
-
-def _write(blocks: Iterable[str], path: str, output: str, quiet: bool) -> None:
-    from synthlang.files.writing import Outputs
-
-    with Outputs([path]) as outputs, progress_bar(quiet) as progress:
-        file = outputs.open(output)
-        for block in blocks:
-            file.write(block.encode())
-            if progress:
-                progress(1, None)
+    run_trainer(_package().train, _summary, ["placement"], **given)
 
 
 _applying = options.group(
@@ -185,7 +164,7 @@ _applying = options.group(
 def predict(folder: str, path: str | None, output: str, quiet: bool, **given: Any) -> None:
     """Parse or tag a file, and write it as CoNLL-U."""
     path = options.input_or_stdin(path, "a CoNLL-U file", "synthlang reorder predict parser test.conllu")
-    _write(_package().predict(folder, path, **given), path, output, quiet)
+    write_sentences(_package().predict(folder, path, **given), path, output, quiet)
 
 
 @command.command(epilog="Example: synthlang reorder restore teacher shuffled.txt")
@@ -201,7 +180,9 @@ def restore(folder: str, path: str | None, output: str, to: str | None, quiet: b
     from synthlang.corpus.formats import format_for
 
     path = options.input_or_stdin(path, "CoNLL-U or text", "synthlang reorder restore teacher shuffled.txt")
-    _write(_package().restore(folder, path, to=to or format_for(output), **given), path, output, quiet)
+    write_sentences(
+        _package().restore(folder, path, to=to or format_for(output), **given), path, output, quiet
+    )
 
 
 @command.command(epilog="Example: synthlang reorder evaluate parser hindi.conllu korean.conllu")

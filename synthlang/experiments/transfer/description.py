@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from glob import escape, glob
-from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from synthlang.experiments.cells import Cell
+from synthlang.experiments.grid import cells_of
 from synthlang.families.description import Duplicates, Seeds
 from synthlang.families.named_languages import language_file, languages_in
 from synthlang.files.toml import Table
@@ -29,16 +30,6 @@ _KEYS = (
 _OWN_KEYS = ("preset", "teacher", "augment", "extra", "embeddings")
 
 
-class Cell(NamedTuple):
-    model: str
-    seed: int
-    language: str
-
-    @property
-    def path(self) -> str:
-        return f"{self.model}/{self.language}/seed{self.seed}"
-
-
 class Entry(NamedTuple):
     """A teacher or a model. In `embeddings`, `{lang}` stands for the name of the treebank at hand."""
 
@@ -47,6 +38,10 @@ class Entry(NamedTuple):
     augment: list[Language]
     extra: list[Path]
     embeddings: str | None
+
+    @property
+    def task(self) -> str:
+        return getattr(self.settings, "task", "order")
 
 
 @dataclass(frozen=True)
@@ -78,24 +73,23 @@ class Transfer:
         languages = languages_in(table, lang=lang)
         if "controlled" in table.values and not languages:
             raise table.error("controlled", "needs 'languages'")
-        cells = [
-            Cell(*values)
-            for values in product(entries, table.get("seeds", Seeds, [1]), languages or [SOURCE])
-        ]
-        if not cells:
-            raise table.error("models", "gives no runs", 'Add, say: [models] rel = { preset = "cpu-small" }')
+        cells = cells_of(table, entries, table.get("seeds", Seeds, [1]), languages or [SOURCE])
         targets = {name: path for name, path in _targets(treebanks).items() if name != lang}
         control = table.get("control", Literal[tuple(entries)], None)
-        return cls(
-            lang,
-            splits,
-            targets,
-            languages,
-            entries,
-            cells,
-            control,
-            table.get("duplicates", Duplicates, "drop"),
-        )
+        duplicates = table.get("duplicates", Duplicates, "drop")
+        return cls(lang, splits, targets, languages, entries, cells, control, duplicates)
+
+    def embeddings(self, model: str, lang: str) -> str | None:
+        """A model's vectors for one treebank. Without any of its own, it has its teacher's."""
+        entry = self.entries[model]
+        if not entry.embeddings and entry.teacher:
+            entry = self.entries[entry.teacher]
+        return entry.embeddings and entry.embeddings.replace("{lang}", lang)
+
+    def control_of(self, model: str) -> str:
+        """The file's control. If that is a model for another task, the first model for this one."""
+        peers = [name for name, entry in self.entries.items() if entry.task == self.entries[model].task]
+        return self.control if self.control in peers else peers[0]
 
 
 def _targets(treebanks: Table) -> dict[str, Path]:

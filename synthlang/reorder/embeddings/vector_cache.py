@@ -35,7 +35,7 @@ class VectorCache:
         return found
 
     def _folder(self) -> OutputFolder:
-        return OutputFolder(self._path, "vectors", lambda path: (), wait=True)
+        return OutputFolder(self._path, "vectors", wait=True)
 
     def _read(self, key: str) -> Tensor | None:
         """A damaged file counts as missing."""

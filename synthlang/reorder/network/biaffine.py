@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from synthlang.training.dropout import Dropout
+from synthlang.training.layers import Dropout
 
 # Not -inf, whose differences are undefined.
 FORBIDDEN = -1e4

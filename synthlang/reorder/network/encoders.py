@@ -6,9 +6,7 @@ from torch import Tensor, nn
 from synthlang.reorder.batches import END, NO_TAG, OCCURRENCES, TAG_IDS, Inputs
 from synthlang.reorder.network.bert import WordsInContext
 from synthlang.reorder.settings import EncoderSettings, Settings
-from synthlang.training.dropout import Dropout
-from synthlang.training.positions import sinusoids
-from synthlang.training.recurrent import in_full_precision
+from synthlang.training.layers import Dropout, in_full_precision, sinusoids
 
 
 def distances(length: int, most: int, device: torch.device) -> Tensor:

@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, pa
 from synthlang.reorder.network.biaffine import FORBIDDEN, Biaffine, mlp
 from synthlang.reorder.network.decoding import best_assignments, best_paths
 from synthlang.reorder.network.encoders import adjacency
-from synthlang.training.positions import sinusoids
+from synthlang.training.layers import sinusoids
 
 
 class Objective(nn.Module, ABC):

@@ -1,15 +1,44 @@
-"""A stack of BiLSTMs that suits a GPU as well as a CPU."""
+"""Layers that the models share, made to suit a CPU as well as a GPU."""
 
 import re
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence
 
-from synthlang.training.dropout import Dropout
-
 S = TypeVar("S", Tensor, PackedSequence)
+_POOL_SIZE = 1 << 22
+
+
+class Dropout(nn.Module):
+    """Drawing a mask on a CPU costs as much as a small layer, so there it is a random window of a pool."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+
+    def forward(self, values: Tensor) -> Tensor:
+        size = values.numel()
+        if not self.training or not self.rate:
+            return values
+        if values.device.type != "cpu" or size > _POOL_SIZE // 2:
+            return nn.functional.dropout(values, self.rate)
+        start = int(torch.randint(_POOL_SIZE - size, ()))
+        return values * _pool(self.rate)[start : start + size].view(values.shape)
+
+
+@lru_cache(maxsize=4)
+def _pool(rate: float) -> Tensor:
+    return (torch.rand(_POOL_SIZE, generator=torch.Generator().manual_seed(0)) >= rate) / (1 - rate)
+
+
+def sinusoids(start: int, length: int, width: int, device: torch.device) -> Tensor:
+    """[length, width]"""
+    rates = 10_000 ** (-torch.arange(0, width, 2, device=device) / width)
+    angles = torch.arange(start, start + length, device=device)[:, None] * rates
+    return torch.stack([angles.sin(), angles.cos()], -1).flatten(1)
 
 
 def in_full_precision(layer: nn.Module, states: S) -> tuple[S, tuple[Tensor, Tensor]]:

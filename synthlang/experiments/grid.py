@@ -1,0 +1,172 @@
+"""The grid that every built-in kind of experiment is: its cells, which are still valid, and its report."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Generic, TypeVar, cast
+
+from synthlang.corpus.workers import Workers
+from synthlang.experiments.cells import Cell, Row, Setup
+from synthlang.experiments.plots import plots
+from synthlang.experiments.report import TABLES, report_files, score_tables
+from synthlang.experiments.results import SAMPLING, Layout, Result
+from synthlang.experiments.run_folders import last_result, model_folder, run_folder, save_result
+from synthlang.experiments.tables import Display
+from synthlang.families import description as family_file
+from synthlang.families.building import Build
+from synthlang.families.description import Family
+from synthlang.families.splitting.selection import ALL
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import read_lines
+from synthlang.files.toml import Table
+from synthlang.scores.bootstrap import shown_p
+from synthlang.training.metrics import Metrics
+from synthlang.training.storage import METRICS
+
+Saved = TypeVar("Saved", bound=Mapping[str, object])
+FAMILY_KEYS = (*family_file.KEYS, "kind", "models", "train_all", "control", "controls")
+
+
+class Grid(ABC, Generic[Saved]):
+    """A `Runner` for which a kind says only how to train and score a cell.
+
+    `Saved` is what the kind keeps in a cell's `result.json`.
+    """
+
+    reports: Sequence[str] = TABLES
+    layout = Layout({})
+    cells: list[Cell]
+    # The control of each language. One that is its own is not tested.
+    controls: Mapping[str, str]
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def build(self, folder: OutputFolder) -> None:
+        """Write the data that the cells share."""
+
+    @abstractmethod
+    def training_key(self, cell: Cell) -> str:
+        """A digest of all that decides the cell's model."""
+
+    @abstractmethod
+    def scoring_key(self, cell: Cell) -> str:
+        """A digest of all that decides its result, the training key included."""
+
+    @abstractmethod
+    def train_and_score(self, cell: Cell) -> Saved:
+        """The cell's folder is held during the call."""
+
+    @abstractmethod
+    def results(self, cell: Cell, saved: Saved) -> Iterable[Result]:
+        """The cell's rows of the report."""
+
+    @abstractmethod
+    def command(self, result: Result, figure: str, control: Cell | None) -> str:
+        """What gives the figure again from the experiment's folder, and the control's too if there is one."""
+
+    def control_of(self, cell: Cell) -> Cell:
+        return cell._replace(language=self.controls[cell.language])
+
+    def tables(self, results: list[Result]) -> tuple[list[Display], str]:
+        """The tables of `results.md`, and the text that follows them."""
+        return score_tables(results, self.layout, self.command)
+
+    def folder(self, cell: Cell) -> Path:
+        return self.setup.directory / "runs" / cell.path
+
+    def build_family(self, family: Family) -> None:
+        setup = self.setup
+        family = family.with_parser(setup.model_dir, None if setup.device == "auto" else setup.device)
+        Build(family, setup.directory / "data", Workers(), setup.stage).run()
+
+    def train(self, cell: Cell, trainer: Callable[..., Metrics]) -> Metrics:
+        """Train the cell's model, or resume it, and give the metrics of its best validation."""
+        model = model_folder(self.folder(cell), self.training_key(cell))
+        with self.setup.training(f"Training {cell.path}") as report:
+            return trainer(folder=model, device=self.setup.device, report=report)
+
+    def curve(self, cell: Cell) -> list[list[float]]:
+        [figure] = self.layout.curve
+        log = map(json.loads, read_lines(self.folder(cell) / "model" / METRICS))
+        return [[entry["step"], entry[figure]] for entry in log if figure in entry]
+
+    def finished(self, cell: Cell) -> Saved | None:
+        """The cell's result, if the data and settings that gave it are unchanged."""
+        saved = last_result(self.folder(cell))
+        return cast(Saved, saved) if saved and saved.get("key") == self.scoring_key(cell) else None
+
+    def run(self, cell: Cell) -> None:
+        with run_folder(self.folder(cell)):
+            saved = self.train_and_score(cell)
+            save_result(self.folder(cell), self.scoring_key(cell), saved)
+
+    def report(self) -> tuple[list[Row], dict[str, bytes]]:
+        finished = {cell: saved for cell in self.cells if (saved := self.finished(cell))}
+        if not finished:
+            return [], {}
+        results = [result for cell, saved in finished.items() for result in self.results(cell, saved)]
+        tests = self._test_against_controls(results)
+        displays, text = self.tables(results)
+        text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
+        rows = [result.row for result in results]
+        return rows, report_files(rows, tests, displays, text) | plots(results, self.layout)
+
+    def _test_against_controls(self, results: list[Result]) -> list[Row]:
+        """Give each result its control and its tests, and return the rows of `significance.csv`."""
+        by_place = {(result.cell, result.treebank): result for result in results}
+        rows: list[Row] = []
+        for result in results:
+            control = by_place.get((self.control_of(result.cell), result.treebank))
+            if control is None or control is result:
+                continue
+            result.control = control.cell
+            # A control is named by the one factor in which it differs.
+            [name] = [theirs for ours, theirs in zip(result.cell, control.cell) if ours != theirs]
+            for figure, sample in result.samples.items():
+                if figure not in control.samples or not (test := sample.against(control.samples[figure])):
+                    continue
+                result.tests[figure] = test
+                row: Row = {"metric": figure, "control": str(name), **result.cell.columns}
+                if result.treebank:
+                    row["treebank"] = result.treebank
+                row |= {**test, "p": shown_p(test["p"])}
+                row["signature"] = "|".join(filter(None, [sample.signature, SAMPLING]))
+                row["command"] = self.command(result, figure, control.cell)
+                rows.append(row)
+        return rows
+
+
+def cells_of(
+    table: Table,
+    models: Iterable[str],
+    seeds: Iterable[int],
+    languages: Iterable[str],
+    targets: Iterable[str] = ("",),
+    sizes: Iterable[str] = ("",),
+) -> list[Cell]:
+    cells = [Cell(*levels) for levels in product(models, targets, sizes, seeds, languages)]
+    if not cells:
+        raise table.error("models", "gives no runs", 'Add, say: [models] small = { preset = "cpu-small" }')
+    return cells
+
+
+def cells_of_family(table: Table, family: Family) -> list[Cell]:
+    if not {"valid", "test"} <= {*family.parts, *family.held_out}:
+        raise table.error("held_out", "must give valid and test sets, unless they come as files")
+    languages, seeds = (dict.fromkeys(column) for column in zip(*family.variants))
+    sizes = list(map(str, family.sizes))
+    if table.get("train_all", bool, True):
+        sizes.append(ALL)
+    return cells_of(table, table.table("models").names(), seeds, languages, family.targets or [""], sizes)
+
+
+def model_settings(setup: Setup, cell: Cell, cells: list[Cell]) -> tuple[Table, dict[str, object]]:
+    """The table of a cell's model, and the settings in it that hold for the cell's size."""
+    table = setup.table.table("models").table(cell.model)
+    own = {key: value for key, value in table.values.items() if key not in ("preset", "sizes")}
+    sizes = table.table("sizes").allow(dict.fromkeys(each.size for each in cells))
+    return table, own | sizes.table(cell.size).values

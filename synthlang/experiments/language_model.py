@@ -1,0 +1,123 @@
+"""Language models, scored in bits per source word. docs/language-models.md describes the file."""
+
+import shlex
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypedDict
+
+from synthlang.corpus.records import lines_of
+from synthlang.experiments.cells import Cell, Row, Setup
+from synthlang.experiments.controls import controls_of
+from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of_family, model_settings
+from synthlang.experiments.migrations import keyed_settings
+from synthlang.experiments.results import Layout, Result, Sample, numbers_in
+from synthlang.families.description import Family
+from synthlang.families.planning import MONOLINGUAL
+from synthlang.files.digests import file_digest, key_of
+from synthlang.files.folders import OutputFolder
+from synthlang.files.toml import Table
+from synthlang.lm.data import Corpus
+from synthlang.lm.inputs import words_in_manifest
+from synthlang.lm.scoring import score
+from synthlang.lm.settings import FAMILY, OWN, PRESETS, Settings, settings_for
+from synthlang.lm.trainer import train
+
+_FIGURES = ("bits_per_word", "bits", "perplexity", "tokens", "source_words")
+
+
+class _Saved(TypedDict):
+    row: Row
+    curve: list[list[float]]
+    bits: list[float]  # of each test line
+    signature: str
+
+
+class LanguageModelGrid(Grid[_Saved]):
+    reports = (*Grid.reports, "curves.csv", "curves.png")
+    layout = Layout(
+        titles={"bits_per_word": "Bits per source word", "tokens_per_word": "Tokens per source word"},
+        digits=3,
+        note="Fewer bits are better. ",
+        curve={"valid_bits_per_word": "Validation bits per source word"},
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        table = setup.table.allow(FAMILY_KEYS)
+        self.family = Family.from_table(table)
+        if self.family.targets:
+            raise table.error("targets", "are for translation, and a language model has none")
+        self.cells = cells_of_family(table, self.family)
+        self.settings = {cell: self._settings(cell) for cell in self.cells}
+        self.controls = _controls(table, self.family)
+
+    def _settings(self, cell: Cell) -> Settings:
+        table, own = model_settings(self.setup, cell, self.cells)
+        preset = table.get("preset", Literal[tuple(PRESETS)])
+        if "tokenizer" not in own and PRESETS[preset].tokenizer == OWN:
+            own["tokenizer"] = FAMILY
+        elif own.get("tokenizer", OWN) not in (OWN, FAMILY) and (table.base / str(own["tokenizer"])).is_dir():
+            own["tokenizer"] = str(table.base / str(own["tokenizer"]))
+        with table.placing_errors():
+            return settings_for(preset, {**own, **self.setup.settings, "seed": cell.seed})
+
+    def _name(self, cell: Cell, split: str) -> str:
+        """The file that is scored, within the experiment's folder."""
+        ending = "ids" if self.family.variants[cell.language, cell.seed].subwords else "src"
+        return f"data/{cell.language}/seed{cell.seed}/{MONOLINGUAL}/{cell.size}/{split}.{ending}"
+
+    def _file(self, cell: Cell, split: str) -> Path:
+        return self.setup.directory / self._name(cell, split)
+
+    def build(self, folder: OutputFolder) -> None:
+        self.build_family(self.family)
+
+    def training_key(self, cell: Cell) -> str:
+        settings, valid = self.settings[cell], self._file(cell, "valid")
+        return key_of(
+            keyed_settings(settings), Corpus(valid.parent, settings).digests, words_in_manifest(valid)
+        )
+
+    def scoring_key(self, cell: Cell) -> str:
+        test = self._file(cell, "test")
+        return key_of(self.training_key(cell), file_digest(test), words_in_manifest(test))
+
+    def train_and_score(self, cell: Cell) -> _Saved:
+        test = self._file(cell, "test")
+        best = self.train(cell, partial(train, test.parent, settings=vars(self.settings[cell])))
+        kind = "ids" if test.suffix == ".ids" else "text"
+        scores = score(self.folder(cell) / "model", test, kind=kind, lines=True, device=self.setup.device)
+        row = cell.columns | {key: scores[key] for key in _FIGURES}
+        row |= {"best_step": best["step"], "steps": best["steps"], "seconds": best["seconds"]}
+        bits = [line["bits"] for line in scores["by_line"]]
+        return _Saved(row=row, curve=self.curve(cell), bits=bits, signature=scores["signature"])
+
+    def results(self, cell: Cell, saved: _Saved) -> Iterator[Result]:
+        figures, signature = numbers_in(saved["row"]), saved["signature"]
+        figures["tokens_per_word"] = figures["tokens"] / figures["source_words"]
+        # The family counts source words by the set. Here they are shared out by the control's line lengths.
+        lengths = [max(1, len(line.split())) for line in lines_of(self._file(self.control_of(cell), "test"))]
+        scale = figures["source_words"] / sum(lengths)
+        by_line = [(bits, length * scale) for bits, length in zip(saved["bits"], lengths, strict=True)]
+        samples = {"bits_per_word": Sample(by_line, lambda sums: sums[0] / sums[1], signature)}
+        yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
+
+    def command(self, result: Result, figure: str, control: Cell | None) -> str:
+        return " && ".join(
+            "synthlang lm score " + shlex.join([f"runs/{cell.path}/model", self._name(cell, "test")])
+            for cell in filter(None, (result.cell, control))
+        )
+
+
+def _controls(table: Table, family: Family) -> dict[str, str]:
+    controls = controls_of(table, family.languages)
+    has_ids = {name: bool(language.subwords) for name, language in family.languages.items()}
+    for language, control in controls.items():
+        if has_ids[language] != has_ids[control]:
+            raise table.error(
+                "controls" if language in table.table("controls").values else "control",
+                f"sets {language} against {control}, but only one of them is a language over subwords",
+                "Their tokenizers differ. Give each a control of its own sort under [controls].",
+            )
+    return controls

@@ -1,0 +1,268 @@
+"""Translation models, scored on a test set and a challenge set. docs/experiments.md describes the file."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, TypedDict
+
+import sacrebleu
+
+from synthlang.experiments.cells import Cell, Row, Setup
+from synthlang.experiments.controls import controls_of
+from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of, cells_of_family, model_settings
+from synthlang.experiments.migrations import add_translation_keys, keyed_settings
+from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed, unpacked
+from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
+from synthlang.families.description import Family, Seeds
+from synthlang.families.splitting.repeats import text_key
+from synthlang.families.splitting.selection import ALL
+from synthlang.files.digests import file_digest, key_of
+from synthlang.files.fields import Positive, distinct
+from synthlang.files.folders import OutputFolder
+from synthlang.files.reading import count_lines, read_lines
+from synthlang.files.toml import Table
+from synthlang.files.writing import write_text
+from synthlang.grammar.engine import Grammar
+from synthlang.grammar.sets.challenge_sets import challenge, require_listable, target_side
+from synthlang.grammar.sets.toy_corpora import Variant, toy
+from synthlang.nmt.settings import Settings, settings_for
+from synthlang.nmt.skipping import skipped_in_family
+from synthlang.nmt.trainer import train
+from synthlang.nmt.translator import Translator
+from synthlang.scores.metrics import Scorer
+from synthlang.scores.roles.accuracy import OUTCOMES
+from synthlang.scores.scoring import Scores, measured
+from synthlang.scores.tokenizers import DEFAULT, TOKENIZERS
+
+# Raise this when a figure is computed in another way. Stored translations are then scored again.
+_SCORING = 4
+# For each figure that is tested against the control, its test set and the name that `score` gives it.
+TESTED = {
+    **{name: ("test", name) for name in ("bleu", "chrf", "ribes", "exact")},
+    "challenge_ribes": ("challenge", "ribes"),
+    "roles_right": ("challenge", "roles"),
+}
+
+
+class _Saved(TypedDict):
+    """All but the row and the curve are by test set."""
+
+    row: Row
+    curve: list[list[float]]
+    translations: dict[str, str | None]  # each file's `translation_key`
+    scores: dict[str, Scores]
+    references: dict[str, str]  # each file's digest
+    statistics: dict[str, dict[str, str]]  # each tested metric's, packed
+
+
+class _TestSet(NamedTuple):
+    source: Path
+    reference: Path
+    roles: Path | None
+
+
+class TranslationGrid(Grid[_Saved]):
+    """Its data is a `family`, or without one the toy variants that its cells name."""
+
+    reports = (*Grid.reports, "curves.csv", "curves.png", "targets.png", "sizes.png")
+    layout = Layout(
+        titles={
+            "bleu": "BLEU",
+            "chrf": "chrF",
+            "ribes": "RIBES",
+            "exact": "Exact",
+            "challenge_ribes": "Challenge RIBES",
+            **{f"roles_{name}": name.replace("_", " ").capitalize() for name in OUTCOMES},
+            "roles_right": "Roles right",
+        },
+        curve={"valid_accuracy": "Validation sentence accuracy"},
+        plotted=("bleu", "ribes", "challenge_ribes", "roles_right"),
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        table = setup.table
+        self.family: Family | None = None
+        if "toy" in table.values:
+            table.allow(("version", "kind", "toy", "seeds", "models", "beam", "control", "controls"))
+            variants, targets = table.get("toy", Annotated[list[Variant], distinct]), ["nl"]
+            seeds = table.get("seeds", Seeds, [0])
+            self.cells = cells_of(table, table.table("models").names(), seeds, variants, targets, [ALL])
+        else:
+            self.family = Family.from_table(
+                table.allow((*FAMILY_KEYS, "challenge", "beam", "tokenizer", "toy"))
+            )
+            if not (targets := list(self.family.targets)):
+                raise table.error("targets", "must be given")
+            self.cells = cells_of_family(table, self.family)
+        self.settings = {cell: self._settings(cell) for cell in self.cells}
+        challenges = table.table("challenge").allow(targets)
+        self.challenges = {target: _challenge(challenges, target) for target in challenges.values}
+        self.controls = controls_of(table, self.family.languages if self.family else dict.fromkeys(variants))
+        tokenizers = table.table("tokenizer").allow(targets)
+        scorer = partial(Scorer, lowercase=True, tokenize=True)
+        self.scorers = {
+            target: scorer(tokenizer=tokenizers.get(target, Literal[TOKENIZERS], DEFAULT))
+            for target in targets
+        }
+        self.beam: int = table.get("beam", Positive, 5)
+
+    def _settings(self, cell: Cell) -> Settings:
+        table, own = model_settings(self.setup, cell, self.cells)
+        with table.placing_errors():
+            return settings_for(table.get("preset", str), {**own, **self.setup.settings, "seed": cell.seed})
+
+    def data(self, cell: Cell) -> Path:
+        return self.setup.directory / _corpus(cell)
+
+    def build(self, folder: OutputFolder) -> None:
+        if family := self.family:
+            if family.duplicates == "drop":
+                tested = (d.sentence() for grammar in self.challenges.values() for d in grammar.enumerate())
+                family = replace(family, reserved=frozenset(text_key([sentence]) for sentence in tested))
+            self.build_family(family)
+            return
+        for cell in self.cells:
+            if not (self.data(cell) / "test.tgt").exists():
+                toy(cell.language, self.data(cell), seed=cell.seed)
+
+    def training_key(self, cell: Cell) -> str:
+        data, settings, splits = self.data(cell), self.settings[cell], ("train", "valid")
+        digests = [file_digest(data / f"{split}.{side}") for split in splits for side in ("src", "tgt")]
+        # Another language can change which pairs this one trains on.
+        skipped = [skipped_in_family(data, split, settings.max_length) for split in splits]
+        return key_of(keyed_settings(settings), digests, *(skipped if any(skipped) else []))
+
+    def scoring_key(self, cell: Cell) -> str:
+        files = [str(self.data(cell) / f"test.{side}") for side in ("src", "tgt")]
+        if grammar := self.challenges.get(cell.target):
+            files += grammar.definition.files
+        method = [_SCORING, sacrebleu.__version__, OUTCOMES, self.scorers[cell.target].tokenizer]
+        return key_of(self.training_key(cell), self.beam, list(map(file_digest, files)), method)
+
+    def train_and_score(self, cell: Cell) -> _Saved:
+        """Translations that are still valid are only scored again, with no need of the model."""
+        sets = self._test_sets(cell)
+        if missing := self._untranslated(cell, sets):
+            return self._scored(cell, sets, *self._translate(cell, missing))
+        saved = last_result(self.folder(cell))
+        return self._scored(cell, sets, saved["row"], saved["curve"])
+
+    def report(self) -> tuple[list[Row], dict[str, bytes]]:
+        """A cell that this run did not choose keeps its place in the tables if scoring is all it needs."""
+        for cell in self.cells:
+            if last_result(self.folder(cell)) and not self.finished(cell):
+                # Another shard may hold the folder for hours, and will then report the cell itself.
+                with run_folder_if_free(self.folder(cell)) as is_free:
+                    if is_free and not self._untranslated(cell, self._test_sets(cell)):
+                        save_result(self.folder(cell), self.scoring_key(cell), self.train_and_score(cell))
+        return super().report()
+
+    def _test_sets(self, cell: Cell) -> dict[str, _TestSet]:
+        """Write the cell's challenge set, if it has one, and give the files of each set."""
+        data, folder, grammar = self.data(cell), self.folder(cell), self.challenges.get(cell.target)
+        add_translation_keys(folder, data, (self.training_key(cell), self.beam), grammar)
+        sets = {"test": _TestSet(data / "test.src", data / "test.tgt", None)}
+        if self.family and grammar:
+            language = self.family.variants[cell.language, cell.seed]
+            source, reference, *_, roles = challenge(folder / "challenge", language, grammar=grammar)
+            sets["challenge"] = _TestSet(source, reference, roles)
+        return sets
+
+    def _translation_keys(self, cell: Cell, sets: dict[str, _TestSet]) -> dict[str, str | None]:
+        model, folder = (self.training_key(cell), self.beam), self.folder(cell)
+        return {name: translation_key(model, sets[name].source, folder / f"{name}.hyp") for name in sets}
+
+    def _untranslated(self, cell: Cell, sets: dict[str, _TestSet]) -> dict[str, Path]:
+        """The sources for which the stored translations are not what the model would give."""
+        stored = last_result(self.folder(cell)).get("translations", {})
+        keys = self._translation_keys(cell, sets)
+        return {name: sets[name].source for name, key in keys.items() if not key or key != stored.get(name)}
+
+    def _translate(self, cell: Cell, sources: dict[str, Path]) -> tuple[Row, list[list[float]]]:
+        """Finish the training and translate. Gives the training's figures and its curve."""
+        data, folder = self.data(cell), self.folder(cell)
+        best = self.train(cell, partial(train, data, settings=vars(self.settings[cell])))
+        translator = Translator(folder / "model", device=self.setup.device)
+        for name, source in sources.items():
+            lines = translator.translate(read_lines(source), beam=self.beam)
+            write_text(folder / f"{name}.hyp", "".join(f"{line}\n" for line in lines))
+        return {**best, "pairs": count_lines(data / "train.src")}, self.curve(cell)
+
+    def _scored(
+        self, cell: Cell, sets: dict[str, _TestSet], trained: Row, curve: list[list[float]]
+    ) -> _Saved:
+        scores, statistics = {}, {}
+        for name, (_, reference, roles) in sets.items():
+            ours, theirs = list(read_lines(self.folder(cell) / f"{name}.hyp")), list(read_lines(reference))
+            scores[name], found = measured(self.scorers[cell.target].suited_to(theirs), ours, theirs, roles)
+            statistics[name] = {key: packed(found[key]) for key in found if (name, key) in TESTED.values()}
+        row = cell.columns | {key: trained[key] for key in ("pairs", "steps", "seconds")}
+        row |= {metric: scores["test"][metric] for metric in scores["test"]["signatures"]}  # type: ignore[literal-required]
+        if "challenge" in scores:
+            row["challenge_ribes"] = scores["challenge"]["ribes"]
+            row |= {f"roles_{name}": scores["challenge"]["roles"]["all"][name] for name in OUTCOMES}
+        return _Saved(
+            row=row,
+            curve=curve,
+            translations=self._translation_keys(cell, sets),
+            scores=scores,
+            references={name: file_digest(files.reference) for name, files in sets.items()},
+            statistics=statistics,
+        )
+
+    def results(self, cell: Cell, saved: _Saved) -> Iterator[Result]:
+        row, scores = saved["row"], saved["scores"]
+        samples = {
+            figure: Sample(
+                unpacked(saved["statistics"][test_set][metric]),
+                self.scorers[cell.target].metric(metric),
+                scores[test_set]["signatures"].get(metric, ""),
+                saved["references"][test_set],
+            )
+            for figure, (test_set, metric) in TESTED.items()
+            if figure in row
+        }
+        yield Result(
+            cell, row, numbers_in(row), samples, saved["curve"], signatures=scores["test"]["signatures"]
+        )
+
+    def command(self, result: Result, figure: str, control: Cell | None) -> str:
+        cell, test_set = result.cell, TESTED[figure][0]
+        words = [f"runs/{cell.path}/{test_set}.hyp"]
+        if test_set == "challenge":
+            stem = f"runs/{cell.path}/challenge/challenge"
+            words += [f"{stem}.{cell.target}", "--challenge", f"{stem}.jsonl"]
+        else:
+            words.append(f"{_corpus(cell)}/test.tgt")
+        words += ["--lowercase", "--tokenize"]
+        if (tokenizer := self.scorers[cell.target].tokenizer) != DEFAULT:
+            words += ["--tokenizer", tokenizer]
+        if control:
+            words += ["--compare", f"runs/{control.path}/{test_set}.hyp"]
+        return f"synthlang score {shlex.join(words)}"
+
+
+def _corpus(cell: Cell) -> str:
+    return f"data/{cell.language}/seed{cell.seed}/{cell.target}/{cell.size}"
+
+
+def _challenge(challenges: Table, target: str) -> Grammar:
+    table = challenges.table(target).allow(("grammar", "vocabulary"))
+    # Each is a file, or else a bundled name.
+    given = {
+        key: path if (path := table.get(key, Path)).is_file() else table.get(key, str) for key in table.values
+    }
+    with table.placing_errors():
+        grammar = Grammar.load(given.get("grammar", "challenge"), vocabulary=given.get("vocabulary"))
+    require_listable(grammar)
+    if (side := target_side(grammar)) != target:
+        raise challenges.error(
+            target,
+            f"is a challenge set into {side!r}, but the models translate into {target!r}",
+            f"Name a grammar whose target side is {target!r}. "
+            f"If the two are one language, call the target {side!r}.",
+        )
+    return grammar

@@ -1,1 +1,0 @@
-"""Grids of translation models."""
