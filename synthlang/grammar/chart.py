@@ -14,21 +14,19 @@ _MAX_COUNT_BITS = 10_000
 
 
 class Chart:
-    """Depth is the number of rules on the longest path from the root to a word."""
+    """The derivations of a grammar, counted. Depth is the most rules between the root and any word."""
 
     def __init__(self, definition: Definition) -> None:
         self.start = definition.start
-        names: dict[str, set[str]] = defaultdict(set)
-        for production in definition.productions:
-            names[production.symbol].update(name for name, _ in production.features)
-        self.feature_names = {symbol: sorted(found) for symbol, found in names.items()}
-        self.schemas: dict[str, list[Schema]] = {symbol: [] for symbol in names}
+        self.feature_names = definition.feature_names
+        self.schemas: dict[str, list[Schema]] = {symbol: [] for symbol in self.feature_names}
         self._users: dict[str, list[Schema]] = defaultdict(list)
         for production in definition.productions:
             schema = Schema.of(production, self.feature_names)
             self.schemas[production.symbol].append(schema)
             for child in dict(schema.children):
                 self._users[child].append(schema)
+        self.all_schemas = [schema for schemas in self.schemas.values() for schema in schemas]
         parts = sum(1 + len(production.children) for production in definition.productions)
         self.budget = Budget(MAX_STEPS + STEPS_PER_PART * parts)
         self.anything: Bundle = (None,) * len(self.feature_names[self.start])
@@ -42,12 +40,12 @@ class Chart:
         return list(dict.fromkeys(schema for symbol in symbols for schema in self._users[symbol]))
 
     def _above(self, symbols: Iterable[str]) -> list[str]:
-        """The symbols that a change in these can change at the next depth."""
+        """Give the symbols that a change in these can change at the next depth."""
         return list(dict.fromkeys(schema.production.symbol for schema in self._rules_using(symbols)))
 
     def _find_productive(self) -> Counts:
         known: dict[str, dict[Bundle, int]] = {symbol: {} for symbol in self.schemas}
-        pending = [schema for schemas in self.schemas.values() for schema in schemas]
+        pending = self.all_schemas
         position = {schema: at for at, schema in enumerate(pending)}
         depth = 1
         while pending:
@@ -66,7 +64,7 @@ class Chart:
         return known
 
     def viable(self, symbol: str, wanted: Bundle, depth: int) -> list[Schema]:
-        """The rules that can give such a symbol within that depth."""
+        """Give the rules that can make such a symbol within that depth."""
         key = (symbol, wanted, depth)
         if key not in self._viable:
             self._viable[key] = [
@@ -117,7 +115,7 @@ class Chart:
         return ways
 
     def count(self, depth: int) -> int:
-        """The number of derivations within that depth."""
+        """Count the derivations within that depth."""
 
         def ways(symbol: str, below: Counts, _: int) -> dict[Bundle, int]:
             found = self._ways(symbol, below, budget)
@@ -131,11 +129,14 @@ class Chart:
         return self._totals[depth]
 
     def climb(self, depth: int, ways: Callable[[str, Counts, int], dict[Bundle, int]]) -> dict[Bundle, int]:
-        """The start symbol's counts, given a symbol's `ways` at a level from the counts one level down.
+        """Give the start symbol's counts. `ways` counts a symbol at one level, from the level below it.
 
         A symbol is visited only at levels where the root can reach it and its children have changed.
         """
-        below = {symbol: {c for s in ss for c, _ in s.children} for symbol, ss in self.schemas.items()}
+        below = {
+            symbol: {child for schema in schemas for child, _ in schema.children}
+            for symbol, schemas in self.schemas.items()
+        }
         reached = [{self.start}]
         while len(reached) < depth:
             reached.append({child for symbol in reached[-1] for child in below[symbol]})
@@ -149,6 +150,10 @@ class Chart:
             counts.update(found)
         return counts[self.start]
 
+    def is_used(self, schema: Schema) -> bool:
+        """Can this rule be part of a whole sentence?"""
+        return any((schema.production.symbol, bundle) in self.useful for bundle in self.least_depth[schema])
+
     @cached_property
     def useful(self) -> set[tuple[str, Bundle]]:
         """The symbols and bundles that can be part of a whole sentence."""
@@ -159,7 +164,8 @@ class Chart:
         }
         pending = {self.start: set(self.productive[self.start])}
         while pending:
-            fresh = pending.pop(symbol := next(iter(pending)))
+            symbol = next(iter(pending))
+            fresh = pending.pop(symbol)
             for schema, join in joins[symbol]:
                 self.budget.spend(len(join.totals) // 4, schema.production)
                 states = {values for values in join.totals if filled(schema.pattern, values) in fresh}

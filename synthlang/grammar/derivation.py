@@ -1,12 +1,12 @@
 """One derivation, seen as words, trees and alignments."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from synthlang.errors import SettingError, suggestion
 from synthlang.grammar.limits import MAX_SIZE
 from synthlang.grammar.production import Definition, Production, Terminal
-from synthlang.grammar.surface import contracted, respelt
 from synthlang.trees.sentence import BLANK, ROOT, Range, Sentence
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _MAX_KEPT_WORDS = 1_000
 
 
 class Origin(NamedTuple):
-    """`position` and `form` are those in the text, so the two words of a contraction share them."""
+    """A word of a tree. `position` and `form` are the text's, so a contraction's two words share them."""
 
     terminal: Terminal
     path: str
@@ -61,7 +61,7 @@ class Node:
         return words
 
     def leaves(self, side: int, switches: Switches, path: str = "") -> Iterator[tuple[Terminal, str]]:
-        """Each word with the path to the rule that gave it, which is the same on every side."""
+        """Give each word with the path to the rule that gave it, which is the same on every side."""
         for part in self.parts(side, switches):
             if isinstance(part, int):
                 yield from self.children[part].leaves(side, switches, f"{path}/{part}")
@@ -91,7 +91,7 @@ class Derivation:
         else:
             side = resolve(self._definition, side, switches)
             words = [terminal.form for terminal, _ in self._root.leaves(side, switches)]
-        return respelt(self._definition, side, words) if self._definition.spellings else words
+        return _respelt(self._definition, side, words) if self._definition.spellings else words
 
     def text(self, side: int | str = 0, switches: Switches = ()) -> str:
         """Give the words of one side, joined by spaces.
@@ -107,11 +107,12 @@ class Derivation:
         side = resolve(self._definition, side, switches)
         leaves = list(self._root.leaves(side, switches))
         terminals = [terminal for terminal, _ in leaves]
-        forms = respelt(self._definition, side, [terminal.form for terminal in terminals])
-        joined = contracted(self._definition, side, forms, terminals)
+        forms = _respelt(self._definition, side, [terminal.form for terminal in terminals])
+        joined = _contracted(self._definition, side, forms, terminals)
         origins, position = [], -1
         for at, (terminal, path) in enumerate(leaves):
-            position += at - 1 not in joined
+            if at - 1 not in joined:
+                position += 1
             origins.append(Origin(terminal, path, position, joined.get(at, joined.get(at - 1, forms[at]))))
         return origins
 
@@ -142,8 +143,8 @@ class Derivation:
             return Sentence.without_tree([], BLANK)
         forms, _, lemmas, upos, xpos, feats = map(list, zip(*tree.terminals))
         empty = ["_"] * len(forms)
-        forms = respelt(self._definition, side, forms)
-        joined = contracted(self._definition, side, forms, tree.terminals)
+        forms = _respelt(self._definition, side, forms)
+        joined = _contracted(self._definition, side, forms, tree.terminals)
         ranges = [Range(at, at + 1, form) for at, form in joined.items()]
         return Sentence(forms, lemmas, upos, xpos, feats, tree.parents, tree.deprels, empty, ranges=ranges)
 
@@ -159,12 +160,8 @@ class Derivation:
         number = resolve(self._definition, side, switches)
         origins = self.origins(number, switches)
         # A contraction stands where its first word would.
-        words = iter(
-            [
-                None if at and origins[at - 1].position == o.position else o.form
-                for at, o in enumerate(origins)
-            ]
-        )
+        forms = {origin.position: origin.form for origin in origins}
+        words = (forms.pop(origin.position, None) for origin in origins)
 
         def subtree(node: Node) -> Any:
             parts = node.parts(number, switches)
@@ -198,7 +195,7 @@ class Derivation:
 
 
 def links(source: Sequence[Origin], target: Sequence[Origin]) -> list[tuple[int, int]]:
-    """The pairs of words that align, by their places in the two trees."""
+    """Give the pairs of words that align, by their places in the two trees."""
     partners: dict[tuple[str, str], list[int]] = {}
     for at, origin in enumerate(target):
         partners.setdefault((origin.path, origin.terminal.link), []).append(at)
@@ -210,7 +207,7 @@ def links(source: Sequence[Origin], target: Sequence[Origin]) -> list[tuple[int,
 
 
 def resolve(definition: Definition, side: int | str, switches: Switches) -> int:
-    """A side's number, once it and the switches are known to exist."""
+    """Check that a side and the switches exist, and give the side's number."""
     if isinstance(switches, str):
         raise TypeError("switches is a list of names, not one name")
     for switch in switches:
@@ -222,6 +219,40 @@ def resolve(definition: Definition, side: int | str, switches: Switches) -> int:
     if side not in definition.sides:
         raise SettingError(f"The grammar has no side {side!r}. {suggestion(str(side), definition.sides)}")
     return definition.sides.index(side)
+
+
+def _respelt(definition: Definition, side: int, words: list[str]) -> list[str]:
+    """Apply the `%spell` rules to the list itself, and give it back."""
+    for spelling in definition.spellings:
+        if spelling.side == definition.sides[side] and not spelling.words.isdisjoint(words):
+            for at, word in enumerate(words):
+                beside = at + spelling.offset
+                if (
+                    word in spelling.words
+                    and 0 <= beside < len(words)
+                    and spelling.context.is_at_edge(words[beside], at_start=spelling.offset > 0)
+                ):
+                    words[at] = spelling.replacement
+    return words
+
+
+def _contracted(
+    definition: Definition, side: int, words: Sequence[str], terminals: Sequence[Terminal]
+) -> dict[int, str]:
+    """Give the form of each contraction, by the position of the first of its two words."""
+    found: dict[int, str] = {}
+    rules = [rule for rule in definition.contractions if rule.side == definition.sides[side]]
+    if not rules:
+        return found
+    for at, pair in enumerate(pairwise(words)):
+        for rule in rules:
+            if (
+                rule.words == pair
+                and at - 1 not in found
+                and all(tag in ("", word.upos) for tag, word in zip(rule.tags, terminals[at : at + 2]))
+            ):
+                found.setdefault(at, rule.replacement)
+    return found
 
 
 class _Dependencies:
@@ -240,7 +271,8 @@ class _Dependencies:
                 "this rule names no head, so it gives no dependency tree", advice
             )
         heads = {}
-        for at in range(len(parts))[:: -1 if node.is_reversed(self._switches) else 1]:
+        places = range(len(parts))
+        for at in reversed(places) if node.is_reversed(self._switches) else places:
             part = parts[at]
             if not isinstance(part, int):
                 heads[at] = len(self.terminals)

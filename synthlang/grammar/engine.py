@@ -1,4 +1,4 @@
-"""The public face of a grammar."""
+"""`Grammar`, which counts, lists and samples derivations."""
 
 import math
 import sys
@@ -140,10 +140,9 @@ class Grammar:
                 raise SettingError("The constraints rule out nearly everything. List the language instead.")
 
     def _default_depth(self) -> int:
-        shallowest = (
-            d for s in self._chart.schemas[self._chart.start] for d in self._chart.least_depth[s].values()
-        )
-        return max(_SAMPLING_DEPTH, min(shallowest))
+        chart = self._chart
+        depths = [depth for rule in chart.schemas[chart.start] for depth in chart.least_depth[rule].values()]
+        return max(_SAMPLING_DEPTH, min(depths))
 
     def _bound(self, depth: int | None) -> int | None:
         if depth is not None and not 1 <= depth <= _MAX_DEPTH:
@@ -151,7 +150,7 @@ class Grammar:
         return min((bound for bound in (depth, self._chart.height) if bound is not None), default=None)
 
     def _walkable(self, depth: int) -> int:
-        """Walking a derivation takes up to three calls a rule, and Python allows 1,000 by default."""
+        """Give the depth back, once Python allows that much recursion. Each rule takes up to three calls."""
         if depth > MAX_HEIGHT:
             raise too_deep(self._chart.schemas[self._chart.start][0].production)
         if depth > _MAX_DEPTH:

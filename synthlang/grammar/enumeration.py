@@ -58,7 +58,7 @@ class Enumerator:
         return values, iter(self._recalled(symbol, filled(pattern, values), depth))
 
     def _recalled(self, symbol: str, wanted: Bundle, depth: int) -> Iterable[Found]:
-        """Short lists are made once; long ones are made again each time, so that memory stays flat."""
+        """Give what `derive` does. A short list is kept, and a long one is made again, to save memory."""
         key = (symbol, wanted, depth)
         if key in self._kept:
             return self._kept[key]

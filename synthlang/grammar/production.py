@@ -73,6 +73,11 @@ class Production:
     def __post_init__(self) -> None:
         self.size = 1 + max(sum(not isinstance(part, int) for part in side.parts) for side in self.sides)
 
+    @property
+    def left_side(self) -> str:
+        features = ", ".join(f"{name}={value}" for name, value in self.features)
+        return f"{self.symbol}[{features}]"
+
 
 class Spelling(NamedTuple):
     """On one side, `words` become `replacement` next to a word that `context` matches."""
@@ -96,6 +101,8 @@ class Contraction(NamedTuple):
 
 @dataclass
 class Definition:
+    """All that a grammar file and its tables say."""
+
     name: str
     start: str = ""
     start_line: int | None = None
@@ -106,6 +113,14 @@ class Definition:
     files: list[str] = field(default_factory=list)
     allows_unused: bool = False
     has_other_vocabulary: bool = False
+
+    @cached_property
+    def feature_names(self) -> dict[str, list[str]]:
+        """For each symbol that has a rule, the features that its rules give it."""
+        names: dict[str, set[str]] = {}
+        for production in self.productions:
+            names.setdefault(production.symbol, set()).update(name for name, _ in production.features)
+        return {symbol: sorted(found) for symbol, found in names.items()}
 
     @cached_property
     def constructions(self) -> tuple[str, ...]:

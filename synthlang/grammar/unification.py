@@ -58,8 +58,11 @@ class Schema:
         )
 
     def counts(self, below: Counts, budget: Budget) -> dict[Bundle, int]:
-        """Derivations by bundle. Those that break a constraint are counted as equalities and taken
-        away, which is linear in the vocabulary where comparing all pairs of words is quadratic."""
+        """Count this rule's derivations by bundle.
+
+        Those that break a constraint are counted as equalities and taken away. That is linear in the
+        vocabulary, where comparing all pairs of words is quadratic.
+        """
         totals: dict[Bundle, int] = defaultdict(int)
         if self.unequal:
             compared = sum(len(left) for left, _ in self.unequal)
@@ -89,7 +92,7 @@ def filled(pattern: Pattern, values: Bundle) -> Bundle:
 
 
 def unified(pattern: Pattern, bundle: Bundle, values: Bundle) -> Bundle | None:
-    """The variables' values once `pattern` has met `bundle`, or None if they clash."""
+    """Give the variables' values once `pattern` has met `bundle`, or None if they clash."""
     for cell, value in zip(pattern, bundle):
         if cell is None or value is None:
             continue

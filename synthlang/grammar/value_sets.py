@@ -15,14 +15,15 @@ class ValueSet:
         return (value in self.members) != self.is_negated
 
     def __str__(self) -> str:
-        return "not " * self.is_negated + "|".join(sorted(self.members))
+        listed = "|".join(sorted(self.members))
+        return f"not {listed}" if self.is_negated else listed
 
 
 Value = str | ValueSet
 
 
 def value_of(members: Iterable[str], is_negated: bool = False) -> Value:
-    """A set of one is a plain value."""
+    """Give a set of these values, or the plain value if there is only one."""
     found = frozenset(members)
     return next(iter(found)) if len(found) == 1 and not is_negated else ValueSet(found, is_negated)
 
@@ -38,7 +39,7 @@ def is_variable(value: Value) -> bool:
 
 
 def common(first: Value, second: Value) -> Value | None:
-    """What both allow, or None if they clash."""
+    """Give what both allow, or None if they clash."""
     if isinstance(first, str):
         return first if (first == second if isinstance(second, str) else first in second) else None
     if isinstance(second, str):

@@ -9,9 +9,7 @@ from synthlang.grammar.unification import Schema
 
 
 def check_names(definition: Definition) -> None:
-    declared: dict[str, set[str]] = {}
-    for production in definition.productions:
-        declared.setdefault(production.symbol, set()).update(name for name, _ in production.features)
+    declared = definition.feature_names
     if definition.start not in declared:
         raise InputError(
             definition.name, definition.start_line, f"the start symbol {definition.start} is undefined"
@@ -23,15 +21,14 @@ def check_names(definition: Definition) -> None:
                 raise production.place.error(f"the symbol {symbol} is undefined", advice)
             for name, _ in features:
                 if name not in declared[symbol]:
-                    advice = suggestion(name, sorted(declared[symbol])) if declared[symbol] else ""
+                    advice = suggestion(name, declared[symbol]) if declared[symbol] else ""
                     raise production.place.error(f"no rule gives {symbol} the feature {name!r}", advice)
 
 
 def check_derivable(chart: Chart) -> None:
-    schemas = [schema for found in chart.schemas.values() for schema in found]
-    for schema in schemas:
+    for schema in chart.all_schemas:
         _check_constraints(schema, chart)
-    barren = [schema.production for schema in schemas if not chart.least_depth[schema]]
+    barren = [schema.production for schema in chart.all_schemas if not chart.least_depth[schema]]
     for production in barren:
         if all(chart.productive[symbol] for symbol, _ in production.children):
             cause = f"the features or constraints of this rule for {production.symbol} never unify"
@@ -49,7 +46,7 @@ def check_derivable(chart: Chart) -> None:
 
 
 def _in_loop(production: Production, chart: Chart) -> Production:
-    """A rule that is part of the loop itself, and not just above one."""
+    """Give a rule that is part of the loop itself, and not just above one."""
     seen = set()
     while production not in seen:
         seen.add(production)
@@ -85,22 +82,17 @@ def _check_constraints(schema: Schema, chart: Chart) -> None:
 
 
 def unused_productions(chart: Chart) -> Iterator[Production]:
-    """One for each rule or row whose symbol is used, but never with its features."""
-    schemas = [schema for found in chart.schemas.values() for schema in found]
+    """Give a production for each rule or row whose symbol is used, but never with its features."""
     reached = {symbol for symbol, _ in chart.useful}
-    used: dict[Place, bool] = {}
-    for schema in schemas:
-        production = schema.production
-        if production.symbol in reached:
-            place = production.row or production.place
-            is_used = any((production.symbol, bundle) in chart.useful for bundle in chart.least_depth[schema])
-            used[place] = used.get(place, False) or is_used
-    for schema in schemas:
-        production = schema.production
-        if not used.pop(production.row or production.place, True):
-            yield production
+    by_place: dict[Place, list[Schema]] = {}
+    for schema in chart.all_schemas:
+        by_place.setdefault(schema.production.row or schema.production.place, []).append(schema)
+    for schemas in by_place.values():
+        if any(each.production.symbol in reached for each in schemas) and not any(
+            map(chart.is_used, schemas)
+        ):
+            yield schemas[0].production
 
 
 def never_unifies(production: Production) -> str:
-    features = ", ".join(f"{name}={value}" for name, value in production.features)
-    return f"{production.symbol}[{features}] never unifies with any rule that would use it"
+    return f"{production.left_side} never unifies with any rule that would use it"

@@ -39,7 +39,7 @@ def productions_of(left: Item, rule: Alternative, place: Place, row: Place | Non
 
 
 def _declared(sides: list[list[Item]]) -> list[Item]:
-    """The first side, and then each symbol that it lacks, as written where that first occurs."""
+    """Give the first side, and then each symbol that it lacks, as written where that first occurs."""
     first = {item.label for item in sides[0] if not item.is_word}
     later: dict[str, Item] = {}
     for side in sides[1:]:
@@ -50,7 +50,7 @@ def _declared(sides: list[list[Item]]) -> list[Item]:
 
 
 def _partner_key(item: Item) -> str | None:
-    """What an item shares with its counterparts on the other sides."""
+    """Give what an item shares with its counterparts on the other sides."""
     if item.is_word:
         return f".{item.link}" if item.link else None
     return item.label
@@ -154,7 +154,7 @@ def _side(left: Item, items: list[Item], symbols: list[Item], is_first: bool, pl
 
 
 def _terminal(left: Item, word: Item, stands_alone: bool, place: Place) -> Terminal:
-    """A word that is the whole of its side takes on its symbol's UD features."""
+    """Annotate a word. One that is the whole of its side takes on its symbol's UD features."""
     shared = {name: value for name, value in left.features if name[0].isupper() and stands_alone}
     written = shared | dict(word.features)
     features = {name: text for name, value in written.items() if (text := _annotation(value)) is not None}
@@ -172,7 +172,7 @@ def _terminal(left: Item, word: Item, stands_alone: bool, place: Place) -> Termi
 
 
 def _annotation(value: Value) -> str | None:
-    """UD lists several values with commas, and has no way to say what a value is not."""
+    """Write a value as UD does, with commas between several. UD cannot negate one, so that gives None."""
     if isinstance(value, str):
         return value
     return None if value.is_negated else ",".join(sorted(value.members, key=str.lower))

@@ -20,6 +20,7 @@ _DIRECTIVES = ("version", "start", "sides", "table", "spell", "contract", "allow
 _CONTINUATION = re.compile(r"\||<=>|@|\{|where\s+\?|for\s+\w+=")
 _SPELLING = re.compile(r"(\S+)\s+(.+?)\s+->\s+(\S+)\s+(before|after)\s+(\S+)")
 _CONTRACTION = re.compile(r"(\S+) (\S+?)(?:/([A-Z]+))? (\S+?)(?:/([A-Z]+))? -> (\S+)")
+_FILE_ENDING = re.compile(r"(?!(conllu|jsonl|align)$)[\w-]+")
 _CODE = re.compile(r"""(?:'[^']*'|"[^"]*"|[^#])*""")
 
 
@@ -80,10 +81,9 @@ class _Table:
         return [(Place(self.name, line), dict(zip(header, cells))) for line, cells in body]
 
     def check_all_used(self) -> None:
-        for place in self.unused or ():
-            raise place.error(
-                "no rule takes this row", f"Rules take rows with: {', '.join(sorted(self.filters))}."
-            )
+        if self.unused:
+            advice = f"Rules take rows with: {', '.join(sorted(self.filters))}."
+            raise next(iter(self.unused)).error("no rule takes this row", advice)
 
 
 class _Loader:
@@ -121,7 +121,9 @@ class _Loader:
         return definition
 
     def _directive(self, statement: str, place: Place) -> None:
-        name, value = [*statement[1:].split(maxsplit=1), "", ""][:2]
+        text = statement[1:].strip()
+        name = text.split()[0] if text else ""
+        value = text.removeprefix(name).strip()
         if name not in _DIRECTIVES:
             raise place.error(f"unknown directive %{name}", suggestion(name, _DIRECTIVES))
         if not value:
@@ -140,15 +142,8 @@ class _Loader:
             self.definition.start, self.definition.start_line = value, place.line
         elif name == "sides":
             sides = tuple(value.split())
-            is_usable = all(
-                re.fullmatch(r"[\w-]+", s) and s not in ("conllu", "jsonl", "align") for s in sides
-            )
-            if (
-                self.definition.sides
-                or self.definition.productions
-                or len(set(sides)) < len(sides)
-                or not is_usable
-            ):
+            is_late = self.definition.sides or self.definition.productions
+            if is_late or len(set(sides)) < len(sides) or not all(map(_FILE_ENDING.fullmatch, sides)):
                 raise place.error(
                     "%sides comes once, before the rules, with distinct names fit for file endings"
                 )
@@ -236,7 +231,7 @@ def _statements(text: str, name: str) -> list[tuple[Place, str]]:
             continue
         if statements and (continued or _CONTINUATION.match(code)):
             place, start = statements.pop()
-            statements.append((place, f"{start} {code.removesuffix(chr(92))}"))
+            statements.append((place, start + " " + code.removesuffix("\\")))
         else:
             statements.append((Place(name, number), code.removesuffix("\\")))
         continued = code.endswith("\\")

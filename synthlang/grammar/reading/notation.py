@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from synthlang.grammar.production import Features, Item, Place
+from synthlang.grammar.reading.migrations import literal_value
 from synthlang.grammar.value_sets import Value, is_variable, value_of
 
 _PIECE = re.compile(r"""'[^']*'|"[^"]*"|\$\w+""")
@@ -99,7 +100,7 @@ class WrittenRule:
         if left.is_word or left.link or left.relation:
             raise self.place.error("the left side must be one symbol, with at most its features")
         alternatives = [Alternative()]
-        pending = self._tokens[:1:-1]
+        pending = list(reversed(self._tokens[2:]))
         while pending:
             token, current = pending.pop(), alternatives[-1]
             if token["mark"] == "|":
@@ -151,17 +152,11 @@ class WrittenRule:
         is_negated = bool(found["negation"])
         if found["quoted"]:
             return value_of([found["quoted"][1:-1]], is_negated)
-        if joined := found["joined"]:
-            # Version 1 read $a+$b as it stands, and had no reading for quotes there.
-            if (self._version or 1) > 1 or _QUOTED.search(joined):
-                return value_of([_word(joined, row).replace("\t", " ")], is_negated)
-            self._require_version(joined)
-            return value_of([joined], is_negated)
-        written = found["bare"]
-        if (self._version or 1) == 1 and not is_negated:
-            if "|" in (value := _cell(written, row)):
-                self._require_version(value)
-            return value
+        written = found["joined"] or found["bare"]
+        if (literal := literal_value(found, _cell(written, row), self._version, self.place)) is not None:
+            return value_of([literal], is_negated)
+        if found["joined"]:
+            return value_of([_word(written, row).replace("\t", " ")], is_negated)
         if re.search(r"\$\w+\+|\+\$\w", written):
             raise self.place.error(f"cannot join {written}", "Put fixed text in quotes, as in $stem+'en'.")
         cells = (_cell(part.strip(), row) for part in written.split("|"))
@@ -174,14 +169,6 @@ class WrittenRule:
                 "To keep two variables apart, end the rule with: where ?a != ?b",
             )
         return value_of(members, is_negated)
-
-    def _require_version(self, value: str) -> None:
-        if self._version is None:
-            raise self.place.error(
-                f"what {value} means depends on the grammar's version, which is not given",
-                "Start the grammar with %version 2 for sets and joined cells, or with %version 1 to take "
-                "it as one value, just as it is written.",
-            )
 
     def _optional(self, pending: list[Token], row: Mapping[str, str]) -> Item:
         inside = []
@@ -227,7 +214,7 @@ def _columns(unquoted: str) -> set[str]:
 
 
 def _word(text: str, row: Mapping[str, str]) -> str:
-    """A quoted word is kept whole, as in NLTK. A tab marks where a cell splits into words."""
+    """Join quoted text and cells. A tab marks where a cell splits, but quotes stay whole, as in NLTK."""
     return "".join(
         "\t".join(_cell(piece, row).split()) if piece[0] == "$" else " ".join(piece[1:-1].split())
         for piece in _PIECE.findall(text)

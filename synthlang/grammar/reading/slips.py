@@ -6,14 +6,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from synthlang.grammar.chart import Chart
-from synthlang.grammar.production import Definition, Place, Production
+from synthlang.grammar.production import Definition, Place, Production, Terminal
 from synthlang.grammar.reading.checks import never_unifies, unused_productions
-from synthlang.grammar.reading.idle_contractions import idle_contractions
 from synthlang.grammar.value_sets import Value, ValueSet, common, folded, is_variable
 
 # A symbol and one of its features.
 Slot = tuple[str, str]
 Slip = tuple[Place, str]
+_NEVER = "this contraction never applies, as"
 
 
 class _Written(NamedTuple):
@@ -31,11 +31,11 @@ def refuse_slips(definition: Definition, chart: Chart) -> None:
     features = _Features(definition)
     slips = chain(
         _idle_negations(definition),
-        ((rule.place, never_unifies(rule)) for rule in _idle_rules(chart)),
+        _idle_rules(chart),
         features.stray_members(),
         features.clashing_cells(chart),
         _idle_rows(chart),
-        idle_contractions(definition),
+        _idle_contractions(definition),
     )
     for place, cause in slips:
         # Another vocabulary need not have a word for all that the grammar provides for.
@@ -60,39 +60,37 @@ def _idle_negations(definition: Definition) -> Iterator[Slip]:
             yield place, f"no rule has the value {name!r}, so != rules out nothing"
 
 
-def _idle_rules(chart: Chart) -> Iterable[Production]:
-    """A table need not have a word for every rule."""
-    has_table = any(schema.production.row for schemas in chart.schemas.values() for schema in schemas)
-    return () if has_table else unused_productions(chart)
+def _idle_rules(chart: Chart) -> Iterator[Slip]:
+    # A table need not have a word for every rule.
+    if not any(schema.production.row for schema in chart.all_schemas):
+        yield from ((rule.place, never_unifies(rule)) for rule in unused_productions(chart))
 
 
 class _Features:
-    """Slots that variables connect hold the same kind of value, whatever their names."""
+    """Fixed values by kind. Slots that a variable connects are of one kind, whatever their names."""
 
     def __init__(self, definition: Definition) -> None:
         self._parents: dict[Slot, Slot] = {}
         # The slots that one variable makes agree on a rule's right side.
         self._agreements: dict[tuple[Slot, ...], Place] = {}
-        written = []
+        self._written: list[_Written] = []
         for production in definition.productions:
             variables: dict[Value, list[tuple[Slot, bool]]] = defaultdict(list)
-            for at, (symbol, features) in enumerate(
-                ((production.symbol, production.features), *production.children)
-            ):
+            symbols = [(production.symbol, production.features), *production.children]
+            for at, (symbol, features) in enumerate(symbols):
                 for name, value in features:
                     if is_variable(value):
                         variables[value].append(((symbol, name), at == 0))
                     else:
-                        written.append(_Written((symbol, name), folded(value), production, at == 0))
+                        self._written.append(_Written((symbol, name), folded(value), production, at == 0))
             for slots in variables.values():
                 for slot, _ in slots:
                     self._parents[self._kind(slot)] = self._kind(slots[0][0])
                 if len(below := tuple(slot for slot, is_own in slots if not is_own)) > 1:
                     self._agreements.setdefault(tuple(dict.fromkeys(below)), production.place)
-        self._written = written
         self._naming: dict[tuple[Slot, str], list[_Written]] = defaultdict(list)
         self._negations: dict[Slot, dict[tuple[ValueSet, bool], None]] = defaultdict(dict)
-        for entry in written:
+        for entry in self._written:
             if isinstance(entry.value, ValueSet) and entry.value.is_negated:
                 self._negations[self._kind(entry.slot)][entry.value, entry.is_given] = None
             for member in _members(entry.value):
@@ -125,7 +123,10 @@ class _Features:
                     yield production.row or production.place, cause
 
     def clashing_cells(self, chart: Chart) -> Iterator[Slip]:
-        """A noun whose number no verb has can still be an object, so its row is not idle."""
+        """Find rows with a value that nothing agrees with, such as a noun whose number no verb has.
+
+        Such a noun can still be an object, so its row is not idle.
+        """
         for slots, place in self._agreements.items():
             offers = {
                 (symbol, name): {
@@ -137,8 +138,10 @@ class _Features:
                 {value for values in offers.values() for value in values if isinstance(value, str)}
             )
             for (symbol, name), values in offers.items():
+                if None in values:
+                    continue
                 sets = [value for value in values if isinstance(value, ValueSet)]
-                for value in () if None in values else plain:
+                for value in plain:
                     if value in values or any(common(value, found) for found in sets):
                         continue
                     entries = self._naming[self._kind(slots[0]), value]
@@ -153,24 +156,81 @@ def _members(value: Value) -> list[str]:
 
 
 def _idle_rows(chart: Chart) -> Iterator[Slip]:
-    """Rows that no sentence has, or that one rule loses while it keeps others."""
-    kept: set[Place] = set()
-    idle = []
-    for symbol, schemas in chart.schemas.items():
-        is_used: dict[tuple[Place, Place], bool] = defaultdict(bool)
-        firsts: dict[tuple[Place, Place], Production] = {}
-        for schema in schemas:
-            if row := schema.production.row:
-                key = row, schema.production.place
-                firsts.setdefault(key, schema.production)
-                is_used[key] |= any((symbol, bundle) in chart.useful for bundle in chart.least_depth[schema])
-        kept.update(place for key, used in is_used.items() if used for place in key)
-        idle += [(key[0], firsts[key]) for key, used in is_used.items() if not used]
+    """Find rows that no sentence has, or that one rule loses while it keeps others."""
+    # A row may feed several rules, so each pair of a row and a rule is judged alone.
+    firsts: dict[tuple[Place, Place], Production] = {}
+    used: set[tuple[Place, Place]] = set()
+    for schema in chart.all_schemas:
+        if row := schema.production.row:
+            firsts.setdefault((row, schema.production.place), schema.production)
+            if chart.is_used(schema):
+                used.add((row, schema.production.place))
+    kept = {place for pair in used for place in pair}
+    idle = [(pair[0], production) for pair, production in firsts.items() if pair not in used]
     unreached = set()
     for row, production in idle:
         if production.place in kept:
-            features = ", ".join(f"{name}={value}" for name, value in production.features)
-            yield row, f"no sentence can use this row as {production.symbol}[{features}]"
+            yield row, f"no sentence can use this row as {production.left_side}"
         elif row not in kept and production.place not in unreached:
             unreached.add(production.place)
             yield row, f"no sentence can use this row, or any other as {production.symbol}"
+
+
+def _idle_contractions(definition: Definition) -> Iterator[Slip]:
+    for rule in definition.contractions:
+        side = definition.sides.index(rule.side)
+        parts = (part for production in definition.productions for part in production.sides[side].parts)
+        terminals = {part for part in parts if not isinstance(part, int)}
+        matches = []
+        for word, tag in zip(rule.words, rule.tags):
+            spellings = [s for s in definition.spellings if s.side == rule.side and s.replacement == word]
+            forms = {word}.union(*(spelling.words for spelling in spellings))
+            found = {terminal for terminal in terminals if terminal.form in forms}
+            matches.append({terminal for terminal in found if tag in ("", terminal.upos)})
+            if not matches[-1]:
+                if found:
+                    tags = ", ".join(sorted({terminal.upos for terminal in found}))
+                    yield rule.place, f"{_NEVER} {word!r} never has the tag {tag}, but only {tags}"
+                else:
+                    hint = "letter case counts, and a tag is in capitals, as in dem/DET"
+                    yield rule.place, f"{_NEVER} the side {rule.side} has no word {word!r} ({hint})"
+                break
+        else:
+            if not _can_meet(definition, side, *matches):
+                yield rule.place, f"{_NEVER} {rule.words[1]!r} never follows {rule.words[0]!r}"
+
+
+def _can_meet(definition: Definition, side: int, firsts: set[Terminal], seconds: set[Terminal]) -> bool:
+    """Can a second word follow a first? Features are left aside, since another vocabulary may change them."""
+    # For each symbol: can it start with the second word, end with the first, or be empty?
+    known: dict[str, tuple[bool, bool, bool]] = defaultdict(lambda: (False, False, False))
+    has_changed = True
+    while has_changed:
+        has_changed = False
+        for production in definition.productions[::-1]:
+            edges = [
+                known[production.children[part][0]]
+                if isinstance(part, int)
+                else (part in seconds, part in firsts, False)
+                for part in production.sides[side].parts
+            ]
+            orders = [edges, edges[::-1]] if production.switches else [edges]
+            for order in orders:
+                if (found := _joined(order)) is None:
+                    return True
+                old = known[production.symbol]
+                known[production.symbol] = old[0] or found[0], old[1] or found[1], old[2] or found[2]
+                has_changed |= known[production.symbol] != old
+    return False
+
+
+def _joined(edges: Iterable[tuple[bool, bool, bool]]) -> tuple[bool, bool, bool] | None:
+    """Give the edges of parts in a row, or None if the two words meet among them."""
+    starts, ends, is_empty = False, False, True
+    for next_starts, next_ends, next_is_empty in edges:
+        if ends and next_starts:
+            return None
+        starts |= is_empty and next_starts
+        ends = next_ends or (ends and next_is_empty)
+        is_empty &= next_is_empty
+    return starts, ends, is_empty

@@ -1,7 +1,9 @@
 """What a line of `challenge.jsonl` says about its sentence. docs/challenge-sets.md lists the keys."""
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import TypedDict
+
+import msgspec
 
 from synthlang.errors import InputError
 from synthlang.grammar.derivation import Derivation, Origin, links
@@ -10,6 +12,7 @@ from synthlang.syntax.morphology import is_negation, number_of, wh_words
 from synthlang.trees.labels import PENN
 from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
+FORMAT_VERSION = 2
 _NOMINAL = frozenset({"nsubj", "obj", "iobj", "obl", "nmod"})
 _IN_NOUN_PHRASE = frozenset({"det", "case", "amod", "nummod", "compound", "flat", "fixed", "clf"})
 _MAY_MARK_CASE = frozenset({"ADP", "DET", "PART", "X"})
@@ -38,6 +41,30 @@ class TargetVerb(TypedDict):
     words: str
 
 
+class Record(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """A line's keys, in order. Those of a part that the sentence or the grammar lacks are not written."""
+
+    version: int
+    line: int
+    source: str
+    subject: str
+    verb: str
+    object: str
+    indirect_object: str | None = None
+    subject_number: str
+    object_number: str
+    indirect_object_number: str | None = None
+    polarity: str
+    constructions: tuple[str, ...]
+    target: str | None = None
+    target_subject: str | None = None
+    target_verb: str | None = None
+    target_object: str | None = None
+    target_indirect_object: str | None = None
+    target_nouns: list[TargetNoun] | None = None
+    target_verbs: list[TargetVerb] | None = None
+
+
 def main_roles(sentence: Sentence, grammar_name: str) -> dict[str, int]:
     verb = sentence.parents.index(ROOT) if sentence.parents else ROOT
     below = {sentence.relations[word]: word for word in sentence.families[verb]}
@@ -49,7 +76,7 @@ def main_roles(sentence: Sentence, grammar_name: str) -> dict[str, int]:
 
 
 def meaning(sentence: Sentence, roles: dict[str, int]) -> tuple[object, object, object]:
-    """Subject, the rest, and object, each without the case and agreement that a swap would change."""
+    """Give the subject, the rest and the object, without the case and agreement that a swap changes."""
     tops = roles["subject"], roles["object"]
     subject, direct_object = (linearize(sentence.families, top) for top in tops)
 
@@ -73,14 +100,27 @@ def meaning(sentence: Sentence, roles: dict[str, int]) -> tuple[object, object, 
     return [*map(sense, subject)], rest, [*map(sense, direct_object)]
 
 
-def description(derivation: Derivation, sentence: Sentence, roles: dict[str, int]) -> dict[str, Any]:
+def record_of(
+    derivation: Derivation, sentence: Sentence, roles: dict[str, int], line: int, text: str
+) -> Record:
+    """Describe the source side of a line. `Translation` adds the target."""
+    lemmas = {role: sentence.lemmas[word] for role, word in roles.items()}
+    numbers = {role: number_of(sentence, word, ()) for role, word in roles.items() if role != "verb"}
     is_negative = any(is_negation(sentence, word) for word in sentence.families[roles["verb"]])
-    return {
-        **{role: sentence.lemmas[word] for role, word in roles.items()},
-        **{f"{role}_number": number_of(sentence, word, ()) for role, word in roles.items() if role != "verb"},
-        "polarity": "negative" if is_negative else "affirmative",
-        "constructions": derivation.constructions,
-    }
+    return Record(
+        version=FORMAT_VERSION,
+        line=line,
+        source=text,
+        subject=lemmas["subject"],
+        verb=lemmas["verb"],
+        object=lemmas["object"],
+        indirect_object=lemmas.get("indirect_object"),
+        subject_number=numbers["subject"],
+        object_number=numbers["object"],
+        indirect_object_number=numbers.get("indirect_object"),
+        polarity="negative" if is_negative else "affirmative",
+        constructions=derivation.constructions,
+    )
 
 
 class Translation:
@@ -96,36 +136,36 @@ class Translation:
             if sentence.relations[word] != "punct":
                 self._aligned.setdefault(word, []).append(partner)
 
-    def record(self, roles: dict[str, int]) -> dict[str, Any]:
-        sentence, phrases, wh = self._sentence, self._phrases(), wh_words(self._sentence)
+    def add_to(self, record: Record, roles: dict[str, int]) -> None:
+        sentence, phrases = self._sentence, self._phrases()
+        wh = wh_words(sentence)
         nouns = sorted((noun for noun in self._nouns if noun in self._aligned), key=self._aligned.__getitem__)
         heads = {sentence.parents[noun] for noun in self._nouns if sentence.relations[noun] != "nmod"}
         verbs = sorted(sorted(heads), key=lambda verb: phrases.get(verb, []))
-        return {
-            "target": self._text(range(len(self._target))),
-            **{f"target_{role}": self._text(self._aligned.get(word, ())) for role, word in roles.items()},
-            "target_nouns": [
-                TargetNoun(
-                    lemma=sentence.lemmas[noun],
-                    number=number_of(sentence, noun, wh),
-                    role=self._role(noun),
-                    relative=noun in wh,
-                    verb=_place(sentence.parents[noun], verbs),
-                    host=_place(self._noun_above(noun), nouns),
-                    word=self._text(self._aligned[noun]),
-                    phrase=self._text(phrases[noun]),
-                )
-                for noun in nouns
-            ],
-            "target_verbs": [
-                TargetVerb(
-                    lemma=sentence.lemmas[verb],
-                    subject=_place(self._controller(verb, wh), nouns),
-                    words=self._text(phrases.get(verb, ())),
-                )
-                for verb in verbs
-            ],
-        }
+        record.target = self._text(range(len(self._target)))
+        for role, word in roles.items():
+            setattr(record, f"target_{role}", self._text(self._aligned.get(word, ())))
+        record.target_nouns = [
+            TargetNoun(
+                lemma=sentence.lemmas[noun],
+                number=number_of(sentence, noun, wh),
+                role=self._role(noun),
+                relative=noun in wh,
+                verb=_place(sentence.parents[noun], verbs),
+                host=_place(self._noun_above(noun), nouns),
+                word=self._text(self._aligned[noun]),
+                phrase=self._text(phrases[noun]),
+            )
+            for noun in nouns
+        ]
+        record.target_verbs = [
+            TargetVerb(
+                lemma=sentence.lemmas[verb],
+                subject=_place(self._controller(verb, wh), nouns),
+                words=self._text(phrases.get(verb, ())),
+            )
+            for verb in verbs
+        ]
 
     def _text(self, words: Sequence[int]) -> str:
         return " ".join({self._target[word].position: self._target[word].form for word in words}.values())
@@ -148,7 +188,7 @@ class Translation:
         return self._noun_above(subject) if subject in wh else subject
 
     def _phrases(self) -> dict[int, list[int]]:
-        """The target words of each noun with its markers, and of each verb with its auxiliaries."""
+        """Give the target words of each noun with its markers, and of each verb with its auxiliaries."""
         sources = {partner: word for word, partners in self._aligned.items() for partner in partners}
         phrases: dict[int, set[int]] = {word: set(partners) for word, partners in self._aligned.items()}
         owners: dict[int, int] = {}
@@ -186,13 +226,13 @@ class Translation:
         return word
 
     def _anchor(self, origin: Origin) -> int:
-        """The source word that heads the smallest phrase around a target word."""
+        """Give the source word that heads the smallest phrase around a target word."""
         path = origin.path
-        while not (
-            inside := [at for at, o in enumerate(self._source) if f"{o.path}/".startswith(f"{path}/")]
-        ):
+        while True:
+            inside = [at for at, word in enumerate(self._source) if f"{word.path}/".startswith(f"{path}/")]
+            if inside:
+                return next(word for word in inside if self._sentence.parents[word] not in inside)
             path = path.rpartition("/")[0]
-        return next(word for word in inside if self._sentence.parents[word] not in inside)
 
 
 def _place(word: int, words: list[int]) -> int | None:

@@ -9,18 +9,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, composed, read_lines
 from synthlang.grammar.engine import Grammar
-from synthlang.grammar.sets.challenge_records import Translation, description, main_roles, meaning
+from synthlang.grammar.sets.challenge_records import Record, Translation, main_roles, meaning, record_of
 from synthlang.language.definition import Language, as_language
 from synthlang.realization.tree import Realization, json_line
 
-FORMAT_VERSION = 2
 _MAX_SENTENCES = 2_000_000
 _OWN_GROUP = re.compile(r"all|affirmative|negative|(sg|pl)-(sg|pl)")
 _WORD = re.compile(r"\w+['’]?|[^\w\s]")
@@ -73,12 +73,11 @@ def challenge(
             trees.write(out.to_conllu().encode())
 
             roles = main_roles(sentence, grammar.definition.name)
-            record = {"version": FORMAT_VERSION, "line": index + 1, "source": first}
-            record |= description(derivation, sentence, roles)
+            record = record_of(derivation, sentence, roles, index + 1, first)
             if texts:
-                record |= Translation(derivation, sentence).record(roles)
+                Translation(derivation, sentence).add_to(record, roles)
             records.add(record, meaning(sentence, roles))
-        table.write_lines(map(json_line, records.with_reverse_lines()))
+        table.write_lines(records.with_reverse_lines())
         shared, matchable = records.ambiguous()
     if shared:
         message = (
@@ -99,7 +98,7 @@ def require_listable(grammar: Grammar) -> None:
 
 
 def target_side(grammar: Grammar) -> str:
-    """The name of the side that a challenge set's references are in."""
+    """Give the name of the side that a challenge set's references are in."""
     if len(grammar.sides) < 2:
         cause = "it has one side, so its challenge set has no references"
         raise InputError(grammar.definition.name, None, cause, "Give each rule a translation after <=>.")
@@ -107,24 +106,25 @@ def target_side(grammar: Grammar) -> str:
 
 
 class _Records:
-    """A sentence's reverse may come much later, so the records wait in a temporary file."""
+    """The records so far. They wait in a temporary file, since a sentence's reverse may come much later."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
         self._database.execute("create table records (record, meaning, reverse, source, target)")
 
-    def add(self, record: dict[str, Any], parts: tuple[object, object, object]) -> None:
-        keys = key_of(parts), key_of(parts[::-1]), record["source"], record.get("target")
-        self._database.execute("insert into records values (?, ?, ?, ?, ?)", (json.dumps(record), *keys))
+    def add(self, record: Record, parts: tuple[object, object, object]) -> None:
+        keys = key_of(parts), key_of(parts[::-1]), record.source, record.target
+        written = json.dumps(msgspec.to_builtins(record))
+        self._database.execute("insert into records values (?, ?, ?, ?, ?)", (written, *keys))
 
-    def with_reverse_lines(self) -> Iterator[dict[str, Any]]:
+    def with_reverse_lines(self) -> Iterator[str]:
         self._database.execute("create index by_meaning on records (meaning)")
         reverse_line = "select min(rowid) from records where meaning = ours.reverse"
         rows = self._database.execute(f"select record, ({reverse_line}) from records as ours order by rowid")
-        return (json.loads(record) | {"reverse_line": line} for record, line in rows)
+        return (json_line(json.loads(record) | {"reverse_line": line}) for record, line in rows)
 
     def ambiguous(self) -> tuple[int, int]:
-        """The lines whose source has several references, and how many of them one system can match."""
+        """Count the lines whose source has several references, and how many of them one system can match."""
         pairs = "select source, count(*) as n from records group by source, target"
         sources = f"select sum(n) as lines, max(n) as best from ({pairs}) group by source having count(*) > 1"
         lines, best = self._database.execute(f"select sum(lines), sum(best) from ({sources})").fetchone()

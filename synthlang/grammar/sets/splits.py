@@ -17,7 +17,7 @@ _MAX_MISSES = 200_000
 
 
 def split_sizes(split: str, total: int) -> dict[str, int]:
-    """For shares such as `80/10/10` or `90/10`. Rounding favours the training set."""
+    """Give each set's size for shares such as `80/10/10` or `90/10`. Rounding favours the training set."""
     parts = re.split("[/:]", split.replace(" ", ""))
     if len(parts) not in (2, 3) or not all(re.fullmatch(r"\d*\.?\d+", part) for part in parts):
         raise SettingError(f"Cannot read the split {split!r}. Write train/valid/test, as in 80/10/10.")
@@ -32,14 +32,15 @@ def split_sizes(split: str, total: int) -> dict[str, int]:
 def by_position(
     derivations: Iterable[Derivation], sizes: dict[str, int], seed: int
 ) -> Iterator[tuple[str, Derivation]]:
-    """For derivations that all differ. One with an earlier one's text joins it, so that none is leaked."""
+    """Deal derivations that all differ to sets. One with an earlier one's text joins it, so none leaks."""
     shuffled = Permutation(sum(sizes.values()), seed, "split")
     names, ends = list(sizes), list(accumulate(sizes.values()))
     # A temporary file, as a language can be far larger than memory.
     with closing(sqlite3.connect("")) as seen:
         seen.execute("create table sets (text primary key, name) without rowid")
         for index, derivation in enumerate(derivations):
-            text, name = derivation.text(), names[bisect(ends, shuffled[index])]
+            text = derivation.text()
+            name = names[bisect(ends, shuffled[index])]
             if not seen.execute("insert or ignore into sets values (?, ?)", (text, name)).rowcount:
                 [name] = seen.execute("select name from sets where text = ?", (text,)).fetchone()
             yield name, derivation
@@ -48,7 +49,7 @@ def by_position(
 def by_text(
     samples: Iterator[Derivation], sizes: dict[str, int], seed: int
 ) -> Iterator[tuple[str, Derivation]]:
-    """For endless samples that may repeat: a sentence has one set, so no test sentence is trained on."""
+    """Fill the sets from endless samples. A text always has one set, so no test sentence is trained on."""
     room = dict(sizes)
     misses = 0
     while any(room.values()):

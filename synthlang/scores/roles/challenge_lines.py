@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, composed, read_lines
-from synthlang.grammar.sets.challenge_sets import FORMAT_VERSION
+from synthlang.grammar.sets.challenge_records import FORMAT_VERSION
+from synthlang.scores.roles.migrations import upgraded
 
 Words = tuple[str, ...]
-_ROLES = {"subject": "nsubj", "object": "obj"}
 _NEEDED = (
-    *(key for role in _ROLES for key in (role, f"{role}_number")),
+    *("subject", "subject_number", "object", "object_number"),
     *("polarity", "target", "target_subject", "target_object"),
 )
 
@@ -82,16 +82,17 @@ def _line(record: Any) -> Line:
         _get(record, key, str)
     if record.get("version") not in range(1, FORMAT_VERSION + 1):
         raise ValueError(f"this release reads challenge files of versions up to {FORMAT_VERSION}")
+    record = upgraded(record, words_of)
     reference = words_of(record["target"])
     labels = _get(record, "constructions", list) if "constructions" in record else []
     if not all(isinstance(label, str) for label in labels):
         raise ValueError("'constructions' is not a list of names")
-    nouns, verbs = _version_1(record, reference) if record["version"] == 1 else _version_2(record)
+    nouns, verbs = _nouns_and_verbs(record)
     numbers = f"{record['subject_number']}-{record['object_number']}"
     return Line(record["target"], reference, nouns, verbs, record["polarity"], numbers, tuple(labels))
 
 
-def _version_2(record: Any) -> tuple[tuple[Noun, ...], tuple[Verb, ...]]:
+def _nouns_and_verbs(record: Any) -> tuple[tuple[Noun, ...], tuple[Verb, ...]]:
     nouns, verbs = _get(record, "target_nouns", list), _get(record, "target_verbs", list)
 
     def text(entry: Any, key: str) -> Words:
@@ -118,35 +119,6 @@ def _version_2(record: Any) -> tuple[tuple[Noun, ...], tuple[Verb, ...]]:
     ), tuple(
         Verb(_get(verb, "lemma", str), place(verb, "subject", nouns), text(verb, "words")) for verb in verbs
     )
-
-
-def _version_1(record: Any, reference: Words) -> tuple[tuple[Noun, ...], tuple[Verb, ...]]:
-    """It names only the words for the subject, the verb and the object."""
-    verb = words_of(str(record.get("target_verb") or ""))
-    words = {role: words_of(record[f"target_{role}"]) for role in _ROLES}
-    starts = {
-        role: next((at for at in range(len(reference)) if reference[at : at + len(word)] == word), 0)
-        for role, word in words.items()
-    }
-    before = {role: reference[:start][-1:] for role, start in starts.items()}
-    # Where each noun follows some other word, that is taken for its article.
-    content = {*verb, *words["subject"], *words["object"]}
-    has_articles = all(word and content.isdisjoint(word) for word in before.values())
-    order = sorted(_ROLES, key=starts.__getitem__)
-    nouns = tuple(
-        Noun(
-            record[role],
-            record[f"{role}_number"],
-            _ROLES[role],
-            relative=False,
-            verb=0,
-            host=None,
-            word=words[role],
-            phrase=before[role] * has_articles + words[role],
-        )
-        for role in order
-    )
-    return nouns, (Verb(str(record.get("verb")), order.index("subject"), verb),)
 
 
 def _get(entry: Any, key: str, kind: type) -> Any:
