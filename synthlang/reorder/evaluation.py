@@ -62,13 +62,15 @@ def evaluate(
     rival = load(compare, None, embeddings, device, vector_cache) if compare else None
     if rival and rival.task != loaded.task:
         raise SettingError(f"Cannot compare a model for {loaded.task!r} with one for {rival.task!r}.")
-    judge = load(teacher, "teacher", embeddings, device, vector_cache).teacher if teacher else loaded.teacher
+    judge = load(teacher, "teacher", embeddings, device, vector_cache) if teacher else loaded
     evaluation = Evaluation(task=loaded.task, files={}, mean={}, correlations={})
     rows = evaluation["files"]
     for path in as_list(files):
         sentences = read_gold(path, loaded.task)
+        for model in filter(None, (loaded, rival, judge)):
+            model.require_own_language(sentences, path)
         counts = loaded.counts(sentences)
-        rows[str(path)] = scores_of(loaded, sentences, counts, judge)
+        rows[str(path)] = scores_of(loaded, sentences, counts, judge.teacher)
         if rival:
             theirs = rival.counts(sentences)
             rows[str(path)]["comparison"] = paired_bootstrap(

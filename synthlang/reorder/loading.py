@@ -7,9 +7,10 @@ from typing import Any, NotRequired, TypedDict, cast
 import torch
 
 from synthlang.errors import InputError, SettingError
-from synthlang.files.reading import PathLike
+from synthlang.files.reading import PathLike, TextFile
 from synthlang.machine.devices import choose_device
 from synthlang.machine.process import tune_for_models
+from synthlang.reorder.embeddings.common_words import CommonWords, require_common_words
 from synthlang.reorder.embeddings.vectors import (
     IN_CONTEXT,
     STATIC,
@@ -26,7 +27,7 @@ from synthlang.training.migrations import completed_settings
 from synthlang.training.model_checks import check_finished
 from synthlang.trees.sentence import Sentence
 
-FORMAT = storage.Format("synthlang reordering model", 1)
+FORMAT = storage.Format("synthlang reordering model", 2)
 TEACHER_FOLDER = "teacher"
 
 
@@ -38,6 +39,8 @@ class Config(TypedDict):
     embeddings: list[str]
     vector_width: int | None
     data: dict[str, list[str]]
+    # From version 2 on.
+    common_words: NotRequired[CommonWords | None]
     labels: NotRequired[list[str]]
     # A parser's has the head directions of its treebank, from which order distance is measured.
     source: NotRequired[Any]
@@ -50,10 +53,17 @@ class Loaded:
     config: Config
     model: Model | None
     teacher: Teacher | None
+    # The vectors of its training, if the user named no others.
+    assumed: Vectors | None
 
     @property
     def task(self) -> str:
         return self.model.settings.task if self.model else "order"
+
+    def require_own_language(self, sentences: list[Sentence], path: PathLike) -> None:
+        """Refuse a text for which the assumed vectors are those of another language."""
+        if self.assumed and (trained := self.config.get("common_words")):
+            require_common_words(trained, self.assumed, sentences, TextFile(path).name)
 
     def counts(self, sentences: list[Sentence]) -> list[list[int]]:
         if self.model:
@@ -92,14 +102,15 @@ def load(
     config, place = read_config(folder, kind), torch.device(choose_device(device))
     tune_for_models()
     vectors = _vectors(config, embeddings, place, vector_cache)
+    assumed = None if embeddings else vectors
     if config["kind"] == "teacher":
-        return Loaded(config, None, load_teacher(folder, vectors, place))
+        return Loaded(config, None, load_teacher(folder, vectors, place), assumed)
     model = Model(Settings().overridden(config["settings"]), vectors, config["labels"])
     check_finished(Path(folder), model.settings.max_steps)
     storage.load_weights(model, Path(folder, storage.WEIGHTS))
     is_pipeline = model.settings.model == "reord"
     teacher = load_teacher(Path(folder, TEACHER_FOLDER), vectors, place) if is_pipeline else None
-    return Loaded(config, model.to(place).eval(), teacher)
+    return Loaded(config, model.to(place).eval(), teacher, assumed)
 
 
 def load_teacher(folder: PathLike, vectors: Vectors | None, device: torch.device) -> Teacher:

@@ -1,7 +1,7 @@
 """Annotate or reorder a file, one sentence out for each sentence in."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 
 from synthlang.errors import one_of
 from synthlang.files.reading import PathLike
@@ -9,8 +9,10 @@ from synthlang.realization.tree import Realization
 from synthlang.reorder.batches import Words
 from synthlang.reorder.embeddings.vectors import Embeddings
 from synthlang.reorder.inputs import read_input
-from synthlang.reorder.loading import load, require_bag
+from synthlang.reorder.loading import Loaded, load, require_bag
 from synthlang.trees.annotating import with_columns
+from synthlang.trees.blocks import Record
+from synthlang.trees.sentence import Sentence
 
 _POOL_SENTENCES = 5000
 _COLUMNS = {"dep": "DEPREL", "upos": "UPOS", "morph": "FEATS"}
@@ -38,8 +40,7 @@ def predict(
     """
     loaded = load(folder, "model", embeddings, device, vector_cache)
     assert loaded.model
-    items = read_input(path, tags=loaded.task == "dep")
-    while pool := list(islice(items, _POOL_SENTENCES)):
+    for pool in _pools(loaded, path, tags=loaded.task == "dep"):
         found = iter(loaded.model.predict([s for _, s in pool if not s.unparsed], loaded.teacher))
         for record, sentence in pool:
             if sentence.unparsed:
@@ -74,13 +75,21 @@ def restore(
     """
     as_trees = one_of("output format", to, ("text", "conllu")) == "conllu"
     require_bag(folder)
-    teacher = load(folder, "teacher", embeddings, device, vector_cache).teacher
+    loaded = load(folder, "teacher", embeddings, device, vector_cache)
+    teacher, indices = loaded.teacher, count()
     assert teacher
-    outs = (
-        Realization(sentence, index) for index, (_, sentence) in enumerate(read_input(path, trees=as_trees))
-    )
-    while pool := list(islice(outs, _POOL_SENTENCES)):
+    for read in _pools(loaded, path, trees=as_trees):
+        pool = [Realization(sentence, next(indices)) for _, sentence in read]
         usable = [out for out in pool if not out.source.unparsed]
         for out, order in zip(usable, teacher.orders([Words.of(out.source, tagged=True) for out in usable])):
             out.order = order
         yield from (out.to_conllu() if as_trees else out.text + "\n" for out in pool)
+
+
+def _pools(loaded: Loaded, path: PathLike, **required: bool) -> Iterator[list[tuple[Record, Sentence]]]:
+    items = read_input(path, **required)
+    pool = list(islice(items, _POOL_SENTENCES))
+    loaded.require_own_language([sentence for _, sentence in pool], path)
+    while pool:
+        yield pool
+        pool = list(islice(items, _POOL_SENTENCES))

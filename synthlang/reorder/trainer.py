@@ -10,6 +10,7 @@ from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language
 from synthlang.reorder.batches import gold_labels
+from synthlang.reorder.embeddings.common_words import common_words
 from synthlang.reorder.embeddings.vectors import STATIC, Embeddings, Vectors, embedding_names, load_vectors
 from synthlang.reorder.inputs import as_list, read_labelled, read_usable
 from synthlang.reorder.loading import FORMAT, TEACHER_FOLDER, Config, load_teacher, read_config, require_bag
@@ -71,7 +72,7 @@ def train_teacher(
     train, valid = (sentences, read_usable(dev)) if dev else _hold_out(sentences)
     launcher, names = Launcher(FORMAT, folder, chosen, device, restart), embedding_names(embeddings or STATIC)
     vectors = load_vectors(names, chosen.bert, launcher.device, chosen.bert_layer, vector_cache)
-    config = _config("teacher", names, vectors, {"train": paths, "dev": [dev] if dev else []})
+    config = _config("teacher", names, vectors, train, {"train": paths, "dev": [dev] if dev else []})
     return launcher.train(lambda: Ordering(Teacher(chosen, vectors), train, valid), config, report, {})
 
 
@@ -141,7 +142,7 @@ def train(
     )
     weights = [Path(teacher, storage.WEIGHTS)] if teacher else []
     files = {"train": [treebank], "dev": [dev], "extra": extra, "teacher": weights}
-    config = _config("model", names, vectors, files)
+    config = _config("model", names, vectors, sentences, files)
     config["data"]["augment"] = [language.signature for language in languages]
     config["labels"] = sorted(labels)
     if chosen.task == "dep":
@@ -193,11 +194,16 @@ def _embeddings(settings: Settings, given: Embeddings | None, teacher: Config | 
 
 
 def _config(
-    kind: str, names: list[str], vectors: Vectors | None, files: Mapping[str, Sequence[PathLike]]
+    kind: str,
+    names: list[str],
+    vectors: Vectors | None,
+    train: list[Sentence],
+    files: Mapping[str, Sequence[PathLike]],
 ) -> Config:
     data = {role: list(map(file_digest, paths)) for role, paths in files.items()}
     data["embeddings"] = [file_digest(name) if Path(name).is_absolute() else name for name in names]
-    return Config(kind=kind, embeddings=names, vector_width=vectors.width if vectors else None, data=data)
+    width, common = vectors.width if vectors else None, common_words(vectors, train)
+    return Config(kind=kind, embeddings=names, vector_width=width, data=data, common_words=common)
 
 
 def _short_enough(sentences: list[Sentence], settings: EncoderSettings, path: PathLike) -> list[Sentence]:

@@ -117,10 +117,14 @@ class TransferGrid(Grid[_Saved]):
         saved = _Saved(task=task, steps=best["steps"], seconds=best["seconds"], scores={}, counts={})
         model, opened = self.folder(cell) / "model", {}
         for name, path in self._treebanks(cell).items():
+            # A path without {lang} says nothing about this treebank, so the model's own vectors are assumed.
+            is_named = "{lang}" in (self.file.embeddings(cell.model, "{lang}") or "")
+            embeddings = self.file.embeddings(cell.model, name) if is_named else None
             # Only the last vectors stay in memory.
-            if (embeddings := self.file.embeddings(cell.model, name)) not in opened:
+            if embeddings not in opened:
                 opened = {embeddings: load(model, None, embeddings, self.setup.device, self._vector_cache)}
             loaded, sentences = opened[embeddings], read_gold(path, task)
+            loaded.require_own_language(sentences, path)
             counts = loaded.counts(sentences)
             saved["scores"][name] = scores_of(loaded, sentences, counts, loaded.teacher)
             saved["counts"][name] = packed(counts)

@@ -30,6 +30,7 @@ class InContext:
     def __init__(self, name: str, layer: int, device: torch.device, cache: Path | None) -> None:
         self._encoder, self._device = WordsInContext(name, layer).to(device).eval(), device
         self.width = self._encoder.width
+        self.ranks: dict[str, int] = {}
         self._cache = VectorCache(cache) if cache else None
         self._remembered = lru_cache(_PARTS_IN_MEMORY)(self._encode)
 

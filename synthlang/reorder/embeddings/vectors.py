@@ -1,6 +1,6 @@
 """Frozen cross-lingual word vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +22,8 @@ Embeddings = PathLike | Sequence[PathLike]
 class Vectors(Protocol):
     width: int
     sees_order: bool
+    # Each word's earliest place in any of the `.vec` files, from 1. It is empty for BERT.
+    ranks: dict[str, int]
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """[sentences, words, width], for sentences of one length."""
@@ -33,8 +35,9 @@ class Vectors(Protocol):
 class _Static:
     sees_order = False
 
-    def __init__(self, table: Tensor, rows_of: Callable[[str], Sequence[int]]) -> None:
-        self._table, self._rows_of, self.width = table, rows_of, table.shape[1]
+    def __init__(self, table: Tensor, rows_of: Callable[[str], Sequence[int]], ranks: dict[str, int]) -> None:
+        self._table, self._rows_of, self.ranks = table, rows_of, ranks
+        self.width = table.shape[1]
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         groups = [self._rows_of(form) for forms in sentences for form in forms]
@@ -68,27 +71,32 @@ def load_vectors(
         return _bert_vectors(IN_CONTEXT, bert, device, layer, Path(cache).absolute() if cache else None)
     rows: dict[str, int] = {}
     table: list[np.ndarray] = []
+    ranks: dict[str, int] = {}
     for name in names:
-        _read_vec(name, rows, table)
+        for rank, (word, vector) in enumerate(_read_vec(name, len(table[0]) if table else 0), 1):
+            ranks[word] = min(rank, ranks.get(word, rank))
+            # A word keeps the first vector that it is given.
+            if rows.setdefault(word, len(table)) == len(table):
+                table.append(vector)
 
     def rows_of(form: str) -> list[int]:
         # MUSE's vocabularies are in lower case.
         row = rows.get(form, rows.get(form.lower()))
         return [] if row is None else [row]
 
-    return _Static(torch.from_numpy(np.stack(table)).to(device), rows_of)
+    return _Static(torch.from_numpy(np.stack(table)).to(device), rows_of, ranks)
 
 
 @lru_cache(maxsize=1)
 def _bert_vectors(kind: str, bert: str, device: torch.device, layer: int, cache: Path | None) -> Vectors:
     if kind == IN_CONTEXT:
         return InContext(bert, layer, device, cache)
-    return _Static(load_bert(bert).get_input_embeddings().weight.detach().to(device), WordPieces(bert).of)
+    return _Static(load_bert(bert).get_input_embeddings().weight.detach().to(device), WordPieces(bert).of, {})
 
 
-def _read_vec(path: str, rows: dict[str, int], table: list[np.ndarray]) -> None:
-    """A word keeps the first vector that it is given. The line of counts at the top is optional."""
-    declared, count, width = None, 0, len(table[0]) if table else 0
+def _read_vec(path: str, width: int) -> Iterator[tuple[str, np.ndarray]]:
+    """Each word and its vector. A `width` of 0 allows any. The line of counts at the top is optional."""
+    declared, count = None, 0
     for number, line in enumerate(read_lines(path), 1):
         # Not `split()`: fastText's words may hold a no-break space.
         word, *cells = [cell for cell in line.replace("\t", " ").split(" ") if cell] or [""]
@@ -106,8 +114,7 @@ def _read_vec(path: str, rows: dict[str, int], table: list[np.ndarray]) -> None:
                 vector = np.array([np.nan])
             if not np.isfinite(vector).all():
                 raise InputError(path, number, f"{word[:40]!r} has a value that is not a number")
-            if rows.setdefault(word, len(table)) == len(table):
-                table.append(vector)
+            yield word, vector
     if not count:
         raise InputError(path, None, "it holds no vectors")
     if declared not in (None, count):
