@@ -32,7 +32,7 @@ _RESERVED = ("cache", "lines", "export", "manifest.json")
 
 @dataclass(frozen=True)
 class Size:
-    """Of a training set: so many pairs, or at most so many source words."""
+    """The size of a training set: so many pairs, or at most so many source words."""
 
     amount: int
     in_words: bool = False
@@ -63,8 +63,9 @@ class Filter:
 
 @dataclass(frozen=True)
 class Family:
-    """`parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`.
+    """All that a family file says.
 
+    `parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`.
     `reserved` has the `text_key` of each sentence that is tested on from outside, as a challenge set's are.
     """
 
@@ -101,8 +102,8 @@ class Family:
         synthetic_side = table.get("synthetic_side", Literal["source", "target"], "source")
         if synthetic_side == "target" and not parts["train"].targets:
             raise table.error("synthetic_side", "needs 'targets', which then become the source side")
-        for name in set(held.values) & set(parts):
-            raise held.error(name, "is also given as a file")
+        if twice := [name for name in held.values if name in parts]:
+            raise held.error(twice[0], "is also given as a file")
         parser = table.get("parser", ParserSettings, ParserSettings())
         # A language that names its own source language is for that one, unless the family names another.
         lang = {"lang": parser.lang} if "lang" in table.table("parser").values else {}
@@ -162,7 +163,7 @@ class Family:
 
     @property
     def languages(self) -> dict[str, Language]:
-        """Each with one of its seeds."""
+        """Each language by name, with one of its seeds."""
         return {name: language for (name, _), language in self.variants.items()}
 
     @property
@@ -170,13 +171,12 @@ class Family:
         return list(self.parts["train"].targets)
 
     def with_parser(self, model_dir: PathLike | None, device: str | None) -> "Family":
-        """Where the models are and what they run on belong to the machine, so a command can override them."""
+        """Give the family with another model folder or device. Those belong to the machine, not the file."""
         folder = model_dir or self.parser.model_dir
-        changes: dict[str, Any] = {
-            "model_dir": folder and Path(folder).absolute(),
-            "device": device or self.parser.device,
-        }
-        return replace(self, parser=replace(self.parser, **changes))
+        folder = Path(folder).absolute() if folder else None
+        return replace(
+            self, parser=replace(self.parser, model_dir=folder, device=device or self.parser.device)
+        )
 
 
 def _sizes(table: Table) -> list[Size]:

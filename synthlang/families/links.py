@@ -23,7 +23,7 @@ _ADVICE = (
 
 
 def _is_unclear(text: str) -> bool:
-    """An unusual space does no harm at the end, or where it only stands beside a usual one."""
+    """Could aligners count its tokens differently? Not for an unusual space at the end or by a usual one."""
     if not _UNCLEAR_SPACE.search(text):
         return False
     return [token.strip() for token in re.findall(r"[^ \t\r\n]+", text.rstrip())] != text.split()
@@ -52,7 +52,7 @@ class Links:
         self.lost: set[int] = set()
 
     def check(self) -> None:
-        """All that can be checked before parsing."""
+        """Check all that can be checked before parsing."""
         is_known = self._source.is_raw and not self._count_words
         sources = self._source.texts() if is_known else repeat(None)
         for line, source, target in zip(self._lines(), sources, self._target.texts()):
@@ -61,20 +61,21 @@ class Links:
             line.require_within(1, len(target.split()))
 
     def carried(self, spellings: Path, positions: Path, mask: bytes, flipped: bool) -> Iterator[bytes]:
-        """`spellings` has each line's source words, and `positions` their tokens in the variant."""
+        """Give the variant's links. `spellings` has the source's words, and `positions` their new tokens."""
         texts = self._source.texts() if self._source.is_raw else repeat(None)
         columns = zip(self._lines(), texts, cached_lines(spellings), cached_lines(positions))
         for number, (line, text, spelling, position) in compress(enumerate(columns, 1), mask):
             words, tokens = self._words_of(line, text, spelling), json.loads(position)
             if words is None or tokens is None:
-                self.lost.update([number] if line.pairs else [])
+                if line.pairs:
+                    self.lost.add(number)
                 yield b""
                 continue
             pairs = {(token, j) for i, j in line.pairs for word in words[i] for token in tokens[word]}
             yield b" ".join(b"%d-%d" % pair for pair in sorted(p[::-1] if flipped else p for p in pairs))
 
     def _words_of(self, line: _Line, text: str | None, spelling: bytes) -> list[list[int]] | None:
-        """For each source position that a link can name, the parser's words there."""
+        """Give the parser's words at each source position that a link can name."""
         given_text, pieces = json.loads(spelling)
         if self._count_words:
             in_tree = [not is_markup for words, _, is_markup in pieces for _ in words]

@@ -2,9 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, NotRequired, TypedDict, cast
+from typing import Any, NamedTuple, TypedDict
+
+import msgspec
 
 from synthlang.errors import InputError
+from synthlang.families.migrations import upgraded_manifest
 from synthlang.files.digests import file_digest
 from synthlang.files.json_files import read_json, write_json
 from synthlang.files.names import is_inside
@@ -12,52 +15,69 @@ from synthlang.files.reading import PathLike
 
 NAME = "manifest.json"
 DIGESTS = "cache/digests.json"
-_FORMAT, _VERSION = "synthlang manifest", 1
+FORMAT, VERSION = "synthlang manifest", 1
 _CACHE_FORMAT, _CACHE_VERSION = "synthlang cache digests", 1
+
+
+class CorpusEntry(TypedDict):
+    language: str
+    seed: int
+    target: str | None
+    size: str
+    signature: str
+
+
+class SourceEntry(TypedDict):
+    format: str
+    field: str | None
+    lines: dict[str, int]
+
+
+class InputEntry(TypedDict):
+    sha256: str
+
+
+class OutputEntry(TypedDict):
+    lines: int
+    sha256: str
+    recipe: str
 
 
 class Manifest(TypedDict):
     format: str
     version: int
     synthlang: str
+    # A parser's own account of itself, so its keys are not ours.
     parser: dict[str, Any] | None
     seeds: list[int]
     split_seed: int
-    filter: dict[str, Any]
+    whole: str | dict[str, str]
+    duplicates: str
+    synthetic_side: str
+    filter: dict[str, int | bool | None]
     counts: dict[str, int]
+    words: dict[str, int]
     read: dict[str, int]
     dropped: dict[str, dict[str, int]]
-    corpora: dict[str, dict[str, Any]]
-    inputs: dict[str, dict[str, str]]
-    outputs: dict[str, dict[str, Any]]
-    # Release 0.1.0 wrote none of these.
-    words: NotRequired[dict[str, int]]
-    sources: NotRequired[dict[str, dict[str, Any]]]
-    whole: NotRequired[str | dict[str, str]]
-    synthetic_side: NotRequired[str]
-    # Nor did release 0.2.0 write these.
-    duplicates: NotRequired[str]
-    dropped_sentences: NotRequired[dict[str, dict[str, int]]]
-
-
-def write_manifest(directory: Path, content: dict[str, Any]) -> Manifest:
-    manifest = {"format": _FORMAT, "version": _VERSION, **content}
-    write_json(directory / NAME, manifest)
-    return cast(Manifest, manifest)
+    dropped_sentences: dict[str, dict[str, int]]
+    corpora: dict[str, CorpusEntry]
+    sources: dict[str, SourceEntry]
+    inputs: dict[str, InputEntry]
+    outputs: dict[str, OutputEntry]
 
 
 def read_manifest(directory: PathLike) -> Manifest:
     path = Path(directory, NAME)
     if not path.exists():
         raise InputError(str(directory), None, f"there is no {NAME}, so this is not a finished build")
-    manifest = read_json(path, _FORMAT, _VERSION)
-    for key in ("inputs", "outputs", "corpora"):
-        if not isinstance(manifest.get(key), dict):
-            raise InputError(str(path), None, f"{key!r} is missing")
+    try:
+        manifest = msgspec.convert(upgraded_manifest(read_json(path, FORMAT, VERSION)), Manifest)
+    except msgspec.ValidationError as error:
+        raise InputError(str(path), None, f"it is damaged ({error})", "Delete it, and build again.") from None
     for name in (*manifest["outputs"], *manifest["corpora"]):
         if not is_inside(name):
             raise InputError(str(path), None, f"{name!r} is not inside the folder")
-    return cast(Manifest, manifest)
+    return manifest
 
 
 class Place(NamedTuple):
@@ -82,13 +102,14 @@ def write_cache_digests(directory: Path, digests: dict[str, str]) -> None:
 
 
 def cache_digests(directory: Path) -> dict[str, str]:
-    """Empty if the list is gone or damaged, since the cache can always be made again."""
-    with suppress(InputError):
-        if isinstance(
-            files := read_json(directory / DIGESTS, _CACHE_FORMAT, _CACHE_VERSION).get("files"), dict
-        ):
-            return {name: digest for name, digest in files.items() if is_inside(name)}
-    return {}
+    """Give each cached file's digest. A lost or damaged list is empty, since all can be made again."""
+    try:
+        files = read_json(directory / DIGESTS, _CACHE_FORMAT, _CACHE_VERSION).get("files")
+        return {
+            name: digest for name, digest in msgspec.convert(files, dict[str, str]).items() if is_inside(name)
+        }
+    except (InputError, msgspec.ValidationError):
+        return {}
 
 
 def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
@@ -106,11 +127,11 @@ def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
     problems = []
     for name, entry in manifest["outputs"].items():
         found = digests.of(Path(directory, name))
-        if found != entry.get("sha256"):
+        if found != entry["sha256"]:
             problems.append(f"{name}: {'changed' if found else 'missing'}")
     if inputs:
-        for name, entry in manifest["inputs"].items():
-            if digests.of(Path(directory, name)) not in (None, entry.get("sha256")):
+        for name, given in manifest["inputs"].items():
+            if digests.of(Path(directory, name)) not in (None, given["sha256"]):
                 problems.append(f"{name}: this input changed after the build")
         for name, digest in cache_digests(Path(directory)).items():
             if digests.of(Path(directory, name)) not in (None, digest):
@@ -119,7 +140,7 @@ def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:
 
 
 class Digests:
-    """Reads a file once, however many hard links it has."""
+    """The digests of files, or None for a missing one. A file with several hard links is read once."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[int, int], str] = {}

@@ -108,7 +108,7 @@ def _side(table: Table, key: str, allowed: tuple[str, ...]) -> Side:
 
 
 def _files(table: Table, key: str) -> tuple[tuple[Path, ...], tuple[Path, ...]]:
-    """The files in the order given, with each folder's in its place, and the folders."""
+    """Give the files in the order given, with each folder's in its place, and the folders."""
     paths: list[Path] = table.get(key, _Paths)
     folders = tuple(filter(_is_folder, paths))
     files = tuple(
@@ -133,7 +133,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _unpaired(source: Side, other: Side) -> str:
-    """A folder's order is nobody's choice, so its files must show by their names that they belong."""
+    """Say why two sides' files do not pair up. Nobody chose a folder's order, so its names must match."""
     if len(other.files) != len(source.files):
         return f"has {len(other.files):,} files ({other}), but the source has {len(source.files):,}"
     if len(source.files) > 1 and (source.folders or other.folders):
@@ -144,5 +144,5 @@ def _unpaired(source: Side, other: Side) -> str:
 
 
 def _stem(path: Path) -> str:
-    """`news.2019` for both `news.2019.en.gz` and `news.2019.fr`."""
+    """Give `news.2019` for both `news.2019.en.gz` and `news.2019.fr`."""
     return re.sub(r"(\.[A-Za-z][\w-]*)+$", "", path.name)

@@ -1,63 +1,63 @@
-"""The files of a family, each with the means to make its lines."""
+"""The files of a family, of which a build writes those that are not already right."""
 
 import json
+import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import product, repeat
+from hashlib import sha256
+from itertools import islice, product
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from synthlang.families import record_lines as records
-from synthlang.families.cache import cached_lines
-from synthlang.families.cache.variants import Renderings
-from synthlang.families.contents import Content, selected
+from synthlang.families.cache import PARSE_ENDING, cached_lines
 from synthlang.families.description import Family
-from synthlang.families.links import Links
+from synthlang.families.manifest import DIGESTS, NAME, CorpusEntry, Digests, OutputEntry, read_manifest
+from synthlang.families.material import BATCH, Material, selected
 from synthlang.families.side_reader import SideReader
 from synthlang.families.splitting.selection import ALL, Drops, Subset
 from synthlang.files.digests import key_of
+from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import TextFile, split_lines
+from synthlang.files.writing import Output
 from synthlang.language.definition import Language
 
 MONOLINGUAL = "mono"
 _Lines = Callable[[], Iterable[bytes]]
 
 
-@dataclass
-class Material:
-    """What is read of one part. `identities` has a hash for each target's text, and for its links."""
+class _Content(NamedTuple):
+    """Lines that one or more files hold. `recipe` is a hash of all that decides them."""
 
-    source: SideReader
-    targets: dict[str, SideReader]
-    links: dict[str, Links]
-    identities: dict[str, tuple[str, str]]
-    renderings: Renderings
+    recipe: str
+    lines: _Lines
+    names: list[str]
 
 
 class Plan:
     def __init__(self, family: Family, materials: dict[str, Material], subsets: list[Subset]) -> None:
         self._family, self._materials, self._subsets = family, materials, subsets
         self._masks = {subset.name: subset.digest for subset in subsets}
-        self._is_flipped = family.synthetic_side == "target"
-        self._own_side, self._other_side = ("tgt", "src") if self._is_flipped else ("src", "tgt")
-        self.contents: dict[str, Content] = {}
+        self._contents: dict[str, _Content] = {}
 
-    def add_corpora(self, variants: dict[tuple[str, int], Language], parser: str) -> dict[str, Any]:
-        """Gives the manifest's entry for each. `parser` is the parser's part of their signatures."""
-        family, corpora = self._family, {}
-        tokenizers = {
-            name: each.subwords.files() if each.subwords else {} for (name, _), each in variants.items()
-        }
+    def add_corpora(self, variants: dict[tuple[str, int], Language], parser: str) -> dict[str, CorpusEntry]:
+        """Plan each corpus, and give its entry in the manifest. `parser` is that part of its signature."""
+        family = self._family
+        corpora: dict[str, CorpusEntry] = {}
+        tokenizers = {name: each.subwords.files() for (name, _), each in variants.items() if each.subwords}
+        sizes = [*map(str, family.sizes), ALL]
         for ((name, seed), language), target, size in product(
-            variants.items(), family.targets or [""], [*map(str, family.sizes), ALL]
+            variants.items(), family.targets or [""], sizes
         ):
             folder = f"{name}/seed{seed}/{target or MONOLINGUAL}/{size}"
-            corpora[folder] = {"language": name, "seed": seed, "target": target or None, "size": size}
-            corpora[folder]["signature"] = "|".join(filter(None, [language.signature, parser]))
-            for file, content in tokenizers[name].items():
+            signature = f"{language.signature}|{parser}" if parser else language.signature
+            corpora[folder] = CorpusEntry(
+                language=name, seed=seed, target=target or None, size=size, signature=signature
+            )
+            for file, text in tokenizers.get(name, {}).items():
                 self._add(
-                    f"{folder}/{file}", key_of(file, language.signature), partial(map, str.encode, content)
+                    f"{folder}/{file}", key_of(file, language.signature), partial(map, str.encode, text)
                 )
             for subset in self._subsets:
                 if subset.split != "train" or subset.size == size:
@@ -67,26 +67,30 @@ class Plan:
         return corpora
 
     def _files(self, subset: Subset, language: Language, target: str) -> Iterator[tuple[str, object, _Lines]]:
-        """Each one's ending, all that decides it besides the choice of lines, and its lines."""
-        material, mask, flipped = self._materials[subset.part], subset.mask, self._is_flipped
+        """Give each file's ending, all that decides it besides the choice of lines, and its lines."""
+        material, mask = self._materials[subset.part], subset.mask
+        is_flipped = self._family.synthetic_side == "target"
+        sides = ("tgt", "src") if is_flipped else ("src", "tgt")
         view = partial(material.renderings.path, language=language)
-        other, links = material.identities.get(target, (None, None))
-        yield self._own_side, view("text").name, partial(_cached, view("text"), mask)
+        yield sides[0], view("text").name, partial(_cached, view("text"), mask)
         if language.subwords:
             yield "ids", view("ids").name, partial(_cached, view("ids"), mask)
-        if target:
-            yield self._other_side, other, partial(_target_lines, material.targets[target], mask)
+        other, other_key = material.targets.get(target), None
+        if other:
+            other_key = material.side_key(other.side, other.kind, other.side.field, *other.table_settings)
+            yield sides[1], other_key, partial(_target_lines, other, mask)
         if "trees" in self._family.annotations:
             yield "conllu", view("trees").name, partial(_trees, view("trees"), mask)
         if "alignments" in self._family.annotations:
             yield "align", view("alignments").name, partial(_cached, view("alignments"), mask)
-        if carrier := material.links.get(target):
+        if other and (links := material.links.get(target)):
             views = material.renderings.path("spellings"), view("positions")
-            yield "links", [views[1].name, links, flipped], partial(carrier.carried, *views, mask, flipped)
+            identity = [views[1].name, material.side_key(links.side, other.side.links_count), is_flipped]
+            yield "links", identity, partial(links.carried, *views, mask, is_flipped)
         if self._needs_records[target]:
-            is_shared = target and material.targets[target].side.files == material.source.side.files
-            identity = [records.ENDING, view("text").name, other, flipped, is_shared]
-            yield records.ENDING, identity, partial(self._records, material, language, target, mask)
+            is_shared = other.side.files == material.source.side.files if other else ""
+            lines = partial(records.lines, material, language, other, sides, mask)
+            yield records.ENDING, [records.ENDING, view("text").name, other_key, is_flipped, is_shared], lines
 
     @cached_property
     def _needs_records(self) -> dict[str, bool]:
@@ -99,31 +103,6 @@ class Plan:
             target: for_source or any(each.targets[target].has_records for each in materials)
             for target in self._family.targets
         }
-
-    def _records(self, material: Material, language: Language, target: str, mask: bytes) -> Iterator[bytes]:
-        source, other = material.source, material.targets.get(target)
-        in_source = [
-            side
-            for side in (source, other)
-            if side and side.has_records and side.side.files == source.side.files
-        ]
-        columns = zip(
-            cached_lines(material.renderings.path("text", language)),
-            cached_lines(material.renderings.path("breaks", language)),
-            source.records() if source.has_records else repeat(None),
-            zip(*(side.field_keys() for side in in_source)) if source.has_records else repeat(()),
-            other.texts() if other else source.texts() if source.has_records else repeat(""),
-        )
-        for line, with_breaks, record, fields, given in selected(columns, mask, source.side):
-            text = json.loads(with_breaks) if with_breaks else line.decode()
-            if other:
-                pair = {self._own_side: text, self._other_side: given}
-                yield records.with_pair(record or {}, fields, pair, str(source.side))
-            elif record is None:
-                yield records.with_text({"text": ""}, "text", text)
-            else:
-                # A missing value, such as null or NA, is read as no text.
-                yield records.with_text(record, fields[0], text if given else None)
 
     def add_line_lists(self, drops: dict[str, Drops]) -> None:
         def numbers(subset: Subset) -> Iterator[bytes]:
@@ -145,7 +124,45 @@ class Plan:
             self._add("lines/dropped-sentences.tsv", key_of(listed.decode()), omitted)
 
     def _add(self, name: str, recipe: str, lines: _Lines) -> None:
-        self.contents.setdefault(recipe, Content(recipe, lines)).names.append(name)
+        self._contents.setdefault(recipe, _Content(recipe, lines, [])).names.append(name)
+
+    def write(self, folder: OutputFolder) -> tuple[dict[str, OutputEntry], int]:
+        """Give each file's entry in the manifest, and how many were written. Equal files are hard links."""
+        directory = folder.path
+        names = [name for content in self._contents.values() for name in content.names]
+        cached = (name for material in self._materials.values() for name in material.cached_names)
+        unused = folder.own - {NAME, DIGESTS, *cached, *names}
+        # Old parses stay, since they take hours to make again.
+        obsolete = [name for name in unused if not name.endswith(PARSE_ENDING)]
+        folder.claim(names)
+        previous = read_manifest(directory)["outputs"] if (directory / NAME).exists() else {}
+        recipes = {name: entry["recipe"] for name, entry in previous.items()}
+        digests = Digests()
+        entries: dict[str, OutputEntry] = {}
+        links: dict[str, str] = {}
+        unmade: dict[str, _Content] = {}
+        for content in self._contents.values():
+            made = [name for name in content.names if recipes.get(name) == content.recipe]
+            current = [name for name in made if digests.of(directory / name) == previous[name]["sha256"]]
+            if current:
+                entries |= dict.fromkeys(content.names, previous[current[0]])
+            else:
+                current = content.names[:1]
+                unmade[current[0]] = content
+            links |= dict.fromkeys(set(content.names).difference(current), current[0])
+
+        outdated = [*obsolete, *links]
+        with folder.writing(unmade, outdated) as open_draft:
+            for name, content in unmade.items():
+                entries |= dict.fromkeys(content.names, _write(open_draft(name), content))
+            if unmade or outdated:
+                # Until the new manifest is there, the folder must not pass for a finished build.
+                folder.remove([NAME])
+        if _digests_in(entries) != _digests_in(previous):
+            _remove_exports(directory)
+        for name, original in links.items():
+            _link(directory / original, directory / name)
+        return dict(sorted(entries.items())), len(unmade) + len(links)
 
 
 def _cached(path: Path, mask: bytes) -> Iterator[bytes]:
@@ -163,3 +180,34 @@ def _target_lines(target: SideReader, mask: bytes) -> Iterator[bytes]:
         return selected(split_lines(pieces), mask, target.side)
     texts = selected(target.texts(), mask, target.side)
     return (text.replace("\r\n", " ").replace("\n", " ").encode() for text in texts)
+
+
+def _digests_in(outputs: dict[str, OutputEntry]) -> dict[str, str]:
+    return {name: entry["sha256"] for name, entry in outputs.items()}
+
+
+def _remove_exports(directory: Path) -> None:
+    """Remove the files that `export` wrote here, since they would still hold the earlier splits."""
+    for record in directory.glob("export/*/.synthlang-export-*.json"):
+        with OutputFolder(record.parent, record.stem.removeprefix(".synthlang-")) as export:
+            export.remove(export.own)
+
+
+def _write(file: Output, content: _Content) -> OutputEntry:
+    digest, count = sha256(), 0
+    lines = iter(content.lines())
+    while batch := list(islice(lines, BATCH)):
+        data = b"\n".join(batch) + b"\n"
+        file.write(data)
+        digest.update(data)
+        count += len(batch)
+    file.finish()
+    return {"lines": count, "sha256": digest.hexdigest(), "recipe": content.recipe}
+
+
+def _link(original: Path, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(original, path)
+    except OSError:
+        shutil.copyfile(original, path)

@@ -1,20 +1,26 @@
 """A corpus as JSON Lines, which can hold what plain lines cannot: newlines, and a record's other fields."""
 
+import json
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time
+from itertools import repeat
 from typing import Any
 
 from synthlang.corpus.records import loosely
 from synthlang.corpus.records.json_lines import dumped
 from synthlang.errors import InputError
+from synthlang.families.cache import cached_lines
+from synthlang.families.material import Material, selected
+from synthlang.families.side_reader import SideReader
+from synthlang.language.definition import Language
 
 ENDING = "records.jsonl"
 _PAIR = "translation"
 
 
 def place_of(holder: Any, field: str) -> tuple[Any, str | int] | None:
-    """The table or list that holds a field, and its key there. A key may itself hold dots."""
+    """Give the table or list that holds a field, and its key there. A key may itself hold dots."""
     return _place_of(holder, field, str) or _place_of(holder, loosely(field), loosely)
 
 
@@ -29,34 +35,53 @@ def _place_of(holder: Any, field: str, spell: Callable[[str], str]) -> tuple[Any
     return found
 
 
-def with_text(record: dict[str, Any], field: str, text: str | None) -> bytes:
-    """With no text, the record stays as it is."""
-    if text is not None and (place := place_of(record, field)):
-        holder, key = place
-        holder[key] = text
-    return _line(record)
+def lines(
+    material: Material, language: Language, target: SideReader | None, sides: tuple[str, str], mask: bytes
+) -> Iterator[bytes]:
+    """Give a record for each line of the mask. `sides` names the variant's side, and then the target's."""
+    source = material.source
+    in_source = [
+        side
+        for side in (source, target)
+        if side and side.has_records and side.side.files == source.side.files
+    ]
+    columns = zip(
+        cached_lines(material.renderings.path("text", language)),
+        cached_lines(material.renderings.path("breaks", language)),
+        source.records() if source.has_records else repeat(None),
+        zip(*(side.field_keys() for side in in_source)) if source.has_records else repeat(()),
+        target.texts() if target else source.texts() if source.has_records else repeat(""),
+    )
+    for line, with_breaks, record, fields, given in selected(columns, mask, source.side):
+        text = json.loads(with_breaks) if with_breaks else line.decode()
+        if target:
+            record = record or {}
+            _remove(record, fields)
+            others = {} if record.get(_PAIR) is None else record[_PAIR]
+            if not isinstance(others, dict) or others.keys() & sides:
+                cause = f"its field {_PAIR!r} is in the way of the one that holds each pair"
+                raise InputError(str(source.side), None, cause, "Rename that field.")
+            record[_PAIR] = dict(sorted(zip(sides, (text, given)))) | others
+        elif record is None:
+            record = {"text": text}
+        # A missing value, such as null or NA, is read as no text, and stays as it is.
+        elif given and (place := place_of(record, fields[0])):
+            holder, key = place
+            holder[key] = text
+        yield dumped(record, _as_text).encode()
 
 
-def with_pair(record: dict[str, Any], fields: Iterable[str], pair: Mapping[str, str], name: str) -> bytes:
-    """The pair stands in place of the fields that it came from, so that no English is left beside it."""
+def _remove(record: object, fields: Iterable[str]) -> None:
+    """Remove the fields that a pair came from, so that no English is left beside it."""
     for field in fields:
         holder, key = place_of(record, field) or ({}, "")
         holder[key] = None
         if isinstance(holder, dict):
             del holder[key]
-    others = {} if record.get(_PAIR) is None else record[_PAIR]
-    if not isinstance(others, dict) or others.keys() & pair.keys():
-        cause = f"its field {_PAIR!r} is in the way of the one that holds each pair"
-        raise InputError(name, None, cause, "Rename that field.")
-    return _line(record | {_PAIR: {**dict(sorted(pair.items())), **others}})
-
-
-def _line(record: dict[str, Any]) -> bytes:
-    return dumped(record, _as_text).encode()
 
 
 def _as_text(value: object) -> str:
-    """Parquet has types that JSON lacks."""
+    """Write a value of a type that Parquet has and JSON lacks."""
     if isinstance(value, bytes):
         return b64encode(value).decode()
     return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -22,7 +22,7 @@ class Bundle(NamedTuple):
         return sorted(path.stem for path in self.path.glob(f"*{self.suffix}"))
 
     def find(self, name: PathLike) -> Path:
-        """A bundled name wins, so that an output called `toy` cannot hide it. `./toy` is the file."""
+        """Give the path of a name or a file. `toy` is always the bundled one, and `./toy` is the file."""
         if isinstance(name, str) and name in self.names():
             return self.path / f"{name}{self.suffix}"
         if not os.path.exists(name):

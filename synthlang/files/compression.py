@@ -17,9 +17,9 @@ from typing import IO, Any, cast
 from synthlang.errors import InputError
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
 DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
@@ -93,6 +93,6 @@ def compressing(raw: IO[bytes], path: Path) -> IO[bytes]:
 
 
 def content_suffix(path: str | Path) -> str:
-    """`.conllu` for both `a.conllu` and `a.conllu.gz`."""
+    """Give `.conllu` for both `a.conllu` and `a.conllu.gz`."""
     name = Path(str(path).lower())
     return Path(name.stem).suffix if name.suffix in SUFFIXES else name.suffix

@@ -16,5 +16,5 @@ def file_digest(path: PathLike) -> str:
 
 
 def key_of(*settings: object) -> str:
-    """A short name for anything that JSON can hold."""
+    """Give a short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:20]

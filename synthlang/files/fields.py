@@ -40,7 +40,7 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
 
 
 def checked(cls: type, values: Mapping[str, Any], base: Path = Path()) -> dict[str, Any]:
-    """The arguments of a class with annotated fields."""
+    """Give `values` as the arguments of a class, each converted to the type of its field."""
     parameters, hints = inspect.signature(cls).parameters, get_type_hints(cls, include_extras=True)
     refuse_unknown(values, parameters)
     arguments = {}
@@ -54,7 +54,7 @@ def checked(cls: type, values: Mapping[str, Any], base: Path = Path()) -> dict[s
 
 
 def converted(value: Any, wanted: Any, base: Path = Path()) -> Any:
-    """`value` as the type `wanted`, in which a function in `Annotated` is one more check.
+    """Give `value` as the type `wanted`, in which a function in `Annotated` is one more check.
 
     One value may stand for a list of one, a choice may have any letter case, and a path starts at `base`.
     """
@@ -63,7 +63,8 @@ def converted(value: Any, wanted: Any, base: Path = Path()) -> Any:
     if origin in (Union, UnionType):
         if value is None and NoneType in inner:
             return None
-        value, plain = _first_fit(value, [kind for kind in inner if kind is not NoneType], base), Any
+        value = _first_fit(value, [kind for kind in inner if kind is not NoneType], base)
+        plain = Any
     elif origin is Literal and isinstance(inner[0], str):
         spelt = {option.lower(): option for option in inner}.get(str(value).strip().lower())
         if spelt is None or not isinstance(value, str):
@@ -78,13 +79,13 @@ def converted(value: Any, wanted: Any, base: Path = Path()) -> Any:
     elif (origin in (dict, Mapping) or is_dataclass(origin)) and not isinstance(value, Mapping | origin):
         raise FieldError(None, f"must be a table, not {str(value)[:40]!r}")
     elif is_dataclass(origin) and isinstance(value, Mapping):
-        value, plain = plain(**checked(plain, value, base)), Any
+        value = plain(**checked(plain, value, base))
+        plain = Any
     elif origin in (dict, Mapping):
-        value, plain = (
-            {key: _entry(key, item, inner or (Any, Any), base) for key, item in value.items()},
-            dict,
-        )
-    if (limits := [extra for extra in extras if isinstance(extra, msgspec.Meta)]) or type(value) is not plain:
+        value = {key: _entry(key, item, inner or (Any, Any), base) for key, item in value.items()}
+        plain = dict
+    limits = [extra for extra in extras if isinstance(extra, msgspec.Meta)]
+    if limits or type(value) is not plain:
         value = _by_msgspec(value, type(value) if plain is Any and limits else plain, limits)
     for check in filter(inspect.isfunction, extras):
         check(value)
@@ -114,9 +115,8 @@ def _is_like(value: Any, wanted: Any) -> bool:
 
 
 def _by_msgspec(value: Any, plain: Any, limits: list[msgspec.Meta]) -> Any:
-    if plain is Any or (
-        isinstance(plain, type) and plain not in _KINDS and not limits and isinstance(value, plain)
-    ):
+    is_class = isinstance(plain, type) and plain not in _KINDS
+    if plain is Any or (is_class and not limits and isinstance(value, plain)):
         return value
     try:
         return msgspec.convert(value, Annotated[plain, *limits] if limits else plain)

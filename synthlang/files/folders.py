@@ -25,12 +25,7 @@ class OutputFolder:
     """
 
     def __init__(
-        self,
-        path: PathLike,
-        command: str,
-        unrecorded: object = None,
-        inputs: Iterable[PathLike] = (),
-        wait: bool = False,
+        self, path: PathLike, command: str, inputs: Iterable[PathLike] = (), wait: bool = False
     ) -> None:
         self.path, self._command = Path(path), command
         self._record = self.path / f".synthlang-{command}.json"

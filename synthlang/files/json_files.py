@@ -13,7 +13,7 @@ def write_json(path: PathLike, content: object) -> None:
 
 
 def read_json(path: PathLike, kind: str, version: int) -> dict[str, Any]:
-    """A file that synthlang wrote, with `format` and `version` keys. `version` is the newest that is read."""
+    """Read a file whose `format` key is `kind`, and whose `version` key is at most `version`."""
     text = read_text(path)
     try:
         content = json.loads(text)

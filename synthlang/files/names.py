@@ -9,7 +9,7 @@ _SAFE_NAME = re.compile(r"\w[\w+.() -]{0,99}(?<! )")
 
 
 def unsafe_name(names: Iterable[str]) -> str | None:
-    """The first that cannot be a folder of its own. Some file systems ignore letter case."""
+    """Give the first that cannot be a folder of its own. Some file systems ignore letter case."""
     seen = set()
     for name in names:
         if not _SAFE_NAME.fullmatch(name) or name.lower() in seen:
@@ -19,7 +19,7 @@ def unsafe_name(names: Iterable[str]) -> str | None:
 
 
 def is_inside(name: object) -> bool:
-    """For a path read from a record. Windows's rules see both kinds of slash, and drives."""
+    """Does a path from a record stay inside its folder? Windows's rules see both slashes, and drives."""
     if not isinstance(name, str) or "\0" in name:
         return False
     path = PureWindowsPath(name)

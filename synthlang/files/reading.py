@@ -35,7 +35,7 @@ class TextFile:
         self._lines_read = 0
 
     def pieces(self, *, allow_cr: bool = False) -> Iterator[bytes]:
-        """Runs of whole lines, each line ending in one `\\n`, with no byte-order marks.
+        """Give runs of whole lines, each ending in one `\\n`, with no byte-order marks.
 
         A file with CR for its line ends would be one line, so it is refused unless `allow_cr`.
         """
@@ -143,7 +143,7 @@ def read_lines(path: PathLike) -> Iterator[str]:
 
 
 def read_text(path: PathLike) -> str:
-    """A whole file. Any lone CR is left in it, for the reader of its format to judge."""
+    """Read a whole file. Any lone CR is left in it, for the reader of its format to judge."""
     file = TextFile(path)
     return decode(b"".join(file.pieces(allow_cr=True)), file.name, 1)
 

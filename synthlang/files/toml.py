@@ -60,7 +60,7 @@ class Table:
         return replace(self, values=self.get(key, dict, {}), keys=(*self.keys, key))
 
     def names(self) -> list[str]:
-        """The keys, checked for use as file names."""
+        """Give the keys, checked for use as file names."""
         if (name := unsafe_name(self.values)) is not None:
             raise self.error(name, "cannot name a folder", NAME_ADVICE)
         return list(self.values)
@@ -94,7 +94,7 @@ def _check_values(value: object, name: str, depth: int = 0) -> None:
 
 
 def _line_of(text: str, keys: Sequence[str | int]) -> int:
-    """tomllib keeps no positions. So each mention of the key is numbered, and we see which ends up there."""
+    """Give the line of a key. tomllib keeps none, so we number each mention and see which ends up there."""
     for depth in range(len(keys), 0, -1):
         *parents, key = keys[:depth]
         with suppress(LookupError, TypeError, ValueError, StopIteration):

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 from typing import IO
 
 from synthlang.errors import SynthlangError
@@ -131,7 +130,7 @@ class Outputs:
     def __enter__(self) -> "Outputs":
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
         try:
             if error is None:
                 for file in self._files:
@@ -152,7 +151,7 @@ def cannot_write(path: PathLike, error: OSError) -> SynthlangError:
 
 
 def is_stream(path: PathLike) -> bool:
-    """Standard output, a device or a pipe, which cannot be renamed over."""
+    """Is it standard output, a device or a pipe? Those cannot be renamed over."""
     is_descriptor = path == "-" or os.fspath(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/"))
     return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
 
@@ -172,7 +171,7 @@ def clear_drafts(targets: Iterable[Path]) -> None:
 
 
 def _hold(draft: IO[bytes]) -> None:
-    """Fails if a living run has it. Windows needs no lock, since it never deletes an open file."""
+    """Lock a draft, or fail if a living run has it. Windows needs none, as it deletes no open file."""
     if sys.platform != "win32":
         import fcntl
 

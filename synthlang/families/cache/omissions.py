@@ -1,8 +1,7 @@
 """Sentences that go from a line whose other sentences stay. Only a source with no target can lose one."""
 
 import re
-from array import array
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from copy import copy
 
 from synthlang.realization.passage import Passage
@@ -13,26 +12,15 @@ Omissions = dict[int, dict[int, str]]
 _PLACE = re.compile(r"^# (?:line|line_part|text_before|text_after|record) = .*\n", re.MULTILINE)
 
 
-def omissions_of(sentences: Iterable[int], faults: Iterator[tuple[int, int, str]]) -> Omissions:
-    """The faults of those lines that have a sound sentence too. `sentences` has each line's number."""
-    sizes = array("L", sentences)
-    found: Omissions = {}
-    if max(sizes, default=0) > 1:
-        for line, sentence, reason in faults:
-            if sizes[line] > 1:
-                found.setdefault(line, {}).setdefault(sentence, reason)
-    return {line: dict(sorted(own.items())) for line, own in sorted(found.items()) if len(own) < sizes[line]}
-
-
 def without(passage: Passage, omitted: Collection[int]) -> Passage:
-    """The line as if those sentences had never been in it. The others keep the draws that they had."""
+    """Give the line as if those sentences had never been in it. The others keep the draws that they had."""
     contexts = [context_of(out.source) for out in passage.sentences]
     gaps = [*(context.before for context in contexts), contexts[-1].after]
     outs = list(passage.sentences)
     for at in sorted(omitted, reverse=True):
         before, after = gaps[at : at + 2]
         if before.strip() or after.strip():
-            gap = before + after * bool(after.strip() or "\n" in after)
+            gap = before + after if after.strip() or "\n" in after else before
         elif at in (0, len(outs) - 1):
             gap = after if at else before
         else:

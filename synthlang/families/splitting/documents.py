@@ -14,7 +14,7 @@ Documents = Sequence[Sequence[int]]
 
 
 def documents_of(family: Family, source: SideReader, renderings: Renderings) -> Documents | None:
-    """Those that stay in one split. None where each line stands alone."""
+    """Give the groups of lines that stay in one split, or None where each line stands alone."""
     if isinstance(family.whole, SharedField):
         return _by_field(source, family.whole.field)
     if family.whole == "files":
@@ -23,7 +23,10 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         return None
     starts = set()
     for line, fact in enumerate(renderings.facts()):
-        starts.update([line] * fact.starts_document + [line + 1] * fact.ends_document)
+        if fact.starts_document:
+            starts.add(line)
+        if fact.ends_document:
+            starts.add(line + 1)
     # Some parsers start all their output with one "# newdoc", which sets nothing apart.
     is_marked = starts - {0, sum(source.counts)} or (starts and family.whole)
     if is_marked or sum(map(bool, source.counts)) > len(family.held_out):

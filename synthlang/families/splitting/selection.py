@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import compress, count
@@ -40,7 +40,7 @@ class Subset:
 
 
 class Drops:
-    """One byte a line: 0 to keep it, or else the number of the first reason not to."""
+    """The lines of a part that go. Each has one byte: 0 to keep it, or the number of its first reason."""
 
     def __init__(self, rules: Filter, renderings: Renderings, targets: Mapping[str, SideReader]) -> None:
         self._reasons = [""]
@@ -59,7 +59,7 @@ class Drops:
             self.drop(index, reason)
 
     def recount(self, renderings: Renderings) -> None:
-        """Once its lines have lost sentences."""
+        """Take the words and keys again, once lines have lost sentences."""
         for line, fact in enumerate(renderings.facts()):
             self.words[line], self.text_keys[line] = fact.words, fact.text_key
 
@@ -95,26 +95,15 @@ def _length_fault(words: int, rules: Filter, side: str) -> str:
     return f"long {side}" if rules.max_words and words > rules.max_words else ""
 
 
-def drop_repeats(drops: Mapping[str, Drops], reserved: Collection[int]) -> None:
-    """A given test set stays whole, and each other part loses what a later one or a challenge set has."""
-    taken = set(reserved)
-    for part in (part for part in ("test", "valid", "train") if part in drops):
-        own = drops[part]
-        if part != "test" and taken:
-            for line in compress(count(), map(taken.__contains__, own.text_keys)):
-                own.drop(line, DUPLICATE)
-        if part != "train":
-            taken.update(filter(None, compress(own.text_keys, own.kept)))
-
-
 def still_kept(family: Family, subset: Subset, drops: Drops) -> Subset:
-    if 1 not in (mask := bytes(map(min, subset.mask, drops.kept))):
+    mask = bytes(map(min, subset.mask, drops.kept))
+    if 1 not in mask:
         raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", _losses(drops))
     return replace(subset, mask=mask)
 
 
 def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | None = None) -> list[Subset]:
-    """Held-out sets and then nested training sizes are dealt from one shuffle of the documents."""
+    """Deal a part's held-out sets, and then its nested training sizes, from one shuffle of its documents."""
     left = drops.kept
     if part != "train":
         return [still_kept(family, Subset(part, part, ALL, bytes(left)), drops)]
@@ -123,7 +112,8 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
         family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", _losses(drops)
     )
     deck = _shuffled(documents, bytes(left), family.split_seed)
-    keys, avoids_repeats = drops.text_keys, family.held_out and family.duplicates == "drop"
+    keys = drops.text_keys
+    avoids_repeats = family.held_out and family.duplicates == "drop"
     undealt = copies_of(keys, bytes(left)) if avoids_repeats else Counter[int]()
     subsets = []
     for split, wanted in family.held_out.items():
@@ -136,7 +126,8 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
                 if undealt[keys[line]] > 0:
                     drops.drop(line, DUPLICATE)
                 else:
-                    mask[line], dealt = 1, dealt + 1
+                    mask[line] = 1
+                    dealt += 1
         # A few stray marks make huge documents, and nobody who asks for 100 lines wants half the corpus.
         if family.whole is None and dealt > max(10 * wanted, len(left) // 4):
             cause = f"its documents are so long that {split!r} would have {dealt:,} pairs, not {wanted:,}"
@@ -145,12 +136,8 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
         subsets.append(Subset(part, split, ALL, bytes(mask)))
     if left.count(1) < least:
         cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
-        ways = [
-            "Ask for fewer.",
-            'To divide documents, say whole = "lines".' * bool(documents),
-            _losses(drops),
-        ]
-        raise InputError(str(family.file), None, cause, " ".join(filter(None, ways)))
+        advice = 'Ask for fewer. To divide documents, say whole = "lines".' if documents else "Ask for fewer."
+        raise InputError(str(family.file), None, cause, f"{advice} {_losses(drops)}".strip())
     lines = (line for document in deck for line in document)
     sizes = _sizes(family, lines, drops.words, left)
     return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
@@ -169,11 +156,13 @@ def _losses(drops: Drops) -> str:
     if not (counts := drops.counts()):
         return ""
     text = f"These were dropped: {', '.join(f'{reason} ({number:,})' for reason, number in counts.items())}."
-    return text + ' duplicates = "keep" lets a source text stand in several splits.' * (DUPLICATE in counts)
+    if DUPLICATE in counts:
+        text += ' duplicates = "keep" lets a source text stand in several splits.'
+    return text
 
 
 def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
-    """The kept lines of each document that has any. Without documents, each line is one."""
+    """Give the kept lines of each document that has any. Without documents, each line is one."""
     size = len(kept if documents is None else documents)
     # Shuffling all of them, dropped ones too, keeps the sets nearly the same when the filter changes.
     for at in map(Permutation(size, seed, "family split").__getitem__, range(size)):
@@ -182,12 +171,15 @@ def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[l
 
 
 def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: bytearray) -> Iterator[Subset]:
-    mask, dealt, line = bytearray(len(left)), 0, next(lines, None)
+    mask, dealt = bytearray(len(left)), 0
+    line = next(lines, None)
     for size in family.sizes:
         if size.in_words:
             _require(family, size.amount, sum(compress(words, left)), "words", "filtering and holding out")
         while line is not None and (more := dealt + (words[line] if size.in_words else 1)) <= size.amount:
-            mask[line], dealt, line = 1, more, next(lines, None)
+            mask[line] = 1
+            dealt = more
+            line = next(lines, None)
         if not dealt:
             cause = (
                 f"the first pair that is drawn has over {size.amount:,} words, so that size would be empty"

@@ -1,3 +1,0 @@
-from synthlang.files.json_files import read_json, write_json
-
-__all__ = ["read_json", "write_json"]

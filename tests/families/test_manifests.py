@@ -1,0 +1,25 @@
+import json
+import shutil
+
+import pytest
+from support import ROOT
+
+import synthlang
+from synthlang.families.manifest import Manifest, read_manifest
+
+BUILT = ROOT / "tests/formats/family-1/built"
+
+
+def test_a_manifest_of_the_first_release_has_all_of_todays_keys():
+    manifest, stored = read_manifest(BUILT), json.loads((BUILT / "manifest.json").read_text())
+    assert manifest.keys() == Manifest.__required_keys__
+    assert stored.items() <= manifest.items()
+    assert (manifest["whole"], manifest["duplicates"], manifest["words"]) == ("lines", "keep", {})
+
+
+@pytest.mark.parametrize("damage", [{"outputs": []}, {"outputs": {"a": 3}}, {"corpora": {"a": {}}}])
+def test_a_damaged_manifest_is_named(tmp_path, damage):
+    path = shutil.copytree(BUILT, tmp_path / "built") / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    with pytest.raises(synthlang.InputError, match=rf"manifest.json: it is damaged .*{next(iter(damage))}"):
+        synthlang.verify(path.parent)
