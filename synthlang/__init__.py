@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from synthlang.audit.fitting import fit
     from synthlang.audit.measures import order_distance, statistics
     from synthlang.corpus.api import Language, parse, read, transform
-    from synthlang.corpus.file_runs import transform_file
+    from synthlang.corpus.transformed_files import transform_file
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
     from synthlang.families.building import build
@@ -36,7 +36,7 @@ _HOMES = {
     "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
     "families.building": "build",
-    "corpus.file_runs": "transform_file",
+    "corpus.transformed_files": "transform_file",
     "realization.passage": "Passage join",
     "families.checking": "check",
     "families.exporters": "export",

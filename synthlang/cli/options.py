@@ -12,7 +12,7 @@ from synthlang.cli.help_pages import argument
 from synthlang.plugins import load_plugin
 
 if TYPE_CHECKING:
-    from synthlang.corpus.file_runs import Inputs
+    from synthlang.corpus.inputs import Inputs
     from synthlang.corpus.source import Source
     from synthlang.corpus.workers import Workers
     from synthlang.language.definition import Language
@@ -286,7 +286,7 @@ def language_from(options: dict[str, Any]) -> "Language":
 
 
 def inputs_from(paths: Sequence[str], options: dict[str, Any], example: str) -> "Inputs":
-    from synthlang.corpus.file_runs import Inputs
+    from synthlang.corpus.inputs import Inputs
 
     paths = paths or [input_or_stdin(None, "a CoNLL-U file, raw text or a file of records", example)]
     table = options["field"], options["header"], options["delimiter"]

@@ -9,7 +9,7 @@ from synthlang.cli import options
 from synthlang.cli.help_pages import argument
 
 if TYPE_CHECKING:
-    from synthlang.corpus.file_runs import Inputs
+    from synthlang.corpus.inputs import Inputs
     from synthlang.language.definition import Language
     from synthlang.minimal_pairs.carrying import Carrier
     from synthlang.minimal_pairs.making import PairMaker

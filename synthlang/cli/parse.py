@@ -25,7 +25,7 @@ def command(paths: list[str], output: str, restart: bool, quiet: bool, **given: 
     Every line keeps its place, even one that is blank or gets no tree. If the run is interrupted, the same
     command resumes it.
     """
-    from synthlang.corpus.file_runs import parse_inputs
+    from synthlang.corpus.saved_parses import parse_inputs
     from synthlang.corpus.shards import Shard
     from synthlang.corpus.tally import reasons
 

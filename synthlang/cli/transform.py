@@ -41,8 +41,8 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     The input is CoNLL-U, raw text, or records in JSON Lines, CSV, TSV or Parquet. Line N of the output
     always belongs to line N of the input. For several files, or a folder, give a folder to -o.
     """
-    from synthlang.corpus.file_runs import Transform
     from synthlang.corpus.shards import Shard
+    from synthlang.corpus.transformed_files import Transform
     from synthlang.files.folders import OutputFolder
     from synthlang.reads import files_read
 

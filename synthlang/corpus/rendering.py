@@ -1,20 +1,12 @@
-"""The one function that puts a chunk into languages, and a run of it over one input."""
+"""The one function that puts a chunk into languages, for commands, families and Python alike."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 
 from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.formats import View
-from synthlang.corpus.records import RecordFile
-from synthlang.corpus.records.joining import SameRecord
-from synthlang.corpus.shards import Shard
-from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
-from synthlang.corpus.workers import Workers
-from synthlang.files.reading import split_lines
-from synthlang.files.writing import Output
 from synthlang.language.definition import Language
 from synthlang.language.suitability import require_tree
 from synthlang.realization.passage import Passage
@@ -84,41 +76,3 @@ def _groups(lines: Iterable[Sequence[Sentence]]) -> Iterator[list[Sequence[Sente
 
 def _sentences(passages: list[Passage]) -> Iterator[Realization]:
     return (out for passage in passages for out in passage.sentences)
-
-
-def transform_source(
-    source: Source,
-    targets: Sequence[tuple[Output, View]],
-    language: Language,
-    workers: Workers,
-    shard: Shard,
-    progress: Progress | None = None,
-    original: RecordFile | None = None,
-) -> Tally:
-    """Write a source to each target. With a binary `original`, the first target gets that file's rows."""
-    total = Tally()
-    span = source.span(shard) if shard.of > 1 else None
-    render = Render([language], [view for _, view in targets], stops=not source.keep_broken)
-
-    def first_column() -> Iterator[bytes]:
-        nonlocal total
-        for (first, *others), tally in results:
-            total += tally
-            total.survey.judge_start([language], source.file.name)
-            for (file, _), data in zip(targets[1:], others):
-                file.write(data)
-            if progress:
-                progress(tally.lines, total.lines / len(span) if span else source.file.fraction_read)
-            yield first
-
-    with closing(workers.map(render, source.chunks(workers.chunk_size, span))) as results:
-        output = targets[0][0]
-        if original:
-            original.rewrite(split_lines(first_column()), output, span.start if span else 0, span is None)
-        else:
-            for data in first_column():
-                output.write(data)
-    is_header_alone = not total.lines and source.heading and (span is None or not source.count())
-    if is_header_alone and shard.number == 1 and isinstance(targets[0][1], SameRecord):
-        output.write(source.heading.encode())
-    return total

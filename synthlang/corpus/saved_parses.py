@@ -1,4 +1,4 @@
-"""Raw text to a CoNLL-U file, in a way that survives being killed."""
+"""Raw text to CoNLL-U files, in a way that survives being killed."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -9,12 +9,15 @@ from typing import IO
 
 from synthlang.corpus import migrations
 from synthlang.corpus.chunks import Chunk
+from synthlang.corpus.inputs import Inputs
+from synthlang.corpus.kinds import kind_of_name
 from synthlang.corpus.rendering import Progress
-from synthlang.corpus.shards import Shard
+from synthlang.corpus.shards import Shard, rereadable
 from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SynthlangError
+from synthlang.files.compression import SUFFIXES, content_suffix
 from synthlang.files.digests import file_digest
 from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import read_json, write_json
@@ -25,6 +28,7 @@ from synthlang.trees.blocks import PARSE_VERSION
 from synthlang.trees.context import context_of
 
 _FORMAT, _VERSION = "synthlang parse checkpoint", 2
+_DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
 _RECORD, _BLOCKS = "checkpoint.json", "blocks.conllu"
 
 
@@ -153,3 +157,50 @@ def parse_file(
             while data := checkpoint.blocks.read(1 << 20):
                 file.write(data)
     return checkpoint.tally, resumed_at
+
+
+def parse_inputs(
+    inputs: Inputs, output: PathLike, workers: Workers, shard: Shard, restart: bool, progress: Progress | None
+) -> tuple[Tally, int]:
+    """Gives the tally, and the number of lines that an earlier run had already parsed."""
+    if (files := inputs.for_folder(output)) is None:
+        with rereadable(inputs.paths[0], output) as file:
+            source = inputs.source(file, inputs.paths[0])
+            return parse_file(source, output, workers, shard, restart, progress, is_state=False)
+    names = {_parse_name(name): path for name, path in files.items()}
+    if len(names) < len(files):
+        raise SynthlangError(
+            "Two inputs differ only in their extensions, so their parses would share a name."
+        )
+    total, resumed = Tally(), 0
+    with OutputFolder(output, "parse-files", inputs=files.values()) as folder:
+        folder.claim([*names, _DONE])
+        record = folder.path / _DONE
+        done = read_json(record, _DONE_FORMAT, 1).get("files", {}) if record.exists() and not restart else {}
+        for name, path in names.items():
+            source, target = inputs.source(path), folder.path / name
+            key, earlier = parse_key(source, shard), done.get(name, {})
+            if (
+                earlier.get("settings") == key
+                and target.exists()
+                and file_digest(target) == earlier["sha256"]
+            ):
+                tally, before = Tally(sentences=earlier["lines"]), earlier["lines"]
+                tally.passed_through.update(earlier["unparsed"])
+            else:
+                tally, before = parse_file(source, target, workers, shard, restart, progress)
+                counts = {"lines": tally.sentences, "unparsed": tally.passed_through}
+                done[name] = {"settings": key, "sha256": file_digest(target), **counts}
+                write_json(record, {"format": _DONE_FORMAT, "version": 1, "files": done})
+            total += tally
+            resumed += before
+        folder.remove([_DONE])
+    return total, resumed
+
+
+def _parse_name(name: str) -> str:
+    """`a.conllu.gz` for `a.txt.gz`. Any other extension may be a language's, and stays."""
+    stem, compression = os.path.splitext(name) if name.lower().endswith(SUFFIXES) else (name, "")
+    if kind_of_name(stem) or content_suffix(stem) == ".txt":
+        stem = os.path.splitext(stem)[0]
+    return f"{stem}.conllu{compression}"

@@ -53,7 +53,7 @@ class Source:
         header: bool = False,
         delimiter: str | None = None,
     ) -> None:
-        self.file = TextFile(path, shown_as)
+        self.file = TextFile(path, shown_as, MAX_RECORD_BYTES)
         self.keep_broken = one_of("on_error", on_error, ("stop", "keep")) == "keep"
         self.parser = parser or ParserSettings()
         chosen = [field] if isinstance(field, str | int) else field or []
@@ -64,12 +64,6 @@ class Source:
         # A table's header, which goes out with its first record, or alone if there is none.
         self.heading = ""
         kind = one_of("input format", kind, KINDS) if kind else binary_kind_of(self.file.path)
-        if (
-            not self.parser.takes_lines_whole
-            or wants_records
-            or (kind or kind_of_name(self.file.name)) in RECORD_KINDS
-        ):
-            self.file.max_line_bytes = MAX_RECORD_BYTES
         pieces = iter(()) if is_binary(kind) else self.file.pieces()
         head = next(pieces, b"")
         self._pieces: Iterator[bytes] = chain([head] if head else [], pieces)
@@ -86,14 +80,12 @@ class Source:
         self.has_several_texts = len(self.fields) > 1 or "*" in self.fields[0].split(".")
         if not self.is_raw:
             self._look_at_parse(head)
-        self.file.max_line_bytes = MAX_RECORD_BYTES if self._may_hold_documents(head) else MAX_LINE_BYTES
+        # Elsewhere a line may be a whole document.
+        is_one_sentence = self.parser.takes_lines_whole if self.is_raw else _PART_KEY not in head
+        if is_one_sentence and not self.record_kind:
+            self.file.max_line_bytes = MAX_LINE_BYTES
         if head.find(b"\n") > self.file.max_line_bytes:
             raise self.file.line_too_long(1)
-
-    def _may_hold_documents(self, head: bytes) -> bool:
-        if self.is_raw:
-            return self.record_kind is not None or not self.parser.takes_lines_whole
-        return _PART_KEY in head
 
     def _look_at_parse(self, head: bytes) -> None:
         if _PART_KEY in head and (found := _RECORD.search(head)):

@@ -68,7 +68,7 @@ def _summary(best: Metrics) -> str:
 @click.option(
     "--from",
     "kind",
-    type=options.choice("text", "ids", "pairs", "jsonl", "csv", "tsv", "parquet"),
+    type=options.InputKinds("text", "ids", "pairs"),
     help="The input format.  [default: by name and content]",
 )
 @click.option(

@@ -1,12 +1,10 @@
-"""`transform` and `parse` over the files that a user names: one to a file, or several to a folder."""
+"""`transform` over the files that a user names: one to a file, or several to a folder."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,84 +12,31 @@ from synthlang import registry
 from synthlang.corpus.formats import View, format_for, view_of
 from synthlang.corpus.formats.jsonl import with_arguments
 from synthlang.corpus.formats.text import continued_source, text
-from synthlang.corpus.inputs import input_files
+from synthlang.corpus.inputs import Inputs
 from synthlang.corpus.kinds import is_binary, kind_of_name
 from synthlang.corpus.records import FORMATS, RecordFile
 from synthlang.corpus.records.joining import SameRecord
-from synthlang.corpus.rendering import Progress, transform_source
-from synthlang.corpus.saved_parses import parse_file, parse_key
+from synthlang.corpus.rendering import Progress, Render
 from synthlang.corpus.shards import Shard, rereadable
-from synthlang.corpus.source import Fields, Source
+from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
 from synthlang.errors import SettingError, SynthlangError, SynthlangWarning
 from synthlang.files.bundled import MARKUPS
-from synthlang.files.compression import SUFFIXES, content_suffix
-from synthlang.files.digests import file_digest
+from synthlang.files.compression import content_suffix
 from synthlang.files.fields import converted
 from synthlang.files.folders import OutputFolder
-from synthlang.files.json_files import read_json, write_json
-from synthlang.files.reading import PathLike, read_text
+from synthlang.files.reading import PathLike, read_text, split_lines
 from synthlang.files.writing import Output, Outputs
 from synthlang.language.definition import Language, as_language
 from synthlang.parsers import ParserSettings
 from synthlang.reads import files_read, watching_reads
 from synthlang.realization.passage import Passage
-from synthlang.trees.sentence import Sentence
 
-_DONE, _DONE_FORMAT = "unfinished.json", "synthlang parsed files"
 _SIGNATURE = ".synthlang-signature"
-_DEFAULT_PARSER, _DEFAULT_WORKERS, _WHOLE = ParserSettings(), Workers(), Shard()
+_DEFAULT_WORKERS = Workers()
+_WHOLE = Shard()
 _TELLING_SHARD = 1000
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """Files or folders, and how to read them."""
-
-    paths: Sequence[PathLike]
-    kind: str | None = None
-    on_error: str = "stop"
-    parser: ParserSettings = _DEFAULT_PARSER
-    field: Fields = None
-    header: bool = False
-    delimiter: str | None = None
-
-    def source(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
-        source = self._open(path, shown_as)
-        if not source.is_raw and self.parser.options_for_raw_text and not self._has_raw_text:
-            self.parser.refuse_for_parsed(source.file.name)
-        return source
-
-    @cached_property
-    def _has_raw_text(self) -> bool:
-        """Is one of the files raw? A pipe is not asked, since it can be read only once."""
-        return any(self._open(file).is_raw for file in self._files() if file.is_file())
-
-    def _files(self) -> Iterator[Path]:
-        return chain.from_iterable(input_files([path]).values() for path in self.paths)
-
-    def _open(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
-        return Source(
-            path, self.kind, self.on_error, self.parser, shown_as, self.field, self.header, self.delimiter
-        )
-
-    def sentences(self) -> Iterator[Sentence]:
-        return (sentence for file in self._files() for sentence in self.source(file).sentences())
-
-    def for_folder(self, output: PathLike) -> dict[str, Path] | None:
-        """The files by their names in the output, or None if that is one file."""
-        is_several = len(self.paths) > 1 or os.path.isdir(self.paths[0])
-        if not is_several and not (os.path.isdir(output) or os.fspath(output).endswith(("/", os.sep))):
-            return None
-        if output == "-" or "-" in self.paths:
-            raise SettingError(
-                "Several files go to a folder, and a folder needs named files. Pass both, with -o DIR."
-            )
-        for path in self.paths:
-            if os.path.isdir(path) and Path(output).resolve().is_relative_to(Path(path).resolve()):
-                raise SettingError(f"{output} is inside the input {path}, so a second run would read it.")
-        return {name.removesuffix(".zip"): path for name, path in input_files(self.paths).items()}
 
 
 def _warn(message: str) -> None:
@@ -175,15 +120,38 @@ class Transform:
             original = self._original(source)
         if self.records and (source.is_raw or not original):
             raise SettingError("--records is only for writing Parquet from its saved parse.")
-        targets = list(zip(outputs, [form, _alignment_of_text if form is text else Passage.to_pharaoh]))
-        tally = transform_source(
-            source, targets, self.language, self.workers, self.shard, self.progress, original
-        )
+        views = [form, _alignment_of_text if form is text else Passage.to_pharaoh][: len(outputs)]
+        span = source.span(self.shard) if self.shard.of > 1 else None
+        tally = Tally()
+        with closing(self._rendered(source, span, views, outputs[1:], tally)) as pieces:
+            if original:
+                original.rewrite(split_lines(pieces), outputs[0], span.start if span else 0, span is None)
+            else:
+                for data in pieces:
+                    outputs[0].write(data)
+        is_header_alone = not tally.lines and source.heading and (span is None or not source.count())
+        if is_header_alone and self.shard.number == 1 and isinstance(form, SameRecord):
+            outputs[0].write(source.heading.encode())
         has_parsed = source.is_raw and tally.sentences > tally.passed_through.total()
         if has_parsed and self.signature == self.language.signature:
             # Before the output appears, since this reads the models that only workers have loaded.
             self.signature += f"|{self.inputs.parser.signature}"
         return tally
+
+    def _rendered(
+        self, source: Source, span: range | None, views: list[View], others: list[Output], total: Tally
+    ) -> Generator[bytes, None, None]:
+        """Give each chunk in the first view. Write the other views, and add its tally to `total`."""
+        render = Render([self.language], views, stops=not source.keep_broken)
+        with closing(self.workers.map(render, source.chunks(self.workers.chunk_size, span))) as results:
+            for (first, *rest), tally in results:
+                total += tally
+                total.survey.judge_start([self.language], source.file.name)
+                for output, data in zip(others, rest):
+                    output.write(data)
+                if self.progress:
+                    self.progress(tally.lines, total.lines / len(span) if span else source.file.fraction_read)
+                yield first
 
     def _original(self, source: Source) -> RecordFile:
         """Give the binary file whose rows are written again."""
@@ -288,50 +256,3 @@ def transform_file(
     )
     job.run(output, alignments)
     return job.signature
-
-
-def parse_inputs(
-    inputs: Inputs, output: PathLike, workers: Workers, shard: Shard, restart: bool, progress: Progress | None
-) -> tuple[Tally, int]:
-    """Gives the tally, and the number of lines that an earlier run had already parsed."""
-    if (files := inputs.for_folder(output)) is None:
-        with rereadable(inputs.paths[0], output) as file:
-            source = inputs.source(file, inputs.paths[0])
-            return parse_file(source, output, workers, shard, restart, progress, is_state=False)
-    names = {_parse_name(name): path for name, path in files.items()}
-    if len(names) < len(files):
-        raise SynthlangError(
-            "Two inputs differ only in their extensions, so their parses would share a name."
-        )
-    total, resumed = Tally(), 0
-    with OutputFolder(output, "parse-files", inputs=files.values()) as folder:
-        folder.claim([*names, _DONE])
-        record = folder.path / _DONE
-        done = read_json(record, _DONE_FORMAT, 1).get("files", {}) if record.exists() and not restart else {}
-        for name, path in names.items():
-            source, target = inputs.source(path), folder.path / name
-            key, earlier = parse_key(source, shard), done.get(name, {})
-            if (
-                earlier.get("settings") == key
-                and target.exists()
-                and file_digest(target) == earlier["sha256"]
-            ):
-                tally, before = Tally(sentences=earlier["lines"]), earlier["lines"]
-                tally.passed_through.update(earlier["unparsed"])
-            else:
-                tally, before = parse_file(source, target, workers, shard, restart, progress)
-                counts = {"lines": tally.sentences, "unparsed": tally.passed_through}
-                done[name] = {"settings": key, "sha256": file_digest(target), **counts}
-                write_json(record, {"format": _DONE_FORMAT, "version": 1, "files": done})
-            total += tally
-            resumed += before
-        folder.remove([_DONE])
-    return total, resumed
-
-
-def _parse_name(name: str) -> str:
-    """`a.conllu.gz` for `a.txt.gz`. Any other extension may be a language's, and stays."""
-    stem, compression = os.path.splitext(name) if name.lower().endswith(SUFFIXES) else (name, "")
-    if kind_of_name(stem) or content_suffix(stem) == ".txt":
-        stem = os.path.splitext(stem)[0]
-    return f"{stem}.conllu{compression}"
