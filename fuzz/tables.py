@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["synthlang"]):
     from synthlang.errors import SynthlangError
     from synthlang.files.tables import read_table
     from synthlang.grammar.engine import Grammar
-    from synthlang.language.rules.paradigms import Lexicon
+    from synthlang.language.rules.forms.paradigms import Lexicon
 
 GRAMMAR = """%table words.csv
 S -> N[num=?n]:nsubj N[num=?n]:head

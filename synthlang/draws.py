@@ -12,13 +12,16 @@ class Draws:
     """A rule takes its random choices for one sentence from this object.
 
     Each draw is a hash of the seed, a purpose, and the sentence's place and source words. It depends on
-    nothing else. For one draw a word, put the word's index in the purpose.
+    nothing else. For one draw a word, put the word's index in the purpose. A second rule of one kind has
+    purposes of its own.
     """
 
-    __slots__ = ("index", "seed")
+    __slots__ = ("index", "seed", "turn")
 
-    def __init__(self, seed: int, index: int | str) -> None:
+    def __init__(self, seed: int, index: int | str, turn: int = 0) -> None:
         self.seed, self.index = seed, index
+        # How many rules of the same kind come before the one that draws.
+        self.turn = turn
 
     def about(self, key: object) -> "Draws":
         """Give other draws, which are the same in every sentence. They can choose a lemma's declension.
@@ -26,7 +29,7 @@ class Draws:
         Args:
             key: What the draws are about, such as a lemma. Keys that print alike give the same draws.
         """
-        return Draws(self.seed, f"={key}")
+        return Draws(self.seed, f"={key}", self.turn)
 
     def uniform(self, purpose: str) -> float:
         """Draw a number from 0 up to, but not including, 1.
@@ -70,6 +73,8 @@ class Draws:
         return sorted(range(size), key=self.integers(purpose, size).__getitem__)
 
     def _key(self, purpose: str) -> bytes:
+        if self.turn:
+            purpose += f"\0turn {self.turn}"
         return f"{self.seed}\0{purpose}\0{self.index}".encode()
 
 

@@ -54,7 +54,7 @@ def test_language_version_1():
     output = run("transform", SAMPLE, "--language", FORMATS / "language-1.toml", "-q").stdout
     assert output.splitlines()[1:3] == [
         "The have big SG in . REV the house a-slept a-cat.arg.sg",
-        "the old e-teacher.arg.sg e-give . child.arg.pl SG map.arg.pl two REV The",
+        "the old e-teacher.arg.sg e-give . child.arg.pl SG map.arg.pl REV The two",
     ]
 
 

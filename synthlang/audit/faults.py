@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from synthlang.language.definition import Language
-from synthlang.language.rules.case import LEMMA_CLASSES, CaseMarking
-from synthlang.language.rules.linear import EvenOdd, Reverse, Shuffle
+from synthlang.language.rules.forms.case import LEMMA_CLASSES
+from synthlang.realization.insertions import AFTER
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.morphology import folded_features
 from synthlang.syntax.other_languages import lowered
 from synthlang.syntax.punctuation import SEPARATORS, find_punctuation
-from synthlang.syntax.units import highest_word, last_piece
+from synthlang.syntax.units import last_piece
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import Sentence, lemma_of
 
@@ -21,31 +21,29 @@ class FaultFinder:
     """Reads what the rules made, so that it finds the faults of a user's rule too."""
 
     def __init__(self, language: Language) -> None:
-        rules = language.rules
-        cases = (rule for rule in rules if isinstance(rule, CaseMarking) and not rule.is_differential)
-        self._case = next(cases, None)
-        self._ignores_tree = any(
-            isinstance(rule, Shuffle | EvenOdd) or (isinstance(rule, Reverse) and rule.part != "nothing")
-            for rule in rules
-        )
+        self._marking = next((rule for rule in language.rules if rule.marks_every_argument), None)
+        self._ignores_tree = any(rule.breaks_phrases for rule in language.rules)
 
     def __call__(self, out: Realization, control: Realization) -> list[str]:
         """The kinds of confound that this sentence has."""
-        order, is_english = out.order, out.lang == "en"
+        # A particle does not part two words, as far as these confounds go.
+        order = [word for word in out.order if not out.tree.is_added(word)]
+        is_english = out.lang == "en"
         position = {word: at for at, word in enumerate(order)}
         keeps_units = not (self._ignores_tree or out.splits_units)
         found = {
             "pronoun-case": is_english and _has_pronoun_case(out),
             "article-form": is_english and _has_parted_article(out, position),
             "clitic": is_english and _has_parted_clitic(out, position),
-            "unmarked-argument": self._case and _has_unmarked_argument(out, self._case),
-            "marker-inside-unit": _has_marker_inside_unit(out, self._case),
+            "unmarked-argument": self._marking
+            and _has_unmarked_argument(out, self._marking.has_empty_markers),
+            "marker-inside-unit": _has_marker_inside_unit(out),
             "stale-features": any(_stale_features(out)),
             "broken-unit": keeps_units and _has_broken_unit(out, position),
             "stranded-punctuation": not self._ignores_tree and _has_stranded_separator(out.source, order),
             "stems": _stems_differ(out, control),
             "lemma-stems": not is_english and _has_bare_lemma(out, control),
-            "token-count": len(out.slots) != len(control.slots),
+            "token-count": len(out.tree) != len(control.tree),
         }
         return [kind for kind, is_found in found.items() if is_found]
 
@@ -85,30 +83,32 @@ def _has_parted_clitic(out: Realization, position: dict[int, int]) -> bool:
     return any(word + 1 not in reduced and _are_parted(position, word - 1, word) for word in reduced)
 
 
-def _has_unmarked_argument(out: Realization, case: CaseMarking) -> bool:
+def _has_unmarked_argument(out: Realization, has_empty_markers: bool) -> bool:
+    tree = out.tree
+
     def is_marked(word: int) -> bool:
         if (host := out.marked.get(word)) is None:
             return False
-        # A written paradigm may have empty cells.
-        return not isinstance(case.paradigm, str) or bool(
-            any(affixes.get(at) for affixes in (out.suffixes, out.prefixes) for at in (word, host))
-            or any(new.head == word for new in out.insertions)
-        )
+        has_affix = any(len(tree.morphs(at)) > 1 for at in (word, host))
+        return has_empty_markers or has_affix or any(map(tree.is_added, tree.families[word]))
 
     return not all(is_marked(argument.word) for argument in out.all_arguments)
 
 
-def _has_marker_inside_unit(out: Realization, case: CaseMarking | None) -> bool:
-    if not (out.suffixes or out.prefixes or out.marked):
+def _has_marker_inside_unit(out: Realization) -> bool:
+    tree = out.tree
+    if not (tree.suffixes or tree.prefixes or out.marked):
         return False
     arguments = {argument.word for argument in out.all_arguments}
-    for unit in out.units:
-        if (head := highest_word(out.source, unit)) not in arguments:
+    # By the source's units, since a particle inside one may hide it.
+    for head, unit in out.source.derived(out.core.frames[False]).units.items():
+        if head not in arguments:
             continue
-        words = [word for word in unit if out.source.upos[word] != "PUNCT" or word == head]
-        if any(map(out.suffixes.get, words[:-1])) or any(map(out.prefixes.get, words[1:])):
+        words = [word for word in unit if tree.upos[word] != "PUNCT" or word == head]
+        if any(map(tree.suffixes.get, words[:-1])) or any(map(tree.prefixes.get, words[1:])):
             return True
-        if case and case.form == "word" and out.marked.get(head) in words[:-1]:
+        ties = (tree.ties[word] for word in tree.families[head] if word in tree.ties)
+        if head in out.marked and any(place == AFTER and anchor in words[:-1] for place, anchor in ties):
             return True
     return False
 
@@ -116,10 +116,10 @@ def _has_marker_inside_unit(out: Realization, case: CaseMarking | None) -> bool:
 def _stale_features(out: Realization) -> Iterator[bool]:
     lost_agreement = not out.removed.isdisjoint(("agreement", "inflection"))
     for word in out.source:
-        features, is_marked = folded_features(out.feats[word.index]), word.index in out.marked
+        features, is_marked = folded_features(out.tree.feats[word.index]), word.index in out.marked
         if word.upos in VERBAL and lost_agreement:
             yield "person" in features or "number" in features
-            yield out.xpos[word.index] == english.THIRD_SINGULAR_TAG
+            yield out.tree.xpos[word.index] == english.THIRD_SINGULAR_TAG
         elif "case" in features and out.lang != "en":
             yield is_marked and word.upos in LEMMA_CLASSES
         elif "case" in features and (is_marked or "pronoun case" in out.removed):
@@ -148,10 +148,14 @@ def _has_stranded_separator(source: Sentence, order: list[int]) -> bool:
     return bool(stranded(order) - stranded(list(range(len(source)))))
 
 
+def _marked_in_one(out: Realization, control: Realization) -> list[int]:
+    return [word for word in out.marked.keys() ^ control.marked.keys() if word < len(out.source)]
+
+
 def _stems_differ(out: Realization, control: Realization) -> bool:
-    differing = {word for word, (ours, theirs) in enumerate(zip(out.forms, control.forms)) if ours != theirs}
+    differing = {word for word in range(len(out.source)) if out.forms[word] != control.forms[word]}
     # A marker carries the number and case that its word gave up, so that word's lemma is no confound.
-    for word in out.marked.keys() ^ control.marked.keys() if differing else ():
+    for word in _marked_in_one(out, control):
         lemma = lowered(lemma_of(out.source, word), out.lang)
         bare = english.SUBJECT_FORMS.get(lemma, lemma).lower() if out.lang == "en" else lemma
         if _spelling(out if word in out.marked else control, word) in (lemma, bare):
@@ -161,4 +165,4 @@ def _stems_differ(out: Realization, control: Realization) -> bool:
 
 def _has_bare_lemma(out: Realization, control: Realization) -> bool:
     """Outside English, a noun's form may hold more than number and case, such as its article or possessor."""
-    return any(out.forms[word] != control.forms[word] for word in out.marked.keys() ^ control.marked.keys())
+    return any(out.forms[word] != control.forms[word] for word in _marked_in_one(out, control))

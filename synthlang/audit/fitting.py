@@ -10,7 +10,7 @@ from typing import Any
 from synthlang.audit.words import without_punctuation
 from synthlang.errors import SynthlangError
 from synthlang.language.file_format import FORMAT_VERSION
-from synthlang.language.rules.weights import ANY, side_keys
+from synthlang.language.rules.order.whole_tree import ANY, side_keys
 from synthlang.trees.sentence import ROOT
 
 _ROUNDS = 100

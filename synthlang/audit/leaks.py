@@ -7,11 +7,6 @@ from typing import NamedTuple
 from synthlang.audit.ambiguity import Evidence
 from synthlang.audit.cues import CUES
 from synthlang.language.definition import Language
-from synthlang.language.rules.case import CaseMarking
-from synthlang.language.rules.clause_order import ClauseOrder
-from synthlang.language.rules.hop import Hop
-from synthlang.language.rules.linear import Shuffle
-from synthlang.plugins import is_ours
 
 # Four to one. Longer odds miss German and French pronoun case in a treebank of a thousand sentences.
 _CONFIDENT = math.log(4)
@@ -41,16 +36,10 @@ def leaks(language: Language, evidence: list[Evidence]) -> Iterator[Leak]:
 
 def _provided_cues(language: Language) -> set[str]:
     provided = {"order"}
-    for rule in filter(is_ours, language.rules):
-        if isinstance(rule, CaseMarking):
-            provided |= {"markers"} if rule.paradigm != "syncretic" or rule.is_differential else set()
-            provided |= {"agreement"} if rule.on_verb != "none" else set()
-        elif isinstance(rule, Hop):
-            provided.add("agreement")
-        elif (isinstance(rule, ClauseOrder) and str(rule.order).lower() == "random") or (
-            isinstance(rule, Shuffle) and rule.orders
-        ):
+    for rule in language.rules:
+        provided.update(rule.cues)
+        if rule.hides_order:
             provided.discard("order")
-        elif getattr(rule, "orders", None):
+        elif rule.rule_stage == "order" and rule.orders:
             provided.add("order")
     return provided

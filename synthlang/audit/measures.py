@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from synthlang.audit.ambiguity import Ambiguity, role_ambiguity, role_ambiguity_by_cue
 from synthlang.audit.cues import transitive_clauses
 from synthlang.audit.words import without_punctuation
-from synthlang.language.rules.clause_order import ORDERS
+from synthlang.language.rules.order.clause_order import ORDERS
 from synthlang.realization.tree import linearize
 from synthlang.syntax.english import language_code
 from synthlang.trees.projective import shortest_families, subtree_sizes, top_down

@@ -4,25 +4,19 @@ from collections.abc import Iterable
 
 from synthlang.display.escaping import latex_text
 from synthlang.realization.colouring import printable
-from synthlang.realization.glosses import Morph
 from synthlang.realization.tree import Realization
 
 
 def gb4e(outs: Iterable[Realization], signature: str) -> str:
-    examples = "".join(_example(out) for out in outs if out.slots)
+    examples = "".join(_example(out) for out in outs if out.written_order())
     # LaTeX refuses a list with no item.
     body = f"\\begin{{exe}}\n{examples}\\end{{exe}}\n" if examples else ""
     return f"% {printable(signature)}\n{body}"
 
 
 def _example(out: Realization) -> str:
-    words, glosses, size = [], [], len(out.source)
-    for slot in out.slots:
-        if slot < size:
-            morphs = out.morphs(slot)
-        else:
-            added = out.insertions[slot - size]
-            morphs = [Morph(added.form, added.gloss or added.form)]
+    words, glosses = [], []
+    for morphs in map(out.tree.morphs, out.order):
         # Hyphens part the morphs, so an affix's own would be doubled.
         texts = [
             latex_text(morph.text.strip("-") or morph.text if morphs[1:] else morph.text) for morph in morphs

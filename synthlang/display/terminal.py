@@ -29,7 +29,7 @@ def coloured(out: Realization) -> str:
             )
             if text
         )
-        for word in shown_words(out)
+        for word in shown_words(out.tree, out.written_order())
     )
 
 

@@ -52,7 +52,7 @@ def _language(entries: Table, name: str, shared: dict[str, bool], overrides: dic
     if isinstance(given, str | Path):
         entries.values[name] = {"language": str(given)}
     entry = entries.table(name).allow(("language", *KEYS))
-    arguments: dict[str, Any] = shared | language_arguments(entry) | overrides
+    arguments: dict[str, Any] = {**shared, **language_arguments(entry), **overrides}
     with entry.placing_errors():
         base = entry.get("language", str, None)
         return (

@@ -86,7 +86,7 @@ def source_text(passage: Passage) -> str:
 def output_tokens(passage: Passage) -> list[list[int]] | None:
     """For each word of `source_pieces`, its tokens in the variant's line. One that was dropped has none."""
     outs = passage.sentences
-    pieces = [piece for out in outs for piece in _pieces(out.source, out.words, out.slots)]
+    pieces = [piece for out in outs for piece in _pieces(out.source, out.words, out.written_order())]
     if (found := tokens_of(pieces, passage.line)) is None:
         return None
     places = map(list, found)
@@ -94,7 +94,7 @@ def output_tokens(passage: Passage) -> list[list[int]] | None:
     for out in outs:
         context = context_of(out.source)
         tokens += [next(places) for _ in context.before.split()]
-        by_slot = {slot: next(places) for slot in out.slots}
+        by_slot = {slot: next(places) for slot in out.written_order()}
         tokens += [by_slot.get(word, []) for word in range(len(out.source))]
         tokens += [next(places) for _ in context.after.split()]
     return tokens

@@ -2,40 +2,30 @@
 
 import operator
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import islice, starmap
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from synthlang.draws import Draws
 from synthlang.errors import SettingError, one_of
-from synthlang.files.fields import blaming
 from synthlang.files.reading import PathLike
 from synthlang.files.writing import write_text
 from synthlang.language.file_format import language_arguments, language_text, open_language
-from synthlang.language.overriding import overridden
-from synthlang.language.rules import Rule, as_rule, settings_of, with_settings
-from synthlang.language.rules.agreement import (
-    lemmatize_verbs,
-    remove_agreement,
-)
-from synthlang.language.rules.case import VERB_MARKINGS, CaseMarking
-from synthlang.language.rules.casing import lower_case, sentence_case, true_case
-from synthlang.language.rules.clause_order import ClauseOrder
-from synthlang.language.rules.paradigms import PARADIGMS
+from synthlang.language.migrations import from_version_1
+from synthlang.language.rules import Rule, RuleFunction, as_rule, settings_of
+from synthlang.language.shorthand import Settings, chosen, expanded, overridden
 from synthlang.language.signatures import signature_of
-from synthlang.language.suitability import (
-    require_tagged_arguments,
-    require_universal_labels,
-)
-from synthlang.plugins import is_ours, packed, unpacked
+from synthlang.language.stacking import require_workable, turns_of
+from synthlang.language.suitability import require_tagged_arguments, require_universal_labels
+from synthlang.plugins import packed, unpacked
 from synthlang.realization.passage import Passage
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import CORE, ClauseFinder, finder_for
-from synthlang.syntax.english import is_english, language_code
-from synthlang.syntax.other_languages import ELISIONS
+from synthlang.syntax.english import language_code
 from synthlang.trees.context import draw_key
 from synthlang.trees.convert import as_sentence
 from synthlang.trees.labels import RELATIONS
@@ -43,27 +33,14 @@ from synthlang.trees.long_lists import LongList
 from synthlang.trees.sentence import Sentence
 from synthlang.version import __version__
 
-R = TypeVar("R", bound=Realization)
-
-_AGREEMENTS: dict[str, Rule | None] = {"remove": remove_agreement, "keep": None, "lemma": lemmatize_verbs}
-_CASINGS: dict[str, Rule | None] = {
-    "lower": lower_case,
-    "keep": None,
-    "true": true_case,
-    "sentence": sentence_case,
-}
-_STEP_NAMES = {
-    step: f"{key}:{name}"
-    for key, steps in (("agreement", _AGREEMENTS), ("casing", _CASINGS))
-    for name, step in steps.items()
-}
+D = TypeVar("D", bound=Draws)
 
 
 class Language:
     """A language is a list of rules and a seed, which together say how each sentence is rewritten.
 
-    The steps run in this order: agreement, word order, case, `rules`, and letter case. In a language with a
-    tokenizer, the rules that act on pieces come after all of those.
+    `rules` run in the order given. The other arguments stand for rules too: agreement comes first and letter
+    case last, while `order` and `case` go where their stages belong.
 
     Args:
         order: The order of subject, verb and object. It is `original`, `SVO`, `SOV`, `VSO`, `VOS`, `OSV` or
@@ -114,7 +91,7 @@ class Language:
         seed: int = 0,
         subjects: Iterable[str] = ("nsubj", "csubj"),
         objects: Iterable[str] = ("obj", "iobj", "ccomp", "xcomp"),
-        rules: Iterable[Rule | Mapping[str, Any] | str] = (),
+        rules: Iterable[RuleFunction | Mapping[str, Any] | str] = (),
         controlled: bool | None = None,
         keep_together: Iterable[str] = (),
         spacing: str = "words",
@@ -128,60 +105,45 @@ class Language:
             raise TypeError(
                 "order is a name such as 'SOV' or a dict of weights, and lang a code such as 'en'"
             )
-        self.seed, self.lang, self.core = (
-            _whole("seed", seed),
-            lang,
-            _core(subjects, objects, lang, keep_together),
-        )
+        self.seed = _whole("seed", seed)
+        self.lang = lang
+        self.core = _core(subjects, objects, lang, keep_together)
         if isinstance(per_clause, str) or isinstance(controlled, str):
             raise TypeError("per_clause and controlled are True or False")
         self.control = control
-        self.spacing = _chosen("spacing", spacing, ("words", "natural"))
-        own = list(map(as_rule, rules))
-        # With no case or order of its own to refine, a setting goes to the rule that has one.
-        if case == "none" and any(isinstance(rule, CaseMarking) for rule in own):
-            marking = {"verb_marking": verb_marking, "lexicon": lexicon}
-            own = with_settings(own, CaseMarking, **{key: value for key, value in marking.items() if value})
-            verb_marking = lexicon = None
-        if per_clause and order == "original" and any(isinstance(rule, ClauseOrder) for rule in own):
-            own, per_clause = with_settings(own, ClauseOrder, per_clause=True), False
-        steps = (_order_rule(order, per_clause), _case_rule(case, verb_marking, lexicon), *own)
-        main = [step for step in steps if step is not None]
-        first, last = _agreement_rule(agreement, lang), _CASINGS[_chosen("casing", casing, _CASINGS)]
-        self.reads_relations = any(map(_needs_tree, main))
-        self.marks_case = any(isinstance(rule, CaseMarking) for rule in main)
+        self.spacing = chosen("spacing", spacing, ("words", "natural"))
         self.is_controlled = controlled is None or bool(controlled)
-        controls = _controls(main, lang) if self.is_controlled else ([], [])
-        # What nobody asked for by name, and so may be left out where there are no tags.
-        self._implied: list[Rule | None] = [first] if agreement is None else []
-        if controlled is None:
-            self._implied += [*controls[0], *controls[1]]
-        if self.is_controlled:
-            main = [*controls[0], *(_completed(rule, bool(controlled)) for rule in main), *controls[1]]
-        main.sort(key=lambda rule: hasattr(rule, "runs_last"))
-        markers = [marker for rule in main if _is_linear(rule) for marker in getattr(rule, "markers", ())]
+        self._settings = Settings(
+            order=order,
+            per_clause=bool(per_clause),
+            case=case,
+            verb_marking=verb_marking,
+            lexicon=lexicon and Path(lexicon),
+            agreement=agreement,
+            casing=casing,
+            lang=None if self.assumes_english else lang,
+            subjects=self.core.subjects,
+            objects=self.core.objects,
+            rules=list(map(as_rule, rules)),
+            controlled=None if controlled is None else bool(controlled),
+            keep_together=self.core.keep_together,
+            spacing=self.spacing,
+            control=control,
+            tokenizer=tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
+        )
+        self.rules = tuple(expanded(self._settings))
+        require_workable(self.rules, lang, bool(tokenizer))
+        self._turns = turns_of(self.rules)
+        self.needs_trees = any(rule.needs_tree for rule in self.rules)
+        self.reads_relations = any(rule.needs_relations for rule in self.rules)
+        self.counts_positions = any(rule.rule_stage == "line" for rule in self.rules)
+        self._needs_tagged_arguments = any(rule.needs_tagged_arguments for rule in self.rules)
+        markers = [marker for rule in self.rules for marker in rule.markers]
         self.subwords = Subwords(os.fspath(tokenizer), markers) if tokenizer else None
-        on_words, on_pieces = _by_level(main, self.subwords is not None)
-        steps = (first, *on_words, last, *on_pieces)
-        self.rules: tuple[Rule, ...] = tuple(step for step in steps if step is not None)
-        self.files: list[PathLike] = []
-        for rule in (rule for rule in self.rules if hasattr(rule, "rule_name")):
-            self.files += [value for value in settings_of(rule).values() if isinstance(value, Path)]
-            if (langs := getattr(rule, "langs", None)) and language_code(lang) not in map(
-                language_code, langs
-            ):
-                raise SettingError(
-                    f"The rule {rule.rule_name!r} is for {', '.join(langs)} only, not {lang!r}."
-                )
-        self._arguments = {
-            "order": order, "per_clause": bool(per_clause), "case": case, "verb_marking": verb_marking,
-            "lexicon": lexicon and Path(lexicon), "agreement": agreement, "casing": casing,
-            "lang": None if self.assumes_english else lang,
-            "subjects": self.core.subjects, "objects": self.core.objects, "rules": own,
-            "controlled": controlled if controlled is None else bool(controlled),
-            "keep_together": self.core.keep_together, "spacing": self.spacing, "control": control,
-            "tokenizer": tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
-        }  # fmt: skip
+        values = (
+            value for rule in self.rules if rule.rule_name for value in settings_of(rule.declared).values()
+        )
+        self.files: list[PathLike] = [value for value in values if isinstance(value, Path)]
 
     @classmethod
     def load(cls, name: PathLike, **overrides: Any) -> Self:
@@ -193,11 +155,15 @@ class Language:
                 are added after the file's own.
         """
         table = open_language(name)
-        arguments = language_arguments(table) | {key: overrides[key] for key in overrides.keys() & {"lang"}}
+        arguments = language_arguments(table)
+        if table.values.get("version") == 1:
+            arguments = from_version_1(arguments)
+        if "lang" in overrides:
+            arguments["lang"] = overrides["lang"]
         with table.placing_errors():
             # Alone first, so that only the file's own faults are blamed on it.
             cls(**arguments)
-        language = cls(**overridden(arguments, overrides, os.fspath(name)))
+        language = cls(**overridden(arguments, cast(Settings, overrides), os.fspath(name)))
         language.files.append(table.file)
         return language
 
@@ -207,7 +173,7 @@ class Language:
         Args:
             path: The TOML file to write.
         """
-        write_text(path, language_text(self._arguments | {"seed": self.seed}, Path(path).parent))
+        write_text(path, language_text(self._settings | {"seed": self.seed}, Path(path).parent))
 
     def apply(self, sentence: Any, index: int, *, draws_of: Sentence | None = None) -> Realization:
         """Put one parsed sentence into this language.
@@ -220,7 +186,7 @@ class Language:
         index = _whole("index", index)
         sentence = as_sentence(sentence, index)
         key = draw_key(sentence if draws_of is None else draws_of, index)
-        return self._applied([Realization(sentence, index, self.core)], [key])[0]
+        return self._applied([self.start(sentence, index)], [key])[0]
 
     def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
         """Give a `Passage` for each of these consecutive lines. A line is a list of sentences.
@@ -230,7 +196,7 @@ class Language:
         if any(isinstance(line, LongList) for line in lines):
             return [self._passage(line, index) for index, line in enumerate(lines, first_index)]
         places = [(sentence, index) for index, line in enumerate(lines, first_index) for sentence in line]
-        outs = [Realization(sentence, index, self.core) for sentence, index in places]
+        outs = [self.start(sentence, index) for sentence, index in places]
         done = iter(self._applied(outs, starmap(draw_key, places)))
         return [Passage(list(islice(done, len(line)))) for line in lines]
 
@@ -245,49 +211,40 @@ class Language:
         for out, _ in parsed:
             if self.reads_relations:
                 require_universal_labels(out.source, out.index)
-            if self.marks_case or (self.is_controlled and self.core.lang == "en"):
+            if self._needs_tagged_arguments:
                 require_tagged_arguments(out.source, out.index)
-        for out in outs if self.spacing != "words" or self.subwords else ():
-            self.prepared(out)
         try:
-            for rule in self.rules:
+            for rule, turn in zip(self.rules, self._turns):
                 for out, draws in parsed:
-                    rule(out, draws)
+                    rule(out, Draws(draws.seed, draws.index, turn) if turn else draws)
         except Exception as error:
             error.add_note(f"This was sentence {out.index + 1}: {' '.join(out.source.forms)[:200]}")
             raise
         return outs
 
-    def prepared(self, out: R) -> R:
-        """Ready for this language's rules."""
-        out.spacing, out.subwords = self.spacing, self.subwords
-        return out
+    def start(self, sentence: Sentence, index: int) -> Realization:
+        """Give the realization that the first rule sees."""
+        return Realization(sentence, index, self.core, self.spacing, self.subwords)
 
-    @property
-    def counts_positions(self) -> bool:
-        return any(map(_is_linear, self.rules))
+    def steps(self, draws: D) -> Iterator[tuple[Rule, D]]:
+        """Give each rule with its own copy of a sentence's draws, for a caller that runs them one by one."""
+        for rule, turn in zip(self.rules, self._turns):
+            own = copy(draws)
+            own.turn = turn
+            yield rule, own
 
-    @property
-    def needs_trees(self) -> bool:
-        return any(map(_needs_tree, self.rules))
-
-    def without_trees(self) -> "Language":
-        """For text that is only split at white space."""
-        language = self._without(self._implied, agreement="keep", controlled=False)
-        language.is_controlled = False
-        for rule in filter(_needs_tree, language.rules):
+    def without_trees(self) -> Self:
+        """Give this language for text that has no tags, without the rules that it has only by default."""
+        settings = self._settings | {"seed": self.seed}
+        settings["agreement"] = settings["agreement"] or "keep"
+        settings["controlled"] = bool(settings["controlled"])
+        language = type(self)(**settings)
+        language.files = self.files
+        if needing := [rule for rule in language.rules if rule.needs_tree]:
             raise SettingError(
-                f"The parser 'none' gives no tags or trees, and {_name_of(rule)} needs them.\n"
+                f"The parser 'none' gives no tags or trees, and {signature_of(needing[0])} needs them.\n"
                 "Choose --parser stanza or spacy."
             )
-        return language
-
-    def _without(self, rules: Sequence[Rule | None], **arguments: Any) -> "Language":
-        language = self.with_seed(self.seed)
-        language.rules = tuple(rule for rule in self.rules if not any(rule is gone for gone in rules))
-        unsaid = {key: value for key, value in arguments.items() if self._arguments[key] is None}
-        language._arguments = self._arguments | unsaid
-        vars(language).pop("_rule_signatures", None)
         return language
 
     def with_seed(self, seed: int) -> Self:
@@ -304,7 +261,7 @@ class Language:
     @cached_property
     def _rule_signatures(self) -> list[str]:
         """Kept, since a user's rule may gather state as it runs."""
-        return list(map(_name_of, self.rules))
+        return list(map(signature_of, self.rules))
 
     @property
     def signature(self) -> str:
@@ -342,44 +299,10 @@ def as_language(given: Any) -> Language:
     return given
 
 
-def _is_linear(rule: Rule) -> bool:
-    return bool(getattr(rule, "is_linear", False))
-
-
-def _by_level(rules: list[Rule], has_tokenizer: bool) -> tuple[list[Rule], list[Rule]]:
-    """Those that act on words, and those that act on the pieces of the finished text."""
-    if not has_tokenizer:
-        if any(is_ours(rule) and getattr(rule, "counts", None) == "pieces" for rule in rules):
-            raise SettingError("A hop can count pieces only in a language that has a tokenizer.")
-        return rules, []
-    on_pieces = list(filter(_is_linear, rules))
-    after = rules[rules.index(on_pieces[0]) + 1 :] if on_pieces else []
-    for rule in after:
-        name = getattr(rule, "rule_name", None)
-        if name == "hop" or not (_is_linear(rule) or hasattr(rule, "runs_last") or name == "true-features"):
-            raise SettingError(
-                f"{_name_of(rule)} needs words, so it must come before the rules that move pieces."
-            )
-    return [rule for rule in rules if not _is_linear(rule)], on_pieces
-
-
-def _needs_tree(rule: Rule) -> bool:
-    return rule is not lower_case and getattr(rule, "needs_tree", True)
-
-
-def _name_of(rule: Rule) -> str:
-    return (is_ours(rule) and _STEP_NAMES.get(rule)) or signature_of(rule)
-
-
 def _whole(name: str, number: Any) -> int:
     if not hasattr(number, "__index__"):
         raise TypeError(f"{name} is a whole number, not {number!r}")
     return operator.index(number)
-
-
-def _chosen(key: str, value: object, valid: Iterable[str]) -> str:
-    with blaming(key):
-        return one_of(key.replace("_", " "), value, valid)
 
 
 def _core(
@@ -396,53 +319,3 @@ def _core(
         raise SettingError(f"{min(subjects & objects)!r} cannot be both a subject and an object relation.")
     keys = [keep_together] if isinstance(keep_together, str) else keep_together
     return finder_for(subjects, objects, language_code(lang), tuple(sorted(set(keys))))
-
-
-def _controls(rules: list[Rule], lang: str) -> tuple[list[Rule], list[Rule]]:
-    """What `controlled` puts before these rules and after them. One that is there already is not doubled."""
-    present = {getattr(rule, "rule_name", None) for rule in rules}
-    closing = ["caseless-pronouns", "invariant-article"] if is_english(lang) else []
-    if is_english(lang) or language_code(lang) in ELISIONS:
-        closing.append("full-forms")
-    first, last = (
-        [as_rule(name) for name in names if name not in present] for names in (closing, ["true-features"])
-    )
-    return first, last
-
-
-def _completed(rule: Rule, is_asked: bool) -> Rule:
-    """A case rule's own word on `complete` beats the default, but not a `controlled` that was asked for."""
-    if isinstance(rule, CaseMarking) and (is_asked or rule.complete is None):
-        return with_settings([rule], CaseMarking, complete=True)[0]
-    return rule
-
-
-def _agreement_rule(agreement: str | None, lang: str) -> Rule | None:
-    agreement = _chosen("agreement", agreement or ("remove" if is_english(lang) else "keep"), _AGREEMENTS)
-    if agreement == "remove" and not is_english(lang):
-        raise SettingError(
-            f"Agreement removal is a rule about English. For {lang!r}, choose 'keep' or 'lemma'."
-        )
-    return _AGREEMENTS[agreement]
-
-
-def _order_rule(order: str | Mapping[str, float], per_clause: bool) -> Rule | None:
-    name = order.strip().lower() if isinstance(order, str) else None
-    if name not in ("original", "shuffle"):
-        return ClauseOrder(order if isinstance(order, str) else dict(order), bool(per_clause))
-    if per_clause:
-        raise SettingError(f"The order {name!r} draws nothing per clause. Use 'random' or weights.")
-    return as_rule("shuffle") if name == "shuffle" else None
-
-
-def _case_rule(case: str, verb_marking: str | None, lexicon: PathLike | None) -> Rule | None:
-    case = _chosen("case", case, ("none", *PARADIGMS))
-    if lexicon is not None and case != "declension":
-        raise SettingError(f"A lexicon gives declension classes, which the case {case!r} does not have.")
-    if case != "none":
-        return as_rule(
-            {"rule": "case", "paradigm": case, "verb_marking": verb_marking or None, "lexicon": lexicon}
-        )
-    if _chosen("verb_marking", verb_marking or "none", VERB_MARKINGS) != "none":
-        raise SettingError("Verb marking repeats case suffixes, so it needs a case other than 'none'.")
-    return None

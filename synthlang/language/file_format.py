@@ -4,16 +4,17 @@ import os
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from synthlang.errors import InputError, SettingError
 from synthlang.files.bundled import LANGUAGES
 from synthlang.files.fields import blaming, converted
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
-from synthlang.language.rules import Relation, as_rule, settings_of
+from synthlang.language.rules import Relation, Rule, as_rule, settings_of
+from synthlang.language.shorthand import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KEYS: dict[str, Any] = {
     "order": str | dict[str, Any],
     "per_clause": bool,
@@ -35,7 +36,7 @@ def open_language(name: PathLike) -> Table:
     return table.allow(("version", "description", *_FILE_KEYS))
 
 
-def language_arguments(table: Table) -> dict[str, Any]:
+def language_arguments(table: Table) -> Settings:
     """Only what the table gives, so that one set of arguments can be laid over another."""
     arguments = {key: table.get(key, kind) for key, kind in _FILE_KEYS.items() if key in table.values}
     # A folder beside the file comes before a name on the Hub.
@@ -46,18 +47,20 @@ def language_arguments(table: Table) -> dict[str, Any]:
             arguments["rules"][at] = as_rule(
                 given if callable(given) else converted(given, str | dict), table.base
             )
-    return arguments
+    return cast(Settings, arguments)
 
 
-def language_text(arguments: Mapping[str, Any], folder: Path) -> str:
+def language_text(arguments: Settings, folder: Path) -> str:
     """The file that gives these arguments, for saving in `folder`."""
     import tomli_w
 
     def plain(value: Any) -> Any:
         if isinstance(value, Path):
             return Path(os.path.relpath(value.resolve(), folder.resolve())).as_posix()
-        if hasattr(value, "rule_name"):
-            return {"rule": value.rule_name, **plain(settings_of(value))}
+        if isinstance(value, Rule):
+            if value.rule_name:
+                return {"rule": value.rule_name, **plain(settings_of(value.declared))}
+            value = value.declared
         if callable(value):
             raise SettingError(f"A file can only name a rule, and {value!r} has none. Use @synthlang.rule.")
         if isinstance(value, Mapping) or is_dataclass(value):

@@ -12,17 +12,18 @@ from types import CodeType
 from typing import Any
 
 from synthlang.files.digests import file_digest, key_of
-from synthlang.language.rules import settings_of
+from synthlang.language.rules import Rule, settings_of
 from synthlang.plugins import is_ours, source_digest
 
 _MAX_SHOWN, _MAX_DEPTH = 40, 16
 _METHODS = ("__call__", "__init__", "__post_init__")
 
 
-def signature_of(rule: Any) -> str:
-    if hasattr(rule, "rule_name"):
-        if is_ours(rule) and getattr(rule, "signature", None):
-            return str(rule.signature)
+def signature_of(described: Rule) -> str:
+    rule = described.declared
+    if described.signature and is_ours(rule):
+        return described.signature
+    if described.rule_name:
         given = {
             key: value for key, value in (settings_of(rule) | rule.file_digests).items() if value is not None
         }

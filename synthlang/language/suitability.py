@@ -4,23 +4,31 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from synthlang.errors import InputError
-from synthlang.language.rules.case import CaseMarking
+from synthlang.language.rules import Rule
 from synthlang.realization.tree import Realization
+from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
 from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
 from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.sentence import PARSER_FAILURES, Sentence
 
-if TYPE_CHECKING:
-    from synthlang.language.definition import Language
-
 _SAMPLED_SENTENCES, _TELLING_WORDS = 300, 200
 _ARGUMENTS = ("nsubj", "obj", "iobj")
 _FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
+
+
+class Judged(Protocol):
+    """What a survey asks of a language."""
+
+    rules: tuple[Rule, ...]
+    core: ClauseFinder
+    assumes_english: bool
+    needs_trees: bool
+    reads_relations: bool
 
 
 def require_tree(sentence: Sentence, index: int) -> None:
@@ -42,8 +50,10 @@ def require_universal_labels(sentence: Sentence, index: int) -> None:
 
 
 def require_tagged_arguments(sentence: Sentence, index: int) -> None:
-    for word in sentence if sentence.has_unknown_tags else ():
-        if word.upos not in UPOS and sentence.relations[word.index] in _ARGUMENTS:
+    if not sentence.has_unknown_tags:
+        return
+    for word in sentence:
+        if word.upos not in UPOS and word.relation in _ARGUMENTS:
             advice = "Tag the words. With no case and --no-controlled, a language needs no tags."
             raise _fault(sentence, index, f"has no UPOS or Penn tag on the argument {word.form!r}", advice)
 
@@ -80,15 +90,16 @@ class Survey:
         self.add_matches(out)
         if len(self.seen) < 4:
             self.seen.update(["sentences", "phrases"] if len(source) > 2 else ["sentences"])
-            self.seen.update(["trees"] * (not _FLAT_RELATIONS.issuperset(source.relations)))
-            self.seen.update(["words"] * (source.forms.count("_") < len(source)))
+            if not _FLAT_RELATIONS.issuperset(source.relations):
+                self.seen.add("trees")
+            if source.forms.count("_") < len(source):
+                self.seen.add("words")
         if out.index < _SAMPLED_SENTENCES and self.sampled < _SAMPLED_SENTENCES:
             self.sampled += 1
             self.samples[self.field_number].update(form.lower() for form in source.forms if form.isalpha())
 
     def add_matches(self, out: Realization) -> None:
-        if out.known_lexicon:
-            self.matched.add(out.known_lexicon)
+        self.matched |= out.matched
         for key in out.core.keep_together:
             if key not in self.matched and tagged_spans(out.source.misc, key):
                 self.matched.add(key)
@@ -102,13 +113,13 @@ class Survey:
                 total.samples[number].update(words)
         return total
 
-    def judge_start(self, languages: Iterable["Language"], name: str) -> None:
+    def judge_start(self, languages: Iterable[Judged], name: str) -> None:
         """So that a long run is not refused only at its end."""
         if self.sampled >= _SAMPLED_SENTENCES:
             self.require_english(languages, name)
             self.samples.clear()
 
-    def require_english(self, languages: Iterable["Language"], name: str) -> None:
+    def require_english(self, languages: Iterable[Judged], name: str) -> None:
         if not any(each.assumes_english and each.needs_trees for each in languages):
             return
         if looks_foreign(sum(self.samples.values(), Counter())):
@@ -119,19 +130,22 @@ class Survey:
                 name, None, cause, "Choose the fields of one language. If it is English, pass --lang en."
             )
 
-    def judge(self, languages: Iterable["Language"], name: str) -> None:
+    def judge(self, languages: Iterable[Judged], name: str) -> None:
         self.require_english(languages := list(languages), name)
-        for language in languages if "sentences" in self.seen else ():
+        if "sentences" not in self.seen:
+            return
+        for language in languages:
             if "phrases" in self.seen and "words" not in self.seen:
                 advice = "If the treebank is shipped without its text, merge the text in first."
                 raise InputError(name, None, "every FORM is '_', so it has no words", advice)
             if "phrases" in self.seen and "trees" not in self.seen and language.reads_relations:
                 advice = "Parse its text with stanza or spacy."
                 raise InputError(name, None, "it has no trees: every relation is 'dep' or 'root'", advice)
-            for key in sorted(set(language.core.keep_together) - self.matched):
+            if unmatched := set(language.core.keep_together) - self.matched:
+                key = min(unmatched)
                 cause = f"no word has a BIO tag under the MISC key {key!r}, so no span can be kept together"
                 raise InputError(name, None, cause, "Check the key that --keep-together names.")
             for rule in language.rules:
-                if isinstance(rule, CaseMarking) and rule.classes and rule.classes.digest not in self.matched:
-                    cause = f"none of its subjects and objects is in the lexicon {rule.lexicon}"
+                if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
+                    cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
-from synthlang.language.rules.agreement import lemmatize_verbs, remove_agreement
-from synthlang.language.rules.case import CaseMarking
 from synthlang.minimal_pairs.contrasts import differ_in_final_mark, lost_agreement
 from synthlang.minimal_pairs.making import both_members
 from synthlang.minimal_pairs.misparses import is_misparsed
@@ -72,7 +70,7 @@ class Carrier:
 
 
 def _leans_on_parse(language: Language) -> bool:
-    return language.reads_relations or remove_agreement in language.rules or lemmatize_verbs in language.rules
+    return language.reads_relations or any(rule.trusts_parse for rule in language.rules)
 
 
 def _carried(language: Language, twins: list[_Twins], index: int) -> dict[str, object]:
@@ -112,21 +110,7 @@ def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realizatio
 
 
 def _with_markers_of(language: Language, good: Realization, bad: Sentence) -> Realization:
-    """The verbs agree as the good sentence's do. Made afresh, their markers would mend *the baker sing*."""
-    out = language.prepared(Realization(bad, good.index, good.core))
-    draws = Draws(language.seed, draw_key(good.source, good.index))
-
-    for rule in language.rules:
-        if isinstance(rule, CaseMarking):
-            # A stale marker for an object would be a second fault, which the benchmark did not put there.
-            numbers = {
-                each.word: each.phrase_number for each in rule.choose(good, draws) if each.role == "nsubj"
-            }
-            own = rule.choose(out, draws)
-            on_verbs = [
-                each._replace(phrase_number=numbers.get(each.word, each.phrase_number)) for each in own
-            ]
-            rule.write(out, own, on_verbs)
-        else:
-            rule(out, draws)
+    out = language.start(bad, good.index)
+    for rule, draws in language.steps(Draws(language.seed, draw_key(good.source, good.index))):
+        rule.carry(out, draws, good)
     return out

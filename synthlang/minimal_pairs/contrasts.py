@@ -24,7 +24,7 @@ def lost_agreement(good: Realization, bad: Realization, verb_disagrees: bool) ->
     """
     if verb_disagrees or good.removed.isdisjoint({"agreement", "inflection"}):
         return None
-    changed = [at for at in range(len(good.forms)) if _shown(good, at) != _shown(bad, at)]
+    changed = [at for at in range(len(good.source)) if _shown(good, at) != _shown(bad, at)]
     tenses = [at for at in changed if _is_other_tense(good.source, bad.source, at)]
     subjects = [at for at in changed if _is_free_subject(good.source, bad.source, at)]
     if not changed or len(tenses) + len(subjects) < len(changed):

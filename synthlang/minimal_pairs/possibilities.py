@@ -12,6 +12,8 @@ from synthlang.trees.sentence import Sentence
 
 T = TypeVar("T")
 _MAX_OUTCOMES = 256
+# The option taken, by a draw's turn, purpose and weights.
+_Script = dict[tuple[int, str, str], Any]
 
 
 def spelling(out: Realization) -> str:
@@ -24,18 +26,19 @@ class _Scripted(Draws):
 
     __slots__ = ("explored", "is_exhaustive", "open", "script")
 
-    def __init__(self, seed: int, index: int | str, script: dict[str, Any], explored: str) -> None:
+    def __init__(self, seed: int, index: int | str, script: _Script, others: list[_Script]) -> None:
         super().__init__(seed, index)
-        self.script, self.explored = script, explored
-        self.open: list[dict[str, Any]] = []
+        self.script = script
+        self.open = others
+        self.explored = ""
         self.is_exhaustive = True
 
     def choice(self, purpose: str, weights: Mapping[T, float]) -> T:
         if not purpose.startswith(self.explored):
             self.is_exhaustive = False
-            return Draws(self.seed, self.index).choice(purpose, weights)
+            return Draws(self.seed, self.index, self.turn).choice(purpose, weights)
         # One purpose is one draw, but two rules may cut it in different places.
-        key = f"{purpose} {dict(weights)}"
+        key = (self.turn, purpose, repr(dict(weights)))
         if key not in self.script:
             first, *others = (option for option, weight in weights.items() if weight)
             self.open += [self.script | {key: other} for other in others]
@@ -59,17 +62,17 @@ def could_produce(language: Language, sentence: Sentence, index: int) -> Callabl
     of the right words to be possible.
     """
     for explored in ("", "marking"):
-        texts, is_exhaustive, scripts = set(), True, [dict[str, Any]()]
+        texts, is_exhaustive, scripts = set(), True, [_Script()]
         for _ in range(_MAX_OUTCOMES):
-            draws = _Scripted(language.seed, draw_key(sentence, index), scripts.pop(), explored)
-            out = language.prepared(Realization(sentence, index, language.core))
-            for rule in language.rules:
+            script, out = scripts.pop(), language.start(sentence, index)
+            for rule, draws in language.steps(
+                _Scripted(language.seed, draw_key(sentence, index), script, scripts)
+            ):
                 # Any draw of a user's rule may change the words, so none can be passed over.
-                draws.explored = explored if is_ours(rule) else ""
+                draws.explored = explored if is_ours(rule.declared) else ""
                 rule(out, draws)
+                is_exhaustive &= draws.is_exhaustive
             texts.add(spelling(out))
-            is_exhaustive &= draws.is_exhaustive
-            scripts += draws.open
             if not scripts and is_exhaustive:
                 return texts.__contains__
             if not scripts:

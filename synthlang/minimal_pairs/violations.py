@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
-from synthlang.language.rules import Rule
-from synthlang.language.rules.case import ROLES, CaseMarking, Marked
-from synthlang.language.rules.clause_order import ORDERS, arranged_clause
-from synthlang.language.rules.hop import Hop, Hopping
+from synthlang.language.rules import Rule, Slip
+from synthlang.language.rules.order.clause_order import ORDERS, arranged_clause
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Clause
 from synthlang.trees.context import draw_key
-
-_OTHER_NUMBER = {"sg": "pl", "pl": "sg"}
 
 
 class Fault(NamedTuple):
@@ -29,66 +25,30 @@ class Fault(NamedTuple):
     change: tuple[Hashable, Hashable] | None = None
 
 
-def _made(language: Language, out: Realization, rules: Iterable[Rule]) -> Realization:
-    for rule in rules:
-        rule(language.prepared(out), Draws(language.seed, draw_key(out.source, out.index)))
-    return out
+def _steps(language: Language, good: Realization) -> Iterator[tuple[Rule, Draws]]:
+    return language.steps(Draws(language.seed, draw_key(good.source, good.index)))
 
 
-def _replacing(
-    language: Language, good: Realization, at: int, write: Callable[[Realization], None]
-) -> Realization:
-    rules = (*language.rules[:at], lambda out, _: write(out), *language.rules[at + 1 :])
-    return _made(language, Realization(good.source, good.index, good.core), rules)
+def _slips(violation: str, language: Language, good: Realization) -> Iterator[Fault]:
+    """Ask each rule, in its turn, how it could go wrong."""
 
+    def faulty(place: int, slip: Slip) -> Realization:
+        bad = language.start(good.source, good.index)
+        for at, (rule, draws) in enumerate(_steps(language, good)):
+            if at == place:
+                slip.write(bad)
+            else:
+                rule(bad, draws)
+        return bad
 
-def _marking(language: Language, good: Realization, on_verb: bool) -> Iterator[Fault]:
-    def faulty(at: int, rule: CaseMarking, marked: list[Marked], place: int, **wrong: Any) -> Realization:
-        changed = [*marked[:place], marked[place]._replace(**wrong), *marked[place + 1 :]]
-        lists = (marked, changed) if on_verb else (changed, marked)
-        return _replacing(language, good, at, lambda out: rule.write(out, *lists))
-
-    for at, rule in enumerate(language.rules):
-        if not isinstance(rule, CaseMarking):
-            continue
-        marked = rule.choose(good, Draws(language.seed, draw_key(good.source, good.index)))
-        for place, argument in enumerate(marked):
-            word, _, row, number, declension, _, whole, is_understood = argument
-            if is_understood:
-                continue
-            change = partial(faulty, at, rule, marked, place)
-            if on_verb:
-                markers = (
-                    rule.marker(row, whole, declension),
-                    rule.marker(row, _OTHER_NUMBER[whole], declension),
-                )
-                yield Fault(word, partial(change, phrase_number=_OTHER_NUMBER[whole]), change=markers)
-            for other in () if on_verb else (other for other in ROLES if other != row):
-                markers = (rule.marker(row, number, declension), rule.marker(other, number, declension))
-                yield Fault((word, other), partial(change, row=other), change=markers)
-
-
-def _hopping(
-    language: Language, good: Realization, wrong: Callable[[Hopping], Iterable[Hopping]]
-) -> Iterator[Fault]:
-    def faulty(at: int, rule: Hop, verb: int, found: Hopping) -> Realization:
-        return _replacing(language, good, at, lambda out: rule.write(out, rule.choose(out) | {verb: found}))
-
-    for at, rule in enumerate(language.rules):
-        for verb, right in rule.choose(good).items() if isinstance(rule, Hop) else ():
-            assert isinstance(rule, Hop)
-            for found in (found for found in wrong(right) if rule.distance + found.error >= 0):
-                change = None if found.error else (right.number, found.number)
-                yield Fault((verb, found), partial(faulty, at, rule, verb, found), change=change)
-
-
-def _verb_marking(language: Language, good: Realization) -> Iterator[Fault]:
-    yield from _marking(language, good, on_verb=True)
-    yield from _hopping(language, good, lambda right: [Hopping(_OTHER_NUMBER[right.number])])
-
-
-def _marker_position(language: Language, good: Realization) -> Iterator[Fault]:
-    return _hopping(language, good, lambda right: [right._replace(error=error) for error in (-1, 1)])
+    if not any(violation in rule.violations for rule in language.rules):
+        return
+    out = language.start(good.source, good.index)
+    for at, (rule, draws) in enumerate(_steps(language, good)):
+        if violation in rule.violations:
+            for slip in rule.slips(violation, out, draws):
+                yield Fault(slip.place, partial(faulty, at, slip), change=slip.change)
+        rule(out, draws)
 
 
 class _Misordered(Realization):
@@ -96,25 +56,32 @@ class _Misordered(Realization):
 
     fault: tuple[Clause, str] | None = None
 
-    def _full_order(self) -> list[int]:
+    def _untied_order(self) -> list[int]:
         if self.fault:
             (clause, order), self.fault = self.fault, None
-            self.arrange(
-                clause.head, arranged_clause(clause, order, self.family(clause.head), outer_only=True)
-            )
-        return super()._full_order()
+            present = self.family(clause.head)
+            if (
+                set(clause.members) <= set(present)
+                and set(present) - set(clause.members) <= self.tree.ties.keys()
+            ):
+                self.arrange(clause.head, arranged_clause(clause, order, present, outer_only=True))
+        return super()._untied_order()
 
 
 def _order(language: Language, good: Realization) -> Iterator[Fault]:
     def faulty(clause: Clause, order: str) -> Realization:
-        out = _Misordered(good.source, good.index, good.core)
-        out.fault = clause, order
-        return _made(language, out, language.rules)
+        out = _Misordered(good.source, good.index, good.core, good.spacing, good.subwords)
+        for at, (rule, draws) in enumerate(_steps(language, good)):
+            if at == ordered:
+                out.fault = clause, order
+            rule(out, draws)
+        if ordered == len(language.rules):
+            out.fault = clause, order
+        return out
 
-    shows_roles = any(
-        isinstance(rule, CaseMarking) and rule.marker("nsubj", "sg", 0) != rule.marker("dobj", "sg", 0)
-        for rule in language.rules
-    )
+    # How many rules run until the last that orders by the tree is done.
+    ordered = max((at for at, rule in enumerate(language.rules, 1) if rule.rule_stage == "order"), default=0)
+    shows_roles = any(rule.marks_roles for rule in language.rules)
     position = {word: place for place, word in enumerate(good.order)}
     for clause in good.clauses:
         if clause.verb is None:
@@ -140,10 +107,14 @@ class Violation(NamedTuple):
 
 
 VIOLATIONS = {
-    "case": Violation(partial(_marking, on_verb=False), "morphology", "case", "markers that differ by role"),
-    "verb-marking": Violation(_verb_marking, "morphology", "verb_agreement", "a number marker for the verb"),
+    "case": Violation(partial(_slips, "case"), "morphology", "case", "markers that differ by role"),
+    "verb-marking": Violation(
+        partial(_slips, "verb-marking"), "morphology", "verb_agreement", "a number marker for the verb"
+    ),
     "order": Violation(
         _order, "syntax", "word_order", "an order of subject, verb and object that it never takes"
     ),
-    "marker-position": Violation(_marker_position, "syntax", "marker_position", "a hop rule"),
+    "marker-position": Violation(
+        partial(_slips, "marker-position"), "syntax", "marker_position", "a hop rule"
+    ),
 }

@@ -16,7 +16,7 @@ from synthlang.files.fields import Positive
 from synthlang.parsers.text.lines import Line, LineParser
 from synthlang.parsers.text.masking import NO_MARKUP, markup_for
 from synthlang.plugins import is_ours, source_digest
-from synthlang.realization.writer import to_conllu
+from synthlang.realization.writer import unparsed_conllu
 from synthlang.syntax.english import is_english
 from synthlang.trees.blocks import MAX_WORDS
 from synthlang.trees.convert import as_sentence
@@ -178,5 +178,4 @@ def _made(kind: Callable[[ParserSettings], Parser], settings: ParserSettings) ->
 
 
 def unparsed_block(text: str, reason: str, index: int) -> str:
-    words = text.split()
-    return to_conllu(Sentence.without_tree(words, reason), index, range(len(words)), words)
+    return unparsed_conllu(text.split(), reason, index)

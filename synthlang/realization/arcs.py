@@ -6,8 +6,8 @@ from html import escape
 from itertools import accumulate
 from unicodedata import east_asian_width
 
-from synthlang.realization.colouring import Shown, shown_words
-from synthlang.realization.tree import Realization
+from synthlang.realization.colouring import Showable, Shown, shown_words
+from synthlang.realization.working_tree import Tree
 
 _LETTER, _GAP, _LEVEL, _BETWEEN = 9, 22, 20, 64
 # The colours are Okabe and Ito's, which colour-blind readers can tell apart.
@@ -39,11 +39,11 @@ _STYLE = """<style>
 """
 
 
-def html_page(outs: Iterable[Realization], signature: str) -> str:
+def html_page(outs: Iterable[Showable], signature: str) -> str:
     return _START + html_fragment(outs, f"<p><code>{escape(signature)}</code></p>\n") + "</html>\n"
 
 
-def html_fragment(outs: Iterable[Realization], caption: str = "") -> str:
+def html_fragment(outs: Iterable[Showable], caption: str = "") -> str:
     return f"{_STYLE}{''.join(map(_figure, outs))}{caption}</div>\n"
 
 
@@ -101,8 +101,10 @@ def _columns(text: str) -> int:
     return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _figure(out: Realization) -> str:
-    before, after = _Row(shown_words(Realization(out.source, out.index, out.core))), _Row(shown_words(out))
+def _figure(out: Showable) -> str:
+    source = out.tree.source
+    before = _Row(shown_words(Tree(source, out.tree.finder), list(range(len(source)))))
+    after = _Row(shown_words(out.tree, out.written_order()))
     upper = before.height + 17
     lower = upper + _BETWEEN
     links = "".join(

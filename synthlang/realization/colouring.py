@@ -1,14 +1,20 @@
 """What colour each word of a sentence gets."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from synthlang.realization.tree import Realization
+from synthlang.realization.working_tree import Tree
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT
 
 
+class Showable(Protocol):
+    tree: Tree
+
+    def written_order(self) -> list[int]: ...
+
+
 class Shown(NamedTuple):
-    """`slot` is the word's source index, or higher if it was inserted. `role` is S, V, O or empty."""
+    """`slot` is the word's index in the tree. `role` is S, V, O or empty."""
 
     slot: int
     prefix: str
@@ -23,22 +29,20 @@ class Shown(NamedTuple):
         return self.prefix + self.stem + self.suffix
 
 
-def shown_words(out: Realization) -> list[Shown]:
-    source, roles = out.source, _roles(out)
-    words = []
-    for slot in out.slots:
-        if slot < len(source):
-            parts = (
-                out.prefixes.get(slot, ""),
-                out.forms[slot],
-                out.suffixes.get(slot, ""),
-                source.deprels[slot],
-            )
-            prefix, stem, suffix, deprel = map(printable, parts)
-            words.append(Shown(slot, prefix, stem, suffix, roles[slot], source.parents[slot], deprel))
-        else:
-            inserted = out.insertions[slot - len(source)]
-            words.append(Shown(slot, "", "", printable(inserted.form), "", inserted.head, inserted.deprel))
+def shown_words(tree: Tree, order: list[int]) -> list[Shown]:
+    roles, words = _roles(tree), []
+    for word in order:
+        prefix, suffix = (
+            "".join(m.text for m in side.get(word, ())) for side in (tree.prefixes, tree.suffixes)
+        )
+        parts = (prefix, tree.forms[word], suffix, roles[word])
+        if tree.is_added(word):
+            # It is coloured as a marker is.
+            parts = ("", "", "".join(parts[:3]), "")
+        prefix, stem, suffix, role = map(printable, parts)
+        words.append(
+            Shown(word, prefix, stem, suffix, role, tree.parents[word], printable(tree.deprels[word]))
+        )
     return words
 
 
@@ -49,22 +53,21 @@ def printable(text: str) -> str:
     )
 
 
-def _roles(out: Realization) -> list[str]:
+def _roles(tree: Tree) -> list[str]:
     """A word takes the block that it is in, in the innermost clause that has it."""
-    source = out.source
     blocks: dict[int, dict[int, str]] = {}
-    for clause in () if source.unparsed else out.clauses:
+    for clause in () if tree.source.unparsed else tree.clauses:
         blocks[clause.head] = dict.fromkeys(clause.members, "")
         layout = clause.layout
         while layout:
             for role, block in (("S", layout.subject), ("V", layout.verb_group), ("O", layout.objects)):
                 blocks[clause.head] |= {clause.members[at]: role for at in block}
             layout = layout.inner  # type: ignore[assignment]
-    phrases, roles = {ROOT: ""}, [""] * len(source)
-    for word in top_down(source.families):
-        head = source.parents[word]
-        phrases[word] = blocks[head][word] if head in blocks else phrases[head]
+    phrases, roles = {ROOT: ""}, [""] * len(tree.forms)
+    for word in top_down(tree.families):
+        head = tree.parents[word]
+        phrases[word] = blocks[head].get(word, "") if head in blocks else phrases[head]
         roles[word] = blocks[word][word] if word in blocks else phrases[word]
-        if not phrases[word] and word not in blocks and source.upos[word] == "VERB":
+        if not phrases[word] and word not in blocks and tree.upos[word] == "VERB":
             roles[word] = "V"
-    return ["" if upos == "PUNCT" else role for role, upos in zip(roles, source.upos)]
+    return ["" if upos == "PUNCT" else role for role, upos in zip(roles, tree.upos)]

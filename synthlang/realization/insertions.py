@@ -1,7 +1,7 @@
-"""Words that a rule adds. Each is tied to a source word, and goes wherever that word goes."""
+"""Where an added word stands. It is tied to another word, and follows it until a rule moves it by itself."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from synthlang.syntax.spans import tagged_spans
@@ -11,47 +11,53 @@ from synthlang.trees.sentence import ROOT, Sentence
 BEFORE, AFTER, AFTER_PHRASE = "before", "after", "after phrase"
 
 
-class Insertion(NamedTuple):
-    """`form` stands at `place` relative to the word `anchor`, and depends on the word `head`."""
-
-    form: str
-    anchor: int
+class Tie(NamedTuple):
     place: str
-    head: int
-    deprel: str = "dep"
-    upos: str = "PART"
-    gloss: str = ""
+    anchor: int
 
 
-def with_insertions(
-    order: list[int], insertions: list[Insertion], source: Sentence, keep_together: Iterable[str] = ()
+def with_tied_words(
+    order: list[int], ties: Mapping[int, Tie], tree: Sentence, keep_together: Iterable[str] = ()
 ) -> list[int]:
-    """`order`, with the insertions among it but outside protected spans. They are numbered on from it."""
-    joined = {word for key in keep_together for span in tagged_spans(source.misc, key) for word in span[1:]}
+    """Give `order` with the tied words that it lacks. They stay outside the spans that are kept together."""
+    joined = {word for key in keep_together for span in tagged_spans(tree.misc, key) for word in span[1:]}
+    placed = set(order)
+    waiting = {word: tie for word, tie in ties.items() if word not in placed}
+    while waiting:
+        # A word that is tied to another added word waits for that one.
+        ready = {word: tie for word, tie in waiting.items() if tie.anchor in placed}
+        if not ready:
+            return [*order, *waiting]
+        order = _beside_anchors(order, ready, tree, joined)
+        placed.update(ready)
+        waiting = {word: tie for word, tie in waiting.items() if word not in ready}
+    return order
 
+
+def _beside_anchors(order: list[int], ties: dict[int, Tie], tree: Sentence, joined: set[int]) -> list[int]:
     def outside(gap: int, step: int) -> int:
         while 0 < gap < len(order) and order[gap] in joined and order[gap - 1] == order[gap] - 1:
             gap += step
         return gap
 
     position = {word: at for at, word in enumerate(order)}
-    ends, heights = position, dict.fromkeys(order, 0)
-    if any(insertion.place == AFTER_PHRASE for insertion in insertions):
-        ends = position.copy()
-        for word in reversed(top_down(source.families)):
-            if (parent := source.parents[word]) != ROOT and source.relations[word] != "punct":
+    ends, heights = position.copy(), dict.fromkeys(order, 0)
+    if any(tie.place == AFTER_PHRASE for tie in ties.values()):
+        for word in reversed(top_down(tree.families)):
+            parent = tree.parents[word]
+            if parent != ROOT and tree.relations[word] != "punct" and word in ends and parent in ends:
                 ends[parent] = max(ends[parent], ends[word])
                 heights[parent] = max(heights[parent], heights[word] + 1)
     gaps: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for number, (_, anchor, place, *_) in enumerate(insertions, len(order)):
+    for word, (place, anchor) in ties.items():
         if place == AFTER_PHRASE:
             # Where two phrases end together, the inner one closes first.
-            gaps[outside(ends[anchor] + 1, 1)].append((1, heights[anchor], number))
+            gaps[outside(ends[anchor] + 1, 1)].append((1, heights[anchor], word))
         elif place == AFTER:
-            gaps[outside(position[anchor] + 1, 1)].append((0, 0, number))
+            gaps[outside(position[anchor] + 1, 1)].append((0, 0, word))
         else:
-            gaps[outside(position[anchor], -1)].append((2, 0, number))
+            gaps[outside(position[anchor], -1)].append((2, 0, word))
     extended = order.copy()
     for gap in sorted(gaps, reverse=True):
-        extended[gap:gap] = [number for _, _, number in sorted(gaps[gap])]
+        extended[gap:gap] = [word for _, _, word in sorted(gaps[gap])]
     return extended

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from enum import Enum, auto
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
+from synthlang.realization.working_tree import Tree
 from synthlang.syntax import english
 from synthlang.syntax.other_languages import (
     ELIDING,
@@ -17,9 +17,6 @@ from synthlang.syntax.other_languages import (
 )
 from synthlang.syntax.punctuation import ESCAPED, QUOTES, SEPARATORS, TERMINAL, is_mark, paired_marks
 from synthlang.trees.sentence import Range, Sentence, parse_features
-
-if TYPE_CHECKING:
-    from synthlang.realization.tree import Realization
 
 # In `Realization.removed`, this says that *Au* follows the letter case of its words, though they were *à le*.
 TOKEN_CAPITALS = "token capitals"
@@ -53,9 +50,9 @@ class _Lean(Enum):
     ON_LAST_WORD = auto()
 
 
-def natural_text(out: "Realization") -> str:
-    """One line, with no tab or line break."""
-    return _BREAKS.sub(" ", "".join(_Line(out).pieces())).strip()
+def natural_text(tree: Tree, order: list[int], recases_tokens: bool) -> str:
+    """Give one line, with no tab or line break."""
+    return _BREAKS.sub(" ", "".join(_Line(tree, order, recases_tokens).pieces())).strip()
 
 
 def _source_gaps(sentence: Sentence) -> list[str | None]:
@@ -112,12 +109,14 @@ def _gaps_in_text(sentence: Sentence, tokens: list[Range]) -> list[str]:
 class _Line:
     """A realization's words, addressed here by their place in the output."""
 
-    def __init__(self, out: "Realization") -> None:
-        self.out, self.source, self.lang = out, out.source, out.lang
-        self.slots, self.words = out.slots, out.words
-        self.gaps = out.source.derived(_source_gaps)
+    def __init__(self, tree: Tree, order: list[int], recases_tokens: bool) -> None:
+        self.tree, self.source, self.lang = tree, tree.source, tree.finder.lang
+        self.slots = order
+        self.words = list(map(tree.spelt_out().__getitem__, order))
+        self.recases_tokens = recases_tokens
+        self.gaps = tree.source.derived(_source_gaps)
         self.places = {slot: at for at, slot in enumerate(self.slots)}
-        self.closers = out.source.derived(paired_marks)
+        self.closers = tree.source.derived(paired_marks)
         self.openers = {closer: opener for opener, closer in self.closers.items()}
 
     def pieces(self) -> list[str]:
@@ -142,7 +141,7 @@ class _Line:
         words, originals = self.words[at : at + len(span)], self.source.forms[span.start : span.stop]
         if self.slots[at : at + len(span)] != list(span) or not all(map(self._is_alike, words, originals)):
             return None
-        if words == originals and TOKEN_CAPITALS not in self.out.removed:
+        if words == originals and not self.recases_tokens:
             return token.form
         if "".join(originals) == token.form:
             return "".join(words)
@@ -166,15 +165,15 @@ class _Line:
 
     def _may_touch(self, at: int) -> bool:
         """Can two words that touched in the source still do so, and be read as two?"""
-        out, (left, right) = self.out, self.slots[at - 1 : at + 1]
+        left, right = self.slots[at - 1 : at + 1]
         before, after = self.words[at - 1 : at + 1]
         if before in (",", ".", ":") and left and self._kept_gap(at - 1) is None:
             # With a new word before it, the comma of *a,5* could make *3,5*.
             return is_mark(after)
         if is_mark(before) or is_mark(after) or before.endswith("-") or after.startswith("-"):
             return True
-        is_respelt = not all(self._is_alike(out.forms[w], self.source.forms[w]) for w in (left, right))
-        return not (is_respelt or out.suffixes.get(left) or out.prefixes.get(right))
+        is_respelt = not all(self._is_alike(self.tree.forms[w], self.source.forms[w]) for w in (left, right))
+        return not (is_respelt or self.tree.suffixes.get(left) or self.tree.prefixes.get(right))
 
     def _ruled_gap(self, at: int) -> str:
         before, after = (ESCAPED.get(word, word) for word in self.words[at - 1 : at + 1])
@@ -235,8 +234,8 @@ class _Line:
         return _Lean.ON_NEXT_WORD if is_elided else _Lean.NEITHER
 
     def _is_enclitic(self, slot: int) -> bool:
-        form = self.out.forms[slot]
-        if self.out.prefixes.get(slot):
+        form = self.tree.forms[slot]
+        if self.tree.prefixes.get(slot):
             return False
         if self.lang == "en":
             return english.is_clitic(form, self.source.upos[slot])

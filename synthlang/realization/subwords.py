@@ -61,8 +61,11 @@ class Subwords:
     @cached_property
     def _loaded(self) -> _Loaded:
         loaded = _load(self.name)
-        for marker in (marker for marker in self.markers if loaded.backend.token_to_id(marker) is not None):
-            raise SettingError(f"The marker {marker!r} is a token of {self.name} already. Choose another.")
+        for marker in self.markers:
+            if loaded.backend.token_to_id(marker) is not None:
+                raise SettingError(
+                    f"The marker {marker!r} is a token of {self.name} already. Choose another."
+                )
         return loaded
 
     @cached_property

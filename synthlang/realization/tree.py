@@ -1,23 +1,23 @@
-"""A sentence as one language has it: an order of its words, and their forms."""
+"""A sentence as one language has it: what rules can do to the working tree, and how it is written out."""
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, MutableMapping, Sequence
 
 from synthlang.errors import SettingError
 from synthlang.realization.agreement_records import agreement_records
-from synthlang.realization.glosses import Morph, affix_morphs, gloss_items
-from synthlang.realization.insertions import AFTER, AFTER_PHRASE, BEFORE, Insertion, with_insertions
+from synthlang.realization.arcs import html_fragment
+from synthlang.realization.insertions import AFTER, AFTER_PHRASE, BEFORE, Tie, with_tied_words
+from synthlang.realization.morphs import Affixes, Morph
 from synthlang.realization.placing import framed
-from synthlang.realization.spacing import natural_text
+from synthlang.realization.spacing import TOKEN_CAPITALS, natural_text
 from synthlang.realization.subwords import Subwords
-from synthlang.realization.writer import Columns, sent_id_of, to_conllu
+from synthlang.realization.working_tree import Tree
+from synthlang.realization.writer import sent_id_of, to_conllu, with_items
 from synthlang.syntax.clause import CORE, Argument, Clause, ClauseFinder
 from synthlang.syntax.frame import is_undisturbed
 from synthlang.syntax.fronting import with_fronted_first
 from synthlang.syntax.other_languages import cased_like
-from synthlang.syntax.spans import retagged
 from synthlang.syntax.units import last_piece
 from synthlang.trees.context import context_of
 from synthlang.trees.offsets import word_offsets
@@ -25,7 +25,7 @@ from synthlang.trees.sentence import ROOT, SPACED, Sentence
 
 # In MISC: how many characters at each end of a word are markup, as in <i>this</i>.
 _WRAPPED = re.compile(r"\bWrapped=(\d{1,9}),(\d{1,9})")
-_NOTHING: frozenset[Any] = frozenset()
+_NOTHING: frozenset[str] = frozenset()
 
 
 class _NoIdsError(SettingError, AttributeError):
@@ -33,74 +33,95 @@ class _NoIdsError(SettingError, AttributeError):
 
 
 class Realization:
-    """A realization is one sentence as a language has it: an order of its words, and their forms.
+    """A realization is one sentence as a language has it: a tree of words, their order and their morphs.
 
-    Rules change it, and text, CoNLL-U and alignments are views of it. Reading it never changes it. A word is
-    always addressed by its index in the source, from 0, so ordering and marking cannot disturb each other.
+    Each rule edits it, and sees it as the last rule left it. Text, CoNLL-U and alignments are views of it,
+    and reading it never changes it. A word keeps its index wherever it moves. The source's words count from
+    0, and added words take the next indices.
 
     Attributes:
         source: The `Sentence` that it was made from.
+        tree: The words that are present, each as a `Word` with its present form, tags and head. Iterate over
+            it, or take one word as `out.tree[index]`.
         index: The sentence's place in the corpus, from 0.
         drawn_order: The order that the sentence got, such as `SOV` or `shuffle`, or a list of them if each
             clause drew its own. It is `None` if no rule chose one.
         flag: A reason to leave the sentence out, or `None`. If a rule sets it, `build` drops the sentence
             from every variant.
-        forms: The present form of each source word, without its affixes. A rule may assign to its items.
-        suffixes: A dict from a word's index to the text that is added after it. That text is never
-            lower-cased.
-        prefixes: A dict from a word's index to the text that is added before it. That text is never
-            lower-cased.
     """
 
     __slots__ = (
-        "_dropped", "_families", "_glosses", "_ids", "_misc", "_order", "clauses_reordered", "core",
-        "drawn_order", "feats", "flag", "forms", "index", "insertions", "known_lexicon", "lemmas", "marked",
-        "prefixes", "removed", "source", "spacing", "splits_units", "subwords", "suffixes", "xpos",
+        "_families", "_ids", "_order", "_orders_source", "clauses_reordered", "core", "drawn_order", "flag",
+        "index", "marked", "matched", "removed", "source", "spacing", "splits_units", "subwords", "tree",
     )  # fmt: skip
 
-    def __init__(self, source: Sentence, index: int = 0, core: ClauseFinder = CORE) -> None:
+    def __init__(
+        self,
+        source: Sentence,
+        index: int = 0,
+        core: ClauseFinder = CORE,
+        spacing: str = "words",
+        subwords: Subwords | None = None,
+    ) -> None:
         self.source = source
         self.index = index
         self.core = core
-        self.forms = source.forms.copy()
-        self.suffixes: dict[int, str] = {}
-        self.prefixes: dict[int, str] = {}
-        self.insertions: list[Insertion] = []
+        self.spacing = spacing
+        self.subwords = subwords
+        self.tree = Tree(source, core)
         self.drawn_order: str | list[str] | None = None
         self.flag: str | None = None
         self.clauses_reordered = 0
-        self.lemmas, self.xpos, self.feats = source.lemmas, source.xpos, source.feats
-        self.subwords: Subwords | None = None
-        self._ids: list[int] | None = None
+        self.splits_units = False
         # For each argument with a case marker, the word that carries it.
         self.marked: dict[int, int] = {}
-        self.removed = self._dropped = _NOTHING
-        self.known_lexicon: str | None = None
-        self.splits_units, self.spacing = False, "words"
-        self._glosses: list[tuple[int, bool, str, str]] = []
-        self._families: list[list[int]] | None = None
+        # What the forms have lost, such as agreement, and the digests of the lexicons that matched a word.
+        self.removed = self.matched = _NOTHING
+        # The order is a list, or families that give one. Either may lack added words, which then follow ties.
         self._order: list[int] | None = None
-        self._misc: list[str] | None = None
+        self._families: list[list[int]] | None = None
+        # Whether the families were arranged before any edit that could change the units.
+        self._orders_source = True
+        self._ids: list[int] | None = None
+
+    @property
+    def forms(self) -> list[str]:
+        """The present form of each word by its index, without its affixes. A rule may assign to its items."""
+        return self.tree.forms
+
+    @forms.setter
+    def forms(self, forms: list[str]) -> None:
+        self.tree.forms[: len(forms)] = forms
+
+    @property
+    def suffixes(self) -> MutableMapping[int, str]:
+        """A dict from a word's index to the text that is added after it. That text is never lower-cased."""
+        return Affixes(self.tree.suffixes)
+
+    @property
+    def prefixes(self) -> MutableMapping[int, str]:
+        """A dict from a word's index to the text that is added before it. That text is never lower-cased."""
+        return Affixes(self.tree.prefixes)
 
     @property
     def clauses(self) -> list[Clause]:
-        """The clauses of the source, each as a `Clause`."""
-        return self.source.derived(self.core).clauses
+        """The clauses of the present tree, each as a `Clause`."""
+        return self.tree.clauses
 
     @property
     def arguments(self) -> list[Argument]:
         """The subjects and objects that a noun, name, pronoun or numeral heads, each as an `Argument`."""
-        return self.source.derived(self.core).arguments
+        return self.tree.arguments(complete=False)
 
     @property
     def all_arguments(self) -> list[Argument]:
         """The `arguments`, together with their conjuncts and with the arguments that have no noun."""
-        return self.core.all_arguments(self.source)
+        return self.tree.arguments(complete=True)
 
     @property
-    def units(self) -> list[range]:
-        """The runs of words that move as one word, such as names, each as a range of indices."""
-        return list(self.source.derived(self.core.frames[False]).units.values())
+    def units(self) -> list[Sequence[int]]:
+        """The runs of words that move as one word, such as names, each as a range or list of indices."""
+        return list(self.tree.units.values())
 
     @property
     def lang(self) -> str:
@@ -109,12 +130,18 @@ class Realization:
 
     def gather(self) -> None:
         """Order by the tree from here on, so that each phrase is unbroken. `arrange` does this too."""
-        if self._families is None:
-            self._families = self.source.families.copy()
-            if self._order is not None:
-                position = {word: at for at, word in enumerate(self._order)}
-                self._families = [sorted(family, key=position.__getitem__) for family in self._families]
+        tree = self.tree
+        if self._families is None and self._order is None and not tree.ties:
+            self._families = tree.families.copy()
+        elif self._families is None:
+            position = {word: at for at, word in enumerate(self._untied_order())}
+            self._families = [
+                sorted(position.keys() & family, key=position.__getitem__) for family in tree.families
+            ]
+            for word in tree.ties.keys() - position.keys():
+                self._families[word] = [word]
         self._order = None
+        self._orders_source = tree.snapshot().sentence is self.source
 
     def family(self, head: int) -> list[int]:
         """Give the indices of a head and its dependents, in their present order.
@@ -122,9 +149,12 @@ class Realization:
         Args:
             head: The index of the head.
         """
-        if self._families is None and self._order is not None:
-            return sorted(self.source.families[head], key=self._order.index)
-        return (self._families or self.source.families)[head].copy()
+        family = self.tree.families[head]
+        if self._families is not None and len(self._families[head]) == len(family):
+            return self._families[head].copy()
+        if len(family) == 1 or (self._order is None and not self.tree.ties):
+            return family.copy()
+        return sorted(family, key=self.order.index)
 
     def arrange(self, head: int, members: Iterable[int], *, keep_fronted: bool = True) -> None:
         """Give a head and its dependents a new order. Each dependent takes its subtree along.
@@ -133,18 +163,38 @@ class Realization:
 
         Args:
             head: The index of the head.
-            members: The indices that `family(head)` gives, in their new order. If one is missing or repeated,
-                `ValueError` is raised.
+            members: The indices that `family(head)` gives, in their new order. An added word that is left out
+                follows the word that it stands beside. If another is missing or repeated, `ValueError` is
+                raised.
             keep_fronted: Whether a question or relative phrase at the left edge of its clause stays there.
         """
-        members = list(members)
-        if sorted(members) != self.source.families[head]:
-            raise ValueError(f"arrange({head}, ...) needs that word and each of its dependents once")
-        if self._families is None or self._order is not None:
+        tree, members = self.tree, list(members)
+        if sorted(members) != tree.families[head]:
+            if head not in tree.present:
+                return
+            members = self._checked(members, tree.families[head], f"arrange({head}, ...)")
+            self._tie_to_head(head, members)
+        if self._families is None or self._order is not None or tree.snapshot().sentence is not self.source:
             self.gather()
-        if keep_fronted and (fronted := self.source.derived(self.core).fronted.get(head)):
-            members = with_fronted_first(members, fronted)
+        if keep_fronted and (fronted := tree.fronted(head)):
+            members = with_fronted_first(members, set(fronted))
         self._families[head] = members  # type: ignore[index]
+
+    def _checked(self, given: list[int], wanted: Iterable[int], name: str) -> list[int]:
+        """Give a new order of `wanted`, without any dropped words. It may lack added words, but no others."""
+        tree, wanted = self.tree, set(wanted)
+        order = [word for word in given if word in tree.present or word not in range(len(tree.forms))]
+        found = set(order)
+        if len(found) < len(order) or not wanted - tree.ties.keys() <= found <= wanted:
+            raise ValueError(f"{name} needs the index of each of its words once")
+        return order
+
+    def _tie_to_head(self, head: int, members: list[int]) -> None:
+        """Keep on its side of the head each added word that an earlier rule placed and `members` lacks."""
+        placed = self._families[head] if self._families else []
+        if head in placed:
+            for word in set(placed) - {head, *members}:
+                self.tree.ties[word] = Tie(BEFORE if placed.index(word) < placed.index(head) else AFTER, head)
 
     def respell(self, word: int, form: str) -> None:
         """Change a word's form, and keep its capitals. A word that was typed in pieces stays in pieces.
@@ -153,22 +203,26 @@ class Realization:
             word: The index of the word.
             form: Its new form.
         """
-        source, old = self.source, self.source.forms[word]
+        source, forms = self.source, self.tree.forms
+        if self.tree.is_added(word):
+            forms[word] = cased_like(forms[word], form, self.core.lang)
+            return
+        old = source.forms[word]
         if wrapped := _WRAPPED.search(source.misc[word]):
             first, end = int(wrapped[1]), len(old) - int(wrapped[2])
             bare = form.removeprefix(old[:first]).removesuffix(old[end:])
-            self.forms[word] = old[:first] + cased_like(old[first:end], bare, self.core.lang) + old[end:]
+            forms[word] = old[:first] + cased_like(old[first:end], bare, self.core.lang) + old[end:]
             return
         form = cased_like(old, form, self.core.lang)
         if (
             "goeswith" not in source.relations[word + 1 : word + 2]
             or (last := last_piece(source, word)) == word
         ):
-            self.forms[word] = form
+            forms[word] = form
             return
         start = "".join(source.forms[word:last]).lower()
         if form.lower().startswith(start) and len(form) > len(start):
-            self.forms[last] = form[len(start) :]
+            forms[last] = form[len(start) :]
 
     def affix(self, word: int, text: str, gloss: str, *, before: bool = False) -> None:
         """Add a suffix or a prefix to a word.
@@ -179,48 +233,83 @@ class Realization:
             gloss: What the affix means, such as `NOM.SG`. CoNLL-U output shows it in MISC.
             before: Whether the affix is a prefix.
         """
-        affixes = self.prefixes if before else self.suffixes
-        affixes[word] = affixes[word] + text if word in affixes else text
-        self._glosses.append((word, before, text, gloss))
+        affixes = self.tree.prefixes if before else self.tree.suffixes
+        if text:
+            affixes.setdefault(word, []).append(Morph(text, gloss))
 
     def retag(self, word: int, xpos: str, feats: str) -> None:
-        """Change the tags that a word has in CoNLL-U output.
+        """Change a word's tags, for later rules and in CoNLL-U output.
 
         Args:
             word: The index of the word.
             xpos: Its new XPOS.
             feats: Its whole new FEATS column, such as `Number=Sing`, or `_` for none.
         """
-        if self.xpos is self.source.xpos:
-            self.xpos, self.feats = self.xpos.copy(), self.feats.copy()
-        self.xpos[word], self.feats[word] = xpos, feats
+        self.tree.retag(word, xpos, feats)
 
     def drop(self, words: Iterable[int]) -> None:
-        """Leave words out of the output. What depended on such a word moves up to that word's head.
+        """Remove words from the tree. Their added dependents go with them, and their other ones move up.
 
         Args:
             words: The indices of the words.
         """
-        self._dropped = self._dropped.union(words)
+        tree = self.tree
+        gone = {word for word in words if word in tree.present}
+        if not gone:
+            return
+        for word in tree.ties:
+            if tree.parents[word] in gone:
+                gone.add(word)
+        if tree.ties or self._families is not None or self._order is not None:
+            # The words that stay keep their places, so those whose anchor goes are tied to a neighbour.
+            line, untied = self.order, self._untied_order()
+            self._order = [word for word in untied if word not in gone]
+            self._families = None
+            line = [word for word in line if word not in gone]
+            for at, word in enumerate(line):
+                if word in tree.ties and tree.ties[word].anchor in gone:
+                    following = next((other for other in line if other not in tree.ties), word)
+                    tree.ties[word] = Tie(AFTER, line[at - 1]) if at else Tie(BEFORE, following)
+        tree.remove(gone)
+        self.marked = {word: host for word, host in self.marked.items() if word not in gone}
 
-    def insert(self, form: str, place: str, word: int, *, head: int | None = None, **labels: str) -> None:
-        """Add a word beside a source word. It follows that word wherever it moves.
+    def insert(
+        self,
+        form: str,
+        place: str,
+        word: int,
+        *,
+        head: int | None = None,
+        deprel: str = "dep",
+        upos: str = "PART",
+        gloss: str = "",
+    ) -> int | None:
+        """Add a word beside another. It follows that word until a rule gives it a place of its own.
 
         Args:
             form: The new word, with no white space in it.
-            place: `before` or `after` the source word, or `after phrase` for the end of that word's phrase.
-            word: The index of the source word.
+            place: `before` or `after` the other word, or `after phrase` for the end of that word's phrase.
+            word: The index of the other word.
             head: The index of the new word's head in the tree. By default it is `word`.
-            **labels: The new word's `deprel`, `upos` and `gloss` in CoNLL-U. By default it is a `PART` with
-                the relation `dep` and no gloss.
+            deprel: The new word's relation to its head.
+            upos: Its part of speech.
+            gloss: What it means, such as `NOM.SG`. CoNLL-U output shows it in MISC.
+
+        Returns:
+            The new word's index, or `None` if its head has been dropped, in which case nothing is added.
         """
-        added = Insertion(form, word, place, word if head is None else head, **labels)
-        words = range(len(self.forms))
-        if place not in (BEFORE, AFTER, AFTER_PHRASE) or word not in words or added.head not in words:
+        tree, head = self.tree, word if head is None else head
+        indices = range(len(tree.forms))
+        if place not in (BEFORE, AFTER, AFTER_PHRASE) or word not in indices or head not in indices:
             raise ValueError("insert needs 'before', 'after' or 'after phrase', and the index of a word")
-        if any(text.split() != [text] for text in (form, added.deprel, added.upos)):
+        if any(text.split() != [text] for text in (form, deprel, upos)):
             raise ValueError(f"insert needs one word with no white space, not {form!r}")
-        self.insertions.append(added)
+        if head not in tree.present:
+            return None
+        added = tree.add(form, Tie(place, word if word in tree.present else head), head, deprel, upos, gloss)
+        if self._families is not None:
+            self._families.insert(added, [added])
+        return added
 
     def set_misc(self, word: int, key: str, value: str) -> None:
         """Write `key=value` in a word's MISC column.
@@ -232,58 +321,53 @@ class Realization:
         """
         if not re.fullmatch(r"[^\s|=]+=[^\t\n\r|]*", item := f"{key}={value}") or "=" in key:
             raise ValueError(f"MISC cannot hold {item!r}")
-        self._misc = self._misc or self.source.misc.copy()
-        self._misc[word] = _with_items(self._misc[word], {key: str(value)})
+        misc = self.tree.writable("misc")
+        misc[word] = with_items(misc[word], {key: str(value)})
 
     @property
     def order(self) -> list[int]:
-        """The source's indices, in the order of the output.
+        """The indices of the present words, added ones among them, in the order of the output.
 
-        A rule may assign to it, to reorder without regard to the tree. An order that loses or repeats a word
-        raises `ValueError`.
+        A rule may assign to it, to reorder without regard to the tree. An added word that is left out follows
+        the word that it stands beside. An order that loses or repeats another word raises `ValueError`.
         """
-        order = self._full_order()
-        return [word for word in order if word not in self._dropped] if self._dropped else order
+        tree = self.tree
+        if not tree.ties:
+            return self._untied_order().copy()
+        return with_tied_words(self._untied_order(), tree.ties, tree, self.core.keep_together).copy()
 
     @order.setter
     def order(self, order: Iterable[int]) -> None:
-        order = [*order, *self._dropped]
-        if sorted(order) != list(range(len(self.forms))):
-            raise ValueError("An order must hold each word's index once")
-        self._families, self._order = None, order
+        self._order = self._checked(list(order), self.tree.present, "An order")
+        self._families = None
 
-    def _full_order(self) -> list[int]:
-        if self._order is None:
-            if self._families is None:
-                return list(range(len(self.forms)))
-            self._order = linearize(self._families)
-            if self.core.keep_together or not is_undisturbed(self._order, self.source):
-                frame = self.source.derived(self.core.frames[self.splits_units])
-                self._order = framed(self._order, frame, self.source)
+    def _untied_order(self) -> list[int]:
+        """Give the order without the added words that still follow their ties."""
+        if self._order is not None:
+            return self._order
+        if self._families is None:
+            return [word for word in self.tree.present if word not in self.tree.ties]
+        order = linearize(self._families)
+        if self._orders_source and (not self.tree.ties or len(order) == len(self.source)):
+            self._order = self._framed(order, self.source)
+        else:
+            sentence, words = self.tree.snapshot_of(set(order))
+            places = {word: at for at, word in enumerate(words)}
+            self._order = [words[at] for at in self._framed([places[word] for word in order], sentence)]
         return self._order
 
-    @property
-    def slots(self) -> list[int]:
-        """`order` with any inserted words, which are numbered on from the source's."""
+    def _framed(self, order: list[int], sentence: Sentence) -> list[int]:
+        if not order or (not self.core.keep_together and is_undisturbed(order, sentence)):
+            return order
+        return framed(order, sentence.derived(self.core.frames[self.splits_units]), sentence)
+
+    def written_order(self) -> list[int]:
+        """Give `order`, for a view that needs the output to be words."""
         if self._ids is not None:
             raise SettingError(
                 "This language moves subwords, so it has no trees or alignments. Use --to ids."
             )
-        if not self.insertions:
-            return self.order
-        slots = with_insertions(self._full_order(), self.insertions, self.source, self.core.keep_together)
-        return [slot for slot in slots if slot not in self._dropped]
-
-    def morphs(self, word: int) -> list[Morph]:
-        """A word's prefixes, stem and suffixes, each with its gloss."""
-        return self._morphs(word, [noted for noted in self._glosses if noted[0] == word])
-
-    def _morphs(self, word: int, noted: list[tuple[int, bool, str, str]]) -> list[Morph]:
-        prefixes, suffixes = (
-            affix_morphs(affixes.get(word, ""), [Morph(*entry[2:]) for entry in noted if entry[1] == before])
-            for affixes, before in ((self.prefixes, True), (self.suffixes, False))
-        )
-        return [*prefixes, Morph(self.forms[word], self.forms[word]), *suffixes]
+        return self.order
 
     @property
     def ids(self) -> list[int]:
@@ -310,15 +394,7 @@ class Realization:
         """The words of the output, in order and with their affixes."""
         if self._ids is not None and self.subwords:
             return self.subwords.pieces(self._ids)
-        forms = self.forms.copy()
-        for word, suffix in self.suffixes.items():
-            forms[word] += suffix
-        if not (self.prefixes or self.insertions):
-            return [forms[word] for word in self.order]
-        for word, prefix in self.prefixes.items():
-            forms[word] = prefix + forms[word]
-        forms += [insertion.form for insertion in self.insertions]
-        return [forms[slot] for slot in self.slots]
+        return list(map(self.tree.spelt_out().__getitem__, self.order))
 
     @property
     def source_ids(self) -> list[int | None]:
@@ -326,7 +402,7 @@ class Realization:
         if self._ids is not None:
             return [None] * len(self._ids)
         size = len(self.source)
-        return [slot + 1 if slot < size else None for slot in self.slots]
+        return [word + 1 if word < size else None for word in self.order]
 
     @property
     def text(self) -> str:
@@ -334,7 +410,7 @@ class Realization:
         if self._ids is not None and self.subwords:
             return self.subwords.decode(self._ids)
         if self.spacing != "words":
-            return natural_text(self)
+            return natural_text(self.tree, self.order, TOKEN_CAPITALS in self.removed)
         words = self.words
         line = " ".join(words)
         if line.count(" ") >= len(words) or not line.isprintable():
@@ -345,22 +421,7 @@ class Realization:
 
     def to_conllu(self) -> str:
         """Give the sentence and its tree as CoNLL-U, in the new order and with the new forms."""
-        slots, misc = self.slots, list(self._misc or self.source.misc)
-        noted: dict[int, list[tuple[int, bool, str, str]]] = {}
-        for word, column in enumerate(self.source.misc):
-            # The source's segmentation would bring back what the rules took away.
-            if ("MSeg=" in column or "MGloss=" in column) and self._is_changed(word):
-                misc[word] = _with_items(misc[word], {}, without=("MSeg", "MGloss"))
-        for entry in self._glosses:
-            noted.setdefault(entry[0], []).append(entry)
-        for word in {*self.prefixes, *self.suffixes}:
-            if len(morphs := self._morphs(word, noted.get(word, []))) > 1:
-                misc[word] = _with_items(misc[word], gloss_items(morphs))
-        columns = Columns(self.lemmas, self.xpos, self.feats, retagged(misc, slots))
-        return to_conllu(self.source, self.index, slots, self.words, self.insertions, columns)
-
-    def _is_changed(self, word: int) -> bool:
-        return (self.forms[word], self.feats[word]) != (self.source.forms[word], self.source.feats[word])
+        return to_conllu(self.tree, self.index, self.written_order())
 
     def to_json(self, *, arguments: bool = False) -> str:
         """Give one line of JSON, with the keys `text`, `words`, `source_ids`, `order` and `sent_id`.
@@ -389,17 +450,15 @@ class Realization:
         if self.flag:
             record["flag"] = self.flag
         if arguments:
-            record["verbs"] = agreement_records(self.source, self.arguments, self.slots, self.lang)
+            record["verbs"] = agreement_records(self.tree, self.written_order())
         return record
 
     def to_pharaoh(self) -> str:
         """Give the word alignment, with `i-j` for source word i at output position j. Both count from 0."""
-        links = sorted((i, j) for j, i in enumerate(self.slots))
+        links = sorted((i, j) for j, i in enumerate(self.written_order()))
         return " ".join(f"{i}-{j}" for i, j in links if i < len(self.source))
 
     def _repr_html_(self) -> str:
-        from synthlang.realization.arcs import html_fragment
-
         return html_fragment([self])
 
     def __str__(self) -> str:
@@ -407,11 +466,6 @@ class Realization:
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"
-
-
-def _with_items(misc: str, items: dict[str, str], without: Sequence[str] = ()) -> str:
-    others = [other for other in misc.split("|") if other.partition("=")[0] not in (*items, *without)]
-    return "|".join([*others, *(f"{key}={value}" for key, value in items.items())])
 
 
 def json_line(record: object) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from synthlang.realization.glosses import Morph, gloss_items
-from synthlang.realization.insertions import Insertion
-from synthlang.trees.projective import top_down
+from synthlang.realization.morphs import gloss_items
+from synthlang.realization.working_tree import Tree
+from synthlang.syntax.clause import CORE
+from synthlang.syntax.spans import retagged
 from synthlang.trees.sentence import ROOT, Sentence
 
 # These hold word numbers, spans or spacing, which no longer apply once words move.
@@ -21,24 +21,9 @@ _BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
 
-class Columns(NamedTuple):
-    """Those that rules may have changed."""
-
-    lemmas: Sequence[str]
-    xpos: Sequence[str]
-    feats: Sequence[str]
-    misc: Sequence[str]
-
-
-def to_conllu(
-    source: Sentence,
-    index: int,
-    order: Sequence[int],
-    words: Sequence[str],
-    insertions: Sequence[Insertion] = (),
-    columns: Columns | None = None,
-) -> str:
-    """The source tree over `words`, which stand in `order`. DEPS and empty nodes are left out."""
+def to_conllu(tree: Tree, index: int, order: Sequence[int]) -> str:
+    """Write the tree with its words in `order`. DEPS and empty nodes are left out."""
+    source = tree.source
     if source.verbatim is not None:
         # Without an id, a broken block could be read back as the rest of the sentence before it.
         has_id = any(map(_SENT_ID.match, source.verbatim.split("\n")))
@@ -48,28 +33,21 @@ def to_conllu(
         # CoNLL-U has no empty sentence, so a blank line holds its place with one.
         return _comments(source, index, "_") + "1\t_\t_\tX\t_\t_\t0\troot\t_\t_\n\n"
     new_id = {word: at for at, word in enumerate(order, 1)}
-    new_id[ROOT], size, deprels = 0, len(source), source.deprels
-    lemmas, xpos, feats, misc = columns or (source.lemmas, source.xpos, source.feats, source.misc)
-    if lemmas is not source.lemmas:
-        # The source's own words must not return by this way.
-        misc = [_SPELLINGS.sub("", items).strip("|") for items in misc]
-    heads = source.parents
-    if len(order) - len(insertions) < size:
-        heads, deprels = _without_dropped(source, new_id)
+    new_id[ROOT] = 0
+    words = list(map(tree.spelt_out().__getitem__, order))
     if _BREAKS.search("".join(words)) or not all(words):
         # Only a rule can bring these in.
         words = [_BREAKS.sub("_", word) or "_" for word in words]
+    misc, size = retagged(_true_misc(tree), order), len(source)
     rows = [
-        f"{at}\t{form}\t{lemmas[word]}\t{source.upos[word]}\t{xpos[word]}\t"
-        f"{feats[word]}\t{new_id[heads[word]]}\t{deprels[word]}\t_\t"
-        f"{_lasting_misc(misc[word])}SourceId={word + 1}\n"
-        if word < size
-        else _inserted_row(at, insertions[word - size], new_id)
+        f"{at}\t{form}\t{tree.lemmas[word]}\t{tree.upos[word]}\t{tree.xpos[word]}\t"
+        f"{tree.feats[word]}\t{new_id[tree.parents[word]]}\t{tree.deprels[word]}\t_\t"
+        + (f"{_lasting_misc(misc[word])}SourceId={word + 1}\n" if word < size else f"{misc[word]}\n")
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
     tokens = list(words)
     for first, last, form, _ in source.ranges:
-        start = new_id[first] - 1
+        start = new_id.get(first, 1) - 1
         end = start + last - first + 1
         adjacent = list(order[start:end]) == list(range(first, last + 1))
         if adjacent and tokens[start:end] == source.forms[first : last + 1]:
@@ -78,25 +56,30 @@ def to_conllu(
     return _comments(source, index, " ".join(filter(None, tokens))) + "".join(rows) + "\n"
 
 
-def _without_dropped(source: Sentence, new_id: dict[int, int]) -> tuple[list[int], list[str]]:
-    """Heads and labels once each dropped word's place has gone to its head, or for a root to a dependent."""
-    heads, deprels = source.parents.copy(), source.deprels.copy()
-    stand_in = {word: word for word in new_id}
-    for word in (downwards := top_down(source.families)):
-        heads[word] = stand_in[parent := source.parents[word]]
-        if word not in stand_in:
-            stand_in[word] = heads[word]
-        elif heads[word] == ROOT != parent:
-            root = next((at for at in downwards if at in new_id and heads[at] == ROOT), word)
-            heads[word], deprels[word] = (ROOT, "root") if root == word else (root, deprels[word])
-    new_id |= {word: new_id[other] for word, other in stand_in.items()}
-    return heads, deprels
+def unparsed_conllu(words: list[str], reason: str, index: int) -> str:
+    return to_conllu(Tree(Sentence.without_tree(words, reason), CORE), index, range(len(words)))
 
 
-def _inserted_row(at: int, word: Insertion, new_id: dict[int, int]) -> str:
-    gloss = f"|MGloss={gloss_items([Morph(word.form, word.gloss)])['MGloss']}" if word.gloss else ""
-    tags = f"{word.upos}\t_\t_\t{new_id[word.head]}\t{word.deprel}"
-    return f"{at}\t{word.form}\t{word.form}\t{tags}\t_\tInserted=Yes{gloss}\n"
+def _true_misc(tree: Tree) -> list[str]:
+    """Give MISC with the words' morphs, and without what would bring back something that rules took away."""
+    source, misc = tree.source, tree.misc.copy()
+    if tree.lemmas[: len(source)] != source.lemmas:
+        misc = [_SPELLINGS.sub("", items).strip("|") for items in misc]
+    for word, column in enumerate(source.misc):
+        is_segmented = "MSeg=" in column or "MGloss=" in column
+        if is_segmented and (tree.forms[word], tree.feats[word]) != (source.forms[word], source.feats[word]):
+            misc[word] = with_items(misc[word], {}, without=("MSeg", "MGloss"))
+    for word in {*tree.prefixes, *tree.suffixes, *tree.glosses}:
+        if len(morphs := tree.morphs(word)) > 1:
+            misc[word] = with_items(misc[word], gloss_items(morphs))
+        elif tree.glosses.get(word):
+            misc[word] = with_items(misc[word], {"MGloss": gloss_items(morphs)["MGloss"]})
+    return misc
+
+
+def with_items(misc: str, items: dict[str, str], without: Sequence[str] = ()) -> str:
+    others = [other for other in misc.split("|") if other.partition("=")[0] not in (*items, *without)]
+    return "|".join([*others, *(f"{key}={value}" for key, value in items.items())])
 
 
 def source_rows(sentence: Sentence) -> str:

@@ -184,7 +184,7 @@ class Word:
 
     @property
     def form(self) -> str:
-        """The word as the source spells it."""
+        """Its spelling, without any affix that a rule added."""
         return self.sentence.forms[self.index]
 
     @property
@@ -218,6 +218,11 @@ class Word:
         return self.sentence.deprels[self.index]
 
     @property
+    def relation(self) -> str:
+        """Its relation to its head, without any subtype, such as `nsubj`."""
+        return self.sentence.relations[self.index]
+
+    @property
     def parent(self) -> "Word | None":
         """Its head, or `None` for the root."""
         parent = self.sentence.parents[self.index]
@@ -225,7 +230,7 @@ class Word:
 
     @property
     def children(self) -> list["Word"]:
-        """Its dependents, in the order of the source."""
+        """Its dependents, in the order of their indices."""
         family = self.sentence.families[self.index]
         return [Word(self.sentence, member) for member in family if member != self.index]
 

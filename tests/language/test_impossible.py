@@ -11,8 +11,8 @@ from support import ROOT, SAMPLE, conllu, lines, run, say
 
 import synthlang
 from synthlang.files.reading import read_lines
-from synthlang.language.fixed_permutations import fixed_permutation
-from synthlang.language.rules.pseudo_words import nonce_stem
+from synthlang.language.rules.forms.pseudo_words import nonce_stem
+from synthlang.language.rules.line.fixed_permutations import fixed_permutation
 
 CASES = ROOT / "tests" / "cases" / "language"
 SENTENCES = list(synthlang.read(SAMPLE))

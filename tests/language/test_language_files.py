@@ -10,7 +10,7 @@ from support import OVER_WORDS, SAMPLE, assert_valid, conllu, lines, run, subtre
 
 import synthlang
 from synthlang.files.bundled import LANGUAGES
-from synthlang.language.rules.sides import NOUN_PHRASE_CLASSES, PAIRS
+from synthlang.language.rules.order.head_direction import NOUN_PHRASE_CLASSES, PAIRS
 from synthlang.trees.convert import as_sentence
 
 BUNDLED = OVER_WORDS
@@ -50,7 +50,8 @@ def load(tmp_path_factory):
     path = tmp_path_factory.mktemp("languages") / "language.toml"
 
     def language(*rules, **overrides):
-        path.write_text("rules = [" + ", ".join(f"{{ {rule} }}" for rule in rules) + "]")
+        # Version 1 lets a rule order by the tree after any other.
+        path.write_text("version = 1\nrules = [" + ", ".join(f"{{ {rule} }}" for rule in rules) + "]")
         return synthlang.Language.load(path, **overrides)
 
     return language
@@ -88,6 +89,9 @@ def test_tree_rules_keep_phrases_together(load, sentence, rules):
 
 @given(sentence=trees(), order=st.sampled_from(TREE_RULES), marking=st.sampled_from(MARKING_RULES))
 def test_order_and_marking_commute(load, sentence, order, marking):
+    if 'form = "word"' in marking or 'form = "phrase"' in marking:
+        # A particle is a word, which the other rules move as they would any other.
+        order = TREE_RULES[0]
     assert load(order, marking).apply(sentence, 3).text == load(marking, order).apply(sentence, 3).text
 
 
@@ -177,7 +181,7 @@ def test_challenge_takes_a_language(tmp_path):
     [
         ('ordr = "SOV"', 1, "Did you mean 'order'?"),
         ("# Nothing yet", 1, "it is empty"),
-        ("version = 2", 1, "reads version 1"),
+        ("version = 3", 1, "reads version 2"),
         ('\n[[rules]]\nrule = "shufle"', 3, "Did you mean 'shuffle'?"),
         ('[[rules]]\nrule = "even-odd"\n[[rules]]\nrule = "shuffle"\nwindw = 3', 5, "Did you mean 'window'?"),
         (

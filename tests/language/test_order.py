@@ -2,7 +2,7 @@ import pytest
 from support import SAMPLE, conllu, say
 
 import synthlang
-from synthlang.language.rules.clause_order import order_weights
+from synthlang.language.rules.order.clause_order import order_weights
 
 
 @pytest.mark.parametrize(

@@ -30,8 +30,9 @@ SECTIONS = {
     },
     "Sentences and results": {
         "Sentence": "",
-        "Word": "form lemma upos xpos feats misc deprel parent children",
-        "Realization": """text words ids source_ids order lang clauses arguments all_arguments units
+        "Word": "form lemma upos xpos feats misc deprel relation parent children",
+        "Realization": """text words ids source_ids order forms suffixes prefixes lang
+            clauses arguments all_arguments units
             to_conllu to_json to_pharaoh respell retag affix insert drop set_misc family arrange gather""",
         "Passage": "text words source_ids offsets index to_conllu to_json to_pharaoh",
     },

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from copy import deepcopy
 from pathlib import Path
 from typing import (
@@ -10,8 +10,8 @@ from typing import (
     Any,
     ClassVar,
     Literal,
+    NamedTuple,
     TypeVar,
-    cast,
     dataclass_transform,
     get_origin,
     get_type_hints,
@@ -21,7 +21,7 @@ from msgspec import Meta
 
 from synthlang import registry
 from synthlang.draws import Draws
-from synthlang.errors import FieldError, suggestion
+from synthlang.errors import FieldError, one_of, suggestion
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import REQUIRED, checked
 from synthlang.plugins import source_digest
@@ -29,13 +29,100 @@ from synthlang.realization.tree import Realization
 from synthlang.trees.labels import RELATIONS, UPOS
 
 T = TypeVar("T")
-Rule = Callable[[Realization, Draws], None]
+RuleFunction = Callable[[Realization, Draws], None]
+STAGES = ("words", "features", "forms", "order", "line")
 Side = Literal["before", "after"]
 Marker = Annotated[str, Meta(pattern=r"^\S+\Z", description="one word, with no white space")]
 
 
+class Slip(NamedTuple):
+    """One way for a rule to go wrong, for a minimal pair. `write` runs in the rule's place.
+
+    `place` is the same for the same slip in any language. `change` has a marker as it was and as it becomes.
+    """
+
+    place: Hashable
+    write: Callable[[Realization], None]
+    change: tuple[Hashable, Hashable] | None = None
+
+
+class Rule:
+    """What a rule declares. Languages, the audit and `pairs` ask this, and know no rule by its name."""
+
+    # Set by the decorator.
+    rule_name: str | None = None
+    rule_stage: str | None = None
+    langs: Collection[str] | None = None
+    # A name for signatures, in place of the list of its settings.
+    signature: str | None = None
+
+    # What it needs: any tags, the relations of UD, tags on arguments, and a parse that is right.
+    needs_tree = True
+    needs_relations = True
+    needs_tagged_arguments = False
+    trusts_parse = False
+    # Words and not pieces, pieces and not words, and words as the source language spells them.
+    needs_words = True
+    needs_pieces = False
+    needs_spellings = False
+
+    # Whether it decides the order within "phrases", or of "clauses" too.
+    orders: str | None = None
+    breaks_phrases = False
+    mends_phrases = False
+    hides_spellings = False
+    # The tokens that it adds to the line, which a tokenizer must learn.
+    markers: Collection[str] = ()
+    # The cues to a role that it gives on purpose, and whether it takes away that of order.
+    cues: Collection[str] = ()
+    hides_order = False
+    marks_roles = False
+    marks_every_argument = False
+    has_empty_markers = False
+    # The digest and path of a lexicon that must match some word of the corpus.
+    lexicon_used: tuple[str, Path] | None = None
+    # The kinds of violation that `slips` can make.
+    violations: Collection[str] = ()
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        raise NotImplementedError
+
+    def slips(self, violation: str, out: Realization, draws: Draws) -> Iterable[Slip]:
+        """Give the ways to make one of `violations` in `out`, which this rule has not yet changed."""
+        return ()
+
+    def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
+        """Change the bad member of a benchmark's pair, without mending what makes it bad."""
+        self(out, draws)
+
+    @property
+    def declared(self) -> Any:
+        """The object that holds the rule's settings and code."""
+        return self
+
+
+class PlainRule(Rule):
+    """A function, or an instance of a class that is not a `Rule` and so may give its fields any names."""
+
+    def __init__(self, given: RuleFunction) -> None:
+        self._given = given
+        for key in ("rule_name", "rule_stage", "langs", "orders", "needs_tree"):
+            setattr(self, key, getattr(given, key, getattr(Rule, key)))
+        self.needs_relations = self.needs_tree
+        self.breaks_phrases = self.rule_stage == "line"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        self._given(out, draws)
+
+    @property
+    def declared(self) -> Any:
+        return self._given
+
+
 @dataclass_transform()
-def rule(name: str, *, langs: Collection[str] | None = None) -> Callable[[type[T]], type[T]]:
+def rule(
+    name: str, *, stage: str | None = None, langs: Collection[str] | None = None
+) -> Callable[[type[T]], type[T]]:
     """Give a decorator that registers a class as a rule, so that a language file can name it.
 
     The class needs a method `__call__(self, out, draws)`, which is given a `Realization` to change and its
@@ -48,16 +135,22 @@ def rule(name: str, *, langs: Collection[str] | None = None) -> Callable[[type[T
 
     Args:
         name: The name by which a language file calls the rule.
+        stage: What the rule changes: which `words` there are, their `features`, their `forms`, their `order`
+            by the tree, or the `line` of tokens. A rule with no stage may stand anywhere.
         langs: The codes of the source languages that the rule is for. Any other is refused. By default every
             language is allowed.
     """
     if not isinstance(name, str):
         raise TypeError('A rule needs its name: write @synthlang.rule("my-rule")')
+    stage = stage and one_of("stage", stage, STAGES)
 
     def declare(cls: Any) -> Any:
-        if not isinstance(cls, type) or not any("__call__" in vars(base) for base in cls.__mro__):
+        if not isinstance(cls, type) or not any(
+            "__call__" in vars(base) for base in cls.__mro__ if base is not Rule
+        ):
             raise TypeError("@synthlang.rule takes a class with a method __call__(self, out, draws)")
-        members: dict[str, Any] = {"rule_name": name, "langs": [langs] if isinstance(langs, str) else langs}
+        codes = [langs] if isinstance(langs, str) else langs
+        members: dict[str, object] = {"rule_name": name, "rule_stage": stage, "langs": codes}
         if "__init__" in vars(cls):
             members |= {"_own_init": cls.__init__, "__signature__": inspect.signature(cls)}  # type: ignore[misc]
         else:
@@ -72,6 +165,8 @@ def rule(name: str, *, langs: Collection[str] | None = None) -> Callable[[type[T
 def _signature_from_fields(cls: type) -> inspect.Signature:
     kind, hints = inspect.Parameter.POSITIONAL_OR_KEYWORD, get_type_hints(cls)
     names = [key for key, hint in hints.items() if key[0] != "_" and ClassVar not in (hint, get_origin(hint))]
+    if issubclass(cls, Rule):
+        names = [key for key in names if key not in Rule.__annotations__]
     parameters = [inspect.Parameter(key, kind, default=getattr(cls, key, REQUIRED)) for key in names]
     return inspect.Signature(sorted(parameters, key=lambda parameter: parameter.default is not REQUIRED))
 
@@ -99,11 +194,6 @@ def settings_of(declared: Any) -> dict[str, Any]:
     return {key: getattr(declared, key) for key in inspect.signature(type(declared)).parameters}
 
 
-def with_settings(rules: Iterable[Rule], kind: type, **changes: Any) -> list[Rule]:
-    """These rules, with those of one kind changed."""
-    return [kind(**settings_of(rule) | changes) if isinstance(rule, kind) else rule for rule in rules]
-
-
 def as_rule(given: Any, base: Path = Path()) -> Rule:
     """From a mapping with a language file's keys, a rule's name, or anything to call."""
     if isinstance(given, str | Mapping):
@@ -118,7 +208,7 @@ def as_rule(given: Any, base: Path = Path()) -> Rule:
         given = registry.rules[name](**checked(registry.rules[name], values, base))
     if isinstance(given, type) or not callable(given):
         raise TypeError(f"A rule is a function, an instance of a rule's class, or a dict, not {given!r}")
-    return cast(Rule, given)
+    return given if isinstance(given, Rule) else PlainRule(given)
 
 
 def _label_in(known: Collection[str]) -> Callable[[str], None]:

@@ -1,15 +1,17 @@
 """The hop languages of Kallini et al. (2024), in which a verb's number marker lands some way after it."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from string import punctuation
 from typing import Literal, NamedTuple
 
 from synthlang.draws import Draws
 from synthlang.files.fields import Count
-from synthlang.language.rules import Marker, rule
+from synthlang.language.rules import Marker, Rule, Slip, rule
+from synthlang.language.rules.forms.case import OTHER_NUMBER
 from synthlang.realization.insertions import AFTER
 from synthlang.realization.tree import Realization
 from synthlang.syntax.english import (
@@ -40,11 +42,11 @@ class _Item:
     verb: int | None = None
 
 
-@rule("hop")
-class Hop:
+@rule("hop", stage="line")
+class Hop(Rule):
     """Turn each third-person present verb into its lemma, and put its number marker some words later.
 
-    Punctuation and clitics are not counted as words, but the markers of other verbs are. If too few words
+    Punctuation and clitics are not counted as words, but particles and markers are. If too few words
     follow the verb, the marker goes after the last one and the sentence is flagged, so that `build` drops it
     from every variant.
 
@@ -63,23 +65,35 @@ class Hop:
     plural: Marker = "P"
     counts: Literal["words", "pieces"] = "words"
     fit: Count | None = None
-    is_linear = True
+    cues = ("agreement",)
+    violations = ("verb-marking", "marker-position")
 
-    @property
-    def markers(self) -> list[str]:
-        return [self.singular, self.plural]
+    def __post_init__(self) -> None:
+        self.markers = [self.singular, self.plural]
+        self.needs_pieces = self.counts == "pieces"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         self.write(out, self.choose(out))
 
+    def slips(self, violation: str, out: Realization, draws: Draws) -> Iterator[Slip]:
+        verbs = self.choose(out)
+        for verb, (number, _) in verbs.items():
+            if violation == "verb-marking":
+                wrong = [Hopping(OTHER_NUMBER[number])]
+            else:
+                wrong = [Hopping(number, error) for error in (-1, 1) if self.distance + error >= 0]
+            for found in wrong:
+                change = None if found.error else (number, found.number)
+                yield Slip((verb, found), partial(self.write, verbs=verbs | {verb: found}), change)
+
     def choose(self, out: Realization) -> dict[int, Hopping]:
-        verbs = (word for word in out.order if out.source.upos[word] in VERBAL)
+        verbs = (word for word in out.order if out.tree.upos[word] in VERBAL)
         return {verb: Hopping(number) for verb in verbs if (number := _third_person_number(out, verb))}
 
     def write(self, out: Realization, verbs: Mapping[int, Hopping]) -> None:
         order = out.order
         for verb in verbs:
-            lemma = lemma_of(out.source, verb) if out.lemmas is out.source.lemmas else out.lemmas[verb]
+            lemma = lemma_of(out.tree, verb)
             if out.subwords:
                 out.forms[verb] = lemma
             else:
@@ -96,6 +110,8 @@ class Hop:
         if out.subwords:
             self._write_pieces(out, items, markers, distances)
             return
+        # Set, so that a marker can come between a word and its particle.
+        out.order = order
         for item in items:
             if item.verb is not None:
                 out.insert(markers[item.verb], AFTER, order[item.last], head=item.verb)
@@ -104,7 +120,7 @@ class Hop:
         self, out: Realization, items: list[_Item], markers: dict[int, str], distances: dict[int, int]
     ) -> None:
         assert out.subwords
-        size, slots = len(out.source), out.slots
+        size, slots = len(out.source), out.order
         texts = [
             word if not at or (slot < size and _is_clitic(out, slot)) else f" {word}"
             for at, (slot, word) in enumerate(zip(slots, out.words))
@@ -112,13 +128,12 @@ class Hop:
         ids, piece_ends = out.subwords.encode_with_ends("".join(texts))
         # For each word, the number of pieces up to its end.
         reach = {slot: bisect_right(piece_ends, end) for slot, end in zip(slots, accumulate(map(len, texts)))}
-        order = out.order
         for item in reversed(items):
             if item.verb is not None:
-                ids.insert(reach[order[item.last]], out.subwords.marker_id(markers[item.verb]))
+                ids.insert(reach[slots[item.last]], out.subwords.marker_id(markers[item.verb]))
         for verb in reversed(markers) if self.counts == "pieces" else ():
-            host = next(item for item in items if item.last >= order.index(verb))
-            ids.insert(reach[order[host.last]] + distances[verb], out.subwords.marker_id(markers[verb]))
+            host = next(item for item in items if item.last >= slots.index(verb))
+            ids.insert(reach[slots[host.last]] + distances[verb], out.subwords.marker_id(markers[verb]))
         out.ids = ids
 
 
@@ -139,7 +154,7 @@ def _with_markers(
             items[-1].last, items[-1].counts = at, True
         else:
             is_mark = not out.forms[word].strip(punctuation) or (
-                out.lang != "en" and out.source.upos[word] == "PUNCT"
+                out.lang != "en" and out.tree.upos[word] == "PUNCT"
             )
             items.append(_Item(at, not is_mark))
         item_of[word] = len(items) - 1
@@ -157,8 +172,8 @@ def _with_markers(
 
 
 def _third_person_number(out: Realization, verb: int) -> str | None:
-    source = out.source
-    features, xpos = folded_features(source.feats[verb]), source.xpos[verb]
+    tree = out.tree
+    features, xpos = folded_features(tree.feats[verb]), tree.xpos[verb]
     is_finite_present = features.get("tense") == "pres" and features.get("verbform", "fin") == "fin"
     if not is_finite_present and xpos not in (THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG):
         return None
@@ -167,10 +182,10 @@ def _third_person_number(out: Realization, verb: int) -> str | None:
     if xpos == THIRD_SINGULAR_TAG:
         return "sg"
     if "person" in features:
-        return stated_number(source.feats[verb], "") or "pl"
+        return stated_number(tree.feats[verb], "") or "pl"
     if out.lang != "en":
         return None
     # Without a person, a present form that is not VBZ is third person if its subject is.
-    head = source.parents[verb] if source.relations[verb] in ("aux", "cop") else verb
-    subjects = (word for word in source.families[head] if source.relations[word] == "nsubj")
-    return "pl" if any(source.forms[word].lower() not in SPEAKERS for word in subjects) else None
+    head = tree.parents[verb] if tree.relations[verb] in ("aux", "cop") else verb
+    subjects = (word for word in tree.families[head] if tree.relations[word] == "nsubj")
+    return "pl" if any(tree.real_form(word).lower() not in SPEAKERS for word in subjects) else None

@@ -9,11 +9,9 @@ from typing import Annotated
 from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, Finite
-from synthlang.language.rules import Relation, Side, rule
+from synthlang.language.rules import Relation, Rule, Side, rule
 from synthlang.realization.tree import Realization
-from synthlang.syntax.units import highest_word
 from synthlang.trees.projective import shortest_families
-from synthlang.trees.sentence import ROOT
 
 # From the innermost to the outermost.
 _FUNCTION_HEADS = {"case": 1, "cop": 2, "mark": 3, "cc": 4}
@@ -27,8 +25,8 @@ class Weight:
     distance: Finite
 
 
-@rule("weight-grammar")
-class WeightGrammar:
+@rule("weight-grammar", stage="order")
+class WeightGrammar(Rule):
     """Order every head's dependents by a side and a distance for each relation (Hahn et al. 2020).
 
     The larger distance is farther from the head, and ties keep the order of the source.
@@ -46,8 +44,12 @@ class WeightGrammar:
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         keys = []
-        for word, (label, relation) in enumerate(zip(out.source.deprels, out.source.relations)):
-            weight = self.weights.get(label) or self.weights.get(relation) or _drawn(relation, draws.seed)
+        for word, (label, relation) in enumerate(zip(out.tree.deprels, out.tree.relations)):
+            weight = (
+                self.weights.get(label)
+                or self.weights.get(relation)
+                or _drawn(relation, draws.seed, draws.turn)
+            )
             side = -1 if weight.side == "before" else 1
             tier = _FUNCTION_HEADS.get(relation, 0) if self.function_heads else 0
             keys.append((side, side * tier, side * weight.distance, word))
@@ -65,17 +67,25 @@ def _arrange(out: Realization, head: int, members: list[int]) -> None:
 def _families(out: Realization) -> list[tuple[int, list[int]]]:
     """Each word that has dependents, with its family in the present order."""
     out.gather()
-    return [(head, out.family(head)) for head in set(out.source.parents) - {ROOT}]
+    return [(head, out.family(head)) for head in out.tree.present if len(out.tree.families[head]) > 1]
+
+
+def _two_numbers_each(out: Realization, draws: Draws, purpose: str) -> tuple[list[int], list[int]]:
+    """Draw two lists of numbers by word. Added words draw last, so they change no other word's numbers."""
+    size = len(out.source)
+    numbers = draws.integers(purpose, 2 * len(out.forms))
+    added = numbers[2 * size :]
+    return [*numbers[:size], *added[::2]], [*numbers[size : 2 * size], *added[1::2]]
 
 
 @lru_cache(maxsize=4096)
-def _drawn(relation: str, seed: int) -> Weight:
-    draws = Draws(seed, 0).about(relation)
+def _drawn(relation: str, seed: int, turn: int) -> Weight:
+    draws = Draws(seed, 0, turn).about(relation)
     return Weight("before" if draws.uniform("direction") < 0.5 else "after", draws.uniform("distance"))
 
 
-@rule("random-projective")
-class RandomProjective:
+@rule("random-projective", stage="order")
+class RandomProjective(Rule):
     """Give each sentence a random order that keeps every phrase together.
 
     All such projective orders are equally likely.
@@ -88,17 +98,16 @@ class RandomProjective:
     orders = "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        size, out.splits_units = len(out.source), self.split_units
-        keys = draws.integers("random-projective", 2 * size)
+        out.splits_units = self.split_units
+        # A word has one key among its siblings and another among its own dependents.
+        as_sibling, as_head = _two_numbers_each(out, draws, "random-projective")
         for head, family in _families(out):
-            # A word has one key among its siblings and another among its own dependents.
-            _arrange(
-                out, head, [word for _, word in sorted((keys[w + size * (w == head)], w) for w in family)]
-            )
+            keyed = sorted((as_head[word] if word == head else as_sibling[word], word) for word in family)
+            _arrange(out, head, [word for _, word in keyed])
 
 
-@rule("min-dependency-length")
-class MinDependencyLength:
+@rule("min-dependency-length", stage="order")
+class MinDependencyLength(Rule):
     """Give each sentence a projective order with the least total dependency length.
 
     Punctuation does not count towards the length.
@@ -111,16 +120,31 @@ class MinDependencyLength:
     orders = "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        source, out.splits_units = out.source, self.split_units
-        lengths = [int(tag != "PUNCT") for tag in source.upos]
-        for unit in () if self.split_units else out.units:
-            # All of a unit's length lies where its highest word does.
-            total = sum(lengths[unit.start : unit.stop])
-            lengths[unit.start : unit.stop] = [0] * len(unit)
-            lengths[highest_word(source, unit)] = total
-        shortest = shortest_families(source.families, source.parents, lengths)
-        for head in set(source.parents):
+        tree = out.tree
+        out.splits_units = self.split_units
+        lengths = [int(tag != "PUNCT") for tag in tree.upos]
+        if not self.split_units:
+            for highest, unit in tree.units.items():
+                # All of a unit's length lies where its highest word does.
+                for word in set(unit) - {highest}:
+                    lengths[highest] += lengths[word]
+                    lengths[word] = 0
+        shortest = shortest_families(tree.families, tree.parents, lengths)
+        for head, _ in _families(out):
             _arrange(out, head, shortest[head])
+
+
+@rule("gather", stage="order")
+class Gather(Rule):
+    """Bring each phrase together again, with a head and its dependents in the order that they have reached.
+
+    After a rule such as `shuffle`, this lets rules order by the tree, which is otherwise refused.
+    """
+
+    mends_phrases = True
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.gather()
 
 
 def _three_names(key: str) -> None:
@@ -128,8 +152,8 @@ def _three_names(key: str) -> None:
         raise FieldError(None, "must be three names with a space between them")
 
 
-@rule("fitted")
-class FittedOrder:
+@rule("fitted", stage="order")
+class FittedOrder(Rule):
     """Draw each dependent's side and rank from the tables that `synthlang fit` learns from a treebank.
 
     Siblings with one relation keep their order, and punctuation keeps its side, at the edge of its phrase.
@@ -151,9 +175,8 @@ class FittedOrder:
         self._found: dict[tuple[str, str, str], tuple[float, float, float]] = {}
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        source = out.source
-        upos, relations, size = source.upos, source.relations, len(source)
-        noise = draws.integers("fitted", 2 * size)
+        upos, relations = out.tree.upos, out.tree.relations
+        side_noise, rank_noise = _two_numbers_each(out, draws, "fitted")
         for head, family in _families(out):
             keyed: list[tuple[int, float, int]] = [(0, 0, head)]
             # Siblings of one relation share their noise, and so keep their order.
@@ -167,11 +190,11 @@ class FittedOrder:
                 else:
                     key = (upos[word], upos[head], relation)
                     chance, on_left, on_right = self._found.get(key) or self._look_up(key)
-                    side, distance = (-1, on_left) if noise[word] * _SCALE < chance else (1, on_right)
+                    side, distance = (-1, on_left) if side_noise[word] * _SCALE < chance else (1, on_right)
                     if len(family) > 2:
                         if relation not in shared:
                             shared[relation] = -math.log(
-                                -math.log(((noise[size + word] >> 12) + 0.5) * 2.0**-52)
+                                -math.log(((rank_noise[word] >> 12) + 0.5) * 2.0**-52)
                             )
                         distance += shared[relation]
                 keyed.append((side, side * distance, word))

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import compress, count
 
 from synthlang.draws import Draws
+from synthlang.language.rules import Rule, rule
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.morphology import folded_features
@@ -11,22 +12,37 @@ from synthlang.syntax.units import last_piece
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import Sentence, usable_lemma
 
-_AGREEMENT = frozenset({"agreement"})
+
+class AgreementRule(Rule):
+    needs_relations = False
+    trusts_parse = True
 
 
-def remove_agreement(out: Realization, draws: Draws) -> None:
-    """English verbs lose person and number, and keep their tense."""
-    out.removed = out.removed | _AGREEMENT if out.removed else _AGREEMENT
-    for word, form in out.source.derived(_neutral_verbs):
-        out.respell(word, form)
+@rule("remove-agreement", stage="forms", langs={"en"})
+class RemoveAgreement(AgreementRule):
+    """Take person and number off English verbs, and leave their tense. This is `--agreement remove`."""
+
+    signature = "agreement:remove"
+    needs_spellings = True
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.removed |= {"agreement"}
+        sentence, words = out.tree.snapshot()
+        for at, form in sentence.derived(_neutral_verbs):
+            out.respell(words[at], form)
 
 
-def lemmatize_verbs(out: Realization, draws: Draws) -> None:
-    """Verbs of any language become their lemmas, losing tense as well."""
-    out.removed |= {"inflection"}
-    for word in out.source:
-        if word.upos in VERBAL:
-            out.respell(word.index, word.lemma)
+@rule("lemmatize-verbs", stage="forms")
+class LemmatizeVerbs(AgreementRule):
+    """Turn the verbs of any language into their lemmas, which have no tense. This is `--agreement lemma`."""
+
+    signature = "agreement:lemma"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.removed |= {"inflection"}
+        for word in out.tree:
+            if word.upos in VERBAL:
+                out.respell(word.index, word.lemma)
 
 
 def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:

@@ -1,8 +1,9 @@
-"""Letter case."""
+"""Letter case. These rules have no stage, since they follow rules of every stage."""
 
 from collections.abc import Iterator
 
 from synthlang.draws import Draws
+from synthlang.language.rules import Rule, rule
 from synthlang.realization.spacing import TOKEN_CAPITALS
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
@@ -16,51 +17,81 @@ _SENTENCE_BREAKS = frozenset([".", "?", "!", ":", '"', "“", "``", "‘", "«",
 _START = -1
 
 
-def lower_case(out: Realization, draws: Draws) -> None:
-    """Lower every word, since a capital would give away the original first word."""
-    # One call for the sentence is twice as fast as one a word.
-    forms = lowered("\t".join(out.forms), out.core.lang).split("\t")
-    if len(forms) != len(out.forms) or "Protected" in out.source.comments:
-        forms = [
-            form if _is_protected(out.source, word) else lowered(form, out.lang)
-            for word, form in enumerate(out.forms)
-        ]
-    out.forms = forms
-    if out.source.ranges:
-        out.removed |= {TOKEN_CAPITALS}
+class CasingRule(Rule):
+    needs_relations = False
 
 
-def true_case(out: Realization, draws: Draws) -> None:
-    """Lower only the capitals that words owe to their position."""
-    opens_sentence = True
-    for word, form in enumerate(out.source.forms):
-        if is_mark(form):
-            opens_sentence = opens_sentence or form in _SENTENCE_BREAKS
-            continue
-        if opens_sentence and not _owns_capital(out, word):
-            out.forms[word] = lowered(out.forms[word][:1], out.lang) + out.forms[word][1:]
-            _lower_token(out, word)
-        opens_sentence = False
+@rule("lower-case")
+class LowerCase(CasingRule):
+    """Lower every word of the source, since a capital would give away its first word.
+
+    This is `--casing lower`.
+    """
+
+    signature = "casing:lower"
+    needs_tree = False
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        # One call for the sentence is twice as fast as one a word.
+        own = out.tree.forms[: len(out.source.forms)]
+        forms = lowered("\t".join(own), out.core.lang).split("\t")
+        if len(forms) != len(own) or "Protected" in out.source.comments:
+            forms = [
+                form if _is_protected(out.source, word) else lowered(form, out.lang)
+                for word, form in enumerate(own)
+            ]
+        out.forms = forms
+        if out.source.ranges:
+            out.removed |= {TOKEN_CAPITALS}
 
 
-def sentence_case(out: Realization, draws: Draws) -> None:
-    """Move each capital that was owed to position to the word that has that position now."""
-    source, slots = out.source, out.slots
-    # For each slot, the first word after it in the output.
-    following: dict[int, int | None] = {}
-    word = None
-    for slot in [*reversed(slots), _START]:
-        following[slot] = word
-        if slot >= len(source) or (slot != _START and _is_word(source, slot)):
-            word = slot
-    moves = [(old, following.get(mark)) for mark, old in _openings(out)]
-    for old in {old for old, _ in moves} - {new for _, new in moves if new not in out.prefixes}:
-        if not _keeps_capital(out, old):
-            out.forms[old] = with_initial(out.forms[old], out.lang, capital=False)
-            _lower_token(out, old)
-    for old, new in moves:
-        if new is not None and (new != old or new in out.prefixes):
-            _capitalise(out, new)
+@rule("true-case")
+class TrueCase(CasingRule):
+    """Lower only the capitals that words owe to their position.
+
+    This is `--casing true`.
+    """
+
+    signature = "casing:true"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        opens_sentence = True
+        for word, form in enumerate(out.source.forms):
+            if is_mark(form):
+                opens_sentence = opens_sentence or form in _SENTENCE_BREAKS
+                continue
+            if opens_sentence and not _owns_capital(out, word):
+                out.forms[word] = lowered(out.forms[word][:1], out.lang) + out.forms[word][1:]
+                _lower_token(out, word)
+            opens_sentence = False
+
+
+@rule("sentence-case")
+class SentenceCase(CasingRule):
+    """Move each capital that was owed to position to the word that has that position now.
+
+    This is `--casing sentence`.
+    """
+
+    signature = "casing:sentence"
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        source, slots = out.source, out.order
+        # For each slot, the first word after it in the output.
+        following: dict[int, int | None] = {}
+        word = None
+        for slot in [*reversed(slots), _START]:
+            following[slot] = word
+            if slot >= len(source) or (slot != _START and _is_word(source, slot)):
+                word = slot
+        moves = [(old, following.get(mark)) for mark, old in _openings(out)]
+        for old in {old for old, _ in moves} - {new for _, new in moves if new not in out.prefixes}:
+            if not _keeps_capital(out, old):
+                out.forms[old] = with_initial(out.forms[old], out.lang, capital=False)
+                _lower_token(out, old)
+        for old, new in moves:
+            if new is not None and (new != old or new in out.prefixes):
+                _capitalise(out, new)
 
 
 def _openings(out: Realization) -> Iterator[tuple[int, int]]:
@@ -102,12 +133,9 @@ def _lower_token(out: Realization, word: int) -> None:
 
 def _capitalise(out: Realization, slot: int) -> None:
     source, lang = out.source, out.lang
-    if slot >= len(source):
-        added = out.insertions[slot - len(source)]
-        out.insertions[slot - len(source)] = added._replace(form=with_initial(added.form, lang, capital=True))
-    elif out.prefixes.get(slot):
+    if out.prefixes.get(slot):
         out.prefixes[slot] = with_initial(out.prefixes[slot], lang, capital=True)
-    elif not (_is_protected(source, slot) or _has_fixed_spelling(out.forms[slot])):
+    elif slot >= len(source) or not (_is_protected(source, slot) or _has_fixed_spelling(out.forms[slot])):
         out.forms[slot] = with_initial(out.forms[slot], lang, capital=True)
 
 

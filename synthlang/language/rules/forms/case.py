@@ -1,7 +1,8 @@
 """Case markers on arguments, and their copies on the verb."""
 
 import math
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,8 +10,8 @@ from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, blaming
 from synthlang.files.reading import composed
-from synthlang.language.rules import rule
-from synthlang.language.rules.paradigms import (
+from synthlang.language.rules import Rule, Slip, rule
+from synthlang.language.rules.forms.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
     Lexicon,
@@ -22,7 +23,7 @@ from synthlang.realization.tree import Realization
 from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
 from synthlang.syntax.morphology import is_definite, is_negation
 from synthlang.syntax.other_languages import cased_like
-from synthlang.syntax.units import highest_word, is_early_piece, last_piece
+from synthlang.syntax.units import is_early_piece, last_piece
 from synthlang.trees.sentence import lemma_of, usable_lemma
 
 ROLES = ("nsubj", "dobj", "iobj")
@@ -36,6 +37,7 @@ _GLOSSES = {
 LEMMA_CLASSES = ("NOUN", "PROPN")
 # The paradigm's row for the subject of an intransitive verb.
 ALIGNMENTS = {"accusative": "nsubj", "ergative": "dobj", "tripartite": "intr"}
+OTHER_NUMBER = {"sg": "pl", "pl": "sg"}
 Role = Literal["nsubj", "dobj", "iobj"]
 
 
@@ -55,8 +57,8 @@ class Marked(NamedTuple):
     is_understood: bool = False
 
 
-@rule("case")
-class CaseMarking:
+@rule("case", stage="forms")
+class CaseMarking(Rule):
     """Give each subject and object a marker for its role and number, and repeat the markers on the verb.
 
     This is `--case` as a rule, with more choices. The keys `only`, `lemmas` and `probability` are conditions:
@@ -100,9 +102,11 @@ class CaseMarking:
     probability: Chance | None = None
     only_roles: tuple[Role, ...] | None = None
     complete: bool | None = None
+    needs_tagged_arguments = True
+    violations = ("case", "verb-marking")
 
     def __post_init__(self) -> None:
-        rows = (*ROLES, *["intr"] * (self.alignment == "tripartite"))
+        rows = (*ROLES, "intr") if self.alignment == "tripartite" else ROLES
         with blaming("paradigm"):
             self._cells = (
                 PARADIGMS[self.paradigm] if isinstance(self.paradigm, str) else spelt_out(self.paradigm, rows)
@@ -124,55 +128,100 @@ class CaseMarking:
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
         cases = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
         self._glosses = {row: {n: f"{cases[row]}.{n.upper()}" for n in ("sg", "pl")} for row in rows}
+        self._declare()
+
+    def _declare(self) -> None:
+        shows_case = self.paradigm != "syncretic" or self.is_differential
+        gives = {"markers": shows_case, "agreement": self.on_verb != "none"}
+        self.cues = [cue for cue in gives if gives[cue]]
+        self.marks_roles = self.marker("nsubj", "sg", 0) != self.marker("dobj", "sg", 0)
+        self.marks_every_argument = not self.is_differential
+        self.has_empty_markers = any("" in cell for row in self._cells.values() for cell in row.values())
+        lexicon = ""
+        if self.lexicon and self.classes:
+            self.lexicon_used = (self.classes.digest, self.lexicon)
+            lexicon = f"|lexicon:{self.classes.digest}"
+        # The paper's case systems are named as their flags name them.
+        is_usual = (self.alignment, self.form) == ("accusative", "suffix") and isinstance(self.paradigm, str)
+        if is_usual and not self.shares and not self.is_differential:
+            complete = "+complete" if self.complete else ""
+            self.signature = f"case:{self.paradigm}{complete}|verb-marking:{self.on_verb}{lexicon}"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         if marked := self.choose(out, draws):
             self.write(out, marked, marked)
 
+    def slips(self, violation: str, out: Realization, draws: Draws) -> Iterator[Slip]:
+        marked = self.choose(out, draws)
+        for at, right in enumerate(marked):
+            word, _, row, number, declension, _, whole, is_understood = right
+            if is_understood:
+                continue
+            if violation == "verb-marking":
+                wrong = [*marked[:at], right._replace(phrase_number=OTHER_NUMBER[whole]), *marked[at + 1 :]]
+                change = (
+                    self.marker(row, whole, declension),
+                    self.marker(row, OTHER_NUMBER[whole], declension),
+                )
+                yield Slip(word, partial(self.write, on_nouns=marked, on_verbs=wrong), change)
+                continue
+            for other in (role for role in ROLES if role != row):
+                wrong = [*marked[:at], right._replace(row=other), *marked[at + 1 :]]
+                change = (self.marker(row, number, declension), self.marker(other, number, declension))
+                yield Slip((word, other), partial(self.write, on_nouns=wrong, on_verbs=marked), change)
+
+    def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
+        """Make the verbs agree as the good member's do. Made afresh, markers would mend *the baker sing*."""
+        # A stale marker for an object would be a second fault, which the benchmark did not put there.
+        numbers = {each.word: each.phrase_number for each in self.choose(good, draws) if each.role == "nsubj"}
+        own = self.choose(out, draws)
+        on_verbs = [each._replace(phrase_number=numbers.get(each.word, each.phrase_number)) for each in own]
+        self.write(out, own, on_verbs)
+
     def choose(self, out: Realization, draws: Draws) -> list[Marked]:
-        source, has_classes, marked = out.source, len(self._shares) > 1, []
+        has_classes, marked = len(self._shares) > 1, []
         stated = out.all_arguments if self.complete else out.arguments
-        understood = source.derived(out.core.understood) if self.complete else []
+        understood = out.tree.understood if self.complete else []
         for at, (word, role, number, verb, whole) in enumerate(stated + understood):
             if self.is_differential and not self._marks(out, word, role, draws):
                 continue
             row = role
             is_understood = at >= len(stated)
             if self.alignment != "accusative" and role == "nsubj":
-                is_transitive = out.core.has_object(source, word, verb if is_understood else None)
+                is_transitive = out.tree.has_object(word, verb if is_understood else None)
                 row = role if is_transitive else ALIGNMENTS[self.alignment]
             declension = self._declension(out, word, draws) if has_classes else 0
             marked.append(Marked(word, role, row, number, declension, verb, whole, is_understood))
         return marked
 
     def _marks(self, out: Realization, word: int, role: str, draws: Draws) -> bool:
-        source = out.source
+        sentence, words = out.tree.snapshot()
         if self.only_roles is not None and role not in self.only_roles:
             return True
-        if self.only == "pronouns" and source.upos[word] != "PRON":
+        if self.only == "pronouns" and out.tree.upos[word] != "PRON":
             return False
-        if self.only == "definite" and not is_definite(source, word, out.lang):
+        if self.only == "definite" and not is_definite(sentence, words.index(word), out.lang):
             return False
-        if self.lemmas is not None and composed(lemma_of(source, word)).lower() not in self._lemmas:
+        if self.lemmas is not None and composed(out.tree.real_lemma(word)).lower() not in self._lemmas:
             return False
         chance = 1 if self.probability is None else self.probability
         return draws.choice(f"marking {word}", {True: chance, False: 1 - chance})
 
     def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked]) -> None:
-        source, is_english = out.source, out.core.lang == "en"
-        hosts = self._hosts(out) if self.complete or "goeswith" in source.relations else {}
+        tree, is_english = out.tree, out.core.lang == "en"
+        hosts = self._hosts(out) if self.complete or "goeswith" in tree.relations else {}
         for word, _, row, number, declension, _, _, is_understood in on_nouns:
             if is_understood:
                 continue
-            upos = source.upos[word]
+            upos = tree.upos[word]
             if is_english and upos == "PRON":
-                stem = _pronoun_stem(source.forms[word], source.lemmas[word], bool(self.complete))
+                stem = _pronoun_stem(tree.forms[word], tree.lemmas[word], bool(self.complete))
                 if stem != out.forms[word]:
                     out.respell(word, stem)
             elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
                 is_english and upos == "DET"
             ):
-                out.respell(word, lemma_of(source, word))
+                out.respell(word, lemma_of(tree, word))
             out.marked[word] = host = hosts.get(word, word)
             self._attach(out, word, host, row, number, declension)
         for wanted in VERB_MARKINGS[self.on_verb]:
@@ -184,19 +233,19 @@ class CaseMarking:
 
     def _hosts(self, out: Realization) -> dict[int, int]:
         """The words whose markers go to another word, at the edge of their unit."""
-        source = out.source
-        if not self.complete:
-            return {} if self.form == "prefix" else {at: last_piece(source, at) for at in range(len(source))}
+        sentence, indices = out.tree.snapshot()
         hosts = {}
-        for unit in out.units:
-            head = highest_word(source, unit)
-            words = [word for word in unit if source.upos[word] != "PUNCT" or word == head]
-            # A verb's marker does not move to its negation.
-            if not is_negation(source, words[-1], out.lang) or source.upos[head] != "AUX":
-                hosts[head] = words[0 if self.form == "prefix" else -1]
-                if is_early_piece(source, head):
-                    hosts |= dict.fromkeys(words, hosts[head])
-        return hosts
+        if self.complete:
+            for head, unit in sentence.derived(out.core.frames[False]).units.items():
+                words = [word for word in unit if sentence.upos[word] != "PUNCT" or word == head]
+                # A verb's marker does not move to its negation.
+                if not is_negation(sentence, words[-1], out.lang) or sentence.upos[head] != "AUX":
+                    hosts[head] = words[0 if self.form == "prefix" else -1]
+                    if is_early_piece(sentence, head):
+                        hosts |= dict.fromkeys(words, hosts[head])
+        elif self.form != "prefix":
+            hosts = {at: last_piece(sentence, at) for at in range(len(sentence))}
+        return {indices[word]: indices[host] for word, host in hosts.items()}
 
     def marker(self, row: str, number: str, declension: int) -> str:
         return self._cells[row][number][declension]
@@ -216,27 +265,17 @@ class CaseMarking:
             out.insert(marker, place, word, head=noun, deprel="case", upos="ADP", gloss=gloss)
 
     def _declension(self, out: Realization, word: int, draws: Draws) -> int:
-        lemma = composed(lemma_of(out.source, word))
+        lemma = composed(out.tree.real_lemma(word))
         if not self.classes:
-            return _drawn_declension(lemma.lower(), draws.seed, self._shares)
+            return _drawn_declension(lemma.lower(), draws.seed, draws.turn, self._shares)
         if found := self.classes.class_of(lemma):
-            out.known_lexicon = self.classes.digest
+            out.matched |= {self.classes.digest}
         return found - 1 if found else 0
-
-    @property
-    def signature(self) -> str | None:
-        """The paper's case systems are named as their flags name them."""
-        is_usual = (self.alignment, self.form) == ("accusative", "suffix") and isinstance(self.paradigm, str)
-        if not is_usual or self.shares or self.is_differential:
-            return None
-        lexicon = f"|lexicon:{self.classes.digest}" if self.classes else ""
-        complete = "+complete" if self.complete else ""
-        return f"case:{self.paradigm}{complete}|verb-marking:{self.on_verb}{lexicon}"
 
 
 @lru_cache(maxsize=1 << 15)
-def _drawn_declension(lemma: str, seed: int, shares: tuple[float, ...]) -> int:
-    return Draws(seed, 0).about(lemma).choice("declension", dict(enumerate(shares)))
+def _drawn_declension(lemma: str, seed: int, turn: int, shares: tuple[float, ...]) -> int:
+    return Draws(seed, 0, turn).about(lemma).choice("declension", dict(enumerate(shares)))
 
 
 @lru_cache(maxsize=1024)

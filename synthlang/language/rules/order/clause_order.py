@@ -8,7 +8,7 @@ from typing import Any
 from synthlang.draws import Draws
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import blaming
-from synthlang.language.rules import rule
+from synthlang.language.rules import Rule, rule
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Clause
 from synthlang.syntax.layout import Layout
@@ -16,8 +16,8 @@ from synthlang.syntax.layout import Layout
 ORDERS = ("SVO", "SOV", "VSO", "VOS", "OSV", "OVS")
 
 
-@rule("clause-order")
-class ClauseOrder:
+@rule("clause-order", stage="order")
+class ClauseOrder(Rule):
     """Put the subject, verb group and objects of every clause in one order.
 
     This is `--order` as a rule. It keeps what earlier rules did within each of the three blocks.
@@ -37,6 +37,14 @@ class ClauseOrder:
         with blaming("order"):
             self.weights = order_weights(self.order)
         self.per_clause &= len(self.weights) > 1
+        self.hides_order = str(self.order).lower() == "random"
+        if len(self.weights) == 1:
+            name = next(iter(self.weights))
+        elif self.weights == order_weights("random"):
+            name = "random"
+        else:
+            name = ",".join(f"{order}={weight:.10g}" for order, weight in self.weights.items())
+        self.signature = f"order:{name}+per-clause" if self.per_clause else f"order:{name}"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         weights = self.weights
@@ -49,6 +57,9 @@ class ClauseOrder:
                 order = draws.choice(f"clause-order {clause.head}", weights)
                 drawn.append(order)
             present = out.family(clause.head)
+            if len(present) > len(clause.members):
+                # The others are particles, which follow the words that they stand beside.
+                present = [word for word in present if word in clause.members]
             members = (
                 clause.arranged(order)
                 if present == clause.members
@@ -58,16 +69,6 @@ class ClauseOrder:
                 out.arrange(clause.head, members)
                 out.clauses_reordered += 1
         out.drawn_order = drawn if self.per_clause else order
-
-    @property
-    def signature(self) -> str:
-        if len(self.weights) == 1:
-            name = next(iter(self.weights))
-        elif self.weights == order_weights("random"):
-            name = "random"
-        else:
-            name = ",".join(f"{order}={weight:.10g}" for order, weight in self.weights.items())
-        return f"order:{name}" + "+per-clause" * self.per_clause
 
 
 def arranged_clause(clause: Clause, order: str, present: list[int], outer_only: bool = False) -> list[int]:

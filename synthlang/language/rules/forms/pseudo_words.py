@@ -6,7 +6,8 @@ from typing import Literal
 
 from synthlang.draws import Draws, Permutation
 from synthlang.files.reading import composed
-from synthlang.language.rules import rule
+from synthlang.language.rules import Rule, rule
+from synthlang.language.rules.forms.controls import make_article_invariant
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.morphology import is_negation
@@ -22,13 +23,13 @@ _CODAS = "vzk"
 _FEWEST, _MOST = 2, 5
 
 
-@rule("pseudo-words")
-class PseudoWords:
+@rule("pseudo-words", stage="forms")
+class PseudoWords(Rule):
     """Give each lemma a pronounceable nonce stem, which the seed decides.
 
     Markers and regular endings stay, and an irregular form gets the regular ending or else a nonce one.
-    Digits and punctuation stay too. The rule always runs after the other rules on words, and in CoNLL-U it
-    replaces LEMMA as well.
+    Digits and punctuation stay too. The rule replaces lemmas as well, so no later rule can bring a real one
+    back. English `an` becomes `a`, since every stem starts with a consonant.
 
     Attributes:
         words: With `all`, every word is replaced. With `content`, only nouns, names, verbs, adjectives and
@@ -36,15 +37,21 @@ class PseudoWords:
     """
 
     words: Literal["all", "content"] = "all"
-    # No rule can then bring a source's lemma back.
-    runs_last = True
+    hides_spellings = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        out.lemmas = out.lemmas.copy()
-        for word in (word for word in out.source if self._is_replaced(word, out.lang)):
-            form, lemma = (composed(lowered(text, out.lang)) for text in (out.forms[word.index], word.lemma))
-            out.lemmas[word.index] = stem = nonce_stem(lemma, draws.seed)
+        tree = out.tree
+        if out.lang == "en":
+            make_article_invariant(out)
+        for word in tree:
+            if tree.is_added(word.index) or not self._is_replaced(out.source[word.index], out.lang):
+                continue
+            form, lemma = (
+                composed(lowered(text, out.lang)) for text in (word.form, tree.real_lemma(word.index))
+            )
+            stem = nonce_stem(lemma, draws.seed)
             nonce = stem + _ending(word, form, lemma, out.lang, draws.seed)
+            tree.writable("lemmas")[word.index] = stem
             out.forms[word.index] = cased_like(out.forms[word.index], nonce, out.lang)
 
     def _is_replaced(self, word: Word, lang: str) -> bool:

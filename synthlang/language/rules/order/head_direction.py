@@ -7,15 +7,15 @@ from msgspec import Meta
 from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Chance
-from synthlang.language.rules import Relation, Side, Tag, rule
+from synthlang.language.rules import Relation, Rule, Side, Tag, rule
 from synthlang.realization.tree import Realization
 from synthlang.syntax.morphology import finite_word, is_infinitival_marker
 from synthlang.trees.labels import NOMINAL
 from synthlang.trees.sentence import ROOT, Sentence
 
 
-@rule("head-direction")
-class HeadDirection:
+@rule("head-direction", stage="order")
+class HeadDirection(Rule):
     """Move the dependents that have certain relations to one side of their head.
 
     Give either `side` or `before`. A dependent that changes sides keeps its rank in distance from the head.
@@ -42,10 +42,11 @@ class HeadDirection:
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.gather()
-        source, before = out.source, float(self.side == "before") if self.before is None else self.before
+        tree, before = out.tree, float(self.side == "before") if self.before is None else self.before
         wanted: dict[int, dict[int, bool]] = {}
-        for word, head in enumerate(source.parents):
-            if head != ROOT and self._matches(source, word, head):
+        for word in tree.present:
+            head = tree.parents[word]
+            if head != ROOT and self._matches(tree, word, head):
                 chances = {True: before, False: 1 - before}
                 precedes = draws.choice(f"direction {word}", chances) if 0 < before < 1 else bool(before)
                 wanted.setdefault(head, {})[word] = precedes
@@ -58,11 +59,11 @@ class HeadDirection:
                     offsets[word] = -offsets[word] + (0.5 if precedes else -0.5)
             out.arrange(head, sorted(offsets, key=offsets.__getitem__))
 
-    def _matches(self, source: Sentence, word: int, head: int) -> bool:
+    def _matches(self, tree: Sentence, word: int, head: int) -> bool:
         return (
-            (source.relations[word] in self.relations or source.deprels[word] in self.relations)
-            and (not self.upos or source.upos[word] in self.upos)
-            and (not self.head_upos or source.upos[head] in self.head_upos)
+            (tree.relations[word] in self.relations or tree.deprels[word] in self.relations)
+            and (not self.upos or tree.upos[word] in self.upos)
+            and (not self.head_upos or tree.upos[head] in self.head_upos)
         )
 
 
@@ -94,8 +95,8 @@ PAIRS = {
 _SUBJECTS = ("nsubj", "csubj")
 
 
-@rule("correlation-pairs")
-class CorrelationPairs:
+@rule("correlation-pairs", stage="order")
+class CorrelationPairs(Rule):
     """Choose on which side of the content word nine kinds of modifier and function word stand.
 
     A key that is left out moves nothing, and a word that is already on its side stays where it is. A function
@@ -127,41 +128,41 @@ class CorrelationPairs:
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.gather()
-        source = out.source
+        tree = out.tree
         for name, pair in PAIRS.items():
             if (side := getattr(self, name)) is None:
                 continue
-            heads = {head for head, found in zip(source.parents, source.relations) if found in pair.relations}
+            heads = {tree.parents[word] for word in tree.present if tree.relations[word] in pair.relations}
             for head in sorted(heads - {ROOT}):
-                if pair.head_upos in (None, source.upos[head]):
+                if pair.head_upos in (None, tree.upos[head]):
                     out.arrange(head, _moved(out, head, pair, side == "before"))
 
 
 def _moved(out: Realization, head: int, pair: _Pair, before: bool) -> list[int]:
     """Give a head's family with the dependents of one pair on the side asked for."""
-    source, family = out.source, out.family(head)
-    words = [word for word in family if word != head and source.relations[word] in pair.relations]
-    copula = next((word for word in family if word != head and source.relations[word] == "cop"), None)
+    tree, family = out.tree, out.family(head)
+    words = [word for word in family if word != head and tree.relations[word] in pair.relations]
+    copula = next((word for word in family if word != head and tree.relations[word] == "cop"), None)
     if "aux" in pair.relations and copula is not None:
-        return _past(source, family, head, copula, words, pair, before)
+        return _past(tree, family, head, copula, words, pair, before)
     if "mark" in pair.relations and copula is not None and not before:
         # The copula of *the aim is to win* is outside the clause that *to* marks.
         inner = [word for word in words if copula < word < head]
-        family = _past(source, family, head, head, inner, pair._replace(stops=pair.stops | {"cop"}), before)
+        family = _past(tree, family, head, head, inner, pair._replace(stops=pair.stops | {"cop"}), before)
         # The *to* of *to be calm* goes with the copula, which may have passed the head already.
         infinitival = [
-            word for word in words if word < copula and is_infinitival_marker(source, word, out.lang)
+            word for word in words if word < copula and is_infinitival_marker(tree, word, out.lang)
         ]
-        family = _past(source, family, head, max(head, copula, key=family.index), infinitival, pair, before)
+        family = _past(tree, family, head, max(head, copula, key=family.index), infinitival, pair, before)
         words = [word for word in words if word not in inner and word not in infinitival]
-    return _past(source, family, head, head, words, pair, before)
+    return _past(tree, family, head, head, words, pair, before)
 
 
 def _past(
-    source: Sentence, family: list[int], head: int, anchor: int, words: list[int], pair: _Pair, before: bool
+    tree: Sentence, family: list[int], head: int, anchor: int, words: list[int], pair: _Pair, before: bool
 ) -> list[int]:
     """Take those of `words` that are on the wrong side of `anchor` past it, to the edge of its phrase."""
-    relations = source.relations
+    relations = tree.relations
     # Worked out for a move to the right, and mirrored for one to the left.
     members = family[::-1] if before else family
     at = members.index(anchor)
@@ -175,7 +176,7 @@ def _past(
         if word != head and (
             relations[word] in pair.stops
             or (before and relations[word] in _SUBJECTS and relation == "obl")
-            or (relations[word] == "conj" and _stands_alone(source, word, relation))
+            or (relations[word] == "conj" and _stands_alone(tree, word, relation))
         ):
             break
         if word == head or relations[word] != "punct":
@@ -189,18 +190,18 @@ def _past(
     return members[::-1] if before else members
 
 
-def _stands_alone(source: Sentence, conjunct: int, relation: str) -> bool:
+def _stands_alone(tree: Sentence, conjunct: int, relation: str) -> bool:
     """Say whether a conjunct is outside the phrase of the first one's function word.
 
     It is if it has such a word of its own or, unless that word is a subordinator, its own subject or tense.
     """
-    below = {source.relations[word] for word in source.families[conjunct]}
+    below = {tree.relations[word] for word in tree.families[conjunct]}
     if relation in below:
         return True
     if relation == "mark":
         return False
-    is_verb_after_noun = relation in ("case", "cop") and source.upos[conjunct] == "VERB"
-    return is_verb_after_noun or not below.isdisjoint(_SUBJECTS) or finite_word(source, conjunct) is not None
+    is_verb_after_noun = relation in ("case", "cop") and tree.upos[conjunct] == "VERB"
+    return is_verb_after_noun or not below.isdisjoint(_SUBJECTS) or finite_word(tree, conjunct) is not None
 
 
 NOUN_PHRASE_CLASSES = ("determiner", "numeral", "adjective", "noun")
@@ -208,8 +209,8 @@ _MODIFIERS = {"det": "determiner", "nummod": "numeral", "amod": "adjective"}
 _CLASSES = _MODIFIERS | dict.fromkeys(["compound", "flat", "fixed", "goeswith", "clf"], "noun")
 
 
-@rule("noun-phrase")
-class NounPhraseOrder:
+@rule("noun-phrase", stage="order")
+class NounPhraseOrder(Rule):
     """Put the determiner, numeral, adjective and noun of each noun phrase in one of their 24 orders.
 
     Compounds and names stay with the noun. Other dependents keep their side.
@@ -227,17 +228,15 @@ class NounPhraseOrder:
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.gather()
-        source = out.source
-        for head in {
-            head for head, relation in zip(source.parents, source.relations) if relation in _MODIFIERS
-        }:
-            if head == ROOT or source.upos[head] not in NOMINAL:
+        tree = out.tree
+        for head in {tree.parents[word] for word in tree.present if tree.relations[word] in _MODIFIERS}:
+            if head == ROOT or tree.upos[head] not in NOMINAL:
                 continue
             family = out.family(head)
-            classes = ["noun" if word == head else _CLASSES.get(source.relations[word]) for word in family]
+            classes = ["noun" if word == head else _CLASSES.get(tree.relations[word]) for word in family]
             for at in range(1, len(family) - 1):
                 # A comma or hyphen goes with the modifier before it.
-                if classes[at - 1] and classes[at + 1] and source.relations[family[at]] == "punct":
+                if classes[at - 1] and classes[at + 1] and tree.relations[family[at]] == "punct":
                     classes[at] = classes[at - 1]
             at = family.index(head)
             left = [word for word, found in zip(family[:at], classes) if not found]

@@ -7,11 +7,18 @@ from msgspec import Meta
 from synthlang.draws import Draws
 from synthlang.errors import FieldError
 from synthlang.files.fields import Count, Positive
-from synthlang.language.fixed_permutations import fixed_permutation
-from synthlang.language.rules import Marker, rule
+from synthlang.language.rules import Marker, Rule, rule
+from synthlang.language.rules.line.fixed_permutations import fixed_permutation
 from synthlang.realization.insertions import AFTER, BEFORE
 from synthlang.realization.tree import Realization
 from synthlang.trees.sentence import ROOT
+
+
+class _TokenRule(Rule):
+    """A rule that treats all tokens alike, whether they are words, markers or pieces."""
+
+    needs_tree = needs_relations = needs_words = False
+    breaks_phrases = True
 
 
 def _line(out: Realization) -> list[int]:
@@ -25,8 +32,8 @@ def _set_line(out: Realization, line: list[int]) -> None:
         out.order = line
 
 
-@rule("shuffle")
-class Shuffle:
+@rule("shuffle", stage="line")
+class Shuffle(_TokenRule):
     """Permute the words of each sentence, punctuation included, without regard to the tree.
 
     In a language with a tokenizer, it permutes pieces instead.
@@ -42,15 +49,19 @@ class Shuffle:
     window: Annotated[int, Meta(ge=2)] | None = None
     by_length: bool = False
     fixed: Annotated[int, Meta(ge=0, lt=2**32)] | None = None
-    needs_tree, is_linear = False, True
 
     def __post_init__(self) -> None:
         if self.by_length and self.fixed is not None:
             raise FieldError("fixed", "cannot stand beside 'by_length'")
-
-    @property
-    def orders(self) -> str | None:
-        return None if self.window or self.by_length or self.fixed is not None else "clauses"
+        options = {
+            f"+window={self.window}": self.window is not None,
+            "+by-length": self.by_length,
+            f"+fixed={self.fixed}": self.fixed is not None,
+        }
+        self.signature = "order:shuffle" + "".join(option for option in options if options[option])
+        if not any(options.values()):
+            self.orders = "clauses"
+            self.hides_order = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         line = _line(out)
@@ -68,31 +79,21 @@ class Shuffle:
         _set_line(out, list(map(line.__getitem__, places)))
         out.drawn_order = "shuffle"
 
-    @property
-    def signature(self) -> str:
-        window, fixed = (
-            f"+window={self.window}" * bool(self.window),
-            f"+fixed={self.fixed}" * (self.fixed is not None),
-        )
-        return f"order:shuffle{window}{'+by-length' * self.by_length}{fixed}"
 
-
-@rule("even-odd")
-class EvenOdd:
+@rule("even-odd", stage="line")
+class EvenOdd(_TokenRule):
     """Put the words at even positions, counted from 0, before those at odd positions.
 
     In a language with a tokenizer, it moves pieces instead.
     """
-
-    needs_tree, is_linear = False, True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         line = _line(out)
         _set_line(out, line[::2] + line[1::2])
 
 
-@rule("reverse")
-class Reverse:
+@rule("reverse", stage="line")
+class Reverse(_TokenRule):
     """Put a marker in a random gap of the sentence, and then reverse none, some or all of it.
 
     For one seed, the three choices of `part` share their gaps. In a language with a tokenizer, the rule moves
@@ -105,11 +106,10 @@ class Reverse:
 
     part: Literal["nothing", "rest", "everything"]
     marker: Marker = "R"
-    needs_tree, is_linear = False, True
 
-    @property
-    def markers(self) -> list[str]:
-        return [self.marker]
+    def __post_init__(self) -> None:
+        self.markers = [self.marker]
+        self.breaks_phrases = self.part != "nothing"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         line = _line(out)
@@ -120,14 +120,14 @@ class Reverse:
             line, gap = line[::-1], len(line) - gap
         if out.subwords:
             out.ids = [*line[:gap], out.subwords.marker_id(self.marker), *line[gap:]]
-            return
-        out.order = line
-        anchor, place = (line[gap - 1], AFTER) if gap else (line[0], BEFORE)
-        out.insert(self.marker, place, anchor, head=out.source.parents.index(ROOT))
+        elif line:
+            out.order = line
+            anchor, place = (line[gap - 1], AFTER) if gap else (line[0], BEFORE)
+            out.insert(self.marker, place, anchor, head=out.tree.families[ROOT][0])
 
 
-@rule("length")
-class Length:
+@rule("length", stage="line")
+class Length(_TokenRule):
     """Flag a sentence that is too short or too long, so that `build` drops it from every variant.
 
     It changes no text. It counts words, or pieces in a language with a tokenizer.
@@ -139,7 +139,7 @@ class Length:
 
     least: Count = 0
     most: Positive | None = None
-    needs_tree, is_linear = False, True
+    breaks_phrases = False
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         if (size := len(_line(out))) < self.least or size > (self.most or size):

@@ -1,0 +1,47 @@
+"""Rules that change the features that words express."""
+
+from functools import lru_cache
+
+from synthlang.draws import Draws
+from synthlang.language.rules import Rule, rule
+from synthlang.language.rules.forms.case import LEMMA_CLASSES
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.trees.labels import VERBAL
+
+_AGREEMENT = ("Person", "Number")
+_INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Polarity", "Case")
+
+
+# It has no stage, since it follows rules of every stage.
+@rule("true-features")
+class TrueFeatures(Rule):
+    """Take out of FEATS and XPOS the agreement and case that earlier rules took out of the forms.
+
+    Put it last, since it describes what the rules before it did. A controlled language has this rule.
+    """
+
+    needs_relations = needs_words = False
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        tree, removed, is_english = out.tree, out.removed, out.lang == "en"
+        for word, upos in enumerate(out.source.upos):
+            lost: tuple[str, ...]
+            if upos in VERBAL and "inflection" in removed:
+                xpos = english.BASE_TAG if tree.xpos[word].startswith(english.BASE_TAG) else "_"
+                lost = _INFLECTION
+            elif upos in VERBAL and "agreement" in removed:
+                xpos = tree.xpos[word].replace(english.THIRD_SINGULAR_TAG, english.OTHER_PRESENT_TAG)
+                lost = _AGREEMENT
+            elif not is_english and word in out.marked and upos in LEMMA_CLASSES:
+                xpos, lost = "_", ("Case", "Definite")
+            elif upos == "PRON" and "pronoun case" in removed and english.caseless_form(out.source[word]):
+                xpos, lost = tree.xpos[word], ("Case",)
+            else:
+                continue
+            tree.retag(word, xpos, _without(tree.feats[word], lost))
+
+
+@lru_cache(maxsize=4096)
+def _without(feats: str, lost: tuple[str, ...]) -> str:
+    return "|".join(item for item in feats.split("|") if item.partition("=")[0] not in lost) or "_"

@@ -1,0 +1,1 @@
+"""Rules that change the morphs of words."""

@@ -1,0 +1,1 @@
+"""Rules that act on the very tokens that would be written."""

@@ -1,0 +1,1 @@
+"""Rules that order words by the tree."""

@@ -1,0 +1,185 @@
+"""Flags, and a language file's short keys, expanded to rules. Only this module knows them by name."""
+
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
+from typing import Any, TypedDict
+
+from synthlang.errors import SettingError, one_of
+from synthlang.files.fields import blaming
+from synthlang.files.reading import PathLike
+from synthlang.language.rules import STAGES, Rule, as_rule, settings_of
+from synthlang.language.rules.forms.agreement import AgreementRule
+from synthlang.language.rules.forms.case import VERB_MARKINGS, CaseMarking
+from synthlang.language.rules.forms.casing import CasingRule
+from synthlang.language.rules.forms.paradigms import PARADIGMS
+from synthlang.language.rules.order.clause_order import ClauseOrder
+from synthlang.syntax.english import is_english, language_code
+from synthlang.syntax.other_languages import ELISIONS
+
+_AGREEMENTS = {"remove": "remove-agreement", "keep": None, "lemma": "lemmatize-verbs"}
+_CASINGS = {"lower": "lower-case", "keep": None, "true": "true-case", "sentence": "sentence-case"}
+
+
+class Settings(TypedDict, total=False):
+    """The arguments of `Language`, or those of them that a file or some flags give."""
+
+    order: str | Mapping[str, float]
+    per_clause: bool
+    case: str
+    verb_marking: str | None
+    lexicon: PathLike | None
+    agreement: str | None
+    casing: str
+    lang: str | None
+    subjects: Iterable[str]
+    objects: Iterable[str]
+    rules: list[Rule]
+    controlled: bool | None
+    keep_together: Iterable[str]
+    spacing: str
+    control: str | None
+    tokenizer: PathLike | None
+    seed: int
+
+
+def expanded(settings: Settings) -> list[Rule]:
+    """Give all of a language's rules: those written, in their order, and around them those of the keys."""
+    rules, lang = _with_order_and_case(settings), settings["lang"] or "en"
+    first, last = _agreement(settings["agreement"], lang, rules), _casing(settings["casing"], rules)
+    if settings["controlled"] is not False:
+        # A case rule's own word on `complete` beats the default, but not a `controlled` that was asked for.
+        rules = [
+            _changed(rule, complete=True)
+            if isinstance(rule, CaseMarking) and (settings["controlled"] or rule.complete is None)
+            else rule
+            for rule in rules
+        ]
+        closing = ["caseless-pronouns", "invariant-article"] if is_english(lang) else []
+        if is_english(lang) or language_code(lang) in ELISIONS:
+            closing.append("full-forms")
+        written = {rule.rule_name for rule in rules}
+        first += [as_rule(name) for name in closing if name not in written]
+        if "true-features" not in written:
+            last.insert(0, as_rule("true-features"))
+    # Pieces are cut from the finished text.
+    on_words = list(takewhile(lambda rule: rule.rule_stage != "line" or not settings["tokenizer"], rules))
+    return [*first, *on_words, *last, *rules[len(on_words) :]]
+
+
+def _with_order_and_case(settings: Settings) -> list[Rule]:
+    rules, order, per_clause = settings["rules"], settings["order"], settings["per_clause"]
+    verb_marking, lexicon = settings["verb_marking"], settings["lexicon"]
+    # With no case or order of its own to refine, a setting goes to the rule that has one.
+    if settings["case"] == "none" and _has(rules, CaseMarking):
+        marking = {"verb_marking": verb_marking, "lexicon": lexicon}
+        rules = _each_changed(rules, CaseMarking, **{key: value for key, value in marking.items() if value})
+        verb_marking = lexicon = None
+    if per_clause and order == "original" and _has(rules, ClauseOrder):
+        rules = _each_changed(rules, ClauseOrder, per_clause=True)
+        per_clause = False
+    name = order.strip().lower() if isinstance(order, str) else None
+    made = _case(settings["case"], verb_marking, lexicon)
+    if name not in ("original", "shuffle"):
+        made.insert(0, ClauseOrder(order if isinstance(order, str) else dict(order), per_clause))
+    elif per_clause:
+        raise SettingError(f"The order {name!r} draws nothing per clause. Use 'random' or weights.")
+    rules = _after_stages(("words", "features"), rules, made)
+    if name == "shuffle":
+        rules = _after_stages(("words", "features", "forms"), rules, [as_rule("shuffle")])
+    return rules
+
+
+def _after_stages(earlier: tuple[str, ...], rules: list[Rule], made: list[Rule]) -> list[Rule]:
+    """Put `made` after the rules of the earlier stages, as far as those come before any of a later stage."""
+    place = 0
+    for at, rule in enumerate(rules, 1):
+        if rule.rule_stage in earlier:
+            place = at
+        elif rule.rule_stage in STAGES:
+            break
+    return [*rules[:place], *made, *rules[place:]]
+
+
+def _agreement(agreement: str | None, lang: str, rules: list[Rule]) -> list[Rule]:
+    default = "remove" if is_english(lang) and not _has(rules, AgreementRule) else "keep"
+    agreement = chosen("agreement", agreement or default, _AGREEMENTS)
+    if agreement == "remove" and not is_english(lang):
+        raise SettingError(
+            f"Agreement removal is a rule about English. For {lang!r}, choose 'keep' or 'lemma'."
+        )
+    return [as_rule(name)] if (name := _AGREEMENTS[agreement]) else []
+
+
+def _casing(casing: str, rules: list[Rule]) -> list[Rule]:
+    casing = chosen("casing", casing, _CASINGS)
+    is_replaced = casing == "lower" and _has(rules, CasingRule)
+    return [] if casing == "keep" or is_replaced else [as_rule(_CASINGS[casing])]
+
+
+def _case(case: str, verb_marking: str | None, lexicon: PathLike | None) -> list[Rule]:
+    case = chosen("case", case, ("none", *PARADIGMS))
+    if lexicon is not None and case != "declension":
+        raise SettingError(f"A lexicon gives declension classes, which the case {case!r} does not have.")
+    if case != "none":
+        keys = {"paradigm": case, "verb_marking": verb_marking or None, "lexicon": lexicon}
+        return [as_rule({"rule": "case", **keys})]
+    if chosen("verb_marking", verb_marking or "none", VERB_MARKINGS) != "none":
+        raise SettingError("Verb marking repeats case suffixes, so it needs a case other than 'none'.")
+    return []
+
+
+def chosen(key: str, value: object, valid: Iterable[str]) -> str:
+    with blaming(key):
+        return one_of(key.replace("_", " "), value, valid)
+
+
+def overridden(settings: Settings, flags: Settings, name: str) -> Settings:
+    """Lay flags over the file `name`. Each replaces what the file says of its subject, or is refused."""
+    settings, flags = settings.copy(), flags.copy()
+    rules = settings.get("rules", [])
+    if "order" in flags:
+        settings.pop("per_clause", None)
+        order = str(flags["order"]).strip().lower()
+        if order in ("original", "shuffle"):
+            rules = [rule for rule in rules if not isinstance(rule, ClauseOrder)]
+        for rule in rules:
+            if rule.orders == "clauses" or (rule.orders == "phrases" and order == "shuffle"):
+                raise SettingError(
+                    f"The rule {rule.rule_name!r} of {name} would undo the order {flags['order']!r}.\n"
+                    "Leave one out, or stack them yourself in a language file."
+                )
+    if "case" in flags:
+        settings.pop("lexicon", None)
+        settings.pop("verb_marking", None)
+        rules = [rule for rule in rules if not isinstance(rule, CaseMarking)]
+
+    # A flag goes to the rule that does its job, if the file has one.
+    if "order" in flags and _has(rules, ClauseOrder):
+        settings.pop("order", None)
+        rules = _each_changed(rules, ClauseOrder, per_clause=False)
+    jobs = (
+        (ClauseOrder, "order", ("order", "per_clause")),
+        (CaseMarking, "case", ("lexicon", "verb_marking")),
+    )
+    for kind, subject, keys in jobs:
+        changes = {key: value for key, value in flags.items() if key in keys}
+        if changes and _has(rules, kind):
+            rules = _each_changed(rules, kind, **changes)
+            if subject not in settings:
+                for key in changes:
+                    del flags[key]  # type: ignore[misc]
+    flags["rules"] = [*rules, *flags.get("rules", ())]
+    settings.update(flags)
+    return settings
+
+
+def _has(rules: list[Rule], kind: type) -> bool:
+    return any(isinstance(rule, kind) for rule in rules)
+
+
+def _changed(rule: Rule, **changes: Any) -> Rule:
+    return type(rule)(**settings_of(rule) | changes)
+
+
+def _each_changed(rules: list[Rule], kind: type, **changes: Any) -> list[Rule]:
+    return [_changed(rule, **changes) if isinstance(rule, kind) else rule for rule in rules]

@@ -1,0 +1,225 @@
+"""The words of a sentence as the rules have left them so far, and the views of their syntax."""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from typing import Any, NamedTuple
+
+from synthlang.realization.insertions import Tie, with_tied_words
+from synthlang.realization.morphs import Morph
+from synthlang.syntax.clause import Argument, Clause, ClauseFinder
+from synthlang.trees.projective import top_down
+from synthlang.trees.sentence import ROOT, Sentence, Word, lemma_of
+
+_SHARED_COLUMNS = ("lemmas", "upos", "xpos", "feats", "parents", "deprels", "relations", "misc")
+
+
+class Snapshot(NamedTuple):
+    """The tree as a plain sentence, which `syntax` can analyse. Its word `at` is the tree's `words[at]`.
+
+    It has the present words, heads and tags, but the source's order and spelling, since the tables of
+    negations, pronouns and the like list real words.
+    """
+
+    sentence: Sentence
+    words: Sequence[int]
+
+
+class Tree(Sentence):
+    """The working tree. Its length and its iteration cover only the words that are present.
+
+    A word keeps its index for good, so the columns also have a row for each dropped word. Apart from `forms`,
+    a column is the source's own list until a rule edits it.
+    """
+
+    __slots__ = ("_snapshot", "finder", "glosses", "prefixes", "present", "source", "suffixes", "ties")
+
+    def __init__(self, source: Sentence, finder: ClauseFinder) -> None:
+        self.source = source
+        self.finder = finder
+        self.forms = source.forms.copy()
+        self.lemmas = source.lemmas
+        self.upos = source.upos
+        self.xpos = source.xpos
+        self.feats = source.feats
+        self.parents = source.parents
+        self.deprels = source.deprels
+        self.relations = source.relations
+        self.misc = source.misc
+        self.present: range | dict[int, None] = range(len(self.forms))
+        self.prefixes: dict[int, list[Morph]] = {}
+        self.suffixes: dict[int, list[Morph]] = {}
+        # Where each present added word was put, and what each added word means.
+        self.ties: dict[int, Tie] = {}
+        self.glosses: dict[int, str] = {}
+        self._families = None
+        self._snapshot: Snapshot | None = Snapshot(source, self.present)
+
+    def __len__(self) -> int:
+        return len(self.present)
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter([Word(self, index) for index in self.present])
+
+    def __getstate__(self) -> Any:
+        return object.__getstate__(self)
+
+    @property
+    def families(self) -> list[list[int]]:
+        """For each word, itself among its present dependents, by index. The last entry holds the roots."""
+        return self._families or self.source.families
+
+    def is_added(self, word: int) -> bool:
+        return word in self.glosses
+
+    def morphs(self, word: int) -> list[Morph]:
+        """Give a word's prefixes, stem and suffixes. A stem with no gloss is its own."""
+        stem = Morph(self.forms[word], self.glosses.get(word) or self.forms[word])
+        return [*self.prefixes.get(word, ()), stem, *self.suffixes.get(word, ())]
+
+    def spelt_out(self) -> list[str]:
+        """Give each word with its affixes, by index."""
+        words = self.forms.copy()
+        for word, morphs in self.suffixes.items():
+            for morph in morphs:
+                words[word] += morph.text
+        for word, morphs in self.prefixes.items():
+            words[word] = "".join(morph.text for morph in morphs) + words[word]
+        return words
+
+    def real_form(self, word: int) -> str:
+        return (self if self.is_added(word) else self.source).forms[word]
+
+    def real_lemma(self, word: int) -> str:
+        """Give the lemma that a word came with, by which lexicons and draws know it."""
+        return lemma_of(self if self.is_added(word) else self.source, word)
+
+    def writable(self, name: str) -> list[Any]:
+        """Give a column that may be edited, which is first copied if it is still the source's."""
+        if getattr(self, name) is getattr(self.source, name):
+            setattr(self, name, getattr(self, name).copy())
+        column: list[Any] = getattr(self, name)
+        return column
+
+    def retag(self, word: int, xpos: str, feats: str) -> None:
+        if xpos != self.xpos[word] or feats != self.feats[word]:
+            self.writable("xpos")[word] = xpos
+            self.writable("feats")[word] = feats
+            self._snapshot = None
+
+    def add(self, form: str, tie: Tie, head: int, deprel: str, upos: str, gloss: str) -> int:
+        word, families = len(self.forms), self._reshape()
+        row = (form, upos, "_", "_", head, deprel, deprel.partition(":")[0], "Inserted=Yes")
+        for name, value in zip(_SHARED_COLUMNS, row):
+            self.writable(name).append(value)
+        self.forms.append(form)
+        families.insert(word, [word])
+        families[head].append(word)
+        self.present[word] = None  # type: ignore[index]
+        self.ties[word] = tie
+        self.glosses[word] = gloss
+        return word
+
+    def remove(self, words: set[int]) -> None:
+        """Take present words out. Their dependents move up, and a root's highest one takes its place."""
+        downwards, families = top_down(self.families), self._reshape()
+        parents, stand_in = self.writable("parents"), {ROOT: ROOT}
+        root = next((word for word in families[ROOT] if word not in words), None)
+        for word in downwards:
+            was_root, parents[word] = parents[word] == ROOT, stand_in[parents[word]]
+            stand_in[word] = parents[word] if word in words else word
+            if word in words or was_root or parents[word] != ROOT:
+                continue
+            if root is None:
+                root = word
+                self.writable("deprels")[word] = self.writable("relations")[word] = "root"
+            else:
+                parents[word] = root
+        self.present = dict.fromkeys(word for word in self.present if word not in words)
+        self.ties = {word: tie for word, tie in self.ties.items() if word not in words}
+        families[:] = [[] if word in self.present else [word] for word in range(len(self.forms))] + [[]]
+        for word in self.present:
+            families[word].append(word)
+            families[parents[word]].append(word)
+
+    def _reshape(self) -> list[list[int]]:
+        """Give families that may be edited, for a change in which words there are."""
+        self._snapshot = None
+        if self._families is None:
+            self._families = [family.copy() for family in self.source.families]
+            self.present = dict.fromkeys(self.present)
+        return self._families
+
+    def snapshot(self) -> Snapshot:
+        """Give the tree for analysis. An added word with the bare relation `dep` plays no part in that."""
+        if self._snapshot is None:
+            self._snapshot = self.snapshot_of(
+                {word for word in self.present if word not in self.ties or self.deprels[word] != "dep"}
+            )
+        return self._snapshot
+
+    def snapshot_of(self, kept: set[int]) -> Snapshot:
+        source = self.source
+        words = [word for word in self.present if word not in self.ties]
+        words = [word for word in with_tied_words(words, self.ties, self) if word in kept]
+        is_whole = words == list(range(len(source)))
+        if is_whole and self.xpos[: len(source)] == source.xpos and self.feats[: len(source)] == source.feats:
+            return Snapshot(source, range(len(source)))
+        sentence = copy(source)
+        for name in _SHARED_COLUMNS:
+            setattr(sentence, name, list(map(getattr(self, name).__getitem__, words)))
+        sentence.forms = list(map(self.real_form, words))
+        sentence.lemmas = [self.lemmas[word] if word in self.ties else source.lemmas[word] for word in words]
+        places = {word: at for at, word in enumerate(words)} | {ROOT: ROOT}
+        for at, head in enumerate(sentence.parents):
+            while head not in places:
+                head = self.parents[head]
+            sentence.parents[at] = places[head]
+        return Snapshot(sentence, range(len(source)) if is_whole else words)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        sentence, words = self.snapshot()
+        clauses = sentence.derived(self.finder).clauses if words else []
+        if isinstance(words, range):
+            return clauses
+        return [Clause(words[each.head], [words[at] for at in each.members], each.layout) for each in clauses]
+
+    def arguments(self, *, complete: bool) -> list[Argument]:
+        if complete:
+            return self._found(self.finder.all_arguments)
+        return self._found(lambda sentence: sentence.derived(self.finder).arguments)
+
+    @property
+    def understood(self) -> list[Argument]:
+        return self._found(lambda sentence: sentence.derived(self.finder.understood))
+
+    def has_object(self, subject: int, verb: int | None) -> bool:
+        sentence, words = self.snapshot()
+        return self.finder.has_object(
+            sentence, words.index(subject), None if verb is None else words.index(verb)
+        )
+
+    def _found(self, find: Callable[[Sentence], list[Argument]]) -> list[Argument]:
+        sentence, words = self.snapshot()
+        found = find(sentence) if words else []
+        if isinstance(words, range):
+            return found
+        return [
+            each._replace(word=words[each.word], verb=None if each.verb is None else words[each.verb])
+            for each in found
+        ]
+
+    def fronted(self, head: int) -> list[int]:
+        """Give the question and relative phrases that stand at the left edge of this head's clause."""
+        sentence, words = self.snapshot()
+        fronted = sentence.derived(self.finder).fronted if words else {}
+        if not fronted or head not in words:
+            return []
+        return [words[at] for at in fronted.get(words.index(head), ())]
+
+    @property
+    def units(self) -> dict[int, Sequence[int]]:
+        """The words of each unit, under the highest of them."""
+        sentence, words = self.snapshot()
+        units = sentence.derived(self.finder.frames[False]).units if words else {}
+        return {words[top]: words[unit.start : unit.stop] for top, unit in units.items()}
