@@ -11,7 +11,7 @@ from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.controls import controls_of
 from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of_family, model_settings
 from synthlang.experiments.migrations import keyed_settings
-from synthlang.experiments.results import Layout, Result, Sample, numbers_in
+from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
 from synthlang.families.description import Family
 from synthlang.families.planning import MONOLINGUAL
 from synthlang.files.digests import file_digest, key_of
@@ -100,7 +100,7 @@ class LanguageModelGrid(Grid[_Saved]):
         lengths = [max(1, len(line.split())) for line in lines_of(self._file(self.control_of(cell), "test"))]
         scale = figures["source_words"] / sum(lengths)
         by_line = [(bits, length * scale) for bits, length in zip(saved["bits"], lengths, strict=True)]
-        samples = {"bits_per_word": Sample(by_line, lambda sums: sums[0] / sums[1], signature)}
+        samples = {"bits_per_word": Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)}
         yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:

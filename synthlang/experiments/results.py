@@ -31,7 +31,8 @@ class Layout:
 class Sample:
     """One figure's statistics for each test sentence, and the `metric` that makes a score of their sums."""
 
-    by_sentence: BySentence
+    # They stay `packed`, since as lists those of a large grid would take gigabytes.
+    statistics: str
     metric: Metric
     signature: str = ""
     # What tells one test set from another, where the runs of a grid can have different ones.
@@ -40,12 +41,13 @@ class Sample:
     @cached_property
     def scores(self) -> list[float]:
         """On the whole set, and then on each bootstrap sample. Sets of one size get the same samples."""
-        return resampled([self.by_sentence], self.metric, SAMPLES, seed=0)[0]
+        by_sentence = [list(map(float, row.split())) for row in self.statistics.split(",")]
+        return resampled([by_sentence], self.metric, SAMPLES, seed=0)[0]
 
     def against(self, other: "Sample") -> Test | None:
         """The paired test, or None where it would mean nothing."""
         # One sentence resampled is always itself, which would give an interval of no width.
-        if self.sentences != other.sentences or len(self.by_sentence) < 2:
+        if self.sentences != other.sentences or "," not in self.statistics:
             return None
         return {"score": self.scores[0], "other": other.scores[0]} | lead_of(self.scores, other.scores)
 
@@ -86,7 +88,3 @@ def values_of(results: Iterable[Result], figure: str) -> list[float]:
 def packed(by_sentence: BySentence) -> str:
     """Statistics as one text for `result.json`, in which each number would otherwise take a line."""
     return ",".join(" ".join(map(str, row)) for row in by_sentence)
-
-
-def unpacked(text: str) -> BySentence:
-    return [list(map(float, row.split())) for row in text.split(",")]

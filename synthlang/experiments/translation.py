@@ -13,7 +13,7 @@ from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.controls import controls_of
 from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of, cells_of_family, model_settings
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings
-from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed, unpacked
+from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
 from synthlang.families.description import Family, Seeds
 from synthlang.families.splitting.repeats import text_key
@@ -217,7 +217,7 @@ class TranslationGrid(Grid[_Saved]):
         row, scores = saved["row"], saved["scores"]
         samples = {
             figure: Sample(
-                unpacked(saved["statistics"][test_set][metric]),
+                saved["statistics"][test_set][metric],
                 self.scorers[cell.target].metric(metric),
                 scores[test_set]["signatures"].get(metric, ""),
                 saved["references"][test_set],

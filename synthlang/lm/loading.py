@@ -1,56 +1,61 @@
 """Hugging Face models and tokenizers, by name or from a folder, with none of their own code."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch.nn.utils.parametrize import register_parametrization
 
-from synthlang.errors import InputError, SynthlangError
+from synthlang.errors import InputError, SettingError
 from synthlang.files.digests import file_digest, key_of
+from synthlang.training.pretrained import loading
 from synthlang.training.storage import CHECKPOINT, CONFIG, WEIGHTS, Format, read_config
 
 FORMAT = Format("synthlang language model", 2)
 # The same function as GPT-2's "gelu_new", in one step where that takes eight.
 FUSED_GELU = "gelu_pytorch_tanh"
-
-
-@contextmanager
-def _loading(what: str, name: str) -> Iterator[Any]:
-    if not Path(name).is_dir() and (Path(name).exists() or Path(name).is_absolute() or name.startswith(".")):
-        raise InputError(name, None, f"this is not a folder, so it holds no {what}")
-    import transformers
-
-    logging = transformers.utils.logging
-    verbosity, had_bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    if Path(name).is_dir():
-        logging.disable_progress_bar()
-    try:
-        yield transformers
-    except (OSError, ValueError, KeyError, RuntimeError, ImportError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0][:200]
-        raise SynthlangError(
-            f"Cannot load the {what} {name} ({cause}).\n"
-            "Code that comes with a model is never run. With no network, name a folder that holds a copy."
-        ) from None
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bar:
-            logging.enable_progress_bar()
+_ADVICE = "Code that comes with a model is never run. With no network, name a folder that holds a copy."
+_SEPARATORS = ("<|endoftext|>", "<|end_of_text|>", "</s>", "<eos>")
 
 
 def load_tokenizer(name: str) -> Any:
-    with _loading("tokenizer", name) as transformers:
+    with loading("tokenizer", name, _ADVICE) as transformers:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     # Where a folder has no tokenizer, the library makes up an empty one.
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(name, None, "it has no tokenizer", "Save the tokenizer's files in that folder.")
     return tokenizer
+
+
+def document_separator(tokenizer: Any) -> int | None:
+    """The id that stood between documents in training. A chat model's `eos_token` ends a turn instead."""
+    added = tokenizer.get_added_vocab() if tokenizer.chat_template else {}
+    named = [added[piece] for piece in _SEPARATORS if piece in added]
+    end: int | None = tokenizer.eos_token_id
+    return named[0] if named and end not in named else end
+
+
+def start_token(tokenizer: Any) -> int | None:
+    """The id that the tokenizer itself puts before a text, or else the document separator.
+
+    `bos_token` comes last, since in a chat model it may open a turn.
+    """
+    encoded = tokenizer("a", return_special_tokens_mask=True)
+    if encoded["special_tokens_mask"][:1] == [1]:
+        return int(encoded["input_ids"][0])
+    separator = document_separator(tokenizer)
+    return tokenizer.bos_token_id if separator is None else separator
+
+
+def token_named(given: str | int, pieces: dict[int, str], model: str) -> int:
+    """The id of a token that is given by its id, or as the vocabulary spells it."""
+    ids = {piece: number for number, piece in pieces.items()} | {str(number): number for number in pieces}
+    if str(given) not in ids:
+        raise SettingError(f"The start token {given!r} is neither an id nor a piece of {model}.")
+    return ids[str(given)]
 
 
 def own_config(name: str) -> dict[str, Any]:
@@ -97,7 +102,7 @@ def _compute_in_32_bits(model: torch.nn.Module) -> None:
 
 def load_model(name: str) -> Any:
     """Its weights take the memory that they were saved in, and it computes in full precision."""
-    with _loading("model", name) as transformers:
+    with loading("model", name, _ADVICE) as transformers:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if getattr(config, "activation_function", None) == "gelu_new":
             config.activation_function = FUSED_GELU

@@ -17,7 +17,6 @@ from synthlang.lm import loading
 from synthlang.lm.engines import packed
 from synthlang.lm.engines.padded import padded_bits
 from synthlang.lm.engines.windows import Engine, Window, stride_of, token_bits
-from synthlang.lm.special_tokens import document_separator, start_token, token_named
 from synthlang.lm.words import WordScore, words_of_ids, words_of_text
 from synthlang.machine.devices import choose_device
 from synthlang.machine.process import tune_for_models
@@ -82,12 +81,14 @@ class Scorer:
         self.context = self._context(context)
         self._engine = self._checked_engine()
         if start is not None:
-            self._start = token_named(start, self.pieces, self.name)
+            self._start = loading.token_named(start, self.pieces, self.name)
         else:
             # Our training puts no other token before a line, whatever a borrowed tokenizer would.
-            found = own["bos_token_id"] if own else start_token(tokenizer)
+            found = own["bos_token_id"] if own else loading.start_token(tokenizer)
             self._start = self._present(found, "start", "Name one with --start.")
-        self._end = [self._present(document_separator(tokenizer), "end", "Leave out --end.")] if end else []
+        self._end = (
+            [self._present(loading.document_separator(tokenizer), "end", "Leave out --end.")] if end else []
+        )
         self._revision = loading.revision_of(self.name)
         tune_for_models()
 

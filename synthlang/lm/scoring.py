@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from synthlang.errors import SettingError, one_of
+from synthlang.errors import InputError, SettingError, one_of
 from synthlang.files.reading import PathLike, TextFile
-from synthlang.lm import checks, inputs
+from synthlang.lm import inputs
 from synthlang.lm.accuracy import accuracies, outcome_of
+from synthlang.lm.loading import load_tokenizer
 from synthlang.lm.scorer import Line, LineScore, Scorer
-from synthlang.minimal_pairs.reading import MIN_PAIRS, pairs_in
+from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair, pairs_in
 from synthlang.training.model_checks import require_same_build
 from synthlang.version import __version__
 
 Progress = Callable[[int, float | None], None]
+_ADVICE = "Use a model that has the tokenizer and the markers of these ids."
 
 
 def score(
@@ -70,7 +72,7 @@ def score(
     scorer = model if isinstance(model, Scorer) else Scorer(model, **options)
 
     if kind == "pairs":
-        checks.check_pairs(scorer, pairs, name)
+        _check_pairs(scorer, pairs, name)
         members = [member for pair in pairs for member in pair.ids or pair.texts or ()]
         scores = list(_scores(scorer, members, words, progress))
         details = [
@@ -85,9 +87,9 @@ def score(
             method += f"|min-pairs:{MIN_PAIRS}"
     else:
         if kind == "ids":
-            checks.check_ids(scorer, ids, Path(path), name)
+            _check_ids(scorer, ids, Path(path), name)
         elif asked != "text":
-            checks.check_text(scorer, Path(path), name)
+            _check_text(scorer, Path(path), name)
         scores = list(_scores(scorer, ids or texts, words, progress))
         details = [{"line": number, **each} for number, each in enumerate(scores, 1)]
         result, method = _totals(scores, count), f"input:{kind}|words:{counted}"
@@ -125,3 +127,42 @@ def _totals(scores: list[LineScore], words: int | None) -> dict[str, float | Non
         "tokens": tokens,
         "source_words": words,
     }
+
+
+def _check_ids(scorer: Scorer, lines: list[list[int]], path: Path, name: str) -> None:
+    for number, ids in enumerate(lines, 1):
+        if fault := scorer.lacking(ids):
+            raise InputError(name, number, fault, _ADVICE)
+    if path.is_file() and (path.parent / "tokenizer.json").is_file():
+        theirs = {n: piece for piece, n in load_tokenizer(str(path.parent)).get_vocab().items()}
+        for piece in sorted({piece for ids in lines for piece in ids}):
+            if theirs.get(piece) != scorer.pieces[piece]:
+                cause = (
+                    f"the id {piece} is {theirs.get(piece)!r} in the tokenizer beside it, "
+                    f"but {scorer.pieces[piece]!r} in {scorer.name}"
+                )
+                raise InputError(name, None, cause, _ADVICE)
+
+
+def _check_text(scorer: Scorer, path: Path, name: str) -> None:
+    if scorer.trained_on_ids or (path.suffix == ".src" and path.with_suffix(".ids").is_file()):
+        cause = "this is text, and that of a language over subwords need not give its ids again"
+        raise InputError(name, None, cause, "Score the ids, or pass --from text to score the text anyway.")
+
+
+def _check_pairs(scorer: Scorer, pairs: list[Pair], name: str) -> None:
+    """Ids of another tokenizer may all be in range. Only the text beside them can show it."""
+    for pair in pairs:
+        for ids in pair.ids or ():
+            if fault := scorer.lacking(ids):
+                raise InputError(name, pair.line, fault, _ADVICE)
+        # A tokenizer that drops case or accents cannot spell a text again, but still gives its ids.
+        if (
+            pair.ids
+            and pair.texts
+            and scorer.tokenizer.encode(pair.texts[0], add_special_tokens=False) != pair.ids[0]
+        ):
+            spelt = scorer.tokenizer.decode(pair.ids[0], clean_up_tokenization_spaces=False)
+            if "".join(spelt.split()) != "".join(pair.texts[0].split()):
+                cause = f"in {scorer.name} the ids do not spell the text, but {spelt[:80]!r}"
+                raise InputError(name, pair.line, cause, _ADVICE)

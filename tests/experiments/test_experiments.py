@@ -46,7 +46,7 @@ def inputs(tmp_path):
     )
 
 
-def test_a_grid_in_shards_then_again(tmp_path, inputs):
+def test_a_grid_in_shards_then_again(tmp_path, inputs, monkeypatch):
     (tmp_path / "grid.toml").write_text(GRID)
     job = ("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out")
 
@@ -66,6 +66,7 @@ def test_a_grid_in_shards_then_again(tmp_path, inputs):
         "targets.png",
     }
 
+    monkeypatch.setattr(shared_grid, "plots", lambda results, layout: {})
     assert "Training" not in run(*job).stderr
     (tmp_path / "grid.toml").write_text(GRID.replace("max_steps = 2", "max_steps = 1"))
     assert run(*job).stderr.count("Training ") == 2
@@ -217,9 +218,9 @@ def test_every_seed_must_agree():
 
 
 def test_only_the_same_sentences_are_paired_and_one_is_too_few():
-    assert Sample([[1], [2]], sum).against(Sample([[0], [0]], sum))["difference"] == 3
-    assert Sample([[1], [2]], sum, sentences="a").against(Sample([[0], [0]], sum, sentences="b")) is None
-    assert Sample([[1]], sum).against(Sample([[0]], sum)) is None
+    assert Sample("1,2", sum).against(Sample("0,0", sum))["difference"] == 3
+    assert Sample("1,2", sum, sentences="a").against(Sample("0,0", sum, sentences="b")) is None
+    assert Sample("1", sum).against(Sample("0", sum)) is None
 
 
 def test_names_are_escaped_in_latex():

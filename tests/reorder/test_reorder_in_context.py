@@ -22,9 +22,8 @@ from synthlang.reorder.embeddings import in_context, vectors
 from synthlang.reorder.embeddings.in_context import InContext
 from synthlang.reorder.embeddings.vector_cache import VectorCache
 from synthlang.reorder.loading import load
-from synthlang.reorder.network.bert import WordsInContext
+from synthlang.reorder.network.bert import WordsInContext, packed
 from synthlang.reorder.network.model import Model
-from synthlang.reorder.network.packing import packed
 from synthlang.reorder.settings import settings_for
 from synthlang.reorder.tasks import Labelling
 from synthlang.reorder.trainer import augmenting_language

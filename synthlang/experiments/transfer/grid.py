@@ -9,7 +9,7 @@ from typing import TypedDict
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.grid import Grid
 from synthlang.experiments.migrations import keyed_settings
-from synthlang.experiments.results import Result, Sample, numbers_in, packed, unpacked
+from synthlang.experiments.results import Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import run_folder
 from synthlang.experiments.tables import Display
 from synthlang.experiments.transfer.description import Transfer
@@ -136,7 +136,7 @@ class TransferGrid(Grid[_Saved]):
         is_shown = task != "order" or self.file.entries[cell.model].embeddings != IN_CONTEXT
         training: Row = {"task": task, "steps": saved["steps"], "seconds": saved["seconds"]}
         for name, scores in saved["scores"].items():
-            sample = Sample(unpacked(saved["counts"][name]), partial(main_score, task))
+            sample = Sample(saved["counts"][name], partial(main_score, task))
             samples = {next(iter(METRICS[task])): sample} if is_shown else {}
             row = {**cell.columns, **training, "treebank": name, **scores}
             yield Result(cell, row, numbers_in(scores), samples, treebank=name)

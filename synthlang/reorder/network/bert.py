@@ -1,7 +1,7 @@
 """A pretrained BERT, seen as one vector a word."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import heapq
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,39 +9,21 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from synthlang.errors import SettingError, SynthlangError
+from synthlang.errors import SettingError
 from synthlang.reads import note_read
-from synthlang.reorder.network.packing import packed
 from synthlang.training.hardware import to_device
+from synthlang.training.pretrained import loading
 
 _MAX_WORD_PIECES = 16
-
-
-@contextmanager
-def _loading(name: str) -> Iterator[Any]:
-    import transformers
-
-    log = transformers.logging
-    verbosity, has_bars = log.get_verbosity(), log.is_progress_bar_enabled()
-    log.set_verbosity_error()
-    log.disable_progress_bar()
-    try:
-        yield transformers
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0][:200]
-        raise SynthlangError(
-            f"Cannot load {name} ({cause}).\n"
-            "With no network, copy the model's folder here and pass --set bert=FOLDER, or use a .vec file."
-        ) from None
-    finally:
-        log.set_verbosity(verbosity)
-        if has_bars:
-            log.enable_progress_bar()
+_ADVICE = "With no network, copy the model's folder here and pass --set bert=FOLDER, or use a .vec file."
+_ROW_LENGTHS = (1, 48, 64, 96, 128, 192, 256, 384)
+# About the length of row at which attention costs as much as the rest of a layer.
+_ATTENTION_LENGTH = 2000
 
 
 class WordPieces:
     def __init__(self, name: str) -> None:
-        with _loading(name) as transformers:
+        with loading("tokenizer", name, _ADVICE) as transformers:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         self.of = lru_cache(maxsize=1 << 18)(self._of)
 
@@ -53,14 +35,14 @@ class WordPieces:
 def load_bert(name: str, layer: int = 0) -> Any:
     """Up to that layer, counted from 1. 0 stands for the last."""
     note_read(*Path(name).glob("*.safetensors"))
-    with _loading(name) as transformers:
+    with loading("model", name, _ADVICE) as transformers:
         config = transformers.AutoConfig.from_pretrained(name)
     if layer > config.num_hidden_layers:
         raise SettingError(
             f"bert_layer is {layer}, but the last layer of {name} is {config.num_hidden_layers}."
         )
     config.num_hidden_layers = layer or config.num_hidden_layers
-    with _loading(name) as transformers:
+    with loading("model", name, _ADVICE) as transformers:
         return transformers.AutoModel.from_pretrained(
             name, config=config, add_pooling_layer=False, dtype=torch.float32
         )
@@ -121,3 +103,28 @@ class WordsInContext(nn.Module):
             attention_mask=torch.where(owners[:, :, None] == owners[:, None], 0.0, -torch.inf)[:, None],
         ).last_hidden_state
         return states.flatten(0, 1), starts
+
+
+def packed(lengths: Sequence[int]) -> list[list[int]]:
+    """The indices of each row's sequences, which are laid end to end so that a batch has little padding.
+
+    Longer rows pad less, but attention costs more in them.
+    """
+    counts = sorted({-(-sum(lengths) // max(length, *lengths)) for length in _ROW_LENGTHS})
+
+    def cost(rows: list[list[int]]) -> int:
+        longest = max(sum(lengths[at] for at in row) for row in rows)
+        return len(rows) * longest * (_ATTENTION_LENGTH + longest)
+
+    return min((_balanced(lengths, count) for count in counts), key=cost)
+
+
+def _balanced(lengths: Sequence[int], count: int) -> list[list[int]]:
+    """The longest sequence that is left goes to the emptiest row."""
+    rows: list[list[int]] = [[] for _ in range(count)]
+    loads = [(0, row) for row in range(count)]
+    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+        load, row = loads[0]
+        rows[row].append(at)
+        heapq.heapreplace(loads, (load + lengths[at], row))
+    return rows
