@@ -80,10 +80,11 @@ def words_in_manifest(path: PathLike) -> int | None:
     path = Path(path)
     if not (path.is_file() and (place := place_in_family(path.parent))):
         return None
-    if place.manifest["outputs"].get(f"{place.name}/{path.name}", {}).get("sha256") != file_digest(path):
+    built = place.manifest["outputs"].get(f"{place.name}/{path.name}")
+    if not built or built["sha256"] != file_digest(path):
         return None
     size = place.manifest["corpora"][place.name]["size"]
-    return place.manifest.get("words", {}).get(f"train-{size}" if path.stem == "train" else path.stem)
+    return place.manifest["words"].get(f"train-{size}" if path.stem == "train" else path.stem)
 
 
 def words_in_source(path: PathLike, scored: Sequence[str], table: Mapping[str, Any]) -> tuple[int, str]:

@@ -21,7 +21,7 @@ def skipped_in_family(folder: PathLike, split: str, max_length: int) -> list[int
     own, files = corpora[place.name], {}
     for side in ("src", "tgt"):
         name = f"{place.name}/{split}.{side}"
-        if outputs.get(name, {}).get("sha256") != file_digest(place.root / name):
+        if name not in outputs or outputs[name]["sha256"] != file_digest(place.root / name):
             return None
         for other, corpus in corpora.items():
             if (corpus["target"], corpus["size"]) == (own["target"], own["size"]):
