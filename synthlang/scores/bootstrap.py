@@ -15,12 +15,12 @@ _ROUNDING_ERROR = 1e-9
 def paired_bootstrap(
     first: BySentence, second: BySentence, metric: Metric, samples: int, seed: int
 ) -> dict[str, float]:
-    """The first system's lead, its 95% interval, and its two-sided p-value."""
+    """Give the first system's lead, its 95% interval, and its two-sided p-value."""
     return lead_of(*resampled([first, second], metric, samples, seed))
 
 
 def resampled(systems: Sequence[BySentence], metric: Metric, samples: int, seed: int) -> list[list[float]]:
-    """Each system's score on the whole set, and then on each sample. All get the same samples."""
+    """Give each system's score on the whole set, and then on each sample. All get the same samples."""
     import numpy as np
 
     if samples < 1:
@@ -38,7 +38,7 @@ def resampled(systems: Sequence[BySentence], metric: Metric, samples: int, seed:
 
 
 def lead_of(first: Sequence[float], second: Sequence[float]) -> dict[str, float]:
-    """From two results of `resampled`. The interval leaves out 0 exactly when p is under `LEVEL`."""
+    """Compare two results of `resampled`. The interval leaves out 0 exactly when p is under `LEVEL`."""
     observed, *leads = (0.0 if abs(a - b) < _ROUNDING_ERROR else a - b for a, b in zip(first, second))
     leads.sort()
 
@@ -56,5 +56,5 @@ def lead_of(first: Sequence[float], second: Sequence[float]) -> dict[str, float]
 
 
 def shown_p(p: float) -> str:
-    """To three places, but never rounded up to `LEVEL` or down to 0."""
+    """Write a p-value to three places, but never rounded up to `LEVEL` or down to 0."""
     return f"{max(0.001, min(p, LEVEL - 0.001) if p < LEVEL else p):.3f}"

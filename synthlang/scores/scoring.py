@@ -57,13 +57,15 @@ def score(
         references have markers. `challenge` adds `roles`. `compare` adds `comparison` for one system, or
         `comparisons` for a dict of them.
     """
-    named = compare if isinstance(compare, Mapping) else {} if compare is None else {"": compare}
+    named: Mapping[str, Iterable[str]] = {}
+    if compare is not None:
+        named = compare if isinstance(compare, Mapping) else {"": compare}
     hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))
     scorer = Scorer(lowercase, tokenize, tokenizer, references)
     result, ours = measured(scorer, hypotheses, references, challenge)
     if compare is None:
         return result
-    systems = [ours, *(_statistics(scorer, lines, references, challenge) for lines in others)]
+    systems = [ours, *(measured(scorer, lines, references, challenge)[1] for lines in others)]
     tests: dict[str, Comparison] = {name: {} for name in named}
     for metric in ours:
         first, *rest = resampled([system[metric] for system in systems], scorer.metric(metric), samples, seed)
@@ -77,32 +79,20 @@ def score(
 
 
 def measured(
-    scorer: Scorer,
-    hypotheses: Sequence[str],
-    references: Sequence[str],
-    challenge: PathLike | None,
+    scorer: Scorer, hypotheses: Sequence[str], references: Sequence[str], challenge: PathLike | None
 ) -> tuple[Scores, Statistics]:
-    """One system's scores, and what a test of them needs."""
+    """Give one system's scores, and the statistics by sentence that a test of them needs."""
     if challenge is not None:
         check_references(references, challenge)
-    statistics = _statistics(scorer, hypotheses, references, challenge)
-    signatures = scorer.signatures()
-    sums = {name: [sum(column) for column in zip(*statistics[name])] for name in signatures}
-    result = cast(Scores, {name: scorer.metric(name)(sums[name]) for name in signatures})
-    result.setdefault("chrf", None)
-    result["signatures"] = signatures
+    results = scorer.results(hypotheses, references)
+    found = {name: result for name, result in results.items() if result}
+    scores = cast(Scores, {name: result.value if result else None for name, result in results.items()})
+    scores["signatures"] = {name: result.signature for name, result in found.items()}
+    statistics = {name: result.statistics for name, result in found.items()}
     if challenge is not None:
-        result["roles"] = role_accuracy(hypotheses, challenge)
-    return result, statistics
-
-
-def _statistics(
-    scorer: Scorer, hypotheses: Sequence[str], references: Sequence[str], challenge: PathLike | None
-) -> Statistics:
-    statistics = scorer.statistics(hypotheses, references)
-    if challenge is not None:
-        statistics["roles"] = [(int(found == "right"), 1) for found in role_outcomes(hypotheses, challenge)]
-    return statistics
+        scores["roles"] = role_accuracy(hypotheses, challenge)
+        statistics["roles"] = [(int(each == "right"), 1) for each in role_outcomes(hypotheses, challenge)]
+    return scores, statistics
 
 
 def _as_lines(given: Iterable[str]) -> list[str]:

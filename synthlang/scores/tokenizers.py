@@ -1,4 +1,4 @@
-"""How text is split into words before it is scored."""
+"""The tokenizers that scoring offers, and the choice among them."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ def tokenizer_named(name: str) -> str:
 
 
 def tokenizer_for(references: Iterable[str]) -> str:
-    """The tokenizer for their script. Never MeCab, or a score would depend on what is installed."""
+    """Choose a tokenizer by the script. Never MeCab, or a score would depend on what is installed."""
     letters = "".join(filter(str.isalpha, chain.from_iterable(references)))
     han, other = len(_HAN.findall(letters)), len(_OTHER_UNSPACED.findall(letters))
     # A name in Latin letters takes many more characters than a Chinese word does.
@@ -39,7 +39,7 @@ def tokenizer_for(references: Iterable[str]) -> str:
 
 
 def split_punctuation(line: str) -> list[str]:
-    """A combining mark stays on the character before it, and an apostrophe on the word before it."""
+    """Split off punctuation, but keep a combining mark or an apostrophe on what comes before it."""
     return _token().findall(line.replace("’", "'"))
 
 

@@ -7,7 +7,7 @@ from support import ROOT, lines, run
 
 import synthlang
 from synthlang.files.reading import read_lines
-from synthlang.scores.marked_words import markers_in
+from synthlang.scores.splitting import markers_in
 from synthlang.scores.tokenizers import tokenizer_for
 
 pytestmark = pytest.mark.filterwarnings("error::synthlang.SynthlangWarning")

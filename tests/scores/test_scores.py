@@ -8,7 +8,7 @@ from support import BIN, ROOT, lines, run
 import synthlang
 from synthlang.files.reading import read_lines
 from synthlang.scores.bootstrap import lead_of, shown_p
-from synthlang.scores.ribes import _ranks, sentence_ribes
+from synthlang.scores.metrics.ribes import _ranks, sentence_ribes
 from synthlang.scores.roles.accuracy import OUTCOMES
 from synthlang.scores.tokenizers import split_punctuation
 

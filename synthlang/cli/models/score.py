@@ -62,8 +62,9 @@ def command(hypotheses: str, references: str, compare: tuple[str, ...], as_json:
         return
     for name, signature in result["signatures"].items():
         click.echo(f"{name:6}{cast(Any, result)[name]:7.2f}  {signature}")
-    if result["chrf"] is None:
-        click.echo("chrf     none  The references have markers, whose letters would inflate it.")
+    for name, value in result.items():
+        if value is None:
+            click.echo(f"{name:6}   none  The references have markers, whose letters would inflate it.")
     if "roles" in result:
         _show_roles(result["roles"])
     if "comparison" in result:

@@ -5,11 +5,19 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from synthlang.scores.metrics import METRICS, Metric
+
 _PRECISION_WEIGHT, _BREVITY_WEIGHT = 0.25, 0.10
 
 
+@METRICS.register("ribes")
+class Ribes(Metric):
+    def sentence(self, hypothesis: list[str], reference: list[str]) -> float:
+        return sentence_ribes(hypothesis, reference)
+
+
 def sentence_ribes(hypothesis: Sequence[str], reference: Sequence[str]) -> float:
-    """From 0 to 1: the share of word pairs in the reference's order, less two penalties."""
+    """Give the share of word pairs in the reference's order, with penalties for wrong and missing words."""
     ranks = _ranks(hypothesis, reference)
     if len(ranks) == len(reference) == 1:
         in_order = 1.0
@@ -23,7 +31,7 @@ def sentence_ribes(hypothesis: Sequence[str], reference: Sequence[str]) -> float
 
 
 def _ranks(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
-    """The reference position of each word that has exactly one, given enough of its context."""
+    """Give each word's position in the reference, for the words that some context matches uniquely."""
     # The numbers equal no word, so no shared context crosses the end of a sentence.
     text = [0, *hypothesis, 1, *reference, 2]
     start = len(hypothesis) + 2
@@ -41,7 +49,7 @@ def _ranks(hypothesis: Sequence[str], reference: Sequence[str]) -> list[int]:
 
 
 def _twins(text: Sequence[object], groups: list[list[int]], step: int) -> Iterator[tuple[int, int, int, int]]:
-    """Width, step and two places, whenever a context on one side comes to be shared by just those two.
+    """Yield a width, `step` and two places, whenever only those two share a context of that width.
 
     This is Crochemore's partitioning. Groups of places with equal contexts are split as the context
     widens. Only a place whose neighbour has just left a group can be next to leave its own, and the
