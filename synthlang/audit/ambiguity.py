@@ -38,7 +38,7 @@ class Ambiguity:
         self.sentences = 0
 
     def add(self, sentence: Sentence, index: int = 0, text: str = "") -> None:
-        """`index` and `text` only come back with the evidence."""
+        """Offer a sentence to the sample. `index` and `text` only come back with the evidence."""
         if not (clauses := list(observations(sentence, self._lang))):
             return
         if self.sentences % self._step == 0:
@@ -83,7 +83,7 @@ class _Counts:
                     self._endings[(sign.cue, sign.context), sign.lemma][sign.seen] += 1
 
     def held_out(self, clause: Observation) -> dict[str, float]:
-        """The evidence for one clause, from the counts of all the others."""
+        """Give the evidence for one clause, from the counts of all the others."""
         alike = self._orders[clause.frame, clause.is_subject_first] - 1
         unlike = self._orders[clause.frame, not clause.is_subject_first]
         by_cue = dict.fromkeys(CUES, 0.0)
@@ -97,7 +97,10 @@ class _Counts:
         return by_cue
 
     def _log_ratio(self, sign: Sign) -> float:
-        """A ratio of likelihoods, so that *pronouns are mostly subjects* counts for nothing."""
+        """Give the log of how much likelier a sign is with the true roles than with swapped ones.
+
+        That ignores how common each role is, so *pronouns are mostly subjects* counts for nothing.
+        """
         counts = self._signs[sign.cue, sign.context]
         if not counts[None, sign.seen]:
             return 0.0
@@ -110,7 +113,10 @@ class _Counts:
         return math.log(true / swapped)
 
     def _weight(self, sign: Sign) -> float:
-        """An ending that a lemma always has, like that of *said*, is one fact however often it is seen."""
+        """Give the share of its evidence that a sign counts for.
+
+        If a lemma always has one ending, as *said* does, all its uses together count as one.
+        """
         if not sign.lemma:
             return 1.0
         endings = self._endings[(sign.cue, sign.context), sign.lemma]

@@ -26,7 +26,7 @@ class Transitive(NamedTuple):
 
 
 class Sign(NamedTuple):
-    """`seen` is compared only with what else is seen in the same `context`.
+    """Something `seen` in a clause, which is compared only with what else is seen in the same `context`.
 
     It means `meaning` here, and would mean `rival` if the two arguments had each other's roles.
     `lemma` is set for an ending, which may belong to the word and not to the grammar.
@@ -76,7 +76,10 @@ def observations(sentence: Sentence, lang: str) -> Iterator[Observation]:
 
 
 def _argument_signs(sentence: Sentence, word: int, number: str, role: str, rival: str) -> Iterator[Sign]:
-    """Contexts hold class and number, or else *plurals are mostly objects* would pass for case."""
+    """Yield what a noun phrase shows of its role.
+
+    Each context holds class and number, or else *plurals are mostly objects* would pass for case.
+    """
     upos, lemma = sentence.upos[word], lemma_of(sentence, word).lower()
     features, stem = folded_features(sentence.feats[word]), _segments(sentence, word).stem
     yield Sign("markers", ("added", upos, number), _added_markers(sentence, word), role, rival)
@@ -124,9 +127,10 @@ class _Segments(NamedTuple):
 
 
 def _segments(sentence: Sentence, word: int) -> _Segments:
-    """Only our own segmentation counts: it spells the form, and its stem is its own gloss.
+    """Split a word into its stem and the affixes that a rule added.
 
-    A treebank's may tell more than the text shows, so such a word is all stem.
+    Our own segmentation spells the form, and its stem is its own gloss. A treebank's may tell more than the
+    text shows, so such a word is all stem.
     """
     form, misc = sentence.forms[word], parse_features(sentence.misc[word])
     morphs, glosses = misc.get("MSeg", "").split("-"), misc.get("MGloss", "").split("-")
@@ -144,7 +148,7 @@ def _letters(text: str) -> str:
 
 
 def _added_markers(sentence: Sentence, head: int) -> str:
-    """The affixes and inserted words of a word, or else of the nearest word in its unit that has any."""
+    """Give the affixes and inserted words of a word, or of the nearest word in its unit that has any."""
     unit = [head]
     for word in unit:
         below = [other for other in sentence.families[word] if other != word]
@@ -152,9 +156,8 @@ def _added_markers(sentence: Sentence, head: int) -> str:
         markers += [sentence.forms[other] for other in below if _is_inserted(sentence, other)]
         if any(markers):
             return " ".join(markers)
-        unit += [other for other in below if sentence.relations[other] in _INSIDE_UNIT][
-            : _MAX_UNIT - len(unit)
-        ]
+        inside = [other for other in below if sentence.relations[other] in _INSIDE_UNIT]
+        unit += inside[: _MAX_UNIT - len(unit)]
     return ""
 
 
@@ -163,13 +166,13 @@ def _is_inserted(sentence: Sentence, word: int) -> bool:
 
 
 def _ending(form: str, lemma: str) -> str:
-    """What a form has beyond its lemma."""
+    """Give what a form has beyond its lemma."""
     if lemma in form:
         return form.replace(lemma, "~", 1)
     return "~" + form[_shared_letters(form, lemma) :]
 
 
 def _shared_letters(first: str, second: str) -> int:
-    """How many letters two words start with in common."""
+    """Count the letters that two words start with in common."""
     differing = (at for at, (ours, theirs) in enumerate(zip(first, second)) if ours != theirs)
     return next(differing, min(len(first), len(second)))

@@ -1,7 +1,7 @@
 """What else differs between languages made from one corpus. docs/check.md describes the report."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypedDict
 
 from synthlang.audit.ambiguity import Ambiguity, Evidence, role_ambiguity, role_ambiguity_by_cue
@@ -12,6 +12,7 @@ from synthlang.audit.words import without_punctuation
 from synthlang.errors import SettingError
 from synthlang.language.definition import Language
 from synthlang.language.suitability import Survey
+from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
 from synthlang.syntax.other_languages import lowered
 from synthlang.trees.context import placed
@@ -51,11 +52,6 @@ class Report(TypedDict):
     confounds: list[Confound]
 
 
-class Tokenizer(NamedTuple):
-    name: str
-    count_pieces: Callable[[str], int]
-
-
 class _Example(NamedTuple):
     line: int
     text: str
@@ -65,30 +61,30 @@ def audit(
     sentences: Iterable[Sentence],
     languages: Mapping[str, Language],
     controls: dict[str, str],
-    tokenizer: Tokenizer | None = None,
+    tokenizer: str | None = None,
 ) -> Report:
     """Compare each language with the one that `controls` gives for it."""
-    for name in (
-        name for name, language in languages.items() if language.subwords and language.counts_positions
-    ):
-        raise SettingError(f"{name} moves subwords, and this report is about words.")
+    subwords = Subwords(tokenizer) if tokenizer else None
+    for name, language in languages.items():
+        if language.subwords and language.counts_positions:
+            raise SettingError(f"{name} moves subwords, and this report is about words.")
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
     control_places = [list(languages).index(controls[name]) for name in languages]
-    survey, name = Survey(), "The input"
+    survey = Survey()
     for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]
         survey.add(outs[0])
         for out in outs[1:]:
             survey.add_matches(out)
-        survey.judge_start(languages.values(), name)
-        pieces = [tokenizer.count_pieces(out.text) if tokenizer else 0 for out in outs]
+        survey.judge_start(languages.values(), "The input")
+        pieces = [_count_pieces(subwords, out.text) if subwords else 0 for out in outs]
         for ledger, out, count, control in zip(ledgers, outs, pieces, control_places):
             ledger.add(out, outs[control], count, pieces[control])
-    survey.judge(languages.values(), name)
+    survey.judge(languages.values(), "The input")
     report: Report = {
         "control": controls[ledgers[0].name],
         "controls": controls,
-        "tokenizer": tokenizer.name if tokenizer else None,
+        "tokenizer": tokenizer,
         "languages": {},
         "confounds": [],
     }
@@ -99,11 +95,17 @@ def audit(
     return report
 
 
+def _count_pieces(subwords: Subwords, text: str) -> int:
+    # Without the space, GPT-2 cuts whichever word comes first in another way.
+    return len(subwords.encode(f" {text}")) if text else 0
+
+
 class _Ledger:
     """One language's counts."""
 
     def __init__(self, name: str, language: Language) -> None:
-        self.name, self.ambiguity = name, Ambiguity(language.core.lang)
+        self.name = name
+        self.ambiguity = Ambiguity(language.core.lang)
         # Signed now, since a user's rule may gather state as it runs.
         self._language, self._signature = language, language.signature
         self._faults_of = FaultFinder(language)
@@ -120,7 +122,10 @@ class _Ledger:
         self._types.update(words)
         if source.unparsed:
             return
-        for kind in self._faults_of(out, control) + ["piece-count"] * (pieces != control_pieces):
+        kinds = self._faults_of(out, control)
+        if pieces != control_pieces:
+            kinds = [*kinds, "piece-count"]
+        for kind in kinds:
             self._faults[kind] += 1
             # The shortest example is the easiest to read.
             if kind not in self._examples or len(text) < len(self._examples[kind].text):

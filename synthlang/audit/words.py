@@ -9,7 +9,7 @@ from synthlang.trees.sentence import ROOT, Sentence
 
 
 def without_punctuation(sentences: Iterable[Any]) -> Iterator[Sentence]:
-    """Sentences with no tree are skipped. A word under a punctuation mark moves up to that mark's head."""
+    """Yield each parsed sentence without its marks. A word under a mark moves up to that mark's head."""
     for sentence in as_sentences(sentences):
         if sentence.unparsed:
             continue

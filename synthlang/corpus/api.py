@@ -21,8 +21,14 @@ from synthlang.files.reading import PathLike
 from synthlang.language import definition
 from synthlang.parsers import BATCH_LINES, AssumingEnglish, ParserSettings
 from synthlang.realization.passage import Passage, in_lines
-from synthlang.trees.columns import as_batch, is_missing, refuse_table
-from synthlang.trees.convert import as_sentence, as_sentences, looks_like_conllu
+from synthlang.trees.convert import (
+    as_batch,
+    as_sentence,
+    as_sentences,
+    is_missing,
+    looks_like_conllu,
+    refuse_table,
+)
 from synthlang.trees.sentence import Sentence
 
 

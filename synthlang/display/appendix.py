@@ -77,7 +77,8 @@ def _column(summary: Summary) -> dict[str, str]:
 def _item(confound: Confound) -> str:
     share = f"{confound['share']:.1%}" if confound["share"] >= 0.0005 else "under 0.1%"
     example = confound["example"]
-    example = example[:_LONGEST_EXAMPLE] + " ..." * (len(example) > _LONGEST_EXAMPLE)
+    if len(example) > _LONGEST_EXAMPLE:
+        example = f"{example[:_LONGEST_EXAMPLE]} ..."
     return (
         f"- {confound['description']}: {share} of sentences.\n"
         f"  Sentence {confound['line']:,}: {_quoted(example)}\n"

@@ -21,9 +21,9 @@ _ESCAPES = str.maketrans(
 
 
 def code(name: str) -> str:
-    """A name as Markdown that shows it as it is."""
+    """Write a name as Markdown code, which shows it as it is."""
     fence = "`" * (1 + max(map(len, re.findall("`+", name)), default=0))
-    padding = " " * (len(fence) > 1)
+    padding = " " if len(fence) > 1 else ""
     return f"{fence}{padding}{' '.join(name.splitlines())}{padding}{fence}"
 
 

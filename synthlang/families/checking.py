@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from synthlang.audit.ledger import Report, audit
-from synthlang.audit.pieces import load_tokenizer
 from synthlang.errors import SettingError
 from synthlang.families.controls import find_control, own_controls
 from synthlang.families.description import FORMAT_VERSION, Family
@@ -62,7 +61,7 @@ def compare(
             # An experiment would refuse such a language. A family may hold it, so it keeps the first.
             if not (lacks_control and is_alone):
                 controls[name] = own[name]
-    return audit(sentences, languages, controls, load_tokenizer(os.fspath(tokenizer)) if tokenizer else None)
+    return audit(sentences, languages, controls, os.fspath(tokenizer) if tokenizer else None)
 
 
 def is_family(path: PathLike) -> bool:

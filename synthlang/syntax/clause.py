@@ -77,7 +77,7 @@ class Clause:
         return {role: [self.members[at] for at in block] for role, block in blocks.items()}
 
     def arranged(self, order: str) -> list[int]:
-        """The members in an order such as `SOV`."""
+        """Give the members in an order such as `SOV`."""
         members = self.members
         return [members[at] for at in self.layout.arranged(order)]
 
@@ -90,16 +90,21 @@ class Clause:
 
 @dataclass(slots=True)
 class Analysis:
-    """`others` are the arguments that have no noun for a head. `fronted` is by each clause's head."""
+    """A sentence's clauses and arguments.
+
+    `others` are the arguments that have no noun for a head, `wh` holds the relative and question words, and
+    `fronted` gives the fronted phrases by each clause's head.
+    """
 
     clauses: list[Clause]
     arguments: list[Argument]
     others: list[Argument]
+    wh: set[int]
     fronted: dict[int, set[int]]
 
 
 class _Parts(dict[str, Part | None]):
-    """By label. One with a subtype is worked out when it is first met."""
+    """The part that each label plays. A label with a subtype is worked out when it is first met."""
 
     def __missing__(self, label: str) -> Part | None:
         part = self.get(label.partition(":")[0], _OTHER)
@@ -128,16 +133,16 @@ class ClauseFinder:
         triggers, lang = self.triggers, self.lang
         relations, parents, upos = sentence.relations, sentence.parents, sentence.upos
         wh = wh_words(sentence, lang) if upos else set()
-        found = Analysis([], [], [], fronted_phrases(sentence, wh) if wh else {})
+        found = Analysis([], [], [], wh, fronted_phrases(sentence, wh) if wh else {})
         clauses: dict[int, Clause | None] = {ROOT: None}
         has_conjuncts, has_hyphens = "conj" in relations, "-" in sentence.forms
         for word in compress(count(), map(triggers.__contains__, relations)):
             head = parents[word]
             if head not in clauses:
                 clauses[head] = self._clause(sentence, head, found)
-            role = self._roles.get(relations[word])
             if has_hyphens and is_early_piece(sentence, word):
                 continue
+            role = self._roles.get(relations[word])
             if role and ((is_nominal := upos[word] in NOMINAL) or upos[word] in _NOUNLESS):
                 verb = clause.verb_of(word) if (clause := clauses[head]) else None
                 # A nominal carries its own case or none, even where it stands in for a verb.
@@ -162,23 +167,25 @@ class ClauseFinder:
         layout = layout_of(shape, tuple(sorted(map(members.index, fronted))) if fronted else ())
         if layout is None:
             return None
-        if fronted and layout.inner:
-            # They belong to the inner clause, whose own layout has them first.
-            fronted.intersection_update(members[at] for at in layout.left)
         if fronted:
+            if layout.inner:
+                # They belong to the inner clause, whose own layout has them first.
+                fronted.intersection_update(members[at] for at in layout.left)
             fronted.update(members[at] for at in layout.fronted)
         found.clauses.append(Clause(head, members, layout))
         return found.clauses[-1]
 
     def all_arguments(self, sentence: Sentence) -> list[Argument]:
-        """With those that have no noun for a head, and with conjuncts, which no verb repeats."""
+        """Give the arguments, with those that have no noun and with conjuncts, which no verb repeats."""
         found = sentence.derived(self)
         arguments = sorted(found.arguments + found.others)
+        if "conj" not in sentence.relations:
+            return arguments
         for word, role, *_ in arguments:
             for other in sentence.families[word]:
-                is_conjunct = other != word and sentence.relations[other] == "conj"
-                is_like = sentence.upos[other] in NOMINAL or sentence.upos[other] == sentence.upos[word]
-                if is_conjunct and is_like and not is_early_piece(sentence, other):
+                if other == word or sentence.relations[other] != "conj" or is_early_piece(sentence, other):
+                    continue
+                if sentence.upos[other] in NOMINAL or sentence.upos[other] == sentence.upos[word]:
                     number = number_of(sentence, other, (), self.lang)
                     arguments.append(Argument(other, role, number, None, number))
         return arguments
@@ -187,7 +194,8 @@ class ClauseFinder:
         """Give the arguments that a verb has though they depend on another word, each with that verb."""
         if "conj" not in sentence.relations and "acl:relcl" not in sentence.deprels:
             return []
-        wh, arguments = wh_words(sentence, self.lang), []
+        wh = sentence.derived(self).wh
+        arguments = []
         for word, role, head in understood_arguments(sentence, wh, self.lang):
             copulas = [at for at in sentence.families[head] if sentence.relations[at] == "cop"]
             verb = head if sentence.upos[head] in VERBAL or not copulas else copulas[0]

@@ -12,9 +12,13 @@ TENSE_BY_TAG = {"VBZ": "pres", "VBP": "pres", "VBD": "past"}
 MODAL_TAG = "MD"
 FINITE_TAGS = frozenset({*TENSE_BY_TAG, MODAL_TAG})
 WH_TAGS = frozenset({"WDT", "WP", "WP$", "WRB"})
-THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG, POSSESSIVE_TAG, PERSONAL_TAG = "VBZ", "VBP", "PRP$", "PRP"
-NAME_TAGS, BASE_TAG, HYPHEN_TAG, DASH_TAGS = ("NNP", "NNPS"), "VB", "HYPH", (",", ":")
-INFINITIVE_TAG, INFINITIVE_MARKER, BARE_RELATIVE = "TO", "to", "that"
+THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG = "VBZ", "VBP"
+POSSESSIVE_TAG, PERSONAL_TAG = "PRP$", "PRP"
+NAME_TAGS = ("NNP", "NNPS")
+BASE_TAG = "VB"
+HYPHEN_TAG, DASH_TAGS = "HYPH", (",", ":")
+INFINITIVE_TAG, INFINITIVE_MARKER = "TO", "to"
+BARE_RELATIVE = "that"
 
 # Penn's PRP says nothing of number.
 PLURAL_WORDS = frozenset(
@@ -22,7 +26,8 @@ PLURAL_WORDS = frozenset(
 )
 # These have the number of what they are part of, as in *some of the nets*.
 PARTITIVES = frozenset("all some most any none more half enough".split())
-AND, ONE = frozenset({"and", "plus"}), frozenset({"one", "half", "zero"})
+AND = frozenset({"and", "plus"})
+ONE = frozenset({"one", "half", "zero"})
 SPEAKERS = frozenset({"i", "me", "we", "us", "you"})
 PERSONAL_SUBJECTS = frozenset("i you he she it we they".split())
 # These need a noun of one number.
@@ -49,7 +54,8 @@ _APOSTROPHES = "’ ʼ ‘ &apos; &rsquo; &#39; &#x27; &#8217; &#x02bc;".split()
 _APOSTROPHE = re.compile("|".join(_APOSTROPHES))
 NEGATIVE_CLITICS = frozenset(f"n{mark}t" for mark in ("", "'", *_APOSTROPHES))
 _CLITICS = frozenset("n't 's 'd 'll 've 're 'm".split())
-OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG, LIST_MARKER_TAG = "``", "''", "LS"
+OPENING_QUOTE_TAG, CLOSING_QUOTE_TAG = "``", "''"
+LIST_MARKER_TAG = "LS"
 # Those that Kallini et al. (2024) write with the word before them.
 JOINING_CLITICS = frozenset("n't 'll 's 're 've 'm".split())
 NEGATORS = NEGATIVE_CLITICS | {"not"}
@@ -75,7 +81,7 @@ _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
 
 
 def language_code(lang: str) -> str:
-    """`en` for `en_GB`, `eng` and the like."""
+    """Give a language's short code, such as `en` for `en_GB` or `eng`."""
     code = lang.lower().replace("_", "-").partition("-")[0]
     return {"eng": "en", "english": "en", "tur": "tr", "turkish": "tr", "aze": "az"}.get(code, code)
 
@@ -85,7 +91,10 @@ def is_english(lang: str) -> bool:
 
 
 def looks_foreign(counts: Mapping[str, int]) -> bool:
-    """From how often a text has each word in lower case. A few words in plain letters are no evidence."""
+    """Say whether a text is plainly not English, given how often it has each word in lower case.
+
+    A few words in plain letters are no evidence.
+    """
     telling = sum(counts.get(word, 0) for word in _TELLING_WORDS)
     accented = sum(not word.isascii() for word in counts)
     in_other_script = sum(min(word) > "\u024f" for word in counts)
@@ -99,13 +108,13 @@ def plainly_spelt(form: str) -> str:
 
 
 def is_clitic(form: str, upos: str) -> bool:
-    """Is it written against the word before it? A bare apostrophe is, if it is the possessive."""
+    """Say whether a word is written against the one before it. A bare possessive apostrophe is."""
     spelt = plainly_spelt(form.lower())
     return upos == "PART" if spelt == "'" else spelt in _CLITICS
 
 
 def full_form(form: str, lemma: str, upos: str) -> str:
-    """Form and lemma are in lower case. A word that is no clitic comes back as it is."""
+    """Give a clitic's whole word, and any other word as it is. Form and lemma are in lower case."""
     spelt = plainly_spelt(form)
     if upos not in ("AUX", "VERB", "PART", "ADV"):
         return form
@@ -117,7 +126,7 @@ def full_form(form: str, lemma: str, upos: str) -> str:
 
 
 def caseless_form(word: "Word") -> str | None:
-    """A personal pronoun's one form. None for possessives, reflexives and all other words."""
+    """Give a personal pronoun's subject form, or None for possessives, reflexives and all other words."""
     if word.upos != "PRON" or word.deprel.endswith(":poss") or word.xpos == POSSESSIVE_TAG:
         return None
     if "Poss" in word.feats or "Reflex" in word.feats or word.form.lower().endswith(("self", "selves")):
@@ -128,12 +137,12 @@ def caseless_form(word: "Word") -> str | None:
 
 
 def may_agree(verbs: Iterable[int], forms: list[str], lemmas: list[str], xpos: list[str]) -> list[int]:
-    """Every agreeing form passes this test, which spares most verbs the full one."""
+    """Give the verbs that might show agreement. This quick test spares most verbs the full one."""
     return [at for at in verbs if forms[at][-1] in "sSeEmM" or lemmas[at] == "be" or xpos[at] == "VBZ"]
 
 
 def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, str]) -> str:
-    """A verb with its tense, but no person or number. All are given in lower case but the tag."""
+    """Give a verb's form with its tense but no person or number. All but the tag is in lower case."""
     tense = features.get("tense")
     finite = features.get("verbform", "fin") == "fin"
     if form == "were":
@@ -162,10 +171,11 @@ def without_agreement(form: str, lemma: str, xpos: str, features: Mapping[str, s
 
 
 def regular_ending(word: "Word", form: str) -> str:
-    """The one that an inflected word has, or would have if it were regular. Empty if nothing tells."""
+    """Give the ending that an inflected word would have if it were regular, or "" if nothing tells."""
     features = word.feats
     if word.upos in ("NOUN", "PROPN"):
-        return "s" * (features.get("Number") == "Plur" or NUMBER_BY_TAG.get(word.xpos) == "pl")
+        is_plural = features.get("Number") == "Plur" or NUMBER_BY_TAG.get(word.xpos) == "pl"
+        return "s" if is_plural else ""
     if word.upos != "VERB":
         degree = features.get("Degree") or {"R": "Cmp", "S": "Sup"}.get(word.xpos[2:], "")
         return {"Cmp": "er", "Sup": "est"}.get(degree, "")

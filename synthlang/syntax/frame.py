@@ -38,7 +38,10 @@ class Enclosure:
 
 @dataclass(slots=True)
 class Frame:
-    """Here a unit is its highest word. `placed` are the words that take no place from the tree."""
+    """A sentence's units, each under its highest word, and its marks.
+
+    `placed` are the words that take no place from the tree.
+    """
 
     units: dict[int, range]
     placed: set[int]
@@ -50,7 +53,7 @@ class Frame:
 
 
 def is_undisturbed(order: list[int], sentence: Sentence) -> bool:
-    """Does this order plainly leave every unit and mark as it was? Most do, and need no frame."""
+    """Say whether an order plainly leaves every unit and mark as it was. Most do, and need no frame."""
     forms, relations, last = sentence.forms, sentence.relations, len(order) - 1
     cuts = [word for word, after in pairwise(order) if after != word + 1]
     if not cuts:
@@ -86,8 +89,9 @@ def frame_of(sentence: Sentence, lang: str, keep_together: tuple[str, ...], spli
         spans += _pairs_cut_by(spans, pairs)
     frame = Frame({}, set(), final)
     anchors: dict[int, int] = {}
-    for unit in merged(spans, final[0] if final else len(sentence)) if spans else ():
-        frame.units[highest := highest_word(sentence, unit)] = unit
+    for unit in merged(spans, final[0] if final else len(sentence)):
+        highest = highest_word(sentence, unit)
+        frame.units[highest] = unit
         anchors |= dict.fromkeys(unit, highest)
     is_separator = map(SEPARATORS.__contains__, sentence.forms)
     marks = {*places(sentence.relations, "punct"), *compress(count(), is_separator), *final}.difference(
@@ -105,7 +109,7 @@ def frame_of(sentence: Sentence, lang: str, keep_together: tuple[str, ...], spli
 
 
 def _pairs_cut_by(spans: list[Span], pairs: dict[int, int]) -> list[Span]:
-    """A unit that holds one of two brackets takes in the other, and all between them."""
+    """Give the pairs of brackets of which a unit holds one. It takes in the other, and all between them."""
     inside = {word for first, last in spans for word in range(first, last + 1)}
     return [pair for pair in pairs.items() if not inside.isdisjoint(pair)]
 
@@ -129,7 +133,8 @@ def _share_out(
 
     def enclosure(start: int) -> Enclosure:
         highest = highest_word(sentence, range(start + 1, pairs[start]), is_mark)
-        return Enclosure([start] * (start >= 0), pairs[start], highest=anchors.get(highest, highest))
+        # A quotation that began in an earlier sentence has no opening mark here.
+        return Enclosure([start] if start >= 0 else [], pairs[start], highest=anchors.get(highest, highest))
 
     if -1 in pairs:
         inside, has_opened = (enclosure(-1),), True

@@ -11,7 +11,7 @@ _MAX_DEPTH = 4
 
 
 def fronted_phrases(sentence: Sentence, wh: Collection[int]) -> dict[int, set[int]]:
-    """By each clause's head: *which book*, *some of whom*. In *how big it is*, the head itself is one."""
+    """Give phrases such as *which book* by their clause's head. In *how big it is*, that head is one."""
     relations, parents, families = sentence.relations, sentence.parents, sentence.families
     fronted: dict[int, set[int]] = {}
     for word in wh:
@@ -51,7 +51,7 @@ def _heads_clause(sentence: Sentence, word: int) -> bool:
 
 
 def with_fronted_first(members: list[int], fronted: set[int]) -> list[int]:
-    """Only what stood before them in the source, such as a conjunction, may still do so."""
+    """Put fronted phrases first, after only what stood before them in the source, such as a conjunction."""
     others, first = [word for word in members if word not in fronted], min(fronted)
     edge = next((at for at, word in enumerate(others) if word > first), len(others))
     return others[:edge] + [word for word in members if word in fronted] + others[edge:]

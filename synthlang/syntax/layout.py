@@ -50,7 +50,8 @@ _SIGNS_OF_VERB = {Part.DIRECT_OBJECT, Part.AUXILIARY}
 _LINKERS = {Part.SUBORDINATOR, Part.CONJUNCTION}
 _ADJUNCTS = {Part.ADVERB, Part.OBLIQUE}
 _COPULA, _NEGATION, _SUBORDINATOR = Part.COPULA, Part.NEGATION, Part.SUBORDINATOR
-_VERB, _MAX_NESTING = Part.VERB, 20
+_VERB = Part.VERB
+_MAX_NESTING = 20
 # Around a plain verb these parts act alike, so most clauses share a layout with an earlier one.
 _ALIKE = dict.fromkeys([*_ADJUNCTS, Part.CONJUNCTION, Part.PHRASAL, Part.PUNCTUATION], Part.OTHER)
 _ALIKE |= {
@@ -89,7 +90,7 @@ class Layout:
 
 
 def layout_of(shape: list[Part], wh: tuple[int, ...]) -> Layout | None:
-    """`wh` has the places of fronted relative and question phrases. None if the shape is no clause."""
+    """Lay a shape out, or give None if it is no clause. `wh` has the places of its fronted phrases."""
     key = bytes(shape)
     return _shared_layout(key.translate(_AROUND_VERB) if _VERB in key and _COPULA not in key else key, wh)
 
@@ -144,7 +145,7 @@ def _verb_group(shape: Shape, span: range, head: int) -> list[int]:
 def _predicate_phrase(
     shape: Shape, wh: tuple[int, ...], span: range, head: int, subjects: list[int], group: list[int]
 ) -> range:
-    """The unbroken run around a non-verbal predicate that makes up its own phrase."""
+    """Give the unbroken run around a non-verbal predicate that makes up its own phrase."""
     is_modifier = shape[head] == Part.MODIFIER_HEAD
     barriers = {*subjects, *(at for at in group if at < head or shape[at] in _FINITE_GROUP)}
     start = end = head
@@ -186,14 +187,16 @@ def _share_out(
     # A fronted subject still opens the clause's core: what follows it lies between it and its verb.
     at_left_edge = set(fronted)
     first = min(placed.keys() - at_left_edge.difference(subjects))
-    last, layout.fronted = max(placed), fronted
+    last = max(placed)
+    layout.fronted = fronted
     placed |= dict.fromkeys(fronted, layout.left)
     waiting: list[int] = []
     previous = None
     for at in span:
         block = placed.get(at)
         if block is None:
-            (layout.left if at < first else layout.right if at > last else waiting).append(at)
+            outside = layout.left if at < first else layout.right
+            (waiting if first <= at <= last else outside).append(at)
             continue
         # Between two objects a word stays with them, or S-V-O input would change under SVO.
         (block if block is previous else layout.verb_group).extend(waiting)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import compress, count
 
 from synthlang.syntax import english
-from synthlang.syntax.other_languages import AND, ONE, RELATIVES
+from synthlang.syntax.other_languages import AND, INFINITIVE_MARKERS, ONE, RELATIVES
 from synthlang.trees.labels import PENN
 from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
 
@@ -18,7 +18,7 @@ _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
 
 @lru_cache(maxsize=8192)
 def folded_features(column: str) -> dict[str, str]:
-    """Features in lower case, since some parsers write `Number=sing`. Do not change the result."""
+    """Give features in lower case, since some parsers write `Number=sing`. Do not change the result."""
     return dict(parse_features(column.lower()))
 
 
@@ -28,22 +28,24 @@ def stated_number(feats: str, xpos: str) -> str | None:
 
 
 def number_of(sentence: Sentence, word: int, wh: Collection[int], lang: str = "en") -> str:
-    """`sg` or `pl`. `wh` holds the sentence's relative and question words."""
-    number = stated_number(sentence.feats[word], sentence.xpos[word]) or _lexical_number(sentence, word, lang)
+    """Give `sg` or `pl`. `wh` holds the sentence's relative and question words."""
+    number = _own_number(sentence, word, lang)
     if number is None and (noun := _antecedent(sentence, word, wh, lang)) is not None:
-        number = stated_number(sentence.feats[noun], sentence.xpos[noun]) or _lexical_number(
-            sentence, noun, lang
-        )
+        number = _own_number(sentence, noun, lang)
     return number or "sg"
 
 
-def _lexical_number(sentence: Sentence, word: int, lang: str) -> str | None:
+def _own_number(sentence: Sentence, word: int, lang: str) -> str | None:
+    if stated := stated_number(sentence.feats[word], sentence.xpos[word]):
+        return stated
     form, lemma = sentence.forms[word].lower(), lemma_of(sentence, word).lower()
     if sentence.upos[word] == "NUM":
         if form[0].isdigit() or form[0] in ".,":
             return "sg" if _AT_MOST_ONE.fullmatch(form) else "pl"
         ones = english.ONE if lang == "en" else ONE.get(lang)
-        return None if ones is None else "sg" if lemma in ones or form in ones else "pl"
+        if ones is None:
+            return None
+        return "sg" if lemma in ones or form in ones else "pl"
     if lang != "en":
         return None
     if form in english.PLURAL_WORDS or lemma in english.PLURAL_WORDS:
@@ -54,9 +56,11 @@ def _lexical_number(sentence: Sentence, word: int, lang: str) -> str | None:
 
 
 def phrase_number(sentence: Sentence, word: int, number: str, lang: str = "en") -> str:
-    """The number that a verb sees. *Nora and Ivo* is plural, though each name is not."""
+    """Give the number that a verb sees. *Nora and Ivo* is plural, though each name is not."""
+    if number != "sg":
+        return number
     relations, families = sentence.relations, sentence.families
-    for conjunct in families[word] if number == "sg" else ():
+    for conjunct in families[word]:
         if relations[conjunct] == "conj" and conjunct != word:
             additive = english.AND if lang == "en" else AND.get(lang, ())
             links = (lemma_of(sentence, at).lower() for at in families[conjunct] if relations[at] == "cc")
@@ -73,7 +77,7 @@ def _antecedent(sentence: Sentence, word: int, wh: Collection[int], lang: str) -
 
 
 def _modified_noun(sentence: Sentence, word: int) -> int | None:
-    """The noun whose relative clause this word is an argument of."""
+    """Find the noun whose relative clause this word is an argument of."""
     clause = sentence.parents[word]
     # Bounded, so that a very deep chain stays linear; real ones are a few clauses long.
     for _ in range(10):
@@ -93,7 +97,7 @@ def _is_wh(xpos: str, feats: str) -> bool:
 
 
 def wh_words(sentence: Sentence, lang: str = "en") -> set[int]:
-    """The relative and question words."""
+    """Find the relative and question words."""
     feats, xpos = sentence.feats, sentence.xpos
     if lang in RELATIVES:
         # Some treebanks do not give their pronouns a type.
@@ -108,7 +112,7 @@ def wh_words(sentence: Sentence, lang: str = "en") -> set[int]:
 
 
 def _typed_wh_words(sentence: Sentence) -> set[int]:
-    """German *das* is typed as both demonstrative and relative, so there the tree must tell."""
+    """Find those whose tags say so. German *das* may also be a demonstrative, so there the tree tells."""
     typed = compress(count(), map(_is_wh, sentence.xpos, sentence.feats))
     return {
         at for at in typed if "Dem," not in sentence.feats[at] or _modified_noun(sentence, at) is not None
@@ -135,11 +139,11 @@ def is_infinitival_marker(sentence: Sentence, word: int, lang: str) -> bool:
         is_to = sentence.forms[word].lower() == english.INFINITIVE_MARKER and sentence.upos[word] != "SCONJ"
         is_particle = sentence.upos[word] == "PART" and sentence.lemmas[word] == english.INFINITIVE_MARKER
         return is_to or is_particle or sentence.xpos[word] == english.INFINITIVE_TAG
-    return sentence.upos[word] == "PART" and sentence.lemmas[word] in ("zu", "att", "å", "at")
+    return sentence.upos[word] == "PART" and sentence.lemmas[word] in INFINITIVE_MARKERS
 
 
 def is_definite(sentence: Sentence, word: int, lang: str) -> bool:
-    """A name, a personal or demonstrative pronoun, or a phrase with such a determiner or a possessor."""
+    """Say whether this is a name or a definite pronoun, or has such a determiner or a possessor."""
     if sentence.upos[word] == "PROPN":
         return True
     for member in sentence.families[word]:
@@ -149,13 +153,8 @@ def is_definite(sentence: Sentence, word: int, lang: str) -> bool:
             features = folded_features(sentence.feats[member])
             if features.get("definite") == "def" or features.get("prontype") in ("prs", "dem"):
                 return True
-            if (
-                not features
-                and lang == "en"
-                and (
-                    sentence.xpos[member] == english.PERSONAL_TAG
-                    or sentence.forms[member].lower() in english.DEFINITE_WORDS
-                )
-            ):
-                return True
+            if not features and lang == "en":
+                is_personal = sentence.xpos[member] == english.PERSONAL_TAG
+                if is_personal or sentence.forms[member].lower() in english.DEFINITE_WORDS:
+                    return True
     return False

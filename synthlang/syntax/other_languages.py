@@ -27,6 +27,7 @@ AND, ONE, RELATIVES = (
     {code: frozenset(words.split(",")) for code, words in (entry.split(":") for entry in table.split())}
     for table in (_AND, _ONE, _RELATIVES)
 )
+INFINITIVE_MARKERS = ("zu", "att", "å", "at")
 _DOTTED_I = ("tr", "az")
 # These put no spaces between words.
 UNSPACED = frozenset({"zh", "ja", "yue", "lzh", "wuu", "th", "lo", "km", "my"})
@@ -75,7 +76,7 @@ def lowered(text: str, lang: str) -> str:
 
 
 def with_initial(text: str, lang: str, *, capital: bool) -> str:
-    """`text` with a capital or a small letter at its start, after any marks."""
+    """Give `text` with a capital or a small letter at its start, after any marks."""
     at = next((at for at, letter in enumerate(text) if letter.isalnum()), 0)
     old = text[at : at + 1]
     new = ("İ" if old == "i" and lang in _DOTTED_I else old.title()) if capital else lowered(old, lang)
@@ -85,7 +86,7 @@ def with_initial(text: str, lang: str, *, capital: bool) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def cased_like(model: str, word: str, lang: str = "en") -> str:
-    """`word` with the capitals of the form that it replaces."""
+    """Give `word` with the capitals of the form that it replaces."""
     if not model[:1].isupper():
         return word
     size = len(word) if len(model) > 1 and model.isupper() else 1

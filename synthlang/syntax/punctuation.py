@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from synthlang.syntax.english import CLOSING_QUOTE_TAG, OPENING_QUOTE_TAG
 from synthlang.trees.sentence import Sentence
 
 _CLOSERS = {
@@ -33,7 +34,7 @@ class Punctuation(NamedTuple):
 
 
 def is_mark(form: str) -> bool:
-    """True if it has no letter or digit, or is an escaped quote or bracket."""
+    """Say whether a form has no letter or digit, or is an escaped quote or bracket."""
     return form in ESCAPED or not any(map(str.isalnum, form))
 
 
@@ -50,10 +51,9 @@ def find_punctuation(sentence: Sentence) -> Punctuation:
     final = []
     quoted_from = size
     for word in range(size - 1, start - 1, -1):
-        if word in opener_of:
-            quoted_from = opener_of[word] if opener_of[word] < start else quoted_from
-            if opener_of[word] < start:
-                continue
+        if word in opener_of and opener_of[word] < start:
+            quoted_from = opener_of[word]
+            continue
         # A full stop that hangs from a word inside the quotes is the quotation's, and moves with it.
         if sentence.parents[word] < quoted_from or quoted_from == size:
             final.append(word)
@@ -61,7 +61,7 @@ def find_punctuation(sentence: Sentence) -> Punctuation:
 
 
 def paired_marks(sentence: Sentence) -> dict[int, int]:
-    """Each opening quote or bracket that has a closing one, with that one."""
+    """Map each opening quote or bracket to its closing one, if it has one."""
     forms = sentence.forms
     pairs = {}
     opened: list[int] = []
@@ -73,32 +73,29 @@ def paired_marks(sentence: Sentence) -> dict[int, int]:
         # Looking a few marks back gets past a stray one and stays linear.
         depths = range(len(opened) - 1, max(len(opened) - 4, -1), -1)
         depth = next((d for d in depths if form in _CLOSERS[forms[opened[d]]]), None)
-        if depth is not None and not (
-            tag == "``" and sentence.xpos[opened[depth]] == "``" and _reopens(sentence, word)
-        ):
+        # Taggers confuse straight quotes, so an opening tag is trusted only if the tree agrees.
+        may_open = sentence.parents[word] > word
+        if depth is not None and not (may_open and tag == sentence.xpos[opened[depth]] == OPENING_QUOTE_TAG):
             if word > opened[depth] + 1:
                 pairs[opened[depth]] = word
             del opened[depth:]
-        elif form in _CLOSERS and (tag != "''" or sentence.parents[word] > word):
+        elif form in _CLOSERS and (tag != CLOSING_QUOTE_TAG or may_open):
             opened.append(word)
     return pairs
 
 
-def _reopens(sentence: Sentence, word: int) -> bool:
-    """Taggers confuse straight quotes, so trust an opening tag only if the tree agrees."""
-    return sentence.parents[word] > word
-
-
 def lone_marks(sentence: Sentence, pairs: dict[int, int]) -> dict[int, int]:
-    """A quotation may run on over several sentences. Its mark then pairs with this one's start or end."""
-    paired, lone = {*pairs, *pairs.values()}, dict[int, int]()
+    """Pair the marks of a quotation that runs over several sentences with this one's start or end."""
+    paired = {*pairs, *pairs.values()}
+    lone: dict[int, int] = {}
     for word in [word for word, form in enumerate(sentence.forms) if form in _LONE and word not in paired]:
         if sentence.relations[word] != "punct" or any(start < word < end for start, end in pairs.items()):
             continue
         opens = _LONE[sentence.forms[word]]
         if opens is None:
             before, after = ("SpaceAfter=No" in sentence.misc[at] for at in (max(0, word - 1), word))
-            opens = after if before != after else {"``": True, "''": False}.get(sentence.xpos[word])
+            by_tag = {OPENING_QUOTE_TAG: True, CLOSING_QUOTE_TAG: False}.get(sentence.xpos[word])
+            opens = after if before != after else by_tag
         if opens and word:
             # What follows is all inside it.
             return lone | {word: len(sentence)}

@@ -13,7 +13,7 @@ _TEXT_KEYS = re.compile("Correct|Translit|Gloss|MSeg|Lemma|Form|Orig")
 
 
 def tagged_spans(misc: Sequence[str], key: str) -> list[range]:
-    """In IOB1, IOB2, BIOES or BILOU."""
+    """Give the spans that the tags under `key` mark, in IOB1, IOB2, BIOES or BILOU."""
     spans: list[range] = []
     open_label = None
     for word, column in enumerate(misc):
@@ -27,7 +27,7 @@ def tagged_spans(misc: Sequence[str], key: str) -> list[range]:
 
 
 def retagged(misc: Sequence[str], slots: Sequence[int]) -> Sequence[str]:
-    """MISC with tags that are valid in the order `slots`. Each piece of a divided span becomes a span."""
+    """Give MISC with tags that are valid in the order `slots`. Each piece of a divided span is a span."""
     if not _CONTINUES.search("\t".join(misc)) or list(slots) == list(range(len(misc))):
         return misc
     columns = [dict(parse_features(column)) for column in misc]
@@ -40,10 +40,11 @@ def retagged(misc: Sequence[str], slots: Sequence[int]) -> Sequence[str]:
         last, single = "ES" if letters & {"E", "S"} else "LU" if letters & {"L", "U"} else "IB"
         span_of = {word: span for span in tagged_spans(misc, key) for word in span}
         for span, run in groupby(slots, span_of.get):
+            if span is None:
+                continue
             words = list(run)
-            for word, letter in zip(
-                words if span else (), ["B", *"I" * (len(words) - 2), last] if words[1:] else single
-            ):
+            letters_in_run = f"B{'I' * (len(words) - 2)}{last}" if len(words) > 1 else single
+            for word, letter in zip(words, letters_in_run):
                 item = f"{key}={letter}{values[word][1:]}"
                 changed[word] = "|".join(
                     item if old.startswith(f"{key}=") else old for old in changed[word].split("|")

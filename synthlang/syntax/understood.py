@@ -28,11 +28,8 @@ class Understood(NamedTuple):
 
 def understood_arguments(sentence: Sentence, wh: Collection[int], lang: str) -> list[Understood]:
     """Give the gaps of relative clauses with no pronoun, and the arguments that conjuncts share."""
-    found = []
-    if lang == "en":
-        for head in places(sentence.deprels, "acl:relcl"):
-            if gap := _gap(sentence, head, wh):
-                found.append(gap)
+    relatives = places(sentence.deprels, "acl:relcl") if lang == "en" else []
+    found = [gap for head in relatives if (gap := _gap(sentence, head, wh))]
     gaps = {gap.head: gap.word for gap in found if gap.role == "dobj"}
     for conjunct in places(sentence.relations, "conj"):
         if sentence.parents[conjunct] != ROOT and _is_predicate(sentence, conjunct):
@@ -49,7 +46,8 @@ def _dependents(sentence: Sentence, head: int) -> dict[str, int]:
 
 
 def _is_predicate(sentence: Sentence, word: int) -> bool:
-    return sentence.upos[word] == "VERB" or "cop" in _dependents(sentence, word)
+    below = map(sentence.relations.__getitem__, sentence.families[word])
+    return sentence.upos[word] == "VERB" or "cop" in below
 
 
 def _takes_object(sentence: Sentence, head: int) -> bool:
@@ -89,14 +87,12 @@ def _shared_object(
 ) -> int | None:
     """Find an object that stands outside both verbs, as in *washed and dried the cups*."""
     first = sentence.parents[conjunct]
-    if not _takes_object(sentence, conjunct) or not _dependents(sentence, conjunct).keys().isdisjoint(
-        {"xcomp", "nsubj"}
-    ):
-        return None
     word = _dependents(sentence, first).get("obj")
-    if word is None:
-        return gaps.get(first)
-    return word if first < conjunct < word or (word in wh and word < first) else None
+    is_outside = word is not None and (first < conjunct < word or (word in wh and word < first))
+    shared = word if is_outside else gaps.get(first)
+    if shared is None or not _takes_object(sentence, conjunct):
+        return None
+    return shared if _dependents(sentence, conjunct).keys().isdisjoint({"xcomp", "nsubj"}) else None
 
 
 def _gap(sentence: Sentence, head: int, wh: Collection[int]) -> Understood | None:

@@ -22,7 +22,7 @@ Span = tuple[int, int]
 
 
 def natural_spans(sentence: Sentence, lang: str) -> Iterator[Span]:
-    """The first and last word of each unit. They may overlap."""
+    """Yield the first and last word of each unit. They may overlap."""
     relations, parents, upos = sentence.relations, sentence.parents, sentence.upos
     for word in compress(count(), map(_JOINING.__contains__, relations)):
         if parents[word] == ROOT:
@@ -41,7 +41,7 @@ def natural_spans(sentence: Sentence, lang: str) -> Iterator[Span]:
 
 
 def may_be_joined(sentence: Sentence, left: int) -> bool:
-    """True wherever a unit holds this word and the next, and seldom elsewhere. Far cheaper than all spans."""
+    """Say whether a unit may hold this word and the next. It is far cheaper than finding all units."""
     relations, upos, right = sentence.relations, sentence.upos, left + 1
     if relations[right] in _INSIDE_EXPRESSION or relations[left] in _CONTINUING:
         is_open = relations[right] in _INSIDE_EXPRESSION or sentence.parents[left] > left
@@ -80,7 +80,7 @@ def _name(sentence: Sentence, word: int) -> Iterator[Span]:
 
 
 def _titles_and_numbers(sentence: Sentence) -> Iterator[Span]:
-    """*Dr. Quill* and *Apollo 11*, which newer treebanks no longer join as compounds."""
+    """Yield *Dr. Quill* and *Apollo 11*, which newer treebanks no longer join as compounds."""
     deprels, upos, parents = sentence.deprels, sentence.upos, sentence.parents
     for word in places(deprels, "nmod:desc"):
         if parents[word] == word + 1 and upos[word] == upos[word + 1] == "PROPN":
@@ -91,7 +91,7 @@ def _titles_and_numbers(sentence: Sentence) -> Iterator[Span]:
 
 
 def places(column: list[str], value: str) -> list[int]:
-    """Where a column has this value, with no step in Python for the other words."""
+    """Give the places where a column has this value, with no step in Python for the other words."""
     at = -1
     return [at := column.index(value, at + 1) for _ in range(column.count(value))]
 
@@ -152,27 +152,22 @@ def is_early_piece(sentence: Sentence, word: int) -> bool:
         is_joined = forms[after] in _HYPHENS or forms[after - 1] in _HYPHENS
         if not is_joined or "SpaceAfter=No" not in sentence.misc[after - 1]:
             break
-        if forms[after] not in _HYPHENS and (parents[after], relations[after]) == (
-            parents[word],
-            relations[word],
-        ):
+        is_alike = parents[after] == parents[word] and relations[after] == relations[word]
+        if is_alike and forms[after] not in _HYPHENS:
             return True
     return False
 
 
 def last_piece(sentence: Sentence, word: int) -> int:
-    """Of a word that was typed with spaces in it, such as *note book*."""
+    """Find the end of a word that was typed with spaces in it, such as *note book*."""
     last = word
-    while last + 1 < len(sentence) and (sentence.relations[last + 1], sentence.parents[last + 1]) == (
-        "goeswith",
-        word,
-    ):
+    while sentence.relations[last + 1 : last + 2] == ["goeswith"] and sentence.parents[last + 1] == word:
         last += 1
     return last
 
 
 def merged(spans: Iterable[Span], size: int) -> list[range]:
-    """Spans that overlap become one unit. Nothing from `size` on joins any."""
+    """Join spans that overlap into units, which end before the word `size`."""
     units: list[range] = []
     for first, last in sorted(spans):
         if units and first < units[-1].stop:
@@ -183,7 +178,7 @@ def merged(spans: Iterable[Span], size: int) -> list[range]:
 
 
 def highest_word(sentence: Sentence, words: range, skipped: Container[int] = ()) -> int:
-    """The one that the others go along with. Of equals that is the first, but in a name the last."""
+    """Find the word that the others go along with. Of equals that is the first, but in a name the last."""
     parents, relations = sentence.parents, sentence.relations
     tops = [
         word
@@ -199,7 +194,8 @@ def highest_word(sentence: Sentence, words: range, skipped: Container[int] = ())
 
 
 def depths_of(sentence: Sentence) -> list[int]:
-    parents, depths = sentence.parents, [0] * len(sentence) + [-1]
+    # The last entry is that of ROOT.
+    depths = [0] * len(sentence) + [-1]
     for word in top_down(sentence.families):
-        depths[word] = depths[parents[word]] + 1
+        depths[word] = depths[sentence.parents[word]] + 1
     return depths

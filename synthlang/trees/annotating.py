@@ -7,7 +7,7 @@ from synthlang.trees.reader import cells_of, is_comment
 
 
 def with_columns(record: Record, values: Mapping[str, Sequence[str]]) -> str:
-    """The block must have been read without error. New heads outdate DEPS and empty nodes, so those go."""
+    """Replace columns in a block that reads without error. New heads outdate DEPS and empty nodes."""
     columns, rows = record.columns or COLUMNS, []
     for row, content in enumerate(record.data.decode().split("\n")):
         if not content:

@@ -39,7 +39,7 @@ def too_long(name: str, line: int) -> InputError:
 
 
 def conllu_records(pieces: Iterable[bytes], name: str) -> Iterator[Record]:
-    """Each record is held until the next shows that the blank line between them ends a sentence."""
+    """Yield a record for each sentence, once the next shows that the blank line between them ends it."""
     columns = None
     header = b""
     held: Record | None = None
@@ -147,7 +147,7 @@ class _Fragments:
 
 
 def _row(content: bytes, columns: tuple[str, ...]) -> list[bytes]:
-    """The cells of a row, however broken. A comment has none, nor has the overflow of a `# text`."""
+    """Give the cells of a row, however broken. A comment has none, nor has the overflow of a `# text`."""
     cells = content.split(b"\t")
     if content.startswith(b"#") and (columns[0] == "ID" or len(cells) < len(columns)):
         return []
@@ -177,7 +177,7 @@ def _blocks(pieces: Iterable[bytes], name: str) -> Iterator[tuple[int, bytes]]:
 
 
 def _without_blank_start(block: bytes) -> bytes:
-    """Blank lines go two to a separator, so an odd one is left at the start of the next block."""
+    """Strip the blank line that is left at a block's start, since they go two to a separator."""
     if block[:1].isspace():
         first, _, others = block.partition(b"\n")
         if not first.strip():

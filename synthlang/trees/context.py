@@ -18,7 +18,7 @@ _COMMENT = re.compile(
 
 
 class Context(NamedTuple):
-    """`parts` is 0 where every line is one sentence. Otherwise this is number `part` of them, from 1.
+    """A sentence's place in its line: it is number `part` of `parts`, from 1, or alone if `parts` is 0.
 
     `before` is the text since the last sentence, and `after` ends the line. The first sentence has
     `record`, the JSON of what stood around the field.
@@ -63,18 +63,22 @@ def _read(sentence: Sentence) -> Context:
 
 
 def draw_key(sentence: Sentence, index: int) -> str:
-    """The words set apart the first lines of many small files, and the place sets apart repeated lines."""
+    """Give the text that a sentence's draws are a hash of: its place and its letters.
+
+    The letters set apart the first lines of many small files, and the place sets apart repeated lines.
+    """
     return f"{index}.{context_of(sentence).part} {sentence.derived(_letters)}"
 
 
 def _letters(sentence: Sentence) -> str:
-    """The same however the text was cut into words, and whichever quotes and accents it was typed with."""
+    """Give the letters and digits alone, so that tokenizing, quotes and normal form change nothing."""
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFC", "".join(sentence.forms)))
 
 
 def placed(sentences: Iterable[Sentence]) -> Iterator[tuple[int, Sentence]]:
-    """As `enumerate`, but the sentences of one line share its index."""
+    """Number sentences as `enumerate` does, except that those of one line share its index."""
     index = -1
     for sentence in sentences:
-        index += index < 0 or context_of(sentence).part == 1
+        if index < 0 or context_of(sentence).part == 1:
+            index += 1
         yield index, sentence

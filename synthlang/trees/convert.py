@@ -1,4 +1,4 @@
-"""Other libraries' sentences as ours. They are told by shape, so none is imported."""
+"""Other libraries' sentences and columns of text as ours. They are told by shape, so none is imported."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _STANZA_LONG_TOKEN = "<UNK>"
 
 
 def as_sentence(item: Any, index: int = 0) -> Sentence:
-    """Takes a `Sentence`, a sentence of Stanza or spaCy, a `conllu.TokenList`, or one sentence's CoNLL-U."""
+    """Convert a sentence of Stanza or spaCy, a `conllu.TokenList`, or one sentence's CoNLL-U."""
     if isinstance(item, Sentence):
         return item
     if hasattr(item, "to_conllu"):
@@ -63,6 +63,27 @@ def as_sentences(items: Any) -> Iterator[Sentence]:
     return map(as_sentence, getattr(items, "sentences", items), count())
 
 
+def as_batch(given: Any) -> list[Any] | None:
+    """Give the items of a list or column, or None for one sentence, which may be a list of words itself."""
+    refuse_table(given)
+    if hasattr(given, "to_pylist"):
+        return list(given.to_pylist())
+    is_column = type(given).__module__.partition(".")[0] in ("pandas", "polars", "numpy", "datasets")
+    is_column = is_column and not isinstance(given, str) and not is_missing(given)
+    return list(given) if is_column or type(given) in (list, tuple) or isinstance(given, Iterator) else None
+
+
+def refuse_table(given: object) -> None:
+    """Refuse a whole table, since iterating over it would give the names of its columns, or whole rows."""
+    if hasattr(type(given), "columns") or hasattr(type(given), "column_names"):
+        raise TypeError(f"Expected one column of text, not a whole {type(given).__name__}")
+
+
+def is_missing(item: object) -> bool:
+    """Say whether an item is None, NaN, or the NA of pandas."""
+    return item is None or (isinstance(item, float) and item != item) or type(item).__name__ == "NAType"
+
+
 def looks_like_conllu(text: str) -> bool:
     return re.search(r"^[\d.-]+(\t[^\t\n]*){9}", text, re.MULTILINE) is not None
 
@@ -80,7 +101,9 @@ def stanza_rows(sentence: Any) -> Iterable[str]:
             restored = len(token.words) == 1 and surface != token.text
             form, lemma = (surface, surface) if restored else (word.text, word.lemma)
             # Stanza can label a word `root` though it has a head.
-            deprel = "root" if word.head == 0 else "dep" if word.deprel == "root" else word.deprel
+            deprel = "dep" if word.deprel == "root" else word.deprel
+            if word.head == 0:
+                deprel = "root"
             # Its tagger puts NumType before Number, but UD orders features without regard to case.
             feats = "|".join(sorted((word.feats or "").split("|"), key=str.lower))
             cells = (word.id, form, lemma, word.upos, word.xpos, feats, word.head, deprel, None, misc)

@@ -79,7 +79,7 @@ _universal: dict[str, str] = {}
 
 
 def standard_relations(deprels: list[str], upos: list[str]) -> tuple[list[str], list[str]]:
-    """The labels in UD v2 spelling, and the same without their subtypes."""
+    """Give the labels in UD v2 spelling, and the same without their subtypes."""
     try:
         return deprels, list(map(_universal.__getitem__, deprels))
     except KeyError:
@@ -92,7 +92,7 @@ def standard_relations(deprels: list[str], upos: list[str]) -> tuple[list[str], 
 
 
 def scheme_of_labels(labels: set[str]) -> str | None:
-    """The scheme to convert from, if the labels show one."""
+    """Give the scheme to convert from, if the labels show one."""
     if not labels.isdisjoint(("obj", "obl")):
         return None
     if labels <= CLEARNLP_LABELS and not labels.isdisjoint(CLEARNLP_RELATIONS):
@@ -109,7 +109,7 @@ def _v2_label(label: str, upos: str) -> str:
 
 
 def standard_tags(upos: list[str], xpos: list[str], relations: list[str]) -> tuple[list[str], list[str]]:
-    """UPOS and XPOS, with a Penn tag in either column standing in for a missing UPOS."""
+    """Give UPOS and XPOS, with a Penn tag in either column standing in for a missing UPOS."""
     universal, specific = [], []
     for tag, fine, relation in zip(upos, xpos, relations):
         if tag in PENN and fine == "_":

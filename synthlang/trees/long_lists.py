@@ -13,7 +13,7 @@ _BLOCK = 500
 
 
 class LongList(Sequence[T]):
-    """`block` makes the items of a block, by its number. They are made afresh on each pass."""
+    """A list whose items are made afresh on each pass, by `block`, which takes a block's number."""
 
     def __init__(self, block: Callable[[int], list[T]], places: range) -> None:
         self._block, self._places = block, places
@@ -34,13 +34,13 @@ class LongList(Sequence[T]):
         return list, (list(self),)
 
     def through(self, change: Callable[[list[T], int], list[U]]) -> "LongList[U]":
-        """`change` gets the items of each block, and the place of the first."""
+        """Give a changed list. `change` gets the items of each block, and the place of the first."""
         changed = lru_cache(maxsize=1)(lambda number: change(self._block(number), number * _BLOCK))
         return LongList(changed, self._places)
 
 
 def packed(items: Iterable[T]) -> LongList[T]:
-    """A sentence takes some fifty times the memory of its text, and next to none once it is compressed."""
+    """Keep items in compressed blocks, since a sentence takes some fifty times the memory of its text."""
     items, blocks, size = iter(items), [], 0
     while block := list(islice(items, _BLOCK)):
         blocks.append(zlib.compress(pickle.dumps(block), 1))

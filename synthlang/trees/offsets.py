@@ -1,6 +1,7 @@
 """A sentence's own text, and the place of each word in it, from UD's spacing keys."""
 
 import re
+from functools import lru_cache
 
 from synthlang.trees.sentence import Sentence, parse_features
 
@@ -12,6 +13,7 @@ _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|([strnp\\]))")
 _TEXT = re.compile(r"^# text = (.*)$", re.MULTILINE)
 
 
+@lru_cache(maxsize=1024)
 def space_after(misc: str) -> str:
     if "Space" not in misc:
         return " "
@@ -39,11 +41,9 @@ def with_space_after(misc: str, space: str) -> str:
 
 
 def _tokens(sentence: Sentence) -> tuple[list[str], list[str]]:
-    """For each word, its text and the space after it. A multiword token's text is all with its first word."""
+    """Give each word's text and the space after it. A multiword token's text is all with its first word."""
     forms = sentence.forms.copy()
-    spaces = [
-        " " if misc == "_" else "" if misc == "SpaceAfter=No" else space_after(misc) for misc in sentence.misc
-    ]
+    spaces = list(map(space_after, sentence.misc))
     for first, last, form, misc in sentence.ranges:
         forms[first : last + 1] = [form, *[""] * (last - first)]
         spaces[first : last + 1] = [*[""] * (last - first), space_after(misc)]
@@ -57,7 +57,7 @@ def written(sentence: Sentence) -> str:
 
 
 def word_offsets(sentence: Sentence, start: int = 0) -> list[Offset] | None:
-    """None unless the words spell the sentence's `# text`. Both words of *du* have the token's place."""
+    """Give each word's place in the `# text`, or None if they do not spell it. Those of *du* share one."""
     text = _TEXT.search(sentence.comments)
     if len(sentence) and (not text or text[1].split() != written(sentence).split()):
         return None
@@ -69,6 +69,9 @@ def word_offsets(sentence: Sentence, start: int = 0) -> list[Offset] | None:
         start, end = offsets[first]
         is_plain = "".join(sentence.forms[first : last + 1]) == form
         for word in range(first, last + 1):
-            offsets[word] = (start, start + len(sentence.forms[word]) if is_plain else end)
-            start += len(sentence.forms[word]) * is_plain
+            if is_plain:
+                offsets[word] = (start, start + len(sentence.forms[word]))
+                start += len(sentence.forms[word])
+            else:
+                offsets[word] = (start, end)
     return offsets

@@ -6,7 +6,7 @@ from synthlang.trees.sentence import ROOT
 
 
 def top_down(families: Sequence[list[int]], top: int = ROOT) -> list[int]:
-    """Every word of the sentence, or of the phrase that `top` heads, each after its head."""
+    """List every word of the sentence, or of the phrase that `top` heads, each after its head."""
     words = families[ROOT].copy() if top == ROOT else [top]
     for head in words:
         if len(families[head]) > 1:
@@ -15,7 +15,7 @@ def top_down(families: Sequence[list[int]], top: int = ROOT) -> list[int]:
 
 
 def subtree_sizes(parents: Sequence[int], downwards: list[int], counted: Sequence[int]) -> list[int]:
-    """`counted` is 1 for each word that takes up room, and 0 for the others."""
+    """Count the words in each subtree. `counted` is 1 for a word that takes up room, and 0 for the others."""
     sizes = [*counted, 0]
     for word in reversed(downwards):
         sizes[parents[word]] += sizes[word]
@@ -25,10 +25,10 @@ def subtree_sizes(parents: Sequence[int], downwards: list[int], counted: Sequenc
 def shortest_families(
     families: Sequence[list[int]], parents: Sequence[int], counted: Sequence[int]
 ) -> list[list[int]]:
-    """Dependents alternate sides from the outside in, largest first, starting away from their head's head.
+    """Order each family so that the total dependency length is the least among projective orders.
 
-    That is optimal among projective orders (Gildea and Temperley 2007). Subtrees with no counted word
-    cost nothing, and go to the edge of the side that they were on.
+    Dependents alternate sides from the outside in, largest first, starting away from their head's head
+    (Gildea and Temperley 2007). Subtrees with no counted word go to the edge of the side that they were on.
     """
     downwards = top_down(families)
     sizes = subtree_sizes(parents, downwards, counted)
@@ -45,6 +45,7 @@ def shortest_families(
         for word in sorted(family, key=sizes.__getitem__, reverse=True):
             if word != head and sizes[word]:
                 (left if goes_left else right).append(word)
-                precedes_head[word], goes_left = goes_left, not goes_left
+                precedes_head[word] = goes_left
+                goes_left = not goes_left
         arranged[head] = [*left, head, *right[::-1]]
     return arranged

@@ -33,7 +33,10 @@ def read_sentence(
     ignore_heads: bool = False,
     scheme: str | None = None,
 ) -> Sentence:
-    """With `ignore_heads`, for input yet to be parsed, HEAD may hold anything. `scheme` is the file's."""
+    """Read and check a record, and convert its tree from `scheme`, which is the file's.
+
+    With `ignore_heads`, for input yet to be parsed, HEAD may hold anything.
+    """
     sentence = _read(record, name, keep_broken, ignore_heads)
     sentence.place = name, record.line
     if (scheme := scheme or sentence.scheme) and not sentence.unparsed:
@@ -69,7 +72,7 @@ def unparsed_reason(block: str) -> str | None:
 
 
 def _read_regular(text: str) -> Sentence | None:
-    """The common case, with no step in Python per word. Anything unusual gives None."""
+    """Read a regular block with no step in Python per word. Anything unusual gives None."""
     start = 0
     if text[0] == "#":
         first_row = _FIRST_ROW.search(text)
@@ -199,7 +202,7 @@ def _parents(heads: list[str], rows: list[int]) -> list[int]:
 
 
 def _broken(text: str, reason: str, columns: tuple[str, ...] | None) -> Sentence:
-    """Whatever words can be made out, with the block itself kept for CoNLL-U output."""
+    """Give whatever words can be made out, and keep the block itself for CoNLL-U output."""
     names = columns or COLUMNS
     id_at, form_at = names.index("ID"), names.index("FORM")
     words = []

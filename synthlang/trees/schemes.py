@@ -12,12 +12,12 @@ _PREDICATES = ("VERB", "AUX", "ADJ", "ADV")
 
 
 def scheme_of(text: str) -> str | None:
-    """From the start of a file, since one sentence may have no label that tells."""
+    """Find the scheme from the start of a file, since one sentence may have no label that tells."""
     return scheme_of_labels(set(_LABEL.findall(text)))
 
 
 def convert(sentence: Sentence, scheme: str) -> None:
-    """In place, before anything else has seen the sentence."""
+    """Convert a tree to UD version 2 in place, before anything else has seen the sentence."""
     if scheme == CLEARNLP:
         drop_white_space(sentence)
         to_universal(sentence)
@@ -26,7 +26,7 @@ def convert(sentence: Sentence, scheme: str) -> None:
 
 
 def drop_white_space(sentence: Sentence) -> None:
-    """spaCy makes a token of a newline or a second space. Its dependents go to its head."""
+    """Remove the tokens that spaCy makes of a newline or a second space. Their dependents move up."""
     if not any(map(str.isspace, sentence.forms)) or sentence.ranges:
         return
     kept = [word for word, form in enumerate(sentence.forms) if not form.isspace()]
@@ -47,7 +47,7 @@ def drop_white_space(sentence: Sentence) -> None:
 
 
 def keep_one_root(sentence: Sentence) -> None:
-    """For a fragment of a tree. The other roots become dependents of the first that is a word."""
+    """Join the fragments of a tree. The other roots become dependents of the first that is a word."""
     parents, deprels, relations = sentence.parents, sentence.deprels, sentence.relations
     roots = [word for word, parent in enumerate(parents) if parent == ROOT]
     root = min(roots, key=lambda word: (deprels[word] != "root", sentence.upos[word] == "PUNCT"))

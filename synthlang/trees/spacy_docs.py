@@ -26,7 +26,7 @@ def is_spacy(item: Any) -> bool:
 
 
 def spacy_sentences(item: Any, name: str) -> list[Sentence]:
-    """A Doc does not say which model made it, so its own labels tell the scheme."""
+    """Convert a Doc or Span. It does not say which model made it, so its own labels tell the scheme."""
     doc = item.doc
     if len(item) and not doc.has_annotation("DEP"):
         raise InputError(name, None, "spaCy has not parsed it", "Use a pipeline that has a parser.")
@@ -39,7 +39,7 @@ def spacy_sentences(item: Any, name: str) -> list[Sentence]:
 
 
 def scheme_of_spacy(labels: Collection[str], lang: str) -> str | None:
-    """None for a scheme that is not converted."""
+    """Name the scheme of these labels, or give None for one that is not converted."""
     is_clearnlp = CLEARNLP_LABELS.issuperset(labels)
     if is_clearnlp and (lang == "en" or not CLEARNLP_RELATIONS.keys().isdisjoint(labels)):
         return CLEARNLP
@@ -57,7 +57,7 @@ def _outside_ud(labels: Collection[str]) -> list[str]:
 
 
 def _span_columns(span: Any) -> list[Sequence[int]]:
-    """`Span.to_array` takes no names of attributes, and `as_doc` would copy the whole Doc each time."""
+    """Give a Span's columns. Its `to_array` takes no names, and `as_doc` would copy the whole Doc."""
     rows = [
         (
             t.orth,
@@ -97,7 +97,7 @@ def _form(text: str) -> str:
 
 
 def _features(text: str) -> str:
-    """Without those that UD cannot hold, such as the Japanese models' readings."""
+    """Sort features, and drop those that UD cannot hold, such as the Japanese models' readings."""
     return "|".join(sorted(filter(_FEATURE.fullmatch, text.split("|")), key=str.lower)) or "_"
 
 

@@ -6,29 +6,31 @@ from collections.abc import Sequence
 from synthlang.errors import InputError
 from synthlang.files.reading import PathLike, composed
 from synthlang.scores.roles.challenge_lines import Line, read_challenge, words_of
-from synthlang.scores.roles.reading import outcome
+from synthlang.scores.roles.outcomes import outcome
 from synthlang.scores.roles.target_forms import TargetForms
 
 OUTCOMES = ("right", "swapped", "undecidable", "disagreeing")
 
 
 def role_outcomes(hypotheses: Sequence[str], challenge: PathLike) -> list[str]:
-    """One of `OUTCOMES` for each line. Only "right" is a success."""
+    """Give one of `OUTCOMES` for each line. Only "right" is a success."""
     return _outcomes(hypotheses, read_challenge(challenge), challenge)
 
 
 def role_accuracy(hypotheses: Sequence[str], challenge: PathLike) -> dict[str, dict[str, float]]:
-    """Percentages of each outcome: over all lines, by polarity, by the numbers of subject and object,
-    and by construction."""
+    """Give each outcome's percentage over all lines, and by polarity, numbers and construction."""
     lines = read_challenge(challenge)
+    outcomes = _outcomes(hypotheses, lines, challenge)
+    if not lines:
+        return {}
     names = [
-        *["all"] * bool(lines),
+        "all",
         *sorted({line.polarity for line in lines}),
         *sorted({line.numbers for line in lines}),
         *sorted({name for line in lines for name in line.constructions}),
     ]
     groups: dict[str, Counter[str]] = {name: Counter() for name in names}
-    for found, line in zip(_outcomes(hypotheses, lines, challenge), lines):
+    for found, line in zip(outcomes, lines):
         for name in {"all", line.polarity, line.numbers, *line.constructions}:
             groups[name][found] += 1
     return {

@@ -33,7 +33,7 @@ class Clauses:
                 self._reference[part] = free[0]
 
     def layouts(self, words: Words, mentions: dict[int, Mention]) -> Iterator[Layout]:
-        """Each way to find all the parts. There is none if one is missing, or a pronoun opens a clause."""
+        """Yield each way to find all the parts: none if one is missing, or a new pronoun opens a clause."""
         pronouns = self._forms.sure_pronouns
         if sum(word in pronouns for word in words) > sum(word in pronouns for word in self._line.reference):
             return
@@ -58,7 +58,7 @@ class Clauses:
         return found
 
     def _stand_ins(self, verb: Part, words: Words, mentions: dict[int, Mention]) -> list[int]:
-        """A word that the set lacks may be a synonym, if it stands where the verb would."""
+        """Find possible synonyms of a verb: words that the set lacks, and that stand where it would."""
         nouns = _nouns_of(mentions)
         earlier = sum(self._reference[noun] < self._reference[verb] for noun in nouns)
         is_free = self._forms.marks_case and len(self._line.verbs) == 1
@@ -90,7 +90,7 @@ class Clauses:
         return True
 
     def _clauses_stay(self, layout: Layout) -> bool:
-        """A relative pronoun is the edge of its clause, and clauses that modify no noun do not mingle."""
+        """Is each relative pronoun still the edge of its clause, and do the main clauses stay apart?"""
         for part, other in permutations(layout, 2):
             ours, theirs = self._clause(part), self._clause(other)
             if ours == theirs:
@@ -102,7 +102,7 @@ class Clauses:
         return True
 
     def _pronouns_fit(self, layout: Layout, words: Words) -> bool:
-        """French tells the roles in a relative clause apart by "qui" and "que"."""
+        """Does each relative pronoun show its role, as French "qui" and "que" must?"""
         return all(
             self._forms.numbers(noun, mention, noun.role)
             for place, noun in enumerate(self._line.nouns)

@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 
 class Markers:
-    """An article that serves subjects and objects alike is no marker, so another may stand for it."""
+    """The markers of each role. An article that serves subjects and objects alike is none of them."""
 
     def __init__(
         self, nouns: Iterable[Noun], heads: Mapping[Words, str], others: Set[str], marks_case: bool
@@ -50,12 +50,12 @@ class Markers:
         return Frame(*(tuple(word for word in side if word in self._markers) for side in frame))
 
     def window(self, at: int, words: Words) -> Frame:
-        """The words that could be in the phrase of the noun at this position."""
+        """Give the words that could be in the phrase of the noun at this position."""
         sides = Frame.around(at, words)
         return Frame(*(tuple(takewhile(lambda word: word not in self._ends, side)) for side in sides))
 
     def found(self, window: Frame, pronouns: Set[str]) -> Iterator[tuple[Frame, int, int]]:
-        """Each known frame in a window, and how many words it reaches before and after the noun."""
+        """Yield each known frame in a window, and how many words it reaches before and after the noun."""
         for frame in self.roles:
             before, after = (self._reach(markers, side, pronouns) for markers, side in zip(frame, window))
             if before is not None and after is not None:
@@ -74,7 +74,7 @@ class Markers:
         return None
 
     def reworded(self, window: Frame) -> set[str]:
-        """The roles whose markers are partly there, with other words for the rest: "à côté du"."""
+        """Give the roles whose markers are partly there, with other words for the rest: "à côté du"."""
         return {
             role
             for frame, roles in self.roles.items()

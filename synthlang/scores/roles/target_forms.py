@@ -67,12 +67,12 @@ class TargetForms:
         self.sure_pronouns = self.pronouns - self._markers.in_phrases
 
     def mentions(self, noun: Noun, words: Words, pronouns: Set[str] = frozenset()) -> list[Mention]:
-        """Wherever the words have the noun. `pronouns` may be relative pronouns, and so not its markers."""
+        """Find each mention of a noun. `pronouns` may be relative pronouns, and so not its markers."""
         forms = self._bare[noun.lemma]
         return [self._mention(noun, at, words, pronouns) for at, word in enumerate(words) if word in forms]
 
     def _mention(self, noun: Noun, at: int, words: Words, pronouns: Set[str]) -> Mention:
-        """The longest known phrase decides, unless more markers stand near, as around another article."""
+        """Read the noun at a position by its longest known phrase, unless more markers stand near it."""
         word, markers = words[at], self._markers
         phrases = {phrase: uses for phrase, uses in self._phrases[noun.lemma].items() if word in phrase}
         window = Frame() if noun.relative else markers.window(at, words)
@@ -110,7 +110,7 @@ class TargetForms:
         return bool(rivals) and word not in rivals
 
     def numbers(self, noun: Noun, mention: Mention, role: str) -> set[str]:
-        """The numbers in which a mention can have a role. Forms that the set never shows rule out nothing."""
+        """Give the numbers in which a mention can have a role. Forms that the set lacks rule out nothing."""
         return {
             number
             for number in mention.numbers
@@ -137,7 +137,7 @@ def _numbers(uses: Iterable[Use]) -> set[str]:
 
 
 def _heads(translations: Iterable[tuple[str, Words]]) -> dict[Words, str]:
-    """Of several words for a lemma, the last that no other has: not an article or an auxiliary."""
+    """Find each translation's main word: the last that no other lemma has, as it might an article."""
     lemmas: dict[str, set[str]] = defaultdict(set)
     seen = []
     for lemma, words in translations:

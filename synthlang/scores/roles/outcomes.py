@@ -32,7 +32,7 @@ def outcome(words: Words, line: Line, forms: TargetForms) -> str:
 
 
 def _mentions(words: Words, line: Line, forms: TargetForms) -> dict[int, Mention] | None:
-    """Each noun's mention in the reference's order, unless one is missing or comes too often."""
+    """Give each noun's mention in the reference's order, unless one is missing or comes too often."""
     nouns = {at: noun for at, noun in enumerate(line.nouns) if noun.word and not noun.relative}
     pronouns = forms.pronouns if any(noun.relative for noun in line.nouns) else set()
     unclaimed = {noun.lemma: forms.mentions(noun, words, pronouns) for noun in nouns.values()}
@@ -41,13 +41,8 @@ def _mentions(words: Words, line: Line, forms: TargetForms) -> dict[int, Mention
         if not (found := unclaimed[noun.lemma]):
             return None
         # One noun may come twice, as in "the man thanks the men".
-        mentions[at] = max(
-            found,
-            key=lambda m: (
-                noun.number in m.numbers,
-                Use(noun.role, noun.number) in m.uses,
-            ),
-        )
+        use = Use(noun.role, noun.number)
+        mentions[at] = max(found, key=lambda mention: (noun.number in mention.numbers, use in mention.uses))
         found.remove(mentions[at])
     is_distinct = len({mention.span for mention in mentions.values()}) == len(mentions)
     return mentions if len(mentions) > 1 and is_distinct and not any(unclaimed.values()) else None
@@ -93,7 +88,7 @@ class _Reading:
         return all(self._numbers(noun, place) for place, noun in cast.items())
 
     def _strain(self, cast: Cast, verb: int) -> tuple[int, bool, int]:
-        """How far a reader must go to understand a clause this way. The least strain wins."""
+        """Count what speaks against reading a clause this way: wrong numbers, agreement, and then order."""
         nouns = self._line.nouns
         return (
             sum(nouns[noun].number not in self._numbers(noun, place) for place, noun in cast.items()),
@@ -103,7 +98,7 @@ class _Reading:
         )
 
     def _disagrees(self, cast: Cast, verb: int) -> bool:
-        """The verb answers to the subject as translated, even if that is in the wrong number."""
+        """Say whether a verb fails to agree with its subject as translated, even one in the wrong number."""
         place = self._line.verbs[verb].subject
         if place is None or place not in self._mentions:
             return False
@@ -116,7 +111,10 @@ class _Reading:
         )
 
     def _words_for(self, verb: int) -> set[str]:
-        """Two clauses may have the same verb or auxiliary. Words in the reference's order have its owners."""
+        """Give the words of the translation that belong to a verb.
+
+        Two clauses may have the same verb or auxiliary. In the reference's order, each has the same owner.
+        """
         verbs, layout = self._line.verbs, self._layout or {}
         known = self._forms.verb_words(verbs[verb])
         found = [at for at, word in enumerate(self._words) if word in known]
@@ -128,7 +126,7 @@ class _Reading:
 
 
 def _casts(places: Sequence[int]) -> Iterable[Cast]:
-    """The first is the reference's."""
+    """Yield each way to put the nouns in these places. The first is the reference's."""
     return (dict(zip(places, nouns)) for nouns in islice(permutations(places), _MAX_CASTS))
 
 
