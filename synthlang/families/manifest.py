@@ -104,12 +104,11 @@ def write_cache_digests(directory: Path, digests: dict[str, str]) -> None:
 def cache_digests(directory: Path) -> dict[str, str]:
     """Give each cached file's digest. A lost or damaged list is empty, since all can be made again."""
     try:
-        files = read_json(directory / DIGESTS, _CACHE_FORMAT, _CACHE_VERSION).get("files")
-        return {
-            name: digest for name, digest in msgspec.convert(files, dict[str, str]).items() if is_inside(name)
-        }
+        stored = read_json(directory / DIGESTS, _CACHE_FORMAT, _CACHE_VERSION)
+        files = msgspec.convert(stored.get("files"), dict[str, str])
     except (InputError, msgspec.ValidationError):
         return {}
+    return {name: digest for name, digest in files.items() if is_inside(name)}
 
 
 def verify(directory: PathLike, *, inputs: bool = True) -> list[str]:

@@ -19,7 +19,7 @@ from synthlang.trees.sentence import Sentence
 
 @dataclass
 class SideReader:
-    """Unlike a source, a target is taken for plain lines unless its name or its settings say otherwise."""
+    """A side's files, read as one. A target is plain lines unless its name or settings say otherwise."""
 
     side: Side
     parser: ParserSettings
@@ -60,7 +60,7 @@ class SideReader:
 
     @property
     def table_settings(self) -> tuple[object, ...]:
-        """For a cache key. Empty where none is given."""
+        """The header and delimiter as part of a cache key, or nothing where neither is given."""
         return (self.side.header, self.side.delimiter) if self.side.header or self.side.delimiter else ()
 
     @property
@@ -89,7 +89,7 @@ class SideReader:
             yield from self.open(path).other_fields()
 
     def field_keys(self) -> Iterator[str]:
-        """For each of `records`, the name that the field has there."""
+        """Give the name that the field has in each of `records`."""
         for path, count in zip(self.side.files, self.counts):
             yield from repeat(self.open(path).field_names()[0], count)
 

@@ -83,7 +83,8 @@ def carry(
     carrier = Carrier(list(map(settings.suited, languages)))
     given: Iterable[pair_files.Pair]
     if isinstance(records, str | os.PathLike):
-        name, given = TextFile(records).name, pair_files.read_pairs(records)
+        name = TextFile(records).name
+        given = pair_files.read_pairs(records)
     else:
         name = "the pairs"
         given = (pair_files.as_pair(record, name, line) for line, record in enumerate(records, 1) if record)
@@ -96,7 +97,7 @@ def carry(
 def carried(
     given: Iterable[pair_files.Pair], name: str, carrier: Carrier, parser: ParserSettings, workers: Workers
 ) -> Iterator[list[dict[str, Any]]]:
-    """Each pair that survives, as each language has it."""
+    """Give each pair that survives, as each language has it."""
     to_parse, to_write = tee(given)
     rows = (Row(pair.line, text.encode()) for pair in to_parse for text in _texts(pair, name))
     chunks = raw_chunks(name, rows, parser, keep_broken=True)

@@ -40,7 +40,7 @@ Numbered = Iterator[tuple[int, Mapping[str, Any]]]
 
 
 class Pair(NamedTuple):
-    """It has `texts`, `ids` or both, each with the good member first. `fields` has BLiMP's names."""
+    """A pair, as `texts`, `ids` or both, with the good member first. `fields` has BLiMP's names."""
 
     line: int
     uid: str
@@ -108,7 +108,7 @@ def _table(lines: Sequence[str], file: str, kind: str, column: str) -> Numbered:
 
 
 def _zorro(lines: list[tuple[int, str]], file: str, uid: str) -> Numbered:
-    """Each bad sentence stands above its good one."""
+    """Read Zorro's format, in which each bad sentence stands above its good one."""
     if len(lines) % 2:
         raise InputError(file, lines[-1][0], "a file of Zorro has two lines for each pair, and this is alone")
     for (number, bad), (_, good) in zip(lines[::2], lines[1::2]):
@@ -116,7 +116,7 @@ def _zorro(lines: list[tuple[int, str]], file: str, uid: str) -> Numbered:
 
 
 def _clams(lines: list[tuple[int, str]], uid: str) -> Numbered:
-    """A `True` sentence is followed by its `False` ones."""
+    """Read CLAMS's format, in which a `True` sentence is followed by its `False` ones."""
     good = ""
     for number, line in lines:
         label, _, text = line.partition("\t")
@@ -132,20 +132,16 @@ def as_pair(record: Mapping[str, Any], file: str, line: int) -> Pair:
         fields = {_MULTIBLIMP.get(key, key): record[key] for key in record if key not in _MULTIBLIMP_ORDER}
         if "phenomenon" in fields:
             fields.setdefault("UID", fields["phenomenon"])
-    texts, ids = ([fields.get(key) for key in keys] for keys in (TEXTS, IDS))
+    texts, ids = [fields.get(key) for key in TEXTS], [fields.get(key) for key in IDS]
     has_ids = ids != [None, None]
     has_texts = texts != [None, None] or not has_ids
-    for key, text in zip(TEXTS * has_texts, texts):
-        if not isinstance(text, str) or not text.strip():
-            raise InputError(file, line, f"{key!r} is missing, blank or not text", _FORMATS)
-        try:
-            text.encode()
-        except UnicodeEncodeError:
-            cause = f"{key!r} holds half of a surrogate pair, as when an emoji is cut in two"
-            raise InputError(file, line, cause, "Mend or remove that character.") from None
-    for key, own in zip(IDS * has_ids, ids):
-        if not isinstance(own, list) or not own or any(type(each) is not int for each in own):
-            raise InputError(file, line, f"{key!r} must be a list of whole numbers, and not an empty one")
+    if has_texts:
+        for key, text in zip(TEXTS, texts):
+            _require_text(key, text, file, line)
+    if has_ids:
+        for key, own in zip(IDS, ids):
+            if not isinstance(own, list) or not own or any(type(each) is not int for each in own):
+                raise InputError(file, line, f"{key!r} must be a list of whole numbers, and not an empty one")
     return Pair(
         line,
         _NO_UID if fields.get("UID") in (None, "") else str(fields["UID"]),
@@ -156,3 +152,11 @@ def as_pair(record: Mapping[str, Any], file: str, line: int) -> Pair:
         str(fields.get("carried")).lower() == "true",
         fields,
     )
+
+
+def _require_text(key: str, text: object, file: str, line: int) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(file, line, f"{key!r} is missing, blank or not text", _FORMATS)
+    if re.search(r"[\ud800-\udfff]", text):
+        cause = f"{key!r} holds half of a surrogate pair, as when an emoji is cut in two"
+        raise InputError(file, line, cause, "Mend or remove that character.")

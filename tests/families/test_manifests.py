@@ -10,11 +10,12 @@ from synthlang.families.manifest import Manifest, read_manifest
 BUILT = ROOT / "tests/formats/family-1/built"
 
 
-def test_a_manifest_of_the_first_release_has_all_of_todays_keys():
-    manifest, stored = read_manifest(BUILT), json.loads((BUILT / "manifest.json").read_text())
+@pytest.mark.parametrize("folder", [BUILT, ROOT / "tests/formats/manifest-1"], ids=["0.1.0", "0.2.0"])
+def test_a_manifest_of_an_earlier_release_has_all_of_todays_keys(folder):
+    manifest, stored = read_manifest(folder), json.loads((folder / "manifest.json").read_text())
     assert manifest.keys() == Manifest.__required_keys__
     assert stored.items() <= manifest.items()
-    assert (manifest["whole"], manifest["duplicates"], manifest["words"]) == ("lines", "keep", {})
+    assert (manifest["whole"], manifest["duplicates"], manifest["dropped_sentences"]) == ("lines", "keep", {})
 
 
 @pytest.mark.parametrize("damage", [{"outputs": []}, {"outputs": {"a": 3}}, {"corpora": {"a": {}}}])

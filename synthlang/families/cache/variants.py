@@ -20,7 +20,7 @@ from synthlang.files.digests import key_of
 from synthlang.language.definition import Language
 from synthlang.realization.passage import Passage
 
-# Each is open, with a compressor. With this many, reading the source again costs little.
+# The most files that are open at once, each with a compressor. More take another pass over the source.
 _FILES_A_PASS = 64
 
 
@@ -31,9 +31,9 @@ def _trimmed(omitted: Mapping[tuple[str, int], Collection[int]], file: str, pass
 
 
 class Renderings:
-    """Files are named by a hash of what decides them, so one that is as it was written is up to date.
+    """The cached views of one source and of its variants, with `views` besides those that every build needs.
 
-    `views` names those that are wanted besides those that every build needs.
+    A file is named by a hash of what decides it, so one that is as it was written is up to date.
     """
 
     def __init__(
@@ -44,7 +44,8 @@ class Renderings:
         views: Collection[str] = (),
         omitted: Omissions | None = None,
     ) -> None:
-        self._cache, self._folder, self.omitted = cache, cache.folder, omitted or {}
+        self._cache, self._folder = cache, cache.folder
+        self.omitted = omitted or {}
         # The same with no sentence omitted.
         self.whole = self
         self._source_key = key_of(source_key, VERSION, self.omitted)
@@ -59,7 +60,7 @@ class Renderings:
         return trimmed
 
     def sentence_keys(self, mask: bytes) -> Iterator[tuple[int, dict[int, int]]]:
-        """For each chosen line, the text key of every sentence that it still has, by its first place."""
+        """Give each line of the mask, with the text keys of its remaining sentences by their first places."""
         for line, fact in compress(enumerate(self.whole.facts()), mask):
             yield line, {at: key for at, key in fact.sentence_keys if at not in self.omitted.get(line, ())}
 
@@ -78,11 +79,9 @@ class Renderings:
         return [name for language in (None, *self._languages.values()) for name in self._names(language)]
 
     def missing(self) -> list[Language]:
-        def is_made(language: Language | None) -> bool:
-            return all(map(self._cache.has, self._names(language)))
-
-        has_facts = is_made(None)
-        return [language for language in self._languages.values() if not (has_facts and is_made(language))]
+        if not all(map(self._cache.has, self._names(None))):
+            return list(self._languages.values())
+        return [each for each in self._languages.values() if not all(map(self._cache.has, self._names(each)))]
 
     def render(
         self,
@@ -100,7 +99,8 @@ class Renderings:
         self._folder.claim(self.names)
         step = _FILES_A_PASS // len(self._of_variant)
         starts = range(0, len(languages), step)
-        where, fraction = str(source.side), 0.0
+        where = str(source.side)
+        fraction = 0.0
 
         def chunks() -> Iterator[Chunk]:
             nonlocal fraction
@@ -111,7 +111,8 @@ class Renderings:
                     yield chunk
 
         for done, start in enumerate(starts):
-            some, total = languages[start : start + step], Tally()
+            some = languages[start : start + step]
+            total = Tally()
             names = [name for language in (*some, None) for name in self._names(language)]
             results = workers.map(Render(some, views, source_views, trim=trim), chunks())
             with self._folder.writing(names, outdated=()) as open_draft, closing(results):
@@ -124,13 +125,17 @@ class Renderings:
                     if progress:
                         progress(tally.sentences, (done + fraction) / len(starts))
                 # Before the files appear, or the next build would find them and ask nothing.
-                (total.survey.judge if is_training else total.survey.require_english)(some, where)
+                if is_training:
+                    total.survey.judge(some, where)
+                else:
+                    total.survey.require_english(some, where)
             self._cache.record(names)
 
     def _by_file(
         self, readers: Sequence[Callable[[], Source]], counts: Sequence[int]
     ) -> dict[tuple[str, int], Collection[int]]:
-        names, starts = [read().file.name for read in readers], [0, *accumulate(counts)]
+        names = [read().file.name for read in readers]
+        starts = [0, *accumulate(counts)]
         files = {line: bisect_right(starts, line) - 1 for line in self.omitted}
         return {(names[file], line - starts[file]): list(self.omitted[line]) for line, file in files.items()}
 
@@ -138,7 +143,7 @@ class Renderings:
         return map(Fact.read, cached_lines(self.path("facts")))
 
     def faults(self, unparsed: bool, flagged: bool) -> Iterator[tuple[int, int, str]]:
-        """The line, the place in it and the reason, for each sentence of the kinds that are asked for."""
+        """Give the line, the place in it and the reason, for each faulty sentence of these kinds."""
         if unparsed:
             for line, fact in enumerate(self.facts()):
                 yield from ((line, at, f"unparsed: {reason}") for at, reason in fact.unparsed)

@@ -21,8 +21,9 @@ _NEWDOC = re.compile(r"^#\s*newdoc(?![\w-])", re.MULTILINE)
 
 
 class Fact(NamedTuple):
-    """`sentences` counts neither blanks nor markup, and `unparsed` has those with no tree.
+    """What the choice of lines needs to know about one line of the source.
 
+    `sentences` counts neither blanks nor markup, and `unparsed` has those with no tree.
     `sentence_keys` has the place in the line and the `text_key` of each.
     """
 

@@ -13,7 +13,7 @@ from synthlang.families.cache.variants import Renderings
 from synthlang.families.description import Family, Filter
 from synthlang.families.side_reader import SideReader
 from synthlang.families.splitting.documents import Documents
-from synthlang.families.splitting.repeats import DUPLICATE, copies_of
+from synthlang.families.splitting.repeats import DUPLICATE
 
 ALL = "all"
 
@@ -114,7 +114,7 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
     deck = _shuffled(documents, bytes(left), family.split_seed)
     keys = drops.text_keys
     avoids_repeats = family.held_out and family.duplicates == "drop"
-    undealt = copies_of(keys, bytes(left)) if avoids_repeats else Counter[int]()
+    undealt = _copies_of(keys, bytes(left)) if avoids_repeats else Counter[int]()
     subsets = []
     for split, wanted in family.held_out.items():
         mask, dealt = bytearray(len(left)), 0
@@ -186,3 +186,11 @@ def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: byt
             )
             raise InputError(str(family.file), None, cause)
         yield Subset("train", "train", str(size), bytes(mask))
+
+
+def _copies_of(keys: Sequence[int], kept: bytes) -> Counter[int]:
+    """Count the kept lines with each key. Most keys that occur once are left out, to save memory."""
+    hits = bytearray(8 * len(keys))
+    for key in compress(keys, kept):
+        hits[key % len(hits)] = min(2, hits[key % len(hits)] + 1)
+    return Counter(key for key in compress(keys, kept) if key and hits[key % len(hits)] > 1)

@@ -136,7 +136,7 @@ class _Records:
 
 def _check_labels(grammar: Grammar) -> None:
     for production in grammar.definition.productions:
-        for label in filter(_OWN_GROUP.fullmatch, production.constructions):
+        if label := next(filter(_OWN_GROUP.fullmatch, production.constructions), None):
             cause = f"the label {{{label}}} is the name of a row that role accuracy always has"
             raise production.place.error(cause, "Give the construction another name.")
 
