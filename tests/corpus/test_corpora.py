@@ -318,9 +318,11 @@ def test_join_gives_the_lines_of_the_command():
 
 
 def test_a_record_of_over_a_megabyte_works():
-    text = "One two three four. " * 60_000
+    long = "e" * 180
+    text = f"One two thr{long} four. " * 6_000
+    assert len(text) > 1 << 20
     made = run("transform", saved("a.jsonl", json.dumps({"text": text})), *BACKWARDS)
-    assert json.loads(made.stdout)["text"] == (". four three two one " * 60_000).strip()
+    assert json.loads(made.stdout)["text"] == (f". four thr{long} two one " * 6_000).strip()
 
 
 def test_a_job_s_memory_limit_counts(tmp_path):

@@ -41,7 +41,7 @@ def test_bytes_do_not_depend_on_how_work_is_shared(corpus, cluster, language):
     assert command(*job, "--workers", 2) == expected
     assert command(*job, "--workers", 2, "--chunk-size", 1) == expected
     assert command(*job, "--workers", 3, "--chunk-size", 77) == expected
-    assert b"".join(command(*job, "--shard", f"{number}/3") for number in (1, 2, 3)) == expected
+    assert b"".join(run(*job, "--shard", f"{number}/3").stdout_bytes for number in (1, 2, 3)) == expected
     assert command(*job, "--scheduler", cluster.scheduler.address, "--chunk-size", 300) == expected
 
 

@@ -1,7 +1,7 @@
 """Worker processes on this machine.
 
-Each has a pipe of its own. The standard pools share one, and can wait for ever on a worker that was
-killed halfway through sending a result.
+Each has a pipe of its own. `ProcessPoolExecutor` and the other standard pools share one, and wait for ever
+on a worker that was killed halfway through sending a result.
 """
 
 import multiprocessing

@@ -127,8 +127,9 @@ class Markup:
         self._stand_ins: dict[str, str] = {}
         self._entities = False
         self._rules: dict[tuple[UserPattern, ...], Rules] = {}
-        for name in ["default"] * (NO_MARKUP not in profiles) + [n for n in profiles if n != NO_MARKUP]:
-            self._add(Table.load(MARKUPS.find(name), FORMAT_VERSION))
+        for name in profiles if NO_MARKUP in profiles else ["default", *profiles]:
+            if name != NO_MARKUP:
+                self._add(Table.load(MARKUPS.find(name), FORMAT_VERSION))
         for pattern in map(UserPattern, protect):
             kind = "prefixes" if pattern.pattern.startswith("^") else "whole"
             self._patterns += [("lines", pattern, None), (kind, pattern, None)]
