@@ -15,7 +15,7 @@ from synthlang.language.file_format import KEYS, language_arguments
 
 
 def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) -> dict[str, Language]:
-    """`languages` lists names and files, or is a table of them and of languages written in place."""
+    """Read `languages`, which lists names and files, or is a table of those and of languages in place."""
     if isinstance(table.values.get("languages"), list | tuple):
         listed = table.get("languages", list[str | Path])
         table.values["languages"] = {Path(name).name.removesuffix(".toml"): name for name in listed}
@@ -23,7 +23,7 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
             raise table.error("languages", "has two files of one name")
     entries = table.table("languages")
     shared = {"controlled": table.get("controlled", bool)} if "controlled" in table.values else {}
-    languages = {name: _language(entries, name, shared, overrides) for name in entries.names()}
+    languages = {name: _language(entries, name, shared, **overrides) for name in entries.names()}
     stated = {name for name, own in entries.values.items() if isinstance(own, dict) and "controlled" in own}
     for file in more:
         name = Path(file).name.removesuffix(".toml")
@@ -44,7 +44,7 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
     return languages
 
 
-def _language(entries: Table, name: str, shared: dict[str, bool], overrides: dict[str, Any]) -> Language:
+def _language(entries: Table, name: str, shared: dict[str, bool], /, **overrides: Any) -> Language:
     if isinstance(given := entries.values[name], Language):
         if shared.get("controlled", given.is_controlled) != given.is_controlled:
             raise entries.error(name, "is a Language that 'controlled' cannot change", "Give it as a table.")
@@ -52,15 +52,15 @@ def _language(entries: Table, name: str, shared: dict[str, bool], overrides: dic
     if isinstance(given, str | Path):
         entries.values[name] = {"language": str(given)}
     entry = entries.table(name).allow(("language", *KEYS))
-    arguments: dict[str, Any] = {**shared, **language_arguments(entry), **overrides}
+    arguments = {**shared, **language_arguments(entry), **overrides}
     with entry.placing_errors():
         base = entry.get("language", str, None)
-        return (
-            Language(**arguments) if base is None else Language.load(language_file(entry, base), **arguments)
-        )
+        if base is None:
+            return Language(**arguments)
+        return Language.load(language_file(entry, base), **arguments)
 
 
 def language_file(table: Table, name: str) -> str | Path:
-    """A bundled name as it is, and a path from the folder of the file that gives it."""
+    """Give a bundled name as it is, and a path from the folder of the file that gives it."""
     is_bundled = name in LANGUAGES.names() or not Path(name).suffix
     return name if is_bundled else table.base / os.path.expanduser(name)

@@ -43,7 +43,7 @@ def _pieces(sentence: Sentence, words: Sequence[str], slots: Sequence[int]) -> I
 
 
 def tokens_of(pieces: Sequence[Piece], text: str) -> list[range] | None:
-    """For each word its tokens. None unless the words spell the whole text, so nothing is ever guessed."""
+    """Give each word's tokens, or None unless the words spell the whole text. Nothing is guessed."""
     if (tokens := text.split()) == [word for words, _, _ in pieces for word in words]:
         return [range(at, at + 1) for at in range(len(tokens))]
     text = _folded(text)
@@ -75,7 +75,7 @@ def source_pieces(passage: Passage) -> list[Piece]:
 
 
 def source_text(passage: Passage) -> str:
-    """The text as CoNLL-U gives it, or else its words."""
+    """Give the text as CoNLL-U gives it, or else its words."""
     parts = []
     for source in (out.source for out in passage.sentences):
         given, context = _TEXT.search(source.comments) if len(source) else None, context_of(source)
@@ -84,7 +84,7 @@ def source_text(passage: Passage) -> str:
 
 
 def output_tokens(passage: Passage) -> list[list[int]] | None:
-    """For each word of `source_pieces`, its tokens in the variant's line. One that was dropped has none."""
+    """Give the tokens in the variant's line of each word of `source_pieces`. A dropped word has none."""
     outs = passage.sentences
     pieces = [piece for out in outs for piece in _pieces(out.source, out.words, out.written_order())]
     if (found := tokens_of(pieces, passage.line)) is None:

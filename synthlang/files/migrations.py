@@ -1,4 +1,4 @@
-"""Output folders of release 0.1.0, which kept no record. Their files are recognised by their content."""
+"""Output folders with no record, as release 0.1.0 left them. Their files are recognised by their content."""
 
 import json
 import re
@@ -14,12 +14,16 @@ from synthlang.files.reading import require_parallel
 _SPLITS = ("train", "valid", "test")
 _PARALLEL = [f"{split}.{side}" for split in _SPLITS for side in ("src", "tgt")]
 _CORPUS = "*/seed*/*/*"
-_CACHED = re.compile(r"[0-9a-f]{20}\.((text|flags|facts)\.zst|conllu\.gz)")
+_CACHED = re.compile(r"[0-9a-f]{20}\.([a-z]+\.zst|conllu\.gz)")
 _RECORD = re.compile(r'\{"translation": \{"src": "|\{"text": "(?:[^"\\]|\\.)*"\}\n')
 _CHALLENGE_START = '{"version": 1, "line": 1, "source": '
 _EOLE_START = "# eole build_vocab -config config.yaml -n_sample -1\n"
 _FAIRSEQ_START = "#!/bin/sh\n# Binarises this folder and trains a Transformer on it."
-_TABLE_STARTS = {"results.tex": "% Made with synthlang. ", "significance.csv": "metric,control,model,"}
+_TABLE_STARTS = {
+    "results.tex": r"% Made with synthlang\. ",
+    "significance.csv": "metric,control,model,",
+    "curves.csv": r".*,seed,.*step,valid_\w+\r?\n",
+}
 _TOY_LINES = {"train": 8_266, "valid": 1_033, "test": 1_033}
 
 
@@ -170,5 +174,5 @@ def _of_experiment(folder: Path) -> Iterator[str]:
     if re.search(r"\n\d+ of \d+ runs are finished\.\n\Z", _head(folder / "results.md", 1 << 24)):
         yield from ("results.md", "results.csv", "curves.png", "targets.png", "sizes.png")
     for name, start in _TABLE_STARTS.items():
-        if _head(folder / name).startswith(start):
+        if re.match(start, _head(folder / name)):
             yield name
