@@ -35,7 +35,7 @@ def without(passage: Passage, omitted: Collection[int]) -> Passage:
             after=gaps[-1] if at == len(outs) - 1 else "",
             record="" if at else contexts[0].record,
         )
-        out.source = source = copy(out.source)
+        source = out.source = out.tree.source = copy(out.source)
         source.context = context
         source.comments = _PLACE.sub("", source.comments) + context.comments(out.index + 1)
     return Passage(outs)
