@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import regex
-
 from synthlang.errors import SettingError
 
 # Of processor time, for one text. A sound pattern needs about a thousandth of this.
@@ -20,6 +18,9 @@ class UserPattern:
     """Raises `SettingError` if it is no regular expression, or is too slow on some text."""
 
     def __init__(self, pattern: str, *, ignore_case: bool = False) -> None:
+        # Imported here, since it is slow to load and most runs have no pattern.
+        import regex
+
         self.pattern = pattern
         try:
             self._compiled = regex.compile(pattern, regex.IGNORECASE if ignore_case else 0)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import is_dataclass
 from pathlib import Path
+from types import GenericAlias, UnionType
 from typing import Any, cast
 
 from synthlang.errors import InputError, SettingError
@@ -15,7 +16,8 @@ from synthlang.language.rules import Relation, Rule, as_rule, settings_of
 from synthlang.language.shorthand import Settings
 
 FORMAT_VERSION = 2
-KEYS: dict[str, Any] = {
+# Each key's type.
+KEYS: dict[str, type | UnionType | GenericAlias] = {
     "order": str | dict[str, Any],
     "per_clause": bool,
     "lexicon": Path,

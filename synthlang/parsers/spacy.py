@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypedDict, cast
@@ -81,6 +80,8 @@ class Spacy:
         return parsed
 
     def fingerprint(self) -> dict[str, str]:
+        from importlib.metadata import version
+
         meta = self._meta
         found = {
             "spacy": version("spacy"),

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from importlib.metadata import version
 from typing import Any, cast
 
 from synthlang import registry
@@ -57,6 +56,8 @@ class Stanza:
         return 3500 if "accurate" in (self._settings.model or "") else 1500
 
     def fingerprint(self) -> dict[str, object]:
+        from importlib.metadata import version
+
         with _silenced():
             models = self._loaded_digest or Models(self._settings).digest()
         return {"stanza": version("stanza"), "models": models}

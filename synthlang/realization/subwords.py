@@ -121,6 +121,6 @@ class Subwords:
         config = {"tokenizer_class": "PreTrainedTokenizerFast", **self._loaded.special}
         return {"tokenizer.json": [self._extended.to_str()], "tokenizer_config.json": [json.dumps(config)]}
 
-    def __getstate__(self) -> dict[str, Any]:
-        """With the tokenizer itself, since a worker may have no network."""
-        return {"name": self.name, "markers": self.markers, "_loaded": self._loaded}
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the tokenizer itself too, since a worker may have no network."""
+        return Subwords, (self.name, self.markers), {"_loaded": self._loaded}

@@ -24,7 +24,7 @@ from synthlang.draws import Draws
 from synthlang.errors import FieldError, one_of, suggestion
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import REQUIRED, checked
-from synthlang.plugins import source_digest
+from synthlang.plugins import is_ours, source_digest
 from synthlang.realization.tree import Realization
 from synthlang.trees.labels import RELATIONS, UPOS
 
@@ -155,7 +155,10 @@ def rule(
             members |= {"_own_init": cls.__init__, "__signature__": inspect.signature(cls)}  # type: ignore[misc]
         else:
             members["__signature__"] = _signature_from_fields(cls)
-        for key, member in (members | {"__init__": _initialise, "_source": source_digest(cls)}).items():
+        # The version in a signature stands for our own source.
+        members["_source"] = None if is_ours(cls) else source_digest(cls)
+        members["__init__"] = _initialise
+        for key, member in members.items():
             setattr(cls, key, member)
         return registry.rules.register(name)(cls)
 

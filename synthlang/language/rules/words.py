@@ -1,11 +1,13 @@
 """Rules that change which words there are."""
 
+from functools import lru_cache
+
 from synthlang.draws import Draws
 from synthlang.language.rules import Rule, rule
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.other_languages import ELISIONS, unelided
-from synthlang.trees.sentence import lemma_of
+from synthlang.trees.sentence import usable_lemma
 
 
 @rule("full-forms", stage="words", langs=("en", *ELISIONS))
@@ -19,15 +21,22 @@ class FullForms(Rule):
     needs_spellings = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        tree, lang = out.tree, out.lang
-        for word in tree.present:
-            form = tree.forms[word].lower()
-            if lang in ELISIONS:
-                full = unelided(form, tree[word], lang)
-            else:
-                full = english.full_form(form, lemma_of(tree, word).lower(), tree.upos[word])
-            if full != form:
-                out.respell(word, full)
+        tree = out.tree
+        if out.lang in ELISIONS:
+            for word in tree:
+                if (full := unelided(word.form.lower(), word, out.lang)) != word.form.lower():
+                    out.respell(word.index, full)
+        else:
+            for index, whole in enumerate(map(_english_full_form, tree.forms, tree.lemmas, tree.upos)):
+                if whole:
+                    out.respell(index, whole)
+
+
+@lru_cache(maxsize=1 << 15)
+def _english_full_form(form: str, lemma: str, upos: str) -> str | None:
+    """Give None for a word that is whole already."""
+    full = english.full_form(form.lower(), (usable_lemma(lemma, form) or form).lower(), upos)
+    return None if full == form.lower() else full
 
 
 # It has no stage, so that `--order` comes first and finds the hyphens and quotes that hold words together.
