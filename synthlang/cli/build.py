@@ -1,9 +1,10 @@
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
 from synthlang.cli import options
+from synthlang.cli.given import Given, workers_from
 from synthlang.cli.help_pages import argument
 from synthlang.cli.progress import stages
 
@@ -26,7 +27,7 @@ from synthlang.cli.progress import stages
 @options.plugin
 @options.quiet
 def command(
-    family: str, output: str, model_dir: str | None, device: str | None, quiet: bool, **given: Any
+    family: str, output: str, languages: list[str], device: str | None, quiet: bool, **given: Unpack[Given]
 ) -> None:
     """Build one corpus in several languages, line for line.
 
@@ -39,8 +40,8 @@ def command(
     from synthlang.families.building import Build
     from synthlang.families.description import Family
 
-    described = Family.load(family, given["languages"]).with_parser(model_dir, device)
-    build = Build(described, Path(output), options.workers_from(given), stages(quiet))
+    described = Family.load(family, languages).with_parser(given["model_dir"], device)
+    build = Build(described, Path(output), workers_from(given), stages(quiet))
     manifest = build.run()
     if not quiet:
         source = described.source_of("train")

@@ -1,14 +1,15 @@
 import json
-from typing import Any
+from typing import Any, Unpack
 
 import click
 from click.core import ParameterSource
 
 from synthlang.cli import options
+from synthlang.cli.given import PARSER_KEYS, Given, chosen, inputs_from, parser_from
 from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang check corpus.conllu --language sov --language random+overt"
-_PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *options.PARSER_KEYS)}
+_PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *PARSER_KEYS)}
 
 
 @click.command("check", epilog=f"Example: {_EXAMPLE}")
@@ -31,6 +32,7 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *options.
     "--keep-together",
     multiple=True,
     metavar="KEY",
+    callback=lambda context, option, keys: keys or None,
     help="Move the BIO spans under this MISC key as one word. Repeat it for several.",
 )
 @click.option("--seed", type=int, help="The seed of every random choice.  [default: 0]")
@@ -41,7 +43,12 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *options.
 @options.on_error
 @options.parser
 def command(
-    paths: list[str], names: list[str], tokenizer: str | None, as_json: bool, fail: bool, **given: Any
+    paths: list[str],
+    names: list[str],
+    tokenizer: str | None,
+    as_json: bool,
+    fail: bool,
+    **given: Unpack[Given],
 ) -> None:
     """Report the confounds in a comparison of languages.
 
@@ -50,8 +57,7 @@ def command(
     from synthlang.display.appendix import appendix
     from synthlang.families.checking import compare, is_family, named_languages, opened_family
 
-    keys = ("controlled", "keep_together", "seed", "lang")
-    overrides = {key: given[key] for key in keys if given[key] not in (None, ())}
+    overrides = chosen(given, ("controlled", "keep_together", "seed", "lang"))
     if any(map(is_family, paths)):
         if paths[1:] or given["field"] or given["kind"]:
             raise click.UsageError("A family file names its own source, with its format and field.")
@@ -62,7 +68,7 @@ def command(
         raise click.UsageError(f"Name the languages, with the control first. For example:\n\n    {_EXAMPLE}")
     else:
         languages = named_languages(names, overrides)
-        inputs = options.inputs_from(paths, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
+        inputs = inputs_from(paths, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
         languages = {name: inputs.parser.suited(language) for name, language in languages.items()}
         sentences = inputs.sentences()
     report = compare(sentences, languages, tokenizer, in_family=any(map(is_family, paths)))
@@ -71,8 +77,8 @@ def command(
         raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")
 
 
-def _parser_changes(given: dict[str, Any]) -> dict[str, Any]:
+def _parser_changes(given: Given) -> dict[str, Any]:
     """Only a flag that was typed replaces what the family says."""
-    settings, source_of = options.parser_from(given), click.get_current_context().get_parameter_source
+    settings, source_of = parser_from(given), click.get_current_context().get_parameter_source
     typed = (field for key, field in _PARSER_KEYS.items() if source_of(key) is not ParameterSource.DEFAULT)
     return {field: getattr(settings, field) for field in typed}

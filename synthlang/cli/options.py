@@ -1,22 +1,14 @@
 """Options that several commands share."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import click
 
 from synthlang import registry
 from synthlang.cli.help_pages import argument
 from synthlang.plugins import load_plugin
-
-if TYPE_CHECKING:
-    from synthlang.corpus.inputs import Inputs
-    from synthlang.corpus.source import Source
-    from synthlang.corpus.workers import Workers
-    from synthlang.language.definition import Language
-    from synthlang.parsers import ParserSettings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -270,49 +262,6 @@ parser = group(
         help="A raw sentence with more words than this is cut at its strongest punctuation.",
     ),
 )
-PARSER_KEYS = "device pretokenized max_words model split_sentences markup protect unwrap".split()
-_LANGUAGE_KEYS = """order per_clause case lexicon verb_marking agreement casing spacing seed lang controlled
-    keep_together tokenizer""".split()
-
-
-def language_from(options: dict[str, Any]) -> "Language":
-    from synthlang.language.definition import Language
-
-    given = {key: options[key] for key in _LANGUAGE_KEYS if options.get(key) is not None}
-    language = Language.load(options["language"], **given) if options["language"] else Language(**given)
-    # A file may name the input's language, which the parser then needs too.
-    options["lang"] = language.lang
-    return language.without_trees() if options.get("parser") == "none" else language
-
-
-def inputs_from(paths: Sequence[str], options: dict[str, Any], example: str) -> "Inputs":
-    from synthlang.corpus.inputs import Inputs
-
-    paths = paths or [input_or_stdin(None, "a CoNLL-U file, raw text or a file of records", example)]
-    table = options["field"], options["header"], options["delimiter"]
-    return Inputs(paths, options["kind"], options["on_error"], parser_from(options), *table)
-
-
-def source_from(path: str | None, options: dict[str, Any], example: str) -> "Source":
-    inputs = inputs_from([path] if path else [], options, example)
-    return inputs.source(inputs.paths[0])
-
-
-def parser_from(options: dict[str, Any]) -> "ParserSettings":
-    from synthlang.parsers import AssumingEnglish, ParserSettings
-
-    folder = options["model_dir"] and Path(options["model_dir"])
-    # A cluster's workers have other working directories.
-    folder = folder.absolute() if folder and options.get("scheduler") else folder
-    return (ParserSettings if options["lang"] else AssumingEnglish)(
-        options["parser"], options["lang"] or "en", folder, **{key: options[key] for key in PARSER_KEYS}
-    )
-
-
-def workers_from(options: dict[str, Any]) -> "Workers":
-    from synthlang.corpus.workers import Workers
-
-    return Workers(options["workers"], options["scheduler"], options["chunk_size"])
 
 
 def input_or_stdin(path: str | None, wanted: str, example: str) -> str:
@@ -334,6 +283,6 @@ def assignments(items: Iterable[str]) -> Iterator[tuple[str, str]]:
         yield key.strip(), value.strip()
 
 
-def settings_from(options: dict[str, Any]) -> dict[str, object]:
-    flags = {key: options[key] for key in ("max_steps", "seed") if options.get(key) is not None}
-    return {**dict(assignments(options["settings"])), **flags}
+def settings_from(given: Iterable[str], max_steps: int | None, seed: int | None) -> dict[str, object]:
+    flags = {"max_steps": max_steps, "seed": seed}
+    return {**dict(assignments(given)), **{key: value for key, value in flags.items() if value is not None}}

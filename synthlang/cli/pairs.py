@@ -1,11 +1,12 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
 from synthlang.cli import options
+from synthlang.cli.given import Given, inputs_from, language_from, workers_from
 from synthlang.cli.help_pages import argument
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def command(
     carry: bool,
     violations: list[str],
     quiet: bool,
-    **given: Any,
+    **given: Unpack[Given],
 ) -> None:
     """Write minimal pairs in a language, as JSON Lines.
 
@@ -74,17 +75,17 @@ def command(
     from synthlang.minimal_pairs.making import PairMaker
     from synthlang.minimal_pairs.reading import read_pairs
 
-    each = [given | {"language": name} for name in names or [""]]
-    languages = {Path(own["language"]).name.removesuffix(".toml"): options.language_from(own) for own in each}
+    each: list[Given] = [given | {"language": name} for name in names or [""]]
+    languages = {Path(own["language"] or "").name.removesuffix(".toml"): language_from(own) for own in each}
     if len(languages) < len(each) or len({own["lang"] for own in each}) > 1 or (each[1:] and output == "-"):
         raise click.UsageError("Several languages need different names, one source language, and -o DIR.")
-    inputs = options.inputs_from([path] if path else [], each[0], _EXAMPLE)
+    inputs = inputs_from([path] if path else [], each[0], _EXAMPLE)
     read = [*inputs.paths, *(file for language in languages.values() for file in language.files)]
     if carry:
         if violations or given["field"] or given["kind"] not in (None, "jsonl", "csv", "tsv"):
             raise click.UsageError("--carry reads a file of pairs, and takes no --violation or --field.")
         carrier, name = Carrier(list(languages.values())), TextFile(inputs.paths[0]).name
-        pairs, workers = read_pairs(inputs.paths[0]), options.workers_from(given)
+        pairs, workers = read_pairs(inputs.paths[0]), workers_from(given)
         _write(carried(pairs, name, carrier, inputs.parser, workers), list(languages), output, read)
         summary = _survivors(carrier)
         parser = f"|{inputs.parser.signature}" * (not quiet)

@@ -1,9 +1,10 @@
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
 import click
 
 from synthlang.cli import options
+from synthlang.cli.given import Given, inputs_from, language_from
 from synthlang.cli.help_pages import argument
 
 _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
@@ -21,7 +22,9 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 @options.input_kind
 @options.on_error
 @options.parser
-def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Any) -> None:
+def command(
+    path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Unpack[Given]
+) -> None:
     """Show a few sentences before and after they are rewritten."""
     from synthlang.display.interlinear import gb4e
     from synthlang.display.terminal import coloured, legend
@@ -32,7 +35,9 @@ def command(path: str | None, n: int, skip: int, html: str | None, latex: bool, 
 
     if html and latex:
         raise click.UsageError("Choose one of --html and --latex.")
-    language, source = options.language_from(given), options.source_from(path, given, _EXAMPLE)
+    language = language_from(given)
+    inputs = inputs_from([path] if path else [], given, _EXAMPLE)
+    source = inputs.source(inputs.paths[0])
     outs = [
         language.apply(sentence, index)
         for index, sentence in islice(placed(source.sentences()), skip, skip + n)

@@ -1,9 +1,10 @@
-from typing import Any
+from typing import Unpack
 
 import click
 
 from synthlang import registry
 from synthlang.cli import options
+from synthlang.cli.given import Given, inputs_from, language_from, workers_from
 from synthlang.cli.progress import progress_bar
 
 _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.txt"
@@ -35,7 +36,18 @@ _EXAMPLE = "synthlang transform corpus.conllu --order SOV --case overt -o sov.tx
 @options.workers
 @options.shard
 @options.quiet
-def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
+def command(
+    paths: list[str],
+    output: str,
+    to: str | None,
+    alignments: str | None,
+    arguments: bool,
+    records: str | None,
+    save_tokenizer: str | None,
+    shard: str | None,
+    quiet: bool,
+    **given: Unpack[Given],
+) -> None:
     """Rewrite a corpus in another word order or case system.
 
     The input is CoNLL-U, raw text, or records in JSON Lines, CSV, TSV or Parquet. Line N of the output
@@ -46,18 +58,16 @@ def command(paths: list[str], output: str, quiet: bool, **given: Any) -> None:
     from synthlang.files.folders import OutputFolder
     from synthlang.reads import files_read
 
-    language, inputs = options.language_from(given), options.inputs_from(paths, given, _EXAMPLE)
-    sharing = options.workers_from(given), Shard.parse(given["shard"])
-    if given["save_tokenizer"] and not language.subwords:
+    language, inputs = language_from(given), inputs_from(paths, given, _EXAMPLE)
+    sharing = workers_from(given), Shard.parse(shard)
+    if save_tokenizer and not language.subwords:
         raise click.UsageError("--save-tokenizer needs --tokenizer, or a language that has one.")
     with progress_bar(quiet, "lines") as progress:
-        job = Transform(
-            inputs, language, given["to"], given["arguments"], given["records"], *sharing, progress
-        )
+        job = Transform(inputs, language, to, arguments, records, *sharing, progress)
         job.warn = lambda message: click.echo(f"Warning: {message}", err=True)
-        tally = job.run(output, given["alignments"])
-    if given["save_tokenizer"] and language.subwords:
-        with OutputFolder(given["save_tokenizer"], "tokenizer", inputs=files_read().values()) as folder:
+        tally = job.run(output, alignments)
+    if save_tokenizer and language.subwords:
+        with OutputFolder(save_tokenizer, "tokenizer", inputs=files_read().values()) as folder:
             folder.write(language.subwords.files())
     if not quiet:
         click.echo(f"{tally.summary()}\nSignature: {job.signature}", err=True)

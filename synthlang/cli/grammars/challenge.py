@@ -1,8 +1,9 @@
-from typing import Any
+from typing import Unpack
 
 import click
 
 from synthlang.cli import options
+from synthlang.cli.given import Given, language_from
 
 
 @click.command("challenge", epilog="Example: synthlang challenge --order SOV --case overt -o challenge")
@@ -26,7 +27,7 @@ from synthlang.cli import options
 )
 @options.quiet
 def command(
-    output: str, grammar: str, vocabulary: str | None, corpora: list[str], quiet: bool, **given: Any
+    output: str, grammar: str, vocabulary: str | None, corpora: list[str], quiet: bool, **given: Unpack[Given]
 ) -> None:
     """Write a challenge set of reversible sentences.
 
@@ -37,7 +38,7 @@ def command(
     from synthlang.grammar.sets.challenge_sets import challenge, coverage
 
     chosen = any(value is not None for key, value in given.items() if key not in ("seed", "lang"))
-    language = options.language_from(given) if chosen else None
+    language = language_from(given) if chosen else None
     *texts, _, _ = challenge(output, language, grammar=grammar, vocabulary=vocabulary)
     if len(corpora) > len(texts):
         raise click.UsageError(f"--coverage was given {len(corpora)} times, for {len(texts)} sides.")

@@ -54,7 +54,7 @@ def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) 
         name,
         output,
         only=wanted,
-        settings=options.settings_from(given),
+        settings=options.settings_from(given["settings"], given["max_steps"], None),
         stage=stages(quiet),
         training=partial(training_progress, quiet),
         **places,

@@ -14,12 +14,11 @@ def run_trainer(
     trainer: Callable[..., Metrics], summary: Callable[[Metrics], str], flags: Iterable[str], **given: Any
 ) -> None:
     """Call a trainer with a command's options. Each of `flags` is an option that stands for a setting."""
-    settings = options.settings_from(given)
+    settings = options.settings_from(given.pop("settings"), given.pop("max_steps"), given.pop("seed"))
     for flag in flags:
         if value := given.pop(flag):
             settings[flag] = value
     quiet, folder = given.pop("quiet"), given.pop("output")
-    del given["max_steps"], given["seed"], given["settings"]
     with training_progress(quiet) as report:
         best = trainer(folder=folder, settings=settings, report=report, **given)
     if not quiet:
