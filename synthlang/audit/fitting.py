@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import combinations, pairwise
 from typing import Any
 
-from synthlang.audit.words import without_punctuation
+from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.errors import SynthlangError
 from synthlang.language.file_format import FORMAT_VERSION
 from synthlang.language.rules.order.whole_tree import ANY, side_keys
@@ -68,20 +68,22 @@ def fit(sentences: Iterable[Any]) -> str:
         f"version = {FORMAT_VERSION}",
         f'description = "The order of a treebank of {count:,} sentences"',
         "",
-    ]
-    lines += [
         "[[rules]]",
         'rule = "fitted"',
         "",
         "# By UPOS, head UPOS and relation: the chance of preceding the head.",
+        "[rules.before]",
+        *(_entry(key, chance(key)) for key in sorted(sides)),
+        "",
+        "# By head UPOS, side and relation: the larger, the farther from the head.",
+        "[rules.distance]",
+        *(_entry(key, distances[key]) for key in sorted(distances)),
     ]
-    lines += ["[rules.before]", *(_entry(key, chance(key)) for key in sorted(sides)), ""]
-    lines += ["# By head UPOS, side and relation: the larger, the farther from the head.", "[rules.distance]"]
-    return "\n".join([*lines, *(_entry(key, distances[key]) for key in sorted(distances)), ""])
+    return "\n".join(lines) + "\n"
 
 
 def _strengths(wins: _Wins, prior: dict[str, float]) -> dict[str, float]:
-    """Bradley-Terry strengths. Each relation also draws one imagined match against its own prior."""
+    """Fit Bradley-Terry strengths. Each relation also draws one imagined match against its own prior."""
     strengths = {relation: prior.get(relation, 1.0) for pair in wins for relation in pair}
     matches: dict[str, list[tuple[str, int]]] = defaultdict(list)
     won: Counter[str] = Counter()

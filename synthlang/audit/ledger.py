@@ -8,7 +8,7 @@ from synthlang.audit.ambiguity import Ambiguity, Evidence, role_ambiguity, role_
 from synthlang.audit.confounds import KINDS, role_cue
 from synthlang.audit.faults import FaultFinder
 from synthlang.audit.leaks import leaks
-from synthlang.audit.words import without_punctuation
+from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.errors import SettingError
 from synthlang.language.definition import Language
 from synthlang.language.suitability import Survey

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 from synthlang.audit.ambiguity import Ambiguity, role_ambiguity, role_ambiguity_by_cue
 from synthlang.audit.cues import transitive_clauses
-from synthlang.audit.words import without_punctuation
+from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.language.rules.order.clause_order import ORDERS
 from synthlang.realization.tree import linearize
 from synthlang.syntax.english import language_code
@@ -51,19 +51,20 @@ def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
     ambiguity = Ambiguity(language_code(lang))
     count = tokens = 0
     for sentence in without_punctuation(sentences):
-        count, tokens = count + 1, tokens + len(sentence)
+        count += 1
+        tokens += len(sentence)
         types.update(sentence.forms)
         for word, head in enumerate(sentence.parents):
             if head != ROOT:
-                sides[f"{sentence.upos[word]} {sentence.upos[head]} {sentence.relations[word]}"][
-                    word < head
-                ] += 1
+                triple = f"{sentence.upos[word]} {sentence.upos[head]} {sentence.relations[word]}"
+                sides[triple][word < head] += 1
         for name, total in zip(lengths, dependency_lengths(sentence)):
             lengths[name] += total
         orders.update(clause.order for clause in transitive_clauses(sentence))
         ambiguity.add(sentence)
     evidence = ambiguity.evidence()
     arcs = sum(seen.total() for seen in sides.values())
+    entropy = sum(seen.total() * _entropy(seen) for seen in sides.values())
     return {
         "sentences": count,
         "tokens": tokens,
@@ -74,9 +75,7 @@ def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
         "role_ambiguity": role_ambiguity(evidence),
         "role_ambiguity_by_cue": role_ambiguity_by_cue(evidence),
         "dependency_length": {name: total / arcs if arcs else None for name, total in lengths.items()},
-        "direction_entropy": sum(seen.total() * _entropy(seen) for seen in sides.values()) / arcs
-        if arcs
-        else None,
+        "direction_entropy": entropy / arcs if arcs else None,
         "head_direction": {
             triple: {"before": seen[True] / seen.total(), "count": seen.total()}
             for triple, seen in sorted(sides.items())
@@ -107,8 +106,9 @@ def frequent_triples(measured: Mapping[str, Any]) -> dict[str, float]:
 
 
 def dependency_lengths(sentence: Sentence) -> tuple[float, float, float]:
-    """The total as it is, on average over all projective orders, and at its least among them."""
-    families, parents, counted = sentence.families, sentence.parents, [1] * len(sentence)
+    """Give the total length as it is, on average over all projective orders, and at its least among them."""
+    families, parents = sentence.families, sentence.parents
+    counted = [1] * len(sentence)
 
     def total(order: Iterable[int]) -> int:
         position = {word: at for at, word in enumerate(order)}
@@ -116,14 +116,10 @@ def dependency_lengths(sentence: Sentence) -> tuple[float, float, float]:
 
     sizes = subtree_sizes(parents, top_down(families), counted)
     # A closed form, so the baseline has no sampling noise. The tests check it against every order.
-    expected = sum(sizes[word] * (2 * len(families[word]) - 1) for word in range(len(sentence))) - len(
-        families[ROOT]
-    )
-    return (
-        total(range(len(sentence))),
-        expected / 6,
-        total(linearize(shortest_families(families, parents, counted))),
-    )
+    sixths = sum(sizes[word] * (2 * len(families[word]) - 1) for word in range(len(sentence)))
+    expected = (sixths - len(families[ROOT])) / 6
+    least = total(linearize(shortest_families(families, parents, counted)))
+    return total(range(len(sentence))), expected, least
 
 
 def _entropy(counts: Counter[Any]) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from synthlang.audit.measures import order_distance
+from synthlang.audit.measures import Statistics, order_distance
 from synthlang.realization.colouring import printable, shown_words
 from synthlang.realization.tree import Realization
 
@@ -33,45 +33,41 @@ def coloured(out: Realization) -> str:
     )
 
 
-def statistics_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
-    """One column a corpus."""
+def statistics_table(corpora: Mapping[str, Statistics]) -> str:
+    """Lay out the statistics of corpora, with a column for each."""
+    others = corpora if len(corpora) > 1 else {}
+    columns = [_column(measured, others) for measured in corpora.values()]
+    rows = [[label, *(_cell(column[label]) for column in columns)] for label in columns[0]]
+    return _aligned([["", *corpora], *rows])
 
-    def rows_of(measured: Mapping[str, Any]) -> dict[str, float | None]:
-        lengths = measured["dependency_length"]
-        return {
-            **{
-                key.replace("_", " "): measured[key]
-                for key in ("sentences", "tokens", "types", "transitive_clauses")
-            },
-            **measured["orders"],
-            **{
-                key.replace("_", " "): measured[key]
-                for key in ("order_entropy", "direction_entropy", "role_ambiguity")
-            },
-            **{f"  by {cue} alone": value for cue, value in measured["role_ambiguity_by_cue"].items()},
-            "dependency length": lengths["actual"],
-            "  if random": lengths["random"],
-            "  at least": lengths["least"],
-            **{
-                f"distance to {name}": order_distance(measured, other)
-                for name, other in corpora.items()
-                if len(corpora) > 1
-            },
-        }
 
-    columns = [rows_of(measured) for measured in corpora.values()]
-    return _aligned(
-        [["", *corpora], *([label, *(_cell(column[label]) for column in columns)] for label in columns[0])]
-    )
+def _column(measured: Statistics, others: Mapping[str, Statistics]) -> dict[str, float | None]:
+    lengths = measured["dependency_length"]
+    return {
+        "sentences": measured["sentences"],
+        "tokens": measured["tokens"],
+        "types": measured["types"],
+        "transitive clauses": measured["transitive_clauses"],
+        **measured["orders"],
+        "order entropy": measured["order_entropy"],
+        "direction entropy": measured["direction_entropy"],
+        "role ambiguity": measured["role_ambiguity"],
+        **{f"  by {cue} alone": value for cue, value in measured["role_ambiguity_by_cue"].items()},
+        "dependency length": lengths["actual"],
+        "  if random": lengths["random"],
+        "  at least": lengths["least"],
+        **{f"distance to {name}": order_distance(measured, other) for name, other in others.items()},
+    }
 
 
 def evaluation_table(report: Mapping[str, Any]) -> str:
-    """One row a file."""
+    """Lay out a parser's or tagger's scores, with a row for each file."""
     rows = {}
     for name, row in report["files"].items():
         compared = row.get("comparison", {})
         rows[name] = {key: value for key, value in row.items() if key != "comparison"}
-        rows[name] |= {key: compared[key] for key in ("difference", "p") if compared}
+        if compared:
+            rows[name] |= {key: compared[key] for key in ("difference", "p")}
     keys = list(next(iter(rows.values())))
     if len(rows) > 1:
         rows["(mean)"] = report["mean"]
@@ -82,7 +78,9 @@ def evaluation_table(report: Mapping[str, Any]) -> str:
 
 
 def _cell(value: float | None) -> str:
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+    if value is None:
+        return "-"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
 
 def _aligned(table: list[list[str]]) -> str:

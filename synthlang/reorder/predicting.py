@@ -1,6 +1,6 @@
 """Annotate or reorder a file, one sentence out for each sentence in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice
 
 from synthlang.errors import one_of
@@ -10,8 +10,8 @@ from synthlang.reorder.batches import Words
 from synthlang.reorder.embeddings.vectors import Embeddings
 from synthlang.reorder.inputs import read_input
 from synthlang.reorder.loading import Loaded, load, require_bag
-from synthlang.trees.annotating import with_columns
-from synthlang.trees.blocks import Record
+from synthlang.trees.blocks import COLUMNS, Record
+from synthlang.trees.reader import cells_of, is_comment
 from synthlang.trees.sentence import Sentence
 
 _POOL_SENTENCES = 5000
@@ -48,7 +48,29 @@ def predict(
                 continue
             labels, heads = next(found)
             tree = {"HEAD": list(map(str, heads))} if heads else {}
-            yield with_columns(record, {_COLUMNS[loaded.task]: labels, **tree})
+            yield _with_columns(record, {_COLUMNS[loaded.task]: labels, **tree})
+
+
+def _with_columns(record: Record, values: Mapping[str, Sequence[str]]) -> str:
+    """Replace columns in a block that reads without error. New heads outdate DEPS and empty nodes."""
+    columns = record.columns or COLUMNS
+    rows = []
+    for row, content in enumerate(record.data.decode().split("\n")):
+        if not content:
+            continue
+        if is_comment(content, columns):
+            if "global.columns" not in content.partition("=")[0]:
+                rows.append(content)
+            continue
+        cells = dict(zip(COLUMNS, cells_of(content, columns, row)))
+        if "HEAD" in values:
+            if "." in cells["ID"]:
+                continue
+            cells["DEPS"] = "_"
+        if cells["ID"].isdigit():
+            cells |= {column: found[int(cells["ID"]) - 1] for column, found in values.items()}
+        rows.append("\t".join(cells.values()))
+    return "\n".join(rows) + "\n\n"
 
 
 def restore(

@@ -94,17 +94,17 @@ class Sentence:
 
     @classmethod
     def without_tree(cls, words: list[str], reason: str, comments: str = "") -> "Sentence":
-        """A line that keeps its place in the corpus though it has no parse."""
+        """Make a line that keeps its place in the corpus though it has no parse."""
         size = len(words)
         empty = ["_"] * size
-        parents = [ROOT, *[0] * size][:size]
-        deprels = ["root", *["dep"] * size][:size]
+        parents = [0 if word else ROOT for word in range(size)]
+        deprels = ["dep" if word else "root" for word in range(size)]
         sentence = cls(words, empty, ["X"] * size, empty, empty, parents, deprels, empty, comments)
         sentence.unparsed = reason
         return sentence
 
     def derived(self, analysis: Callable[["Sentence"], T]) -> T:
-        """`analysis(self)`, computed once however many languages ask for it."""
+        """Give `analysis(self)`, computed once however many languages ask for it."""
         found: T | None = self._derived.get(analysis)
         if found is None:
             found = self._derived[analysis] = analysis(self)
@@ -118,10 +118,8 @@ class Sentence:
         return self._families
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {name: getattr(self, name) for name in self.__slots__} | {
-            "_derived": {},
-            "_families": None,
-        }
+        state = {name: getattr(self, name) for name in self.__slots__}
+        return None, state | {"_derived": {}, "_families": None}
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -146,7 +144,7 @@ def _families(sentence: Sentence) -> list[list[int]]:
 
 
 def word_in_cycle(parents: list[int]) -> int | None:
-    """A word that is its own ancestor, if there is one. All parents must be in range."""
+    """Find a word that is its own ancestor, if there is one. All parents must be in range."""
     # Each round doubles how far up the tree every word points.
     if len(parents) < 128:
         # As bytes, a round is one `translate`.
@@ -255,7 +253,7 @@ def lemma_of(sentence: Sentence, word: int) -> str:
 
 
 def _stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
-    """Korean treebanks spell out the whole word as its lemma, as *복수+를*, and tag its particles J."""
+    """Strip the particles, which are tagged J, from a Korean lemma that spells the whole word: *복수+를*."""
     morphemes, tags = lemma.split("+"), xpos.upper().split("+")
     while len(morphemes) == len(tags) > 1 and tags[-1].startswith("J"):
         del morphemes[-1], tags[-1]
@@ -264,7 +262,7 @@ def _stem_of_morphemes(form: str, lemma: str, xpos: str) -> str:
 
 
 def usable_lemma(lemma: str, form: str) -> str:
-    """Empty for a placeholder. Some treebanks mark boundaries inside a lemma, and those go."""
+    """Give a lemma without the boundary marks that some treebanks put in it, or "" for a placeholder."""
     if lemma.lower() in _PLACEHOLDERS:
         return ""
     if lemma.isalpha():
