@@ -34,6 +34,25 @@ def with_tied_words(
     return order
 
 
+def with_tied_members(members: list[int], head: int, ties: Mapping[int, Tie], tree: Sentence) -> list[int]:
+    """Give an order of a head's family with the tied words that it lacks, without making the whole line."""
+    members = members.copy()
+    waiting = sorted(set(tree.families[head]).difference(members))
+    for word in waiting:
+        place, anchor = ties[word]
+        while anchor != ROOT and anchor not in members:
+            anchor = tree.parents[anchor]
+        if anchor == ROOT or (anchor == head and place == AFTER_PHRASE):
+            anchor = [other for other in members if other == head or tree.relations[other] != "punct"][-1]
+        gap = members.index(anchor)
+        if place != BEFORE:
+            gap += 1
+            while gap < len(members) and members[gap] in waiting and ties[members[gap]].place == AFTER:
+                gap += 1
+        members.insert(gap, word)
+    return members
+
+
 def _beside_anchors(order: list[int], ties: dict[int, Tie], tree: Sentence, joined: set[int]) -> list[int]:
     def outside(gap: int, step: int) -> int:
         while 0 < gap < len(order) and order[gap] in joined and order[gap - 1] == order[gap] - 1:

@@ -7,7 +7,14 @@ from collections.abc import Iterable, MutableMapping, Sequence
 from synthlang.errors import SettingError
 from synthlang.realization.agreement_records import agreement_records
 from synthlang.realization.arcs import html_fragment
-from synthlang.realization.insertions import AFTER, AFTER_PHRASE, BEFORE, Tie, with_tied_words
+from synthlang.realization.insertions import (
+    AFTER,
+    AFTER_PHRASE,
+    BEFORE,
+    Tie,
+    with_tied_members,
+    with_tied_words,
+)
 from synthlang.realization.morphs import Affixes, Morph
 from synthlang.realization.placing import framed
 from synthlang.realization.spacing import TOKEN_CAPITALS, natural_text
@@ -138,7 +145,7 @@ class Realization:
             self._families = [
                 sorted(position.keys() & family, key=position.__getitem__) for family in tree.families
             ]
-            for word in tree.ties.keys() - position.keys():
+            for word in set(range(len(tree.forms))).difference(position):
                 self._families[word] = [word]
         self._order = None
         self._orders_source = tree.snapshot().sentence is self.source
@@ -150,8 +157,10 @@ class Realization:
             head: The index of the head.
         """
         family = self.tree.families[head]
-        if self._families is not None and len(self._families[head]) == len(family):
-            return self._families[head].copy()
+        if self._families is not None:
+            if len(self._families[head]) == len(family):
+                return self._families[head].copy()
+            return with_tied_members(self._families[head], head, self.tree.ties, self.tree)
         if len(family) == 1 or (self._order is None and not self.tree.ties):
             return family.copy()
         return sorted(family, key=self.order.index)
@@ -266,8 +275,11 @@ class Realization:
             self._order = [word for word in untied if word not in gone]
             self._families = None
             line = [word for word in line if word not in gone]
+            # A word that becomes the root takes in the others, so the end of its phrase moves.
+            loses_root = not gone.isdisjoint(tree.families[ROOT])
             for at, word in enumerate(line):
-                if word in tree.ties and tree.ties[word].anchor in gone:
+                tie = tree.ties.get(word)
+                if tie and (tie.anchor in gone or (loses_root and tie.place == AFTER_PHRASE)):
                     following = next((other for other in line if other not in tree.ties), word)
                     tree.ties[word] = Tie(AFTER, line[at - 1]) if at else Tie(BEFORE, following)
         tree.remove(gone)

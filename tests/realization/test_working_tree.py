@@ -95,6 +95,8 @@ def test_a_dropped_word_takes_its_particle_along():
     assert out.text == "the cook ga feed the near the pond ."
     assert [argument.word for argument in out.arguments] == [1]
     assert (len(out.tree), out.tree[3].parent.form) == (9, "feed")
+    without_verb = say(PARTICLES | {"form": "phrase"}, lambda out, draws: out.drop([2]))
+    assert without_verb.text == "the cook ga the duck o near the pond ."
 
 
 def test_a_marker_outlives_the_mark_that_it_stood_beside():
@@ -109,6 +111,21 @@ def test_a_new_tag_is_seen_by_later_rules():
     assert "cook.nsubj.pl" in out.words
     assert (out.tree[1].feats["Number"], COOK[1].feats["Number"]) == ("Plur", "Sing")
     assert "cook.nsubj.sg" in say("case").words
+
+
+def test_a_hop_marks_the_number_that_true_features_took_out_of_the_tags():
+    assert "S" in say("true-features", {"rule": "hop", "distance": 1}).words
+
+
+def test_a_rule_reads_a_family_with_particles_in_the_order_of_the_line():
+    def compare(out, draws):
+        out.gather()
+        for word in out.tree:
+            assert out.family(word.index) == sorted(out.family(word.index), key=out.order.index)
+        out.flag = "compared"
+
+    for form in ("word", "phrase"):
+        assert say(PARTICLES | {"form": form, "verb_marking": "all"}, compare).flag == "compared"
 
 
 def test_variants_share_their_views_until_a_rule_edits_the_tree():

@@ -9,6 +9,8 @@ from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.trees.labels import VERBAL
 
+# In `Realization.removed`, this says that only the source still has its verbs' person and number.
+AGREEMENT_TAGS = "agreement tags"
 _AGREEMENT = ("Person", "Number")
 _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Polarity", "Case")
 
@@ -25,6 +27,8 @@ class TrueFeatures(Rule):
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree, removed, is_english = out.tree, out.removed, out.lang == "en"
+        if not removed.isdisjoint(("agreement", "inflection")):
+            out.removed |= {AGREEMENT_TAGS}
         for word, upos in enumerate(out.source.upos):
             lost: tuple[str, ...]
             if upos in VERBAL and "inflection" in removed:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from synthlang.draws import Draws
 from synthlang.files.fields import Count
 from synthlang.language.rules import Marker, Rule, Slip, rule
+from synthlang.language.rules.features import AGREEMENT_TAGS
 from synthlang.language.rules.forms.case import OTHER_NUMBER
 from synthlang.realization.insertions import AFTER
 from synthlang.realization.tree import Realization
@@ -173,7 +174,8 @@ def _with_markers(
 
 def _third_person_number(out: Realization, verb: int) -> str | None:
     tree = out.tree
-    features, xpos = folded_features(tree.feats[verb]), tree.xpos[verb]
+    tagged = out.source if AGREEMENT_TAGS in out.removed and not tree.is_added(verb) else tree
+    features, xpos = folded_features(tagged.feats[verb]), tagged.xpos[verb]
     is_finite_present = features.get("tense") == "pres" and features.get("verbform", "fin") == "fin"
     if not is_finite_present and xpos not in (THIRD_SINGULAR_TAG, OTHER_PRESENT_TAG):
         return None
@@ -182,7 +184,7 @@ def _third_person_number(out: Realization, verb: int) -> str | None:
     if xpos == THIRD_SINGULAR_TAG:
         return "sg"
     if "person" in features:
-        return stated_number(tree.feats[verb], "") or "pl"
+        return stated_number(tagged.feats[verb], "") or "pl"
     if out.lang != "en":
         return None
     # Without a person, a present form that is not VBZ is third person if its subject is.
