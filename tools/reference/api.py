@@ -74,8 +74,8 @@ ALIASES = {
     "Switches": "Collection[str]",
     "Line": "str | Sequence[int]",
     "OutputFolder": "Any",
-    **dict.fromkeys(["Rule", "Progress"], "Callable"),
-    **dict.fromkeys("Manifest Statistics Scores Pair LineScore Evaluation".split(), "dict"),
+    **dict.fromkeys(["Rule", "RuleFunction", "Progress"], "Callable"),
+    **dict.fromkeys("Manifest Statistics Scores Pair LineScore Evaluation Metrics Row".split(), "dict"),
 }
 INTRODUCTION = """# Python API
 
