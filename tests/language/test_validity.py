@@ -180,7 +180,12 @@ def test_units_and_protected_spans_stay_whole(sentence, rules, is_protected):
 @settings(max_examples=400)
 @given(tagged_trees(), st.lists(TREE_RULES | OTHER_RULES, max_size=4), st.booleans())
 def test_any_stack_conserves_words_and_leaves_valid_tags(sentence, rules, controlled):
-    out = synthlang.Language(rules=rules, controlled=controlled).apply(sentence, 1)
+    stack = []
+    for rule in rules:
+        if synthlang.registry.rules[rule["rule"]].rule_stage == "order":
+            stack.append("gather")
+        stack.append(rule)
+    out = synthlang.Language(rules=stack, controlled=controlled).apply(sentence, 1)
     [tokens] = conllu_library.parse(out.to_conllu())
     drops = {"rule": "drop-punctuation"} in rules
     kept = [word.index + 1 for word in sentence if not (drops and word.upos == "PUNCT")]
