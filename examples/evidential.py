@@ -10,5 +10,5 @@ class Evidential:
 
     def __call__(self, out: synthlang.Realization, draws: synthlang.Draws) -> None:
         for clause in out.clauses:
-            if clause.verb is not None and out.source[clause.verb].feats.get("Tense") == self.tense:
+            if clause.verb is not None and out.tree[clause.verb].feats.get("Tense") == self.tense:
                 out.insert(self.particle, "after", clause.verb)

@@ -217,6 +217,10 @@ class Language:
             for rule, turn in zip(self.rules, self._turns):
                 for out, draws in parsed:
                     rule(out, Draws(draws.seed, draws.index, turn) if turn else draws)
+                if rule.breaks_phrases:
+                    # A rule with no stage shows only as it runs that it orders by the tree.
+                    for out, _ in parsed:
+                        out.scrambled_by = rule.rule_name
         except Exception as error:
             error.add_note(f"This was sentence {out.index + 1}: {' '.join(out.source.forms)[:200]}")
             raise

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from synthlang.errors import SettingError
 from synthlang.language.rules import Rule
 from synthlang.language.signatures import signature_of
+from synthlang.realization.tree import would_undo
 from synthlang.syntax.english import language_code
 
 
@@ -25,10 +26,7 @@ def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> N
         if rule.needs_spellings and hiding:
             raise SettingError(f"The rule {name!r} needs real words, so it must come before {hiding!r}.")
         if rule.rule_stage == "order" and on_line and not rule.mends_phrases:
-            raise SettingError(
-                f"The rule {name!r} orders by the tree, which would undo {on_line!r}.\n"
-                f"Put it before {on_line!r} or, if that is what you mean, put the rule 'gather' between them."
-            )
+            raise SettingError(f"The rule {name!r} orders by the tree, {would_undo(on_line)}")
         if rule.mends_phrases:
             on_line = None
         if rule.breaks_phrases or rule.markers:

@@ -59,7 +59,8 @@ class Realization:
 
     __slots__ = (
         "_families", "_ids", "_order", "_orders_source", "clauses_reordered", "core", "drawn_order", "flag",
-        "index", "marked", "matched", "removed", "source", "spacing", "splits_units", "subwords", "tree",
+        "index", "marked", "matched", "removed", "scrambled_by", "source", "spacing", "splits_units",
+        "subwords", "tree",
     )  # fmt: skip
 
     def __init__(
@@ -80,6 +81,8 @@ class Realization:
         self.flag: str | None = None
         self.clauses_reordered = 0
         self.splits_units = False
+        # The rule that broke up the phrases, which ordering by the tree would undo.
+        self.scrambled_by: str | None = None
         # For each argument with a case marker, the word that carries it.
         self.marked: dict[int, int] = {}
         # What the forms have lost, such as agreement, and the digests of the lexicons that matched a word.
@@ -138,6 +141,7 @@ class Realization:
     def gather(self) -> None:
         """Order by the tree from here on, so that each phrase is unbroken. `arrange` does this too."""
         tree = self.tree
+        self.scrambled_by = None
         if self._families is None and self._order is None and not tree.ties:
             self._families = tree.families.copy()
         elif self._families is None:
@@ -177,6 +181,8 @@ class Realization:
                 raised.
             keep_fronted: Whether a question or relative phrase at the left edge of its clause stays there.
         """
+        if self.scrambled_by:
+            raise SettingError(f"A rule orders by the tree, {would_undo(self.scrambled_by)}")
         tree, members = self.tree, list(members)
         if sorted(members) != tree.families[head]:
             if head not in tree.present:
@@ -205,13 +211,16 @@ class Realization:
             for word in set(placed) - {head, *members}:
                 self.tree.ties[word] = Tie(BEFORE if placed.index(word) < placed.index(head) else AFTER, head)
 
-    def respell(self, word: int, form: str) -> None:
+    def respell(self, word: int, form: str, *, lemma: str | None = None) -> None:
         """Change a word's form, and keep its capitals. A word that was typed in pieces stays in pieces.
 
         Args:
             word: The index of the word.
             form: Its new form.
+            lemma: Its new lemma. Give one if the stem changes, since `case` and `hop` build on the lemma.
         """
+        if lemma is not None:
+            self.tree.writable("lemmas")[word] = lemma
         source, forms = self.source, self.tree.forms
         if self.tree.is_added(word):
             forms[word] = cased_like(forms[word], form, self.core.lang)
@@ -254,7 +263,9 @@ class Realization:
             xpos: Its new XPOS.
             feats: Its whole new FEATS column, such as `Number=Sing`, or `_` for none.
         """
-        self.tree.retag(word, xpos, feats)
+        if not isinstance(feats, str):
+            raise TypeError(f"retag takes features as a string such as 'Number=Sing', not {feats!r}")
+        self.tree.retag(word, xpos, "|".join(sorted(feats.split("|"), key=str.lower)) or "_")
 
     def drop(self, words: Iterable[int]) -> None:
         """Remove words from the tree. Their added dependents go with them, and their other ones move up.
@@ -304,7 +315,8 @@ class Realization:
             word: The index of the other word.
             head: The index of the new word's head in the tree. By default it is `word`.
             deprel: The new word's relation to its head.
-            upos: Its part of speech.
+            upos: Its part of speech. A `PART`, or a word with a gloss, is a marker, which keeps its capitals
+                and its spelling under `pseudo-words`.
             gloss: What it means, such as `NOM.SG`. CoNLL-U output shows it in MISC.
 
         Returns:
@@ -425,7 +437,7 @@ class Realization:
             return natural_text(self.tree, self.order, TOKEN_CAPITALS in self.removed)
         words = self.words
         line = " ".join(words)
-        if line.count(" ") >= len(words) or not line.isprintable():
+        if line.count(" ") >= len(words) or not line.isprintable() or "" in words:
             misc = self.source.misc
             spaces = (" " if found and SPACED in misc[found - 1] else "_" for found in self.source_ids)
             return " ".join(space.join(word.split()) or "_" for space, word in zip(spaces, words))
@@ -478,6 +490,14 @@ class Realization:
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"
+
+
+def would_undo(name: str) -> str:
+    """Give the end of the message that refuses an order by the tree after the rule `name`."""
+    return (
+        f"which would undo {name!r}.\nList {name!r} after it in `rules`, and not under `order`. "
+        "If you do mean to undo it, put the rule 'gather' between them."
+    )
 
 
 def json_line(record: object) -> str:

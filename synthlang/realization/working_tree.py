@@ -71,6 +71,10 @@ class Tree(Sentence):
     def is_added(self, word: int) -> bool:
         return word in self.glosses
 
+    def is_marker(self, word: int) -> bool:
+        """Tell whether a word was added as grammar, and not as one more word of the source language."""
+        return self.is_added(word) and (self.upos[word] == "PART" or bool(self.glosses[word]))
+
     def morphs(self, word: int) -> list[Morph]:
         """Give a word's prefixes, stem and suffixes. A stem with no gloss is its own."""
         stem = Morph(self.forms[word], self.glosses.get(word) or self.forms[word])

@@ -69,7 +69,7 @@ def test_a_rule_cannot_lose_a_word():
     def careless(out, draws):
         out.arrange(2, [2])
 
-    with pytest.raises(ValueError, match="each of its dependents"):
+    with pytest.raises(ValueError, match="each of its words once"):
         synthlang.Language(rules=[careless]).apply(next(synthlang.read(SAMPLE)), 0)
 
 

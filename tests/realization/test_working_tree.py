@@ -285,3 +285,51 @@ def test_any_stack_of_rules_gives_a_sound_tree_and_a_fair_line(sentences):
             assert out._repr_html_().count("<figure>") == 1
         assert stacked({"rule": "length", "least": len(words) + 1}).apply(sentence, seed).flag == "too short"
         assert stacked({"rule": "length", "least": len(words)}).apply(sentence, seed).flag == out.flag
+
+
+CATS = "Cats=cat/NNS/4/nsubj and/CC/3/cc dogs=dog/NNS/1/conj sleep/VBP/0/root"
+
+
+def cats(*rules):
+    return Language(rules=rules).apply(conllu(CATS), 0).text
+
+
+def test_conjuncts_share_the_particle_of_their_phrase():
+    paradigm = {"nsubj": "ga", "dobj": "o", "iobj": "ni"}
+    rule = {"rule": "case", "form": "phrase", "paradigm": paradigm, "verb_marking": "none"}
+    assert cats(rule) == "cat and dogs ga sleep"
+
+
+def test_a_rule_with_no_stage_cannot_undo_a_shuffle_unawares():
+    def verb_first(out, draws):
+        out.arrange(3, [3, 0])
+
+    with pytest.raises(ValueError, match="would undo 'shuffle'"):
+        cats("shuffle", verb_first)
+    assert cats("shuffle", "gather", verb_first).startswith("sleep")
+
+
+def test_case_builds_on_a_lemma_that_a_rule_has_set():
+    def feline(out, draws):
+        out.respell(0, "felines", lemma="feline")
+
+    assert cats(feline, "case").startswith("feline.nsubj.pl ")
+
+
+def test_an_added_word_is_treated_as_a_word_and_a_marker_is_not():
+    def add(out, draws):
+        out.insert("Lisbon", "after", 3, upos="PROPN", deprel="obl")
+        out.insert("PAST", "after", 3)
+
+    assert {"lisbon", "PAST"} < set(cats(add).split())
+    nonce = cats(add, "pseudo-words")
+    assert "lisbon" not in nonce.lower() and "PAST" in nonce
+
+
+def test_odd_edits_still_give_one_token_a_word_and_ordered_features():
+    def edit(out, draws):
+        out.forms[0] = ""
+        out.retag(2, "NNS", "Number=Plur|Case=Nom")
+
+    out = Language(rules=[edit]).apply(conllu(CATS), 0)
+    assert out.text == "_ and dogs sleep" and "\tCase=Nom|Number=Plur\t" in out.to_conllu()

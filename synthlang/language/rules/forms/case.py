@@ -79,7 +79,7 @@ class CaseMarking(Rule):
             under `ergative`, and `intr` under `tripartite`. A verb with an `obj`, `iobj` or `ccomp` is
             transitive, unless it is passive.
         form: Where a marker goes. It is a `suffix`, a `prefix`, a separate `word` after the head, or a
-            separate word after the whole `phrase`.
+            separate word after the whole `phrase`, which its conjuncts share.
         only: Only pronouns, or only definite phrases, are marked.
         lemmas: Only arguments with one of these lemmas, in any letter case, are marked.
         probability: The chance that an argument is marked.
@@ -212,6 +212,10 @@ class CaseMarking(Rule):
         hosts = self._hosts(out) if self.complete or "goeswith" in tree.relations else {}
         for word, _, row, number, declension, _, _, is_understood in on_nouns:
             if is_understood:
+                continue
+            if self.form == "phrase" and tree.relations[word] == "conj":
+                # The first conjunct's marker follows the whole phrase.
+                out.marked[word] = word
                 continue
             upos = tree.upos[word]
             if is_english and upos == "PRON":

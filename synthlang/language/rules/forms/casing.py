@@ -23,7 +23,7 @@ class CasingRule(Rule):
 
 @rule("lower-case")
 class LowerCase(CasingRule):
-    """Lower every word of the source, since a capital would give away its first word.
+    """Lower every word but the markers, since a capital would give away the source's first word.
 
     This is `--casing lower`.
     """
@@ -41,6 +41,9 @@ class LowerCase(CasingRule):
                 for word, form in enumerate(own)
             ]
         out.forms = forms
+        for word in out.tree.ties:
+            if not out.tree.is_marker(word):
+                out.forms[word] = lowered(out.forms[word], out.lang)
         if out.source.ranges:
             out.removed |= {TOKEN_CAPITALS}
 

@@ -44,7 +44,8 @@ class PseudoWords(Rule):
         if out.lang == "en":
             make_article_invariant(out)
         for word in tree:
-            if tree.is_added(word.index) or not self._is_replaced(out.source[word.index], out.lang):
+            real = word if tree.is_added(word.index) else out.source[word.index]
+            if tree.is_marker(word.index) or not self._is_replaced(real, out.lang):
                 continue
             form, lemma = (
                 composed(lowered(text, out.lang)) for text in (word.form, tree.real_lemma(word.index))
