@@ -1,3 +1,4 @@
+import compileall
 import json
 import os
 import subprocess
@@ -18,6 +19,8 @@ settings.load_profile("seeded")
 # Two test processes share two cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("HF_DATASETS_OFFLINE", "1")
+# Hundreds of tests start the command. Where Python may not save bytecode, each would compile the package.
+compileall.compile_dir(ROOT / "synthlang", quiet=2)
 
 
 @pytest.fixture(scope="session")

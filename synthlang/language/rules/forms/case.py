@@ -14,8 +14,8 @@ from synthlang.language.rules import Rule, Slip, rule
 from synthlang.language.rules.forms.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
-    Lexicon,
     WrittenRow,
+    lexicon_in,
     spelt_out,
 )
 from synthlang.realization.insertions import AFTER, AFTER_PHRASE
@@ -123,7 +123,7 @@ class CaseMarking(Rule):
         self._shares = self.shares or (
             CLASS_SHARES if self.paradigm == "declension" else (1 / count,) * count
         )
-        self.classes = Lexicon(self.lexicon, count) if self.lexicon else None
+        self.classes = lexicon_in(self.lexicon, count) if self.lexicon else None
         self._lemmas = {composed(lemma).lower() for lemma in self.lemmas or ()}
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
         cases = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]

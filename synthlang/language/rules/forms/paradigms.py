@@ -1,12 +1,15 @@
 """Case paradigms, and the classes that lemmas fall into."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from hashlib import sha256
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta
 
 from synthlang.errors import FieldError, InputError
+from synthlang.files.digests import file_digest
 from synthlang.files.fields import refuse_unknown
 from synthlang.files.reading import PathLike, composed
 from synthlang.files.tables import Row, read_table
@@ -72,6 +75,16 @@ class Lexicon:
 
     def class_of(self, lemma: str) -> int | None:
         return self.classes.get(lemma) or self.classes.get(lemma.lower())
+
+
+def lexicon_in(path: Path, class_count: int) -> Lexicon:
+    """Give a file's lexicon. It is parsed once, though a rule is made again for each change of its keys."""
+    return _read_lexicon(path, class_count, file_digest(path))
+
+
+@lru_cache(maxsize=2)
+def _read_lexicon(path: Path, class_count: int, digest: str) -> Lexicon:
+    return Lexicon(path, class_count)
 
 
 def _columns(rows: list[Row], name: str) -> tuple[list[Row], int, int]:
