@@ -46,6 +46,18 @@ def run(*arguments, stdin=None, fails=False):
     return result
 
 
+def save_backwards_plugin():
+    """A rule that reverses a sentence and needs no tree, and a language file that names it."""
+    Path("backwards.toml").write_text('rules = ["backwards"]')
+    Path("backwards.py").write_text(
+        "import synthlang\n"
+        "@synthlang.rule('backwards')\n"
+        "class Backwards:\n"
+        "    needs_tree = False\n"
+        "    def __call__(self, out, draws): out.order = out.order[::-1]\n"
+    )
+
+
 def lines(path):
     return path.read_bytes().decode().split("\n")[:-1]
 

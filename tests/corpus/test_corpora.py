@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import COMMAND, ROOT, assert_valid, lines, run
+from support import COMMAND, ROOT, assert_valid, lines, run, save_backwards_plugin
 
 import synthlang
 from synthlang.corpus import chunks
@@ -31,14 +31,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::synthlang.SynthlangWarning")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("backwards.toml").write_text('rules = ["backwards"]')
-    Path("backwards.py").write_text(
-        "import synthlang\n"
-        "@synthlang.rule('backwards')\n"
-        "class Backwards:\n"
-        "    needs_tree = False\n"
-        "    def __call__(self, out, draws): out.order = out.order[::-1]\n"
-    )
+    save_backwards_plugin()
 
 
 def saved(name, text):

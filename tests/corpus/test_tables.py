@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, SAMPLE, run
+from support import ROOT, SAMPLE, run, save_backwards_plugin
 
 from synthlang.corpus.records import Shell, json_lines
 from synthlang.corpus.source import Source
@@ -26,14 +26,7 @@ WHOLE_WORDS = (*BACKWARDS, "--pretokenized")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("backwards.toml").write_text('rules = ["backwards"]')
-    Path("backwards.py").write_text(
-        "import synthlang\n"
-        "@synthlang.rule('backwards')\n"
-        "class Backwards:\n"
-        "    needs_tree = False\n"
-        "    def __call__(self, out, draws): out.order = out.order[::-1]\n"
-    )
+    save_backwards_plugin()
 
 
 def saved(name, text):
