@@ -8,7 +8,7 @@ from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence
 
-BEFORE, AFTER, AFTER_PHRASE = "before", "after", "after phrase"
+PLACES = BEFORE, AFTER, BEFORE_PHRASE, AFTER_PHRASE = "before", "after", "before phrase", "after phrase"
 
 
 class Tie(NamedTuple):
@@ -42,10 +42,11 @@ def with_tied_members(members: list[int], head: int, ties: Mapping[int, Tie], tr
         place, anchor = ties[word]
         while anchor != ROOT and anchor not in members:
             anchor = tree.parents[anchor]
-        if anchor == ROOT or (anchor == head and place == AFTER_PHRASE):
-            anchor = [other for other in members if other == head or tree.relations[other] != "punct"][-1]
+        if anchor == ROOT or (anchor == head and place in (BEFORE_PHRASE, AFTER_PHRASE)):
+            words = [other for other in members if other == head or tree.relations[other] != "punct"]
+            anchor = words[0 if place == BEFORE_PHRASE else -1]
         gap = members.index(anchor)
-        if place != BEFORE:
+        if place in (AFTER, AFTER_PHRASE):
             gap += 1
             while gap < len(members) and members[gap] in waiting and ties[members[gap]].place == AFTER:
                 gap += 1
@@ -60,11 +61,12 @@ def _beside_anchors(order: list[int], ties: dict[int, Tie], tree: Sentence, join
         return gap
 
     position = {word: at for at, word in enumerate(order)}
-    ends, heights = position.copy(), dict.fromkeys(order, 0)
-    if any(tie.place == AFTER_PHRASE for tie in ties.values()):
+    starts, ends, heights = position.copy(), position.copy(), dict.fromkeys(order, 0)
+    if any(tie.place in (BEFORE_PHRASE, AFTER_PHRASE) for tie in ties.values()):
         for word in reversed(top_down(tree.families)):
             parent = tree.parents[word]
             if parent != ROOT and tree.relations[word] != "punct" and word in ends and parent in ends:
+                starts[parent] = min(starts[parent], starts[word])
                 ends[parent] = max(ends[parent], ends[word])
                 heights[parent] = max(heights[parent], heights[word] + 1)
     gaps: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
@@ -74,8 +76,10 @@ def _beside_anchors(order: list[int], ties: dict[int, Tie], tree: Sentence, join
             gaps[outside(ends[anchor] + 1, 1)].append((1, heights[anchor], word))
         elif place == AFTER:
             gaps[outside(position[anchor] + 1, 1)].append((0, 0, word))
+        elif place == BEFORE_PHRASE:
+            gaps[outside(starts[anchor], -1)].append((2, -heights[anchor], word))
         else:
-            gaps[outside(position[anchor], -1)].append((2, 0, word))
+            gaps[outside(position[anchor], -1)].append((3, 0, word))
     extended = order.copy()
     for gap in sorted(gaps, reverse=True):
         extended[gap:gap] = [word for _, _, word in sorted(gaps[gap])]

@@ -9,8 +9,8 @@ from synthlang.realization.agreement_records import agreement_records
 from synthlang.realization.arcs import html_fragment
 from synthlang.realization.insertions import (
     AFTER,
-    AFTER_PHRASE,
     BEFORE,
+    PLACES,
     Tie,
     with_tied_members,
     with_tied_words,
@@ -192,7 +192,7 @@ class Realization:
         if self._families is None or self._order is not None or tree.snapshot().sentence is not self.source:
             self.gather()
         if keep_fronted and (fronted := tree.fronted(head)):
-            members = with_fronted_first(members, set(fronted))
+            members = with_fronted_first(members, set(fronted), tree.base)
         self._families[head] = members  # type: ignore[index]
 
     def _checked(self, given: list[int], wanted: Iterable[int], name: str) -> list[int]:
@@ -221,7 +221,7 @@ class Realization:
         """
         if lemma is not None:
             self.tree.writable("lemmas")[word] = lemma
-        source, forms = self.source, self.tree.forms
+        source, forms = self.tree.real, self.tree.forms
         if self.tree.is_added(word):
             forms[word] = cased_like(forms[word], form, self.core.lang)
             return
@@ -267,6 +267,18 @@ class Realization:
             raise TypeError(f"retag takes features as a string such as 'Number=Sing', not {feats!r}")
         self.tree.retag(word, xpos, "|".join(sorted(feats.split("|"), key=str.lower)) or "_")
 
+    def relabel(self, word: int, deprel: str) -> None:
+        """Change a word's relation to its head, for later rules and in CoNLL-U output. The root stays `root`.
+
+        Args:
+            word: The index of the word.
+            deprel: Its new relation, such as `obl`.
+        """
+        if deprel.split() != [deprel] or deprel == "root":
+            raise ValueError(f"relabel needs a relation other than 'root', not {deprel!r}")
+        if word in self.tree.present and self.tree.parents[word] != ROOT:
+            self.tree.attach(word, self.tree.parents[word], deprel)
+
     def drop(self, words: Iterable[int]) -> None:
         """Remove words from the tree. Their added dependents go with them, and their other ones move up.
 
@@ -286,11 +298,11 @@ class Realization:
             self._order = [word for word in untied if word not in gone]
             self._families = None
             line = [word for word in line if word not in gone]
-            # A word that becomes the root takes in the others, so the end of its phrase moves.
+            # A word that becomes the root takes in the others, so the edges of its phrase move.
             loses_root = not gone.isdisjoint(tree.families[ROOT])
             for at, word in enumerate(line):
                 tie = tree.ties.get(word)
-                if tie and (tie.anchor in gone or (loses_root and tie.place == AFTER_PHRASE)):
+                if tie and (tie.anchor in gone or (loses_root and tie.place not in (BEFORE, AFTER))):
                     following = next((other for other in line if other not in tree.ties), word)
                     tree.ties[word] = Tie(AFTER, line[at - 1]) if at else Tie(BEFORE, following)
         tree.remove(gone)
@@ -311,7 +323,8 @@ class Realization:
 
         Args:
             form: The new word, with no white space in it.
-            place: `before` or `after` the other word, or `after phrase` for the end of that word's phrase.
+            place: `before` or `after` the other word, or `before phrase` or `after phrase` for an edge of
+                that word's phrase.
             word: The index of the other word.
             head: The index of the new word's head in the tree. By default it is `word`.
             deprel: The new word's relation to its head.
@@ -324,8 +337,8 @@ class Realization:
         """
         tree, head = self.tree, word if head is None else head
         indices = range(len(tree.forms))
-        if place not in (BEFORE, AFTER, AFTER_PHRASE) or word not in indices or head not in indices:
-            raise ValueError("insert needs 'before', 'after' or 'after phrase', and the index of a word")
+        if place not in PLACES or word not in indices or head not in indices:
+            raise ValueError(f"insert needs one of the places {PLACES}, and the index of a word")
         if any(text.split() != [text] for text in (form, deprel, upos)):
             raise ValueError(f"insert needs one word with no white space, not {form!r}")
         if head not in tree.present:

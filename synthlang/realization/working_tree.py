@@ -1,5 +1,6 @@
 """The words of a sentence as the rules have left them so far, and the views of their syntax."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -16,8 +17,8 @@ _SHARED_COLUMNS = ("lemmas", "upos", "xpos", "feats", "parents", "deprels", "rel
 class Snapshot(NamedTuple):
     """The tree as a plain sentence, which `syntax` can analyse. Its word `at` is the tree's `words[at]`.
 
-    It has the present words, heads and tags, but the source's order and spelling, since the tables of
-    negations, pronouns and the like list real words.
+    It has the present words, heads and tags, but the order and spelling of the source as edits left it, since
+    the tables of negations, pronouns and the like list real words.
     """
 
     sentence: Sentence
@@ -31,10 +32,16 @@ class Tree(Sentence):
     a column is the source's own list until a rule edits it.
     """
 
-    __slots__ = ("_snapshot", "finder", "glosses", "prefixes", "present", "source", "suffixes", "ties")
+    __slots__ = (
+        "_snapshot", "base", "finder", "glosses", "prefixes", "present", "real", "source", "suffixes", "ties",
+    )  # fmt: skip
 
     def __init__(self, source: Sentence, finder: ClauseFinder) -> None:
         self.source = source
+        # The source with the words that `replace` gave, and the order that `move` gave. Later rules take
+        # these for what the text said.
+        self.real = source
+        self.base: list[int] | None = None
         self.finder = finder
         self.forms = source.forms.copy()
         self.lemmas = source.lemmas
@@ -91,11 +98,11 @@ class Tree(Sentence):
         return words
 
     def real_form(self, word: int) -> str:
-        return (self if self.is_added(word) else self.source).forms[word]
+        return (self if self.is_added(word) else self.real).forms[word]
 
     def real_lemma(self, word: int) -> str:
         """Give the lemma that a word came with, by which lexicons and draws know it."""
-        return lemma_of(self if self.is_added(word) else self.source, word)
+        return lemma_of(self if self.is_added(word) else self.real, word)
 
     def writable(self, name: str) -> list[Any]:
         """Give a column that may be edited, which is first copied if it is still the source's."""
@@ -109,6 +116,29 @@ class Tree(Sentence):
             self.writable("xpos")[word] = xpos
             self.writable("feats")[word] = feats
             self._snapshot = None
+
+    def replace(self, word: int, form: str, lemma: str) -> None:
+        """Make it another word, as if the source had had that one."""
+        self._snapshot = None
+        self.forms[word], self.writable("lemmas")[word] = form, lemma
+        if self.is_added(word):
+            return
+        if self.real is self.source:
+            self.real = copy(self.source)
+            self.real.forms, self.real.lemmas = self.source.forms.copy(), self.source.lemmas.copy()
+        self.real.forms[word], self.real.lemmas[word] = form, lemma
+
+    def rebase(self, order: list[int]) -> None:
+        self._snapshot, self.base = None, order
+
+    def attach(self, word: int, head: int, deprel: str) -> None:
+        """Give a word a new head and relation. The head must not be in its phrase."""
+        families = self._reshape()
+        families[self.parents[word]].remove(word)
+        insort(families[head], word)
+        self.writable("parents")[word] = head
+        self.writable("deprels")[word] = deprel
+        self.writable("relations")[word] = deprel.partition(":")[0]
 
     def add(self, form: str, tie: Tie, head: int, deprel: str, upos: str, gloss: str) -> int:
         word, families = len(self.forms), self._reshape()
@@ -146,7 +176,7 @@ class Tree(Sentence):
             families[parents[word]].append(word)
 
     def _reshape(self) -> list[list[int]]:
-        """Give families that may be edited, for a change in which words there are."""
+        """Give families that may be edited, for a change in which words there are or in their arcs."""
         self._snapshot = None
         if self._families is None:
             self._families = [family.copy() for family in self.source.families]
@@ -162,12 +192,28 @@ class Tree(Sentence):
         return self._snapshot
 
     def snapshot_of(self, kept: set[int]) -> Snapshot:
-        source = self.source
-        words = [word for word in self.present if word not in self.ties]
-        words = [word for word in with_tied_words(words, self.ties, self) if word in kept]
-        is_whole = words == list(range(len(source)))
-        if is_whole and self.xpos[: len(source)] == source.xpos and self.feats[: len(source)] == source.feats:
-            return Snapshot(source, range(len(source)))
+        source, size = self.source, len(self.source)
+        words = [word for word in self.base_order() if word in kept]
+        if words != list(range(size)):
+            return Snapshot(self.sentence_of(words), words)
+        columns = ("xpos", "feats", "deprels", "parents")
+        if self.real is source and all(
+            getattr(self, name)[:size] == getattr(source, name) for name in columns
+        ):
+            return Snapshot(source, range(size))
+        return Snapshot(self.sentence_of(words), range(size))
+
+    def base_order(self) -> list[int]:
+        """Give the present words in the order that analysis sees."""
+        if self.base is None:
+            words = [word for word in self.present if word not in self.ties]
+        else:
+            words = [word for word in self.base if word in self.present]
+        return with_tied_words(words, self.ties, self)
+
+    def sentence_of(self, words: Sequence[int]) -> Sentence:
+        """Give these words as a plain sentence, in this order and with their real spellings."""
+        source = self.real
         sentence = copy(source)
         for name in _SHARED_COLUMNS:
             setattr(sentence, name, list(map(getattr(self, name).__getitem__, words)))
@@ -178,7 +224,7 @@ class Tree(Sentence):
             while head not in places:
                 head = self.parents[head]
             sentence.parents[at] = places[head]
-        return Snapshot(sentence, range(len(source)) if is_whole else words)
+        return sentence
 
     @property
     def clauses(self) -> list[Clause]:

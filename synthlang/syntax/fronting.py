@@ -1,6 +1,6 @@
 """Question and relative phrases that stand at the left edge of their clause."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from synthlang.trees.sentence import ROOT, Sentence
 
@@ -50,8 +50,13 @@ def _heads_clause(sentence: Sentence, word: int) -> bool:
     return len(family) > 1 and any(sentence.relations[at] in _SIGNS_OF_CLAUSE for at in family if at != word)
 
 
-def with_fronted_first(members: list[int], fronted: set[int]) -> list[int]:
-    """Put fronted phrases first, after only what stood before them in the source, such as a conjunction."""
-    others, first = [word for word in members if word not in fronted], min(fronted)
-    edge = next((at for at, word in enumerate(others) if word > first), len(others))
+def with_fronted_first(members: list[int], fronted: set[int], moved: Sequence[int] | None) -> list[int]:
+    """Put fronted phrases first, after only what stood before them, such as a conjunction.
+
+    That is judged by the source's order, or by `moved` if an edit has changed it.
+    """
+    ranks = {word: at for at, word in enumerate(moved or ())}
+    others = [word for word in members if word not in fronted]
+    first = min(ranks.get(word, word) for word in fronted)
+    edge = next((at for at, word in enumerate(others) if ranks.get(word, word) > first), len(others))
     return others[:edge] + [word for word in members if word in fronted] + others[edge:]

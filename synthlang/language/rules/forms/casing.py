@@ -7,7 +7,7 @@ from synthlang.language.rules import Rule, rule
 from synthlang.realization.spacing import TOKEN_CAPITALS
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
-from synthlang.syntax.other_languages import CAPITAL_NOUNS, lowered, with_initial
+from synthlang.syntax.other_languages import CAPITAL_NOUNS, cased_like, lowered, with_initial
 from synthlang.syntax.punctuation import TERMINAL, is_mark, paired_marks
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import Sentence
@@ -97,6 +97,19 @@ class SentenceCase(CasingRule):
                 _capitalise(out, new)
 
 
+def cased_for_place(out: Realization, word: int, form: str) -> str:
+    """Give `form` with the capitals that `word` owes to its place, and not with those of a name or of *I*."""
+    old = out.forms[word]
+    if len(old) > 1 and old.isupper() and "".join(out.source.forms).isupper():
+        return cased_like(old, form, out.lang)
+    if not old[:1].isupper() or _has_fixed_spelling(form):
+        return form
+    is_owed = not out.tree.is_added(word) and (
+        not _keeps_capital(out, word) or any(word == first for _, first in _openings(out))
+    )
+    return with_initial(form, out.lang, capital=True) if is_owed else form
+
+
 def _openings(out: Realization) -> Iterator[tuple[int, int]]:
     """The capitalised first words of the source and of sentences inside it, each after its mark."""
     source, pairs = out.source, out.source.derived(paired_marks)
@@ -168,7 +181,7 @@ def _keeps_capital(out: Realization, word: int) -> bool:
 
 
 def _owns_capital(out: Realization, word: int) -> bool:
-    source = out.source
+    source = out.tree.real
     form, lemma, upos = source.forms[word], source.lemmas[word], source.upos[word]
     if upos == "PROPN" or form[1:] != form[1:].lower() or _is_protected(source, word):
         return True

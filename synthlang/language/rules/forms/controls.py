@@ -6,6 +6,9 @@ from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.units import places
 
+# In `Realization.removed`, this says that `a` stays so before any word.
+INVARIANT_ARTICLE = "an"
+
 
 @rule("caseless-pronouns", stage="forms", langs={"en"})
 class CaselessPronouns(Rule):
@@ -38,6 +41,7 @@ class InvariantArticle(Rule):
 
 
 def make_article_invariant(out: Realization) -> None:
+    out.removed |= {INVARIANT_ARTICLE}
     forms = out.forms
     for word in places(out.tree.upos, "DET"):
         if forms[word].lower() == english.VOWEL_ARTICLE:

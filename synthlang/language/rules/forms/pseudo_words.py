@@ -44,7 +44,7 @@ class PseudoWords(Rule):
         if out.lang == "en":
             make_article_invariant(out)
         for word in tree:
-            real = word if tree.is_added(word.index) else out.source[word.index]
+            real = word if tree.is_added(word.index) else tree.real[word.index]
             if tree.is_marker(word.index) or not self._is_replaced(real, out.lang):
                 continue
             form, lemma = (
