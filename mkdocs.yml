@@ -35,6 +35,7 @@ nav:
           - transform.md
           - languages.md
           - language-files.md
+          - patterns.md
           - impossible-languages.md
           - check.md
           - statistics.md

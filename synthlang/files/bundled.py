@@ -35,3 +35,4 @@ GRAMMARS, VOCABULARIES = (Bundle("synthlang.grammars", "", suffix) for suffix in
 LANGUAGES, EXPERIMENTS, MARKUPS = (
     Bundle(f"synthlang.{home}", "bundled", ".toml") for home in ("language", "experiments", "parsers")
 )
+CONSTRUCTIONS = Bundle("synthlang.syntax.patterns", "bundled", ".grew")

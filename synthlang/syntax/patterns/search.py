@@ -1,0 +1,245 @@
+"""Finds the ways to give a request's names to the words of a sentence."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+
+from synthlang.syntax.patterns.planning import Step, names_of, plan, word_share
+from synthlang.syntax.patterns.request import Block, Comparison, Head, Link, Node, Request, Term
+from synthlang.syntax.patterns.selecting import global_value, judge_of, selector_of, value_of
+from synthlang.trees.sentence import ROOT, Sentence
+
+# How many words a request may try in one sentence. It is a count, so every machine refuses alike.
+MAX_TRIES = 2_000_000
+_OPERATORS = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class TooManyTries(Exception):
+    pass
+
+
+class _State:
+    """One search of one sentence. `words` are those found so far, in the order of the steps."""
+
+    __slots__ = ("found", "pools", "sentence", "tries", "words")
+
+    def __init__(self, sentence: Sentence, pools: list[Sequence[int]], found: list[list[int]] | None) -> None:
+        self.sentence, self.found = sentence, found
+        # For each block's own pools, see `_Block.pools`.
+        self.pools = {0: pools}
+        self.words: list[int] = []
+        self.tries = 0
+
+
+_Check = Callable[[_State], bool]
+
+
+def _spans(sentence: Sentence) -> tuple[list[int], list[int]]:
+    """Give each word's place in a walk from the top, and the size of its phrase. Node 0 is the last."""
+    families, parents = sentence.families, sentence.parents
+    places, sizes = [0] * len(families), [1] * len(families)
+    walk: list[int] = []
+    waiting = list(families[ROOT])
+    while waiting:
+        walk.append(word := waiting.pop())
+        places[word] = len(walk)
+        waiting += [member for member in families[word] if member != word]
+    for word in reversed(walk):
+        sizes[parents[word]] += sizes[word]
+    return places, sizes
+
+
+def _is_above(sentence: Sentence, upper: int, lower: int) -> bool:
+    parents = sentence.parents
+    # Most trees are shallow, and climbing them is cheaper than numbering them.
+    for _ in range(12):
+        if lower == ROOT:
+            return False
+        lower = parents[lower]
+        if lower == upper:
+            return True
+    places, sizes = sentence.derived(_spans)
+    return 0 < places[lower] - places[upper] < sizes[upper]
+
+
+def _term(term: Term, slots: dict[str, int]) -> Callable[[_State], int | str | None]:
+    if term.kind == "number":
+        return lambda state: term.number
+    first, last = slots[term.names[0]], slots[term.names[-1]]
+    if term.kind == "feature":
+        return lambda state: value_of(state.sentence, state.words[first], term.feature)
+    if term.kind == "proj_size":
+        return lambda state: state.sentence.derived(_spans)[1][state.words[first]]
+    if term.kind == "delta":
+        return lambda state: state.words[last] - state.words[first]
+    return lambda state: abs(state.words[last] - state.words[first])
+
+
+def _check(clause: Link | Comparison, slots: dict[str, int]) -> _Check:
+    if isinstance(clause, Comparison):
+        left, right = _term(clause.left, slots), _term(clause.right, slots)
+        compare: Callable[..., bool] = _OPERATORS[clause.operator]
+        return lambda state: None not in (sides := (left(state), right(state))) and compare(*sides)
+    first, second = slots[clause.first], slots[clause.second]
+    if clause.kind == "<":
+        return lambda state: state.words[first] + 1 == state.words[second]
+    if clause.kind == "<<":
+        return lambda state: state.words[first] < state.words[second]
+    if clause.kind == "->>":
+        return lambda state: _is_above(state.sentence, state.words[first], state.words[second])
+    return lambda state: (
+        state.words[second] != ROOT and state.sentence.parents[state.words[second]] == state.words[first]
+    )
+
+
+def _follower(step: Step, slots: dict[str, int]) -> Callable[[_State, Sequence[int]], Iterable[int]]:
+    """Make the function that gives the words of a pool to which the step's link leads."""
+    link = step.link
+    if link is None or link.kind == "->>":
+        return lambda state, pool: pool
+    forward = step.name == link.second
+    source = slots[link.first if forward else link.second]
+
+    def beside(state: _State, pool: Sequence[int]) -> Iterable[int]:
+        word = state.words[source] + (1 if forward else -1)
+        return (word,) if word in pool else ()
+
+    def head(state: _State, pool: Sequence[int]) -> Iterable[int]:
+        word = state.words[source]
+        return (parent,) if word != ROOT and (parent := state.sentence.parents[word]) in pool else ()
+
+    def dependents(state: _State, pool: Sequence[int]) -> Iterable[int]:
+        parents, parent = state.sentence.parents, state.words[source]
+        state.tries += len(pool) >> 4
+        return [word for word in pool if parents[word] == parent and word != ROOT]
+
+    return beside if link.kind == "<" else dependents if forward else head
+
+
+class _Block:
+    """A block that is ready to search. It calls `finish` at each match, and stops when that is true."""
+
+    def __init__(self, block: Block, number: int, outer: tuple[str, ...], finish: _Check) -> None:
+        steps = plan(block, outer)
+        self.number = number
+        self.names = (*outer, *(step.name for step in steps))
+        slots = {name: slot for slot, name in enumerate(self.names)}
+        unary = [clause for clause in block.clauses if isinstance(clause, Node | Head)]
+        tested = {clause.name for clause in unary}
+        self._selectors = [
+            (slots[name], selector_of([clause for clause in unary if clause.name == name]))
+            for name in sorted(self.names, key=lambda name: word_share(block, name))
+            if name in tested or name in block.names
+        ]
+        self._outer_slots = [slots[name] for name in outer if name in tested]
+        self._outer_checks = [
+            _check(clause, slots)
+            for clause in block.clauses
+            if isinstance(clause, Link | Comparison) and names_of(clause).issubset(outer)
+        ]
+        self.search = finish
+        for step in reversed(steps):
+            self.search = self._step(step, slots, self.search)
+
+    def pools(self, sentence: Sentence) -> list[Sequence[int]] | None:
+        """Give the words that could have each name, or None as soon as one has none."""
+        pools: list[Sequence[int]] = [()] * len(self.names)
+        for slot, select in self._selectors:
+            if not (pool := select(sentence, None)):
+                return None
+            pools[slot] = pool
+        return pools
+
+    def extends(self, state: _State) -> bool:
+        """Say whether this block can be matched around the main block's words."""
+        if (pools := state.pools.get(self.number)) is None:
+            pools = state.pools[self.number] = self.pools(state.sentence) or []
+        state.tries += 1
+        return (
+            bool(pools)
+            and all(state.words[slot] in pools[slot] for slot in self._outer_slots)
+            and all(check(state) for check in self._outer_checks)
+            and self.search(state)
+        )
+
+    def _step(self, step: Step, slots: dict[str, int], proceed: _Check) -> _Check:
+        number, slot, follow = self.number, slots[step.name], _follower(step, slots)
+        checks = [_check(clause, slots) for clause in step.checks]
+        if step.link and step.link.kind == "->>":
+            checks.append(_check(step.link, slots))
+        cost = 1 + len(checks) // 2
+
+        def search(state: _State) -> bool:
+            words = state.words
+            for word in follow(state, state.pools[number][slot]):
+                state.tries += cost
+                if state.tries > MAX_TRIES:
+                    raise TooManyTries
+                if word in words:
+                    continue
+                words.append(word)
+                for check in checks:
+                    if not check(state):
+                        break
+                else:
+                    if proceed(state):
+                        words.pop()
+                        return True
+                words.pop()
+            return False
+
+        return search
+
+
+class Search:
+    def __init__(self, request: Request) -> None:
+        self._globals = [(test.feature, judge_of(test)) for test in request.globals]
+        self._main = _Block(request.main, 0, (), self._finish)
+        self._names = {name: self._main.names.index(name) for name in request.main.names}
+        wanted = [(block, True) for block in request.withs] + [(block, False) for block in request.withouts]
+        self._filters = [
+            (_Block(block, number, self._main.names, lambda state: True), is_wanted)
+            for number, (block, is_wanted) in enumerate(wanted, 1)
+        ]
+        # A sentence with no tree has forms and an order. The rest of it is filler.
+        self._needs_parse = (
+            any(test.feature != "form" for test in request.word_tests)
+            or any(test.feature in ("lemma", "upos", "xpos") for test in request.globals)
+            or any(map(_reads_edges, request.clauses))
+        )
+
+    def _finish(self, state: _State) -> bool:
+        for block, is_wanted in self._filters:
+            if block.extends(state) != is_wanted:
+                return False
+        if state.found is None:
+            return True
+        state.found.append([state.words[slot] for slot in self._names.values()])
+        return False
+
+    def run(self, sentence: Sentence, found: list[list[int]] | None = None) -> bool:
+        """Say whether there is a match. With `found`, add every match to it instead."""
+        if sentence.unparsed and (self._needs_parse or not sentence.forms):
+            return False
+        for key, judge in self._globals:
+            if not judge(global_value(sentence, key)):
+                return False
+        pools = self._main.pools(sentence)
+        return pools is not None and self._main.search(_State(sentence, pools, found))
+
+    def matches(self, sentence: Sentence) -> list[dict[str, int]]:
+        found: list[list[int]] = []
+        self.run(sentence, found)
+        return [dict(zip(self._names, words)) for words in sorted(found)]
+
+
+def _reads_edges(clause: object) -> bool:
+    if isinstance(clause, Comparison):
+        return "proj_size" in (clause.left.kind, clause.right.kind)
+    return isinstance(clause, Link) and clause.kind.startswith("->")

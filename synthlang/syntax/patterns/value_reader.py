@@ -1,0 +1,109 @@
+"""Reads what follows a feature's name: `=a|"b"|/c/i|re"d"|@"e.txt"`."""
+
+import re
+from pathlib import Path
+
+from synthlang.errors import InputError, SettingError, suggestion
+from synthlang.files.reading import composed, read_lines
+from synthlang.syntax.patterns.regexes import Automaton, from_ocaml
+from synthlang.syntax.patterns.request import EDGE_FEATURES, Regex, Test
+from synthlang.syntax.patterns.scanner import Scanner
+from synthlang.trees.labels import UPOS
+
+_QUOTED = r'"((?:[^"\\\r\n]|\\.)*+)"'
+_BARE = r"\w(?:[\w:$'\u0300-\u036f]|-(?![>\[]))*+"
+_UNSUPPORTED = {
+    r"[^\W\d]\w*+\.[^\W\d]": "lexicons, and comparisons inside [ ], are",
+    r"\$": "variables are",
+}
+
+
+class ValueReader:
+    def __init__(self, scanner: Scanner, base: Path) -> None:
+        self.scanner, self.base = scanner, base
+        self.lists: dict[Path, set[str]] = {}
+
+    def test(self, feature: str) -> Test:
+        """Read `=` or `<>` and the values, if they come next."""
+        scanner = self.scanner
+        if scanner.sees("!=|==|~|=~"):
+            scanner.fail("write = for 'is' and <> for 'is not'")
+        operator = scanner.take("=|<>")
+        if not operator or (operator[0] == "=" and scanner.take(r"\*")):
+            return Test(feature)
+        return self.values(feature, negated=operator[0] == "<>")
+
+    def values(self, feature: str, *, negated: bool, whole_sentence: bool = False) -> Test:
+        scanner = self.scanner
+        strings: set[str] = set()
+        listed: set[str] = set()
+        regexes: set[Regex] = set()
+        while True:
+            start = scanner.at
+            if found := scanner.take(rf"@\s*{_QUOTED}"):
+                listed |= self._list(self.base / found[1], start)
+            elif found := scanner.take(rf"re{_QUOTED}|/((?:[^/\\\r\n]|\\.)*+)/(\w*)"):
+                regexes.add(self._regex(found, start))
+            else:
+                strings.add(self._string(feature, whole_sentence))
+            if not scanner.take(r"\|"):
+                return Test(
+                    feature, negated, tuple(sorted(strings)), tuple(sorted(listed)), tuple(sorted(regexes))
+                )
+
+    def _string(self, feature: str, whole_sentence: bool) -> str:
+        scanner, start = self.scanner, self.scanner.at
+        if found := scanner.take(_QUOTED):
+            value = re.sub(r'\\(["\\])', r"\1", found[1])
+        elif opening := scanner.sees('(?:re|@)?"|/'):
+            scanner.fail(f"this {opening[0]} is not closed on its line")
+        elif scanner.sees("@"):
+            scanner.fail("the name of a word list needs straight double quotes", 'Write @"verbs.txt".')
+        else:
+            scanner.refuse(_UNSUPPORTED)
+            value = scanner.need(_BARE, "a value", 'Put it in double quotes, as in form=",".')
+            if value == "re" and scanner.sees("[\"“”']"):
+                scanner.expected('a " straight after re')
+        if not value:
+            scanner.fail("no value is empty", f"For a word without it, write !{feature}.", start)
+        if feature == "upos" and not UPOS.issuperset(value.split(" ") if whole_sentence else [value]):
+            advice = suggestion(value.upper(), sorted(UPOS))
+            scanner.fail(f"{value!r} is not a universal part of speech", advice, start)
+        if feature in EDGE_FEATURES and value.startswith("E:"):
+            scanner.fail("Grew's enhanced edges are not supported", "Only basic edges are matched.", start)
+        if feature == EDGE_FEATURES[1] and ":" in value:
+            scanner.fail("1= takes a relation without its subtype", f"Write -[{value}]->.", start)
+        return composed(value)
+
+    def _regex(self, found: re.Match[str], start: int) -> Regex:
+        ocaml, source, flags = found.groups("")
+        if flags not in ("", "i"):
+            self.scanner.fail(f"the only flag of a regular expression is i, not {flags!r}", at=start)
+        try:
+            regex = Regex(composed(source or from_ocaml(ocaml)), bool(flags))
+            Automaton(regex)
+        except SettingError as error:
+            self.scanner.fail(f"in this regular expression, {error}", at=start)
+        return regex
+
+    def _list(self, path: Path, start: int) -> set[str]:
+        if path not in self.lists:
+            try:
+                # An absolute path is never taken for standard input.
+                self.lists[path] = _entries(path.absolute())
+            except ValueError as error:
+                self.scanner.fail(f"in the word list {str(error).rstrip('.')}", at=start)
+        return self.lists[path]
+
+
+def _entries(path: Path) -> set[str]:
+    entries = set()
+    for number, line in enumerate(read_lines(path), 1):
+        entry = " ".join(line.replace("\u200b", "").split())
+        if "\t" in line.strip():
+            raise InputError(str(path), number, "there are several columns, not one entry to a line")
+        if entry:
+            entries.add(composed(entry).lower())
+    if not entries:
+        raise InputError(str(path), None, "there are no entries")
+    return entries
