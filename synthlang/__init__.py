@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from synthlang.audit.fitting import fit
     from synthlang.audit.measures import order_distance, statistics
     from synthlang.corpus.api import Language, parse, read, transform
+    from synthlang.corpus.finding import Found, find
     from synthlang.corpus.transformed_files import transform_file
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 # Names load on first use, so that the command starts at once.
 _HOMES = {
     "corpus.api": "Language parse read transform",
+    "corpus.finding": "Found find",
     "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
     "families.building": "build",
@@ -56,10 +58,11 @@ _HOMES = {
     "trees.sentence": "Sentence Word",
 }
 __all__ = [
-    "Derivation", "Draws", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
+    "Derivation", "Draws", "Found", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
     "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "carry", "challenge", "check",
-    "coverage", "export", "fit", "generate", "join", "load_plugin", "order_distance", "pairs", "parse",
-    "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file", "verify",
+    "coverage", "export", "find", "fit", "generate", "join", "load_plugin", "order_distance", "pairs",
+    "parse", "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file",
+    "verify",
 ]  # fmt: skip
 
 

@@ -24,7 +24,7 @@ _FOLDERS = {
     **dict.fromkeys(("lm", "nmt", "reorder", "experiment", "score"), "models."),
 }
 _SECTIONS = {
-    "Rewrite a corpus": ("transform", "parse", "show", "languages", "fit"),
+    "Rewrite a corpus": ("transform", "parse", "find", "show", "languages", "fit"),
     "Build matched corpora": ("build", "verify", "export"),
     "Check and probe a language": ("check", "stats", "pairs"),
     "Generate from a grammar": ("generate", "challenge", "toy"),

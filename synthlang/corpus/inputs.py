@@ -43,9 +43,9 @@ class Inputs:
     @cached_property
     def _has_raw_text(self) -> bool:
         """Is one of the files raw? A pipe is not asked, since it can be read only once."""
-        return any(self._open(file).is_raw for file in self._files() if file.is_file())
+        return any(self._open(file).is_raw for file in self.files() if file.is_file())
 
-    def _files(self) -> Iterator[Path]:
+    def files(self) -> Iterator[Path]:
         return chain.from_iterable(input_files([path]).values() for path in self.paths)
 
     def _open(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
@@ -54,7 +54,7 @@ class Inputs:
         )
 
     def sentences(self) -> Iterator[Sentence]:
-        return (sentence for file in self._files() for sentence in self.source(file).sentences())
+        return (sentence for file in self.files() for sentence in self.source(file).sentences())
 
     def for_folder(self, output: PathLike) -> dict[str, Path] | None:
         """The files by their names in the output, or None if that is one file."""

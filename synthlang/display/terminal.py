@@ -1,6 +1,7 @@
 """Coloured sentences and aligned tables for a terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from typing import Any
 
 import click
@@ -8,6 +9,8 @@ import click
 from synthlang.audit.measures import Statistics, order_distance
 from synthlang.realization.colouring import printable, shown_words
 from synthlang.realization.tree import Realization
+from synthlang.trees.offsets import word_offsets, written
+from synthlang.trees.sentence import Sentence
 
 _COLOURS = {"S": "blue", "V": "red", "O": "green", "": None}
 _MARKER = "magenta"
@@ -31,6 +34,26 @@ def coloured(out: Realization) -> str:
         )
         for word in shown_words(out.tree, out.written_order())
     )
+
+
+def highlighted(sentence: Sentence, matches: Iterable[Mapping[str, int]]) -> str:
+    """Give a sentence with the word `X` of each match in red, and the other named words in blue."""
+    colours: dict[int, str] = {}
+    for match in matches:
+        for name, word in match.items():
+            colours[word] = "red" if name == "X" else colours.get(word, "blue")
+    if offsets := word_offsets(sentence):
+        text = written(sentence)
+    else:
+        text, ends = " ".join(sentence.forms), accumulate(len(form) + 1 for form in sentence.forms)
+        offsets = [(end - len(form) - 1, end - 1) for form, end in zip(sentence.forms, ends)]
+    text = text.replace("\n", " ")
+    pieces, done = [], 0
+    for word, (start, end) in enumerate(offsets):
+        if word in colours and start >= done:
+            pieces += [printable(text[done:start]), click.style(printable(text[start:end]), fg=colours[word])]
+            done = end
+    return "".join(pieces) + printable(text[done:])
 
 
 def statistics_table(corpora: Mapping[str, Statistics]) -> str:

@@ -57,6 +57,17 @@ class Output:
         for line in lines:
             self.write(f"{line}\n".encode())
 
+    @property
+    def is_terminal(self) -> bool:
+        return self._raw.isatty()
+
+    def flush(self) -> None:
+        """Let whoever reads a pipe or a terminal see what there is so far."""
+        try:
+            self._raw.flush()
+        except OSError as error:
+            raise self._failure(error) from None
+
     def finish(self) -> None:
         if self._raw.closed:
             return

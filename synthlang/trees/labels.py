@@ -25,6 +25,8 @@ RELATIONS = frozenset(
     reparandum root vocative xcomp""".split()
 )
 UPOS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+# All that a sentence has if no parser gave it a tree.
+FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
 

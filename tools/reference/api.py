@@ -25,6 +25,7 @@ SECTIONS = {
         "parse": "",
         "transform": "",
         "join": "",
+        "find": "",
         "transform_file": "",
         "Language": "__init__ signature load __call__ apply with_seed save",
     },
@@ -35,6 +36,7 @@ SECTIONS = {
             clauses arguments all_arguments units
             to_conllu to_json to_pharaoh respell retag affix insert drop set_misc family arrange gather""",
         "Passage": "text words source_ids offsets index to_conllu to_json to_pharaoh",
+        "Found": "text matches to_conllu",
     },
     "Grammars": {
         "Grammar": "has_trees load fromstring count enumerate sample",
