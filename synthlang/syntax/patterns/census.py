@@ -1,7 +1,7 @@
 """Which of the labels that a pattern asks for never occur in a corpus."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from synthlang.syntax.patterns.request import COLUMNS, EDGE_FEATURES, LABEL, RELATION, Request
@@ -67,18 +67,26 @@ class Census:
     def see(self, sentence: Sentence) -> None:
         if not self.missing:
             return
+        self._has_looked = True
         for column, read in self._read.items():
             if column == "sent_id":
                 if global_value(sentence, column):
                     self._note(_NAME, column)
             elif sentence.unparsed is None and not read.issuperset(cells := getattr(sentence, column)):
-                if len(read) > _MAX_KEPT:
+                is_full = len(read) > _MAX_KEPT
+                # With offsets in it, MISC never repeats itself, and its names are soon all known.
+                if is_full and column == "misc":
+                    joined = "".join(cells)
+                    if not any(f"{label.feature or label.value}=" in joined for label in self.missing):
+                        continue
+                elif is_full:
                     read.clear()
+                    is_full = False
                 for cell in cells:
                     if cell not in read:
-                        read.add(cell)
                         self._read_cell(column, cell)
-        self._has_looked = True
+                if not is_full:
+                    read.update(cells)
 
     def _read_cell(self, column: str, cell: str) -> None:
         if column == "deprels":
@@ -130,9 +138,11 @@ class Census:
         feature, value, _ = label
         seen = self._seen[feature] | (set(COLUMNS) - {value} if feature == _NAME else set())
         kind = _KINDS.get(feature, "subtype" if feature in EDGE_FEATURES else f"{feature} value")
-        spellings = {other.lower(): other for other in sorted(seen)}
-        nearest = get_close_matches(value.lower(), spellings, n=1, cutoff=0)
-        advice = f" The nearest that does is {spellings[nearest[0]]!r}." if nearest else ""
+        likeness = {
+            other: SequenceMatcher(None, value.lower(), other.lower()).ratio() for other in sorted(seen)
+        }
+        nearest = max(likeness, key=likeness.__getitem__, default=None)
+        advice = f" The nearest that does is {nearest!r}." if nearest else ""
         if feature == LABEL and any(other.startswith(f"{value}:") for other in seen):
             advice += f" To take its subtypes too, write -[1={value}]->."
         return f"The {kind} {value!r} never occurs in the corpus.{advice}"

@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.bundled import CONSTRUCTIONS
 from synthlang.files.digests import key_of
-from synthlang.files.reading import PathLike, read_text
-from synthlang.syntax.patterns.census import labels_of
-from synthlang.syntax.patterns.reader import Reader
-from synthlang.syntax.patterns.search import MAX_TRIES, Search, TooManyTries
+from synthlang.files.reading import PathLike, TextFile, decode
+from synthlang.syntax.patterns.census import Label, labels_of
+from synthlang.syntax.patterns.reader import MAX_CHARACTERS, Reader
+from synthlang.syntax.patterns.request import Request
+from synthlang.syntax.patterns.search import Search, TooManyTries
 from synthlang.trees.sentence import Sentence
 
 # Every request has one of these, and no name of a construction does.
@@ -23,7 +24,7 @@ class Pattern:
     """A pattern describes words of a tree, in the syntax of Grew-match.
 
     Args:
-        given: A request, the name of a construction, or the path of a `.grew` file.
+        given: A request, the path of a `.grew` file, or names of constructions joined by `or`.
         base: The folder that a relative path starts from. A file's word lists are relative to that file.
 
     Attributes:
@@ -37,13 +38,20 @@ class Pattern:
 
     def __init__(self, given: PathLike, base: Path = Path()) -> None:
         self.given = os.fspath(given)
-        path = _file_of(given, base)
-        if path is None:
-            reader = Reader(self.given, "the pattern", base)
-        else:
-            reader = Reader(read_text(path.absolute()), str(path), path.parent)
-        self._requests = requests = reader.requests()
-        self.files = (*([path] if path else []), *reader.values.lists)
+        requests: list[Request] = []
+        files: list[Path] = []
+        self.labels: frozenset[Label] = frozenset()
+        paths: list[Path | None] = [*_files_of(given, base)]
+        for path in paths or [None]:
+            reader = (
+                Reader(_text_of(path), str(path), path.parent)
+                if path
+                else Reader(self.given, "the pattern", base)
+            )
+            requests += (own := reader.requests())
+            files += filter(None, [path, *reader.values.lists])
+            self.labels |= labels_of(own, are_known=path is not None and path.parent == CONSTRUCTIONS.path)
+        self._requests, self.files = tuple(requests), tuple(files)
         self.signature = key_of(requests)[:12]
         self.names = frozenset(requests[0].main.names).intersection(*(r.main.names for r in requests))
         self.needs_tree = any(
@@ -51,11 +59,10 @@ class Pattern:
             or any(test.feature not in ("text", "form", "sent_id") for test in request.globals)
             for request in requests
         )
-        self.labels = labels_of(requests, are_known=path is not None and path.parent == CONSTRUCTIONS.path)
 
     @cached_property
     def _searches(self) -> list[Search]:
-        return [Search(request) for request in self._requests]
+        return _searches_of(self)
 
     def found_in(self, sentence: Sentence) -> bool:
         """Say whether the sentence has a match."""
@@ -63,8 +70,8 @@ class Pattern:
             for search in self._searches:
                 if search.run(sentence):
                     return True
-        except TooManyTries:
-            raise self._too_costly(sentence) from None
+        except TooManyTries as error:
+            raise self._too_costly(sentence, error) from None
         return False
 
     def matches(self, sentence: Sentence) -> Iterator[dict[str, int]]:
@@ -74,15 +81,15 @@ class Pattern:
         """
         try:
             found = [match for search in self._searches for match in search.matches(sentence)]
-        except TooManyTries:
-            raise self._too_costly(sentence) from None
+        except TooManyTries as error:
+            raise self._too_costly(sentence, error) from None
         if len(found) > 1 and len(self._searches) > 1:
             return iter({frozenset(match.items()): match for match in found}.values())
         return iter(found)
 
-    def _too_costly(self, sentence: Sentence) -> InputError:
+    def _too_costly(self, sentence: Sentence, tries: TooManyTries) -> InputError:
         file, line = sentence.place or (f"The sentence that starts {' '.join(sentence.forms[:8])!r}", None)
-        cause = f"{self!r} takes over {MAX_TRIES:,} tries on this sentence of {len(sentence):,} words"
+        cause = f"{self!r} takes {tries} on this sentence of {len(sentence):,} words"
         return InputError(file, line, cause, "Give its words more features, or join them by edges.")
 
     def __getstate__(self) -> dict[str, object]:
@@ -98,20 +105,38 @@ class Pattern:
         return f"Pattern({self.given!r})"
 
 
-def _file_of(given: PathLike, base: Path) -> Path | None:
-    """Give the file that is meant, or None for a request."""
+@lru_cache(maxsize=32)
+def _searches_of(pattern: Pattern) -> list[Search]:
+    """A worker gets a copy of the pattern with each chunk, and so keeps its verdicts from the last."""
+    return [Search(request) for request in pattern._requests]
+
+
+def _files_of(given: PathLike, base: Path) -> list[Path]:
+    """Give the files that are meant. A request means none."""
     if not isinstance(given, str):
-        return base / given
-    name = given.strip()
-    if name.lower().endswith(".grew") and not re.search(r"[%\n\0]", name):
-        return base / name
-    if not name or _REQUEST_MARK.search(name):
-        return None
-    if (spelt := re.sub("[ _]", "-", name.lower())) in CONSTRUCTIONS.names():
-        return CONSTRUCTIONS.find(spelt)
-    if os.path.isfile(base / name) and Path(name).suffix:
-        return base / name
-    raise SettingError(
-        f"{name[:200]!r} is not a named construction, a .grew file or a request, such as 'X [lemma=be]'.\n"
-        + suggestion(name[:200], CONSTRUCTIONS.names())
-    )
+        return [base / given]
+    text = given.strip()
+    if text.lower().endswith(".grew") and not re.search(r"\s%|^%|[\n\0]", text):
+        return [base / text]
+    if not text or _REQUEST_MARK.search(text):
+        return []
+    names = CONSTRUCTIONS.names()
+    files = []
+    for name in " ".join(text.split()).split(" or "):
+        if (spelt := re.sub("[ _]", "-", name.lower())) not in names:
+            raise SettingError(
+                f"{name[:200]!r} is not a named construction, a .grew file or a request like X [lemma=be].\n"
+                + suggestion(spelt[:200], names)
+            )
+        files.append(CONSTRUCTIONS.find(spelt))
+    return list(dict.fromkeys(files))
+
+
+def _text_of(path: Path) -> str:
+    data = b""
+    for piece in TextFile(path.absolute(), shown_as=path).pieces(allow_cr=True):
+        data += piece
+        # That is enough for the reader to refuse it.
+        if len(data) > 4 * MAX_CHARACTERS:
+            break
+    return decode(data, str(path), 1)

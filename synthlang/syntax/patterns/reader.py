@@ -119,6 +119,10 @@ class Reader:
                 if known := [*outer, *draft.declared]:
                     advice += f" The words here are {', '.join(dict.fromkeys(known))}."
                 self.scanner.fail(f"no word is declared as {name}", advice, at)
+        spellings = {name.lower(): name for name in outer}
+        for name, at in draft.declared.items():
+            if (other := spellings.setdefault(name.lower(), name)) != name:
+                self.scanner.fail(f"{name} and {other} would be different words", "Spell it one way.", at)
         block = Block(tuple(name for name in draft.declared if name not in outer), tuple(draft.clauses))
         try:
             plan(block, outer)
@@ -148,6 +152,8 @@ class Reader:
     def _clause(self, draft: _Draft) -> None:
         scanner = self.scanner
         scanner.refuse(_UNSUPPORTED_CLAUSES)
+        if scanner.sees(r"\["):
+            scanner.fail("a word needs a name", "Write X [upos=NOUN].")
         if scanner.take(r"\*"):
             self._edge(draft, None)
         elif scanner.sees(rf"{_NAME}\s*\(|-?[0-9]"):
@@ -157,10 +163,12 @@ class Reader:
         else:
             named: dict[str, int] = {}
             name = self._name(named, "a clause, such as X [upos=NOUN]")
+            if scanner.sees("<>|!?="):
+                scanner.fail("only features can be compared", "Write X [upos=NOUN], or X.upos = Y.upos.")
             if scanner.sees("<-"):
                 scanner.fail("an edge is written from the head, as in X -[obj]-> Y")
             if order := scanner.take("<<|>>|<|>"):
-                draft.used = named | draft.used
+                draft.used.setdefault(name, named[name])
                 other = self._name(draft.used)
                 first, second = (name, other) if "<" in order[0] else (other, name)
                 self._link(draft, first, "<" * len(order[0]), second, order.start())
@@ -182,12 +190,20 @@ class Reader:
     def _features(self) -> tuple[Test, ...]:
         scanner = self.scanner
         scanner.need(r"\[", "'['")
-        tests = []
+        tests: list[Test] = []
+        fixed = set()
         while not scanner.take(r"\]"):
+            start = scanner.at
             if scanner.take("!"):
                 tests.append(Test(self._feature(), negated=True))
             else:
                 tests.append(self.values.test(self._feature()))
+            if tests[-1].strings and not tests[-1].negated:
+                if (feature := tests[-1].feature) in fixed:
+                    scanner.fail(
+                        f"{feature} is given twice", f"For either value, write {feature}=a|b.", start
+                    )
+                fixed.add(feature)
             if not scanner.sees(r"\]"):
                 scanner.need(",", "',' or ']'", "Put a value in double quotes if it has marks or spaces.")
         return tuple(tests)
@@ -214,7 +230,9 @@ class Reader:
         if scanner.take(r"-\s*\["):
             tests = self._label()
             scanner.refuse({r"\]->>": "paths with a label (-[obj]->>) are", "@": "deep relations (@) are"})
-            scanner.need(r"\]\s*->", "']->'")
+            scanner.need(
+                r"\]\s*->", "']->'", "Write -[obj|iobj]-> for either, or -[1=obl]-> for any subtype."
+            )
         else:
             scanner.need("->", "'[', an edge or an order" if head else "an edge")
         if head and scanner.take(r"\*"):

@@ -1,15 +1,18 @@
 """Finds the ways to give a request's names to the words of a sentence."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
 from synthlang.syntax.patterns.planning import Step, names_of, plan, word_share
-from synthlang.syntax.patterns.request import Block, Comparison, Head, Link, Node, Request, Term
+from synthlang.syntax.patterns.request import Block, Clause, Comparison, Head, Link, Node, Request, Term
 from synthlang.syntax.patterns.selecting import global_value, judge_of, selector_of, value_of
 from synthlang.trees.sentence import ROOT, Sentence
 
 # How many words a request may try in one sentence. It is a count, so every machine refuses alike.
 MAX_TRIES = 2_000_000
+# Past this size, a pool is hashed and the tree is walked. Below it, a scan is faster.
+_SMALL = 32
 _OPERATORS = {
     "=": operator.eq,
     "<>": operator.ne,
@@ -21,7 +24,7 @@ _OPERATORS = {
 
 
 class TooManyTries(Exception):
-    pass
+    """A search was given up. The pattern says where."""
 
 
 class _State:
@@ -29,9 +32,11 @@ class _State:
 
     __slots__ = ("found", "pools", "sentence", "tries", "words")
 
-    def __init__(self, sentence: Sentence, pools: list[Sequence[int]], found: list[list[int]] | None) -> None:
+    def __init__(
+        self, sentence: Sentence, pools: list[Collection[int]], found: list[list[int]] | None
+    ) -> None:
         self.sentence, self.found = sentence, found
-        # For each block's own pools, see `_Block.pools`.
+        # By the number of a block, the words that could have each of its names.
         self.pools = {0: pools}
         self.words: list[int] = []
         self.tries = 0
@@ -40,31 +45,31 @@ class _State:
 _Check = Callable[[_State], bool]
 
 
-def _spans(sentence: Sentence) -> tuple[list[int], list[int]]:
-    """Give each word's place in a walk from the top, and the size of its phrase. Node 0 is the last."""
+class _Phrases(NamedTuple):
+    """The words in a walk from the top, each one's place in it, and the size of each one's phrase."""
+
+    walk: list[int]
+    places: list[int]
+    sizes: list[int]
+
+
+def _phrases(sentence: Sentence) -> _Phrases:
+    # Node 0 is the last entry of each list by word, where `ROOT` finds it.
     families, parents = sentence.families, sentence.parents
     places, sizes = [0] * len(families), [1] * len(families)
-    walk: list[int] = []
+    walk = [ROOT]
     waiting = list(families[ROOT])
     while waiting:
         walk.append(word := waiting.pop())
-        places[word] = len(walk)
+        places[word] = len(walk) - 1
         waiting += [member for member in families[word] if member != word]
-    for word in reversed(walk):
+    for word in reversed(walk[1:]):
         sizes[parents[word]] += sizes[word]
-    return places, sizes
+    return _Phrases(walk, places, sizes)
 
 
 def _is_above(sentence: Sentence, upper: int, lower: int) -> bool:
-    parents = sentence.parents
-    # Most trees are shallow, and climbing them is cheaper than numbering them.
-    for _ in range(12):
-        if lower == ROOT:
-            return False
-        lower = parents[lower]
-        if lower == upper:
-            return True
-    places, sizes = sentence.derived(_spans)
+    _, places, sizes = sentence.derived(_phrases)
     return 0 < places[lower] - places[upper] < sizes[upper]
 
 
@@ -75,7 +80,7 @@ def _term(term: Term, slots: dict[str, int]) -> Callable[[_State], int | str | N
     if term.kind == "feature":
         return lambda state: value_of(state.sentence, state.words[first], term.feature)
     if term.kind == "proj_size":
-        return lambda state: state.sentence.derived(_spans)[1][state.words[first]]
+        return lambda state: state.sentence.derived(_phrases).sizes[state.words[first]]
     if term.kind == "delta":
         return lambda state: state.words[last] - state.words[first]
     return lambda state: abs(state.words[last] - state.words[first])
@@ -98,28 +103,46 @@ def _check(clause: Link | Comparison, slots: dict[str, int]) -> _Check:
     )
 
 
-def _follower(step: Step, slots: dict[str, int]) -> Callable[[_State, Sequence[int]], Iterable[int]]:
+def _follower(step: Step, slots: dict[str, int]) -> Callable[[_State, Collection[int]], Iterable[int]]:
     """Make the function that gives the words of a pool to which the step's link leads."""
     link = step.link
-    if link is None or link.kind == "->>":
+    if link is None:
         return lambda state, pool: pool
     forward = step.name == link.second
     source = slots[link.first if forward else link.second]
 
-    def beside(state: _State, pool: Sequence[int]) -> Iterable[int]:
+    def beside(state: _State, pool: Collection[int]) -> Iterable[int]:
         word = state.words[source] + (1 if forward else -1)
         return (word,) if word in pool else ()
 
-    def head(state: _State, pool: Sequence[int]) -> Iterable[int]:
+    def head(state: _State, pool: Collection[int]) -> Iterable[int]:
         word = state.words[source]
         return (parent,) if word != ROOT and (parent := state.sentence.parents[word]) in pool else ()
 
-    def dependents(state: _State, pool: Sequence[int]) -> Iterable[int]:
+    def dependents(state: _State, pool: Collection[int]) -> Iterable[int]:
         parents, parent = state.sentence.parents, state.words[source]
-        state.tries += len(pool) >> 4
-        return [word for word in pool if parents[word] == parent and word != ROOT]
+        if len(pool) <= _SMALL:
+            return [word for word in pool if parents[word] == parent and word != ROOT]
+        return among(state, state.sentence.families[parent], pool)
 
-    return beside if link.kind == "<" else dependents if forward else head
+    def ancestors(state: _State, pool: Collection[int]) -> Iterable[int]:
+        parents, word, above = state.sentence.parents, state.words[source], []
+        while word != ROOT:
+            above.append(word := parents[word])
+        return among(state, above, pool)
+
+    def descendants(state: _State, pool: Collection[int]) -> Iterable[int]:
+        (walk, places, sizes), word = state.sentence.derived(_phrases), state.words[source]
+        return among(state, walk[places[word] + 1 : places[word] + sizes[word]], pool)
+
+    def among(state: _State, words: list[int], pool: Collection[int]) -> Iterable[int]:
+        state.tries += len(words) // 8
+        return [word for word in words if word in pool]
+
+    forwards, backwards = {"<": (beside, beside), "->": (dependents, head), "->>": (descendants, ancestors)}[
+        link.kind
+    ]
+    return forwards if forward else backwards
 
 
 class _Block:
@@ -147,20 +170,20 @@ class _Block:
         for step in reversed(steps):
             self.search = self._step(step, slots, self.search)
 
-    def pools(self, sentence: Sentence) -> list[Sequence[int]] | None:
+    def pools(self, sentence: Sentence) -> list[Collection[int]] | None:
         """Give the words that could have each name, or None as soon as one has none."""
-        pools: list[Sequence[int]] = [()] * len(self.names)
+        pools: list[Collection[int]] = [()] * len(self.names)
         for slot, select in self._selectors:
             if not (pool := select(sentence, None)):
                 return None
-            pools[slot] = pool
+            pools[slot] = pool if len(pool) <= _SMALL else dict.fromkeys(pool)
         return pools
 
     def extends(self, state: _State) -> bool:
         """Say whether this block can be matched around the main block's words."""
         if (pools := state.pools.get(self.number)) is None:
             pools = state.pools[self.number] = self.pools(state.sentence) or []
-        state.tries += 1
+        state.tries += 1 + len(self._outer_checks)
         return (
             bool(pools)
             and all(state.words[slot] in pools[slot] for slot in self._outer_slots)
@@ -171,16 +194,14 @@ class _Block:
     def _step(self, step: Step, slots: dict[str, int], proceed: _Check) -> _Check:
         number, slot, follow = self.number, slots[step.name], _follower(step, slots)
         checks = [_check(clause, slots) for clause in step.checks]
-        if step.link and step.link.kind == "->>":
-            checks.append(_check(step.link, slots))
-        cost = 1 + len(checks) // 2
+        cost = 1 + len(checks)
 
         def search(state: _State) -> bool:
             words = state.words
             for word in follow(state, state.pools[number][slot]):
                 state.tries += cost
                 if state.tries > MAX_TRIES:
-                    raise TooManyTries
+                    raise TooManyTries(f"over {MAX_TRIES:,} tries")
                 if word in words:
                     continue
                 words.append(word)
@@ -239,7 +260,7 @@ class Search:
         return [dict(zip(self._names, words)) for words in sorted(found)]
 
 
-def _reads_edges(clause: object) -> bool:
+def _reads_edges(clause: Clause) -> bool:
     if isinstance(clause, Comparison):
         return "proj_size" in (clause.left.kind, clause.right.kind)
     return isinstance(clause, Link) and clause.kind.startswith("->")

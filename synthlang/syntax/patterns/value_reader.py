@@ -5,13 +5,15 @@ from pathlib import Path
 
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.reading import composed, read_lines
-from synthlang.syntax.patterns.regexes import Automaton, from_ocaml
+from synthlang.syntax.patterns.regexes import from_ocaml, parse
 from synthlang.syntax.patterns.request import EDGE_FEATURES, Regex, Test
 from synthlang.syntax.patterns.scanner import Scanner
 from synthlang.trees.labels import UPOS
 
 _QUOTED = r'"((?:[^"\\\r\n]|\\.)*+)"'
 _BARE = r"\w(?:[\w:$'\u0300-\u036f]|-(?![>\[]))*+"
+# A comma is a word, and so is 1,000.
+_SEPARATOR = re.compile(r'[^\W\d]"?\s*[,;]')
 _UNSUPPORTED = {
     r"[^\W\d]\w*+\.[^\W\d]": "lexicons, and comparisons inside [ ], are",
     r"\$": "variables are",
@@ -41,7 +43,9 @@ class ValueReader:
         while True:
             start = scanner.at
             if found := scanner.take(rf"@\s*{_QUOTED}"):
-                listed |= self._list(self.base / found[1], start)
+                listed |= self._list(
+                    self.base / found[1], start, of_words=feature == "sent_id" or not whole_sentence
+                )
             elif found := scanner.take(rf"re{_QUOTED}|/((?:[^/\\\r\n]|\\.)*+)/(\w*)"):
                 regexes.add(self._regex(found, start))
             else:
@@ -81,27 +85,31 @@ class ValueReader:
             self.scanner.fail(f"the only flag of a regular expression is i, not {flags!r}", at=start)
         try:
             regex = Regex(composed(source or from_ocaml(ocaml)), bool(flags))
-            Automaton(regex)
+            parse(regex.source)
         except SettingError as error:
             self.scanner.fail(f"in this regular expression, {error}", at=start)
         return regex
 
-    def _list(self, path: Path, start: int) -> set[str]:
+    def _list(self, path: Path, start: int, *, of_words: bool) -> set[str]:
         if path not in self.lists:
             try:
-                # An absolute path is never taken for standard input.
-                self.lists[path] = _entries(path.absolute())
+                self.lists[path] = _entries(path, of_words)
             except ValueError as error:
-                self.scanner.fail(f"in the word list {str(error).rstrip('.')}", at=start)
+                cause, _, advice = str(error).partition("\n")
+                self.scanner.fail(f"in the list {cause.rstrip('.')}", advice, start)
         return self.lists[path]
 
 
-def _entries(path: Path) -> set[str]:
+def _entries(path: Path, of_words: bool) -> set[str]:
     entries = set()
-    for number, line in enumerate(read_lines(path), 1):
-        entry = " ".join(line.replace("\u200b", "").split())
-        if "\t" in line.strip():
-            raise InputError(str(path), number, "there are several columns, not one entry to a line")
+    # An absolute path is never taken for standard input.
+    for number, line in enumerate(read_lines(path.absolute()), 1):
+        entry = line.replace("\u200b", "").strip()
+        if "\t" in entry or (of_words and _SEPARATOR.search(entry)):
+            raise InputError(str(path), number, f"{entry[:40]!r} is not one entry", "Write one to a line.")
+        # R and spreadsheets put quotes around text.
+        if of_words and (quoted := re.fullmatch(r'"([^"]+)"', entry)):
+            entry = quoted[1]
         if entry:
             entries.add(composed(entry).lower())
     if not entries:
