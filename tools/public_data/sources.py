@@ -115,6 +115,7 @@ SOURCES = {
 
 # No public repository holds these.
 UNAVAILABLE = {
+    "fict": "it is the output of the filters of Patil et al. on EWT, and is not published",
     "kallini": "it is the output of Kallini et al.'s code on EWT, and is not published",
     "ribes.tsv": "it is the output of the official RIBES scorer, and is not published",
     "stanza": "it is a small pipeline trained on EWT for this project, and is not published",
