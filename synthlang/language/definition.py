@@ -15,7 +15,8 @@ from synthlang.files.reading import PathLike
 from synthlang.files.writing import write_text
 from synthlang.language.file_format import language_arguments, language_text, open_language
 from synthlang.language.migrations import from_version_1
-from synthlang.language.rules import Rule, RuleFunction, as_rule, settings_of
+from synthlang.language.rules import Rule, RuleFunction, as_rule, scope_of, settings_of
+from synthlang.language.scoping import scoped
 from synthlang.language.shorthand import Settings, chosen, expanded, overridden
 from synthlang.language.signatures import signature_of
 from synthlang.language.stacking import require_workable, turns_of
@@ -65,7 +66,7 @@ class Language:
         objects: The dependency relations that make up a clause's object.
         rules: Further rules, in the order in which they run. Each is an instance of a rule's class, a
             function of `out` and `draws`, a rule's name, or a dict with the keys that a language file gives a
-            rule.
+            rule. To give a function `where` or `rate`, put it in such a dict, under `rule`.
         controlled: Whether to close the side channels that show the source's order or case, such as the
             difference between `he` and `him`. By default they are closed, except with the parser `none`,
             which gives no tags to find them by.
@@ -131,7 +132,8 @@ class Language:
             control=control,
             tokenizer=tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
         )
-        self.rules = tuple(expanded(self._settings))
+        written = {rule.rule_name for rule in self._settings["rules"]}
+        self.rules = tuple(scoped(expanded(self._settings), written))
         require_workable(self.rules, lang, bool(tokenizer))
         self._turns = turns_of(self.rules)
         self.needs_trees = any(rule.needs_tree for rule in self.rules)
@@ -144,6 +146,7 @@ class Language:
             value for rule in self.rules if rule.rule_name for value in settings_of(rule.declared).values()
         )
         self.files: list[PathLike] = [value for value in values if isinstance(value, Path)]
+        self.files += [file for rule in self.rules for file in scope_of(rule).files]
 
     @classmethod
     def load(cls, name: PathLike, **overrides: Any) -> Self:

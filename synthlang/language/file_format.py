@@ -12,7 +12,7 @@ from synthlang.files.bundled import LANGUAGES
 from synthlang.files.fields import blaming, converted
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
-from synthlang.language.rules import Relation, Rule, as_rule, settings_of
+from synthlang.language.rules import Relation, Rule, as_rule, scope_of, settings_of
 from synthlang.language.shorthand import Settings
 
 FORMAT_VERSION = 2
@@ -61,7 +61,8 @@ def language_text(arguments: Settings, folder: Path) -> str:
             return Path(os.path.relpath(value.resolve(), folder.resolve())).as_posix()
         if isinstance(value, Rule):
             if value.rule_name:
-                return {"rule": value.rule_name, **plain(settings_of(value.declared))}
+                own = plain(settings_of(value.declared))
+                return {"rule": value.rule_name, **own, **scope_of(value).settings(folder)}
             value = value.declared
         if callable(value):
             raise SettingError(f"A file can only name a rule, and {value!r} has none. Use @synthlang.rule.")

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import blaming
 from synthlang.files.reading import PathLike
-from synthlang.language.rules import STAGES, Rule, as_rule, settings_of
+from synthlang.language.rules import STAGES, Rule, as_rule, scope_of, settings_of
 from synthlang.language.rules.forms.agreement import AgreementRule
 from synthlang.language.rules.forms.case import VERB_MARKINGS, CaseMarking
 from synthlang.language.rules.forms.casing import CasingRule
@@ -178,7 +178,7 @@ def _has(rules: list[Rule], kind: type) -> bool:
 
 
 def _changed(rule: Rule, **changes: Any) -> Rule:
-    return type(rule)(**settings_of(rule) | changes)
+    return type(rule)(**settings_of(rule) | changes | {"_scope": scope_of(rule)})
 
 
 def _each_changed(rules: list[Rule], kind: type, **changes: Any) -> list[Rule]:

@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 from synthlang.files.digests import file_digest, key_of
-from synthlang.language.rules import Rule, settings_of
+from synthlang.language.rules import Rule, scope_of, settings_of
 from synthlang.plugins import is_ours, source_digest
 
 _MAX_SHOWN, _MAX_DEPTH = 40, 16
@@ -20,6 +20,10 @@ _METHODS = ("__call__", "__init__", "__post_init__")
 
 
 def signature_of(described: Rule) -> str:
+    return _without_scope(described) + scope_of(described).signature
+
+
+def _without_scope(described: Rule) -> str:
     rule = described.declared
     if described.signature and is_ours(rule):
         return described.signature

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, MutableMapping, Sequence
+from typing import Any
 
 from synthlang.errors import SettingError
 from synthlang.realization.agreement_records import agreement_records
@@ -17,6 +18,7 @@ from synthlang.realization.insertions import (
 )
 from synthlang.realization.morphs import Affixes, Morph
 from synthlang.realization.placing import framed
+from synthlang.realization.selection import Match, Search, Selection
 from synthlang.realization.spacing import TOKEN_CAPITALS, natural_text
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.working_tree import Tree
@@ -33,6 +35,8 @@ from synthlang.trees.sentence import ROOT, SPACED, Sentence
 # In MISC: how many characters at each end of a word are markup, as in <i>this</i>.
 _WRAPPED = re.compile(r"\bWrapped=(\d{1,9}),(\d{1,9})")
 _NOTHING: frozenset[str] = frozenset()
+# Shared, and so only ever replaced.
+_NO_ENTRIES: dict[Any, Any] = {}
 
 
 class _NoIdsError(SettingError, AttributeError):
@@ -59,8 +63,8 @@ class Realization:
 
     __slots__ = (
         "_families", "_ids", "_order", "_orders_source", "clauses_reordered", "core", "drawn_order", "flag",
-        "index", "marked", "matched", "removed", "scrambled_by", "source", "spacing", "splits_units",
-        "subwords", "tree",
+        "index", "marked", "matched", "removed", "removed_from", "respelt", "scrambled_by", "searches",
+        "selection", "source", "spacing", "splits_units", "subwords", "tree",
     )  # fmt: skip
 
     def __init__(
@@ -87,6 +91,12 @@ class Realization:
         self.marked: dict[int, int] = {}
         # What the forms have lost, such as agreement, and the digests of the lexicons that matched a word.
         self.removed = self.matched = _NOTHING
+        # What only some words have lost, to a rule with `where` or `rate`.
+        self.removed_from: dict[int, frozenset[str]] = _NO_ENTRIES
+        # The new forms and lemmas that patterns see, by column and word, and what each pattern found.
+        self.respelt: dict[tuple[str, int], str] = _NO_ENTRIES
+        self.searches: dict[str, Search] = _NO_ENTRIES
+        self.selection: Selection | None = None
         # The order is a list, or families that give one. Either may lack added words, which then follow ties.
         self._order: list[int] | None = None
         self._families: list[list[int]] | None = None
@@ -138,8 +148,34 @@ class Realization:
         """The code of the source's language, such as `en`."""
         return self.core.lang
 
+    @property
+    def matches(self) -> list[Match]:
+        """The matches that `where` and `rate` leave to the running rule, as dicts from name to index.
+
+        There is one for each `X`, in the order that the words had when the rule began. Without `where`, each
+        word is an `X`.
+        """
+        if self.selection is None:
+            return [{"X": word} for word in self.order]
+        return [match for word, match in self.selection.found.items() if word in self.selection]
+
+    def is_chosen(self, word: int) -> bool:
+        """Say whether a word is the `X` of one of the `matches`.
+
+        Args:
+            word: The index of the word.
+        """
+        return self.selection is None or word in self.selection
+
     def gather(self) -> None:
         """Order by the tree from here on, so that each phrase is unbroken. `arrange` does this too."""
+        if self.selection and self.selection.confines:
+            # The rule may arrange no word that was selected, and must then change nothing.
+            self.scrambled_by = None
+        else:
+            self._gather()
+
+    def _gather(self) -> None:
         tree = self.tree
         self.scrambled_by = None
         if self._families is None and self._order is None and not tree.ties:
@@ -183,6 +219,8 @@ class Realization:
         """
         if self.scrambled_by:
             raise SettingError(f"A rule orders by the tree, {would_undo(self.scrambled_by)}")
+        if self.selection and self.selection.spares(head):
+            return
         tree, members = self.tree, list(members)
         if sorted(members) != tree.families[head]:
             if head not in tree.present:
@@ -190,7 +228,7 @@ class Realization:
             members = self._checked(members, tree.families[head], f"arrange({head}, ...)")
             self._tie_to_head(head, members)
         if self._families is None or self._order is not None or tree.snapshot().sentence is not self.source:
-            self.gather()
+            self._gather()
         if keep_fronted and (fronted := tree.fronted(head)):
             members = with_fronted_first(members, set(fronted), tree.base)
         self._families[head] = members  # type: ignore[index]
@@ -276,6 +314,8 @@ class Realization:
         """
         if deprel.split() != [deprel] or deprel == "root":
             raise ValueError(f"relabel needs a relation other than 'root', not {deprel!r}")
+        if self.selection and self.selection.spares(word):
+            return
         if word in self.tree.present and self.tree.parents[word] != ROOT:
             self.tree.attach(word, self.tree.parents[word], deprel)
 
@@ -287,6 +327,8 @@ class Realization:
         """
         tree = self.tree
         gone = {word for word in words if word in tree.present}
+        if self.selection:
+            gone -= set(filter(self.selection.spares, gone))
         if not gone:
             return
         for word in tree.ties:
@@ -346,6 +388,8 @@ class Realization:
         added = tree.add(form, Tie(place, word if word in tree.present else head), head, deprel, upos, gloss)
         if self._families is not None:
             self._families.insert(added, [added])
+        if self.selection:
+            self.selection.added[added] = head, word
         return added
 
     def set_misc(self, word: int, key: str, value: str) -> None:
@@ -375,6 +419,10 @@ class Realization:
 
     @order.setter
     def order(self, order: Iterable[int]) -> None:
+        if self.selection and self.selection.confines:
+            # Such a rule is run again, on the whole line or not at all.
+            self.selection.sets_line = True
+            order = filter(self.tree.present.__contains__, dict.fromkeys([*order, *self.order]))
         self._order = self._checked(list(order), self.tree.present, "An order")
         self._families = None
 
@@ -420,6 +468,8 @@ class Realization:
 
     @ids.setter
     def ids(self, ids: Iterable[int]) -> None:
+        if self.selection:
+            self.selection.sets_line = True
         self._ids = list(ids)
 
     @property

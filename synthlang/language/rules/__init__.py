@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from pathlib import Path
 from typing import (
     Annotated,
@@ -23,7 +23,8 @@ from synthlang import registry
 from synthlang.draws import Draws
 from synthlang.errors import FieldError, one_of, suggestion
 from synthlang.files.digests import file_digest
-from synthlang.files.fields import REQUIRED, checked
+from synthlang.files.fields import REQUIRED, checked, refuse_unknown
+from synthlang.language.scope import SCOPE_KEYS, Scope
 from synthlang.plugins import is_ours, source_digest
 from synthlang.realization.tree import Realization
 from synthlang.trees.labels import RELATIONS, UPOS
@@ -84,6 +85,17 @@ class Rule:
     # The kinds of violation that `slips` can make.
     violations: Collection[str] = ()
 
+    # Under `where` and `rate`, a rule's edits to words other than X are undone, unless it picks its words
+    # itself, from `out.matches` or by `out.is_chosen`.
+    picks_words = False
+    # The words that its `where` must name. A rule that lists any cannot do without `where`.
+    needs_names: Collection[str] = ()
+    # Whether `where` and `rate` select whole sentences, as at the stage "line", or `rate` does if it is alone.
+    selects_sentences = False
+    doses_sentences = False
+    # Set by a language, for a rule that has either key.
+    is_partial = False
+
     def __call__(self, out: Realization, draws: Draws) -> None:
         raise NotImplementedError
 
@@ -109,7 +121,8 @@ class PlainRule(Rule):
         for key in ("rule_name", "rule_stage", "langs", "orders", "needs_tree"):
             setattr(self, key, getattr(given, key, getattr(Rule, key)))
         self.needs_relations = self.needs_tree
-        self.breaks_phrases = self.rule_stage == "line"
+        self.breaks_phrases = self.selects_sentences = self.rule_stage == "line"
+        self._scope = scope_of(given)
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         self._given(out, draws)
@@ -127,7 +140,8 @@ def rule(
 
     The class needs a method `__call__(self, out, draws)`, which is given a `Realization` to change and its
     `Draws`. Its annotated fields become its keys in a file and its arguments in Python, and both are checked.
-    It may prepare tables or check its fields in `__post_init__`.
+    It may prepare tables or check its fields in `__post_init__`. It also takes `where` and `rate`, unless it
+    has fields of those names.
 
     A class that decides the order of subject, verb and object should set `orders = "clauses"`, so that
     `--order` is refused beside it. One that reads no tags and no tree may set `needs_tree = False`, so that
@@ -158,6 +172,8 @@ def rule(
         # The version in a signature stands for our own source.
         members["_source"] = None if is_ours(cls) else source_digest(cls)
         members["__init__"] = _initialise
+        if stage == "line" and issubclass(cls, Rule):
+            members["selects_sentences"] = not cls.picks_words
         for key, member in members.items():
             setattr(cls, key, member)
         return registry.rules.register(name)(cls)
@@ -176,6 +192,7 @@ def _signature_from_fields(cls: type) -> inspect.Signature:
 
 def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
     signature = inspect.signature(type(self))
+    scope = named.pop("_scope", Scope()).changed(_scope_keys(type(self), named))
     values = checked(type(self), dict(signature.bind_partial(*positional).arguments, **named))
     defaults = {key: deepcopy(parameter.default) for key, parameter in signature.parameters.items()}
     vars(self).update(defaults | values)
@@ -191,6 +208,26 @@ def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
         self._own_init(**values)
     elif hasattr(self, "__post_init__"):
         self.__post_init__()
+    _set_scope(self, scope)
+
+
+def _scope_keys(cls: type, values: dict[str, Any]) -> dict[str, Any]:
+    """Take `where` and `rate` out of `values`. A rule's own field of such a name keeps its meaning."""
+    own = inspect.signature(cls).parameters
+    refuse_unknown(values, [*own, *SCOPE_KEYS])
+    return {key: values.pop(key) for key in SCOPE_KEYS if key in values and key not in own}
+
+
+def _set_scope(given: Any, scope: Scope) -> None:
+    declaring = given if isinstance(given, Rule) else PlainRule(given)
+    names = declaring.needs_names
+    scope.require(names if declaring.selects_sentences else ["X", *names], needs_where=bool(names))
+    vars(given)["_scope"] = scope
+
+
+def scope_of(given: object) -> Scope:
+    scope = getattr(given, "_scope", None)
+    return scope if isinstance(scope, Scope) else Scope()
 
 
 def settings_of(declared: Any) -> dict[str, Any]:
@@ -199,6 +236,11 @@ def settings_of(declared: Any) -> dict[str, Any]:
 
 def as_rule(given: Any, base: Path = Path()) -> Rule:
     """From a mapping with a language file's keys, a rule's name, or anything to call."""
+    if isinstance(given, Mapping) and callable(given.get("rule")):
+        refuse_unknown(given, ("rule", *SCOPE_KEYS))
+        made = copy(as_rule(given["rule"]))
+        _set_scope(made, scope_of(made).changed(dict(given), base))
+        return made
     if isinstance(given, str | Mapping):
         values = {"rule": given} if isinstance(given, str) else dict(given)
         if (name := values.pop("rule", None)) is None:
@@ -208,7 +250,9 @@ def as_rule(given: Any, base: Path = Path()) -> Rule:
         ):
             advice = f"{suggestion(str(name), registry.rules.names())}\nA rule of your own needs --plugin."
             raise FieldError("rule", f"cannot be {name!r}", advice)
-        given = registry.rules[name](**checked(registry.rules[name], values, base))
+        cls = registry.rules[name]
+        scope = Scope().changed(_scope_keys(cls, values), base)
+        given = cls(**checked(cls, values, base), **({} if scope.is_everything else {"_scope": scope}))
     if isinstance(given, type) or not callable(given):
         raise TypeError(f"A rule is a function, an instance of a rule's class, or a dict, not {given!r}")
     return given if isinstance(given, Rule) else PlainRule(given)

@@ -1,0 +1,89 @@
+"""The keys `where` and `rate`, which every rule takes."""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from synthlang.errors import FieldError, InputError, SettingError
+from synthlang.files.fields import Chance, blaming, converted
+
+if TYPE_CHECKING:
+    from synthlang.syntax.patterns import Pattern
+
+SCOPE_KEYS = ("where", "rate")
+_WORD_LIST = re.compile(r'@\s*"([^"]*)"')
+
+
+class Scope(NamedTuple):
+    """What a rule acts on, and how often. The paths in `where` start at `base`."""
+
+    where: "Pattern | None" = None
+    rate: float = 1.0
+    base: Path = Path()
+
+    @property
+    def is_everything(self) -> bool:
+        return self.where is None and self.rate == 1
+
+    @property
+    def signature(self) -> str:
+        where = f"+where={self.where.signature}" if self.where else ""
+        return where if self.rate == 1 else f"{where}+rate={self.rate!r}"
+
+    @property
+    def files(self) -> list[Path]:
+        return list(self.where.files) if self.where else []
+
+    def changed(self, values: dict[str, Any], base: Path = Path()) -> "Scope":
+        """Give this scope with the `where` and `rate` among `values`, once they are checked."""
+        scope = self
+        if values.get("rate") is not None:
+            with blaming("rate"):
+                scope = scope._replace(rate=abs(converted(values["rate"], Chance)))
+        if values.get("where") is not None:
+            with blaming("where"):
+                scope = scope._replace(where=_pattern(values["where"], base), base=base.absolute())
+        return scope
+
+    def require(self, names: Collection[str], *, needs_where: bool) -> None:
+        """Refuse a `where` that lacks one of `names`."""
+        if self.where is None and needs_where:
+            raise FieldError("where", "is missing", """Say which words to act on, as in 'X [upos=DET]'.""")
+        if self.where and (lacking := sorted(set(names) - self.where.names)):
+            advice = (
+                "This rule acts on the word named X, so each request needs one, outside `with` and `without`."
+                if lacking[0] == "X"
+                else f"This rule's other keys speak of {lacking[0]}, so each request needs it."
+            )
+            raise FieldError("where", f"has no word named {lacking[0]}", advice)
+
+    def settings(self, folder: Path) -> dict[str, str | float]:
+        """Give the keys that say the same in a file in `folder`."""
+
+        def moved(path: Path) -> str:
+            return Path(os.path.relpath((self.base / path).resolve(), folder.resolve())).as_posix()
+
+        settings: dict[str, str | float] = {}
+        if self.where:
+            given = self.where.given
+            if self.base / given.strip() in (self.base / file for file in self.where.files):
+                settings["where"] = moved(Path(given.strip()))
+            else:
+                settings["where"] = _WORD_LIST.sub(lambda found: f'@"{moved(Path(found[1]))}"', given)
+        return settings if self.rate == 1 else settings | {"rate": self.rate}
+
+
+def _pattern(given: object, base: Path) -> "Pattern":
+    # A language with no pattern does not pay for loading the matcher.
+    from synthlang.syntax.patterns import Pattern
+
+    if isinstance(given, Pattern):
+        return given
+    text = given if isinstance(given, os.PathLike) else converted(given, str)
+    try:
+        return Pattern(text, base.absolute())
+    except (InputError, SettingError) as error:
+        cause, _, advice = str(error).partition("\n")
+        raise FieldError(None, f"cannot be read: {cause.rstrip('.')}", advice) from None

@@ -1,0 +1,203 @@
+"""How a rule runs under `where` and `rate`, with no code of its own for them."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from functools import partial
+from typing import Any
+
+from synthlang.draws import Draws
+from synthlang.language.rules import Rule, Slip, scope_of
+from synthlang.realization.confinement import confined
+from synthlang.realization.selection import Match, Search, Selection
+from synthlang.realization.tree import Realization
+from synthlang.trees.sentence import ROOT, Sentence
+
+# How the purpose of every draw for `rate` starts.
+DOSE = "\0rate"
+_DECLARED = [name for name, value in vars(Rule).items() if name[0] != "_" and not callable(value)]
+Action = Callable[[Realization], None]
+
+
+def scoped(rules: Sequence[Rule], written: Collection[str | None]) -> Iterator[Rule]:
+    """Give the rules as they are to run. Those that need nothing of this module stay as they are.
+
+    A pattern sees the spellings that the `written` rules give, but not those of controls or pseudo-words.
+    """
+    last_where = max((at for at, rule in enumerate(rules) if scope_of(rule).where), default=0)
+    seen: Counter[str] = Counter()
+    are_real = True
+    for at, rule in enumerate(rules):
+        scope = scope_of(rule)
+        are_real &= not rule.hides_spellings
+        is_watched = at < last_where and rule.rule_name in written and (are_real or rule.rule_stage == "words")
+        # Not by its other keys, so that SOV and VSO at one rate act on the same sentences.
+        name = rule.rule_name or getattr(rule.declared, "__name__", type(rule.declared).__name__)
+        kind = f"{name} {scope.where and scope.where.signature}"
+        seen[kind] += not scope.is_everything
+        is_plain = scope.is_everything and not is_watched
+        yield rule if is_plain else Scoped(rule, f"{DOSE} {kind} {seen[kind]}", is_watched)
+
+
+class Scoped(Rule):
+    """A rule that acts on some words or sentences. It declares only what still holds of it."""
+
+    def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
+        vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
+        self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
+        self._scope = scope = scope_of(rule)
+        self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
+        if not scope.is_everything:
+            self.hides_order = self.marks_every_argument = False
+            self.is_partial = True
+        if scope.where:
+            self.needs_tree |= scope.where.needs_tree
+            self.needs_relations |= scope.where.needs_tree
+        if scope.rate == 0:
+            self.cues, self.marks_roles, self.lexicon_used = (), False, None
+
+    @property
+    def declared(self) -> Any:
+        return self._rule.declared
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        self._run(partial(self._called, draws), draws, out)
+
+    def _called(self, draws: Draws, out: Realization) -> None:
+        self._rule(out, draws)
+
+    def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
+        self._run(lambda bad: self._rule.carry(bad, draws, good), draws, out, good)
+
+    def slips(self, violation: str, out: Realization, draws: Draws) -> Iterable[Slip]:
+        selection = self._selection(out, draws)
+        if not selection.found or (self._by_sentence and not self._is_dosed(draws, "")):
+            return []
+        with _selecting(out, None if self._by_sentence else selection):
+            slips = list(self._rule.slips(violation, out, draws))
+        return [slip._replace(write=partial(self._run, slip.write, draws)) for slip in slips]
+
+    def _run(self, act: Action, draws: Draws, out: Realization, good: Realization | None = None) -> None:
+        if not self._is_watched:
+            return self._act(act, draws, out, good)
+        tree = out.tree
+        before = {"forms": tree.forms.copy(), "lemmas": tree.lemmas.copy()}
+        self._act(act, draws, out, good)
+        out.respelt = out.respelt | {
+            (column, word): now
+            for column, cells in before.items()
+            for word, (was, now) in enumerate(zip(cells, getattr(tree, column)))
+            if was != now
+        }
+
+    def _act(self, act: Action, draws: Draws, out: Realization, good: Realization | None) -> None:
+        if self._scope.is_everything:
+            return act(out)
+        selection = self._selection(out, draws, good)
+        if self._by_sentence:
+            # The members of a pair have one fate, whichever of them would match.
+            if self._has_match(good or out) and self._is_dosed(draws, ""):
+                act(out)
+        elif selection.found:
+            with _selecting(out, selection):
+                if self.picks_words:
+                    act(out)
+                else:
+                    confined(act, out, selection, partial(self._is_dosed, draws, ""))
+
+    def _has_match(self, out: Realization) -> bool:
+        return self._scope.where is None or bool(out.searches[self._purpose].found)
+
+    def _selection(self, out: Realization, draws: Draws, good: Realization | None = None) -> Selection:
+        tree = out.tree
+        if self._scope.where is None:
+            found = {word: {"X": word} for word in out.order}
+        elif good is not None and good.source.parents == out.source.parents:
+            matches = good.searches[self._purpose].found.items()
+            found = {word: match for word, match in matches if {ROOT, *tree.present} >= set(match.values())}
+        else:
+            found = self._search(out)
+        if self._scope.rate == 0:
+            found = {}
+        keys = _keys(out, good)
+        return Selection(found, lambda word: self._is_dosed(draws, keys[word]), len(tree.forms), not self.picks_words)
+
+    def _search(self, out: Realization) -> dict[int, Match]:
+        where = self._scope.where
+        assert where
+        sentence, words = _as_seen(out)
+        firsts: dict[int, Match] = {}
+        if self._by_sentence:
+            found: dict[int, Match] = {ROOT: {}} if words and where.found_in(sentence) else {}
+        else:
+            for match in where.matches(sentence) if words else ():
+                firsts.setdefault(match["X"], match)
+            found = {
+                words[at]: {name: ROOT if place == ROOT else words[place] for name, place in match.items()}
+                for at, match in sorted(firsts.items())
+                if at != ROOT
+            }
+        out.searches = out.searches | {self._purpose: Search(where, sentence, found)}
+        return found
+
+    def _is_dosed(self, draws: Draws, key: str) -> bool:
+        rate = self._scope.rate
+        if rate in (0, 1):
+            return bool(rate)
+        # The purpose says which rule this is, so its turn among others of its kind must not count.
+        draws = copy(draws)
+        draws.turn = 0
+        return draws.choice(f"{self._purpose} {key}", {True: rate, False: 1 - rate})
+
+
+@contextmanager
+def _selecting(out: Realization, selection: Selection | None) -> Iterator[None]:
+    out.selection = selection
+    try:
+        yield
+    finally:
+        out.selection = None
+
+
+def _as_seen(out: Realization) -> tuple[Sentence, list[int]]:
+    """Give the tree as a sentence in its present order, and the index in the tree of each of its words."""
+    words = out.order
+    sentence = out.tree.sentence_of(words)
+    if words != list(range(len(out.source))):
+        sentence.ranges = ()
+    places = {word: at for at, word in enumerate(words)}
+    for (column, word), text in out.respelt.items():
+        if word in places:
+            getattr(sentence, column)[places[word]] = text
+    return sentence, words
+
+
+def _keys(out: Realization, good: Realization | None) -> list[str]:
+    """Name each word for its draw, in a way that other rules' added words do not shift.
+
+    In the bad member of a pair, a word has the name of its counterpart in the `good` one.
+    """
+    tree, size = out.tree, len(out.source)
+    keys = list(map(str, range(size))) if good is None else _counterparts(good.source, out.source)
+    added: Counter[str] = Counter()
+    for word in range(size, len(tree.forms)):
+        head = tree.parents[word]
+        key = f"{keys[head] if 0 <= head < word else ''}+{tree.deprels[word]}"
+        added[key] += 1
+        keys.append(f"{key} {added[key]}")
+    return keys
+
+
+def _counterparts(good: Sentence, bad: Sentence) -> list[str]:
+    """Words that stayed or moved are known by their spelling, and the others are paired in order."""
+    if good.parents == bad.parents:
+        return list(map(str, range(len(bad))))
+    spare = {at: form.lower() for at, form in enumerate(good.forms)}
+    places: list[int | None] = []
+    for form in bad.forms:
+        places.append(place := next((at for at in spare if spare[at] == form.lower()), None))
+        if place is not None:
+            del spare[place]
+    rest = iter(spare)
+    return [str(next(rest, f"bad {at}") if place is None else place) for at, place in enumerate(places)]

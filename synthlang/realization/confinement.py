@@ -1,0 +1,82 @@
+"""Keeps a rule that knows nothing of `where` and `rate` to the words that they select.
+
+The rule runs on the whole sentence, so that it treats a word alike at every rate. `Realization` holds back
+its changes to the shape of the tree, and its other changes to other words are undone here.
+"""
+
+from collections.abc import Callable
+from itertools import chain
+
+from synthlang.realization.selection import Selection
+from synthlang.realization.spacing import TOKEN_CAPITALS
+from synthlang.realization.tree import Realization
+from synthlang.realization.working_tree import Tree
+from synthlang.trees.sentence import Sentence
+
+_TREE_STATE = (*Tree.__slots__, *Sentence.__slots__)
+
+
+def confined(
+    act: Callable[[Realization], None], out: Realization, selection: Selection, takes_line: Callable[[], bool]
+) -> None:
+    """Do `act` to the selected words. What it does to the line as a whole stands only if `takes_line()`."""
+    before, tree = Realization.__new__(Realization), Tree.__new__(Tree)
+    _copy_state(out, before, Realization.__slots__)
+    _copy_state(out.tree, tree, _TREE_STATE)
+    act(out)
+    out.selection = None
+    if selection.sets_line:
+        _copy_state(before, out, Realization.__slots__)
+        _copy_state(tree, out.tree, _TREE_STATE)
+        out.selection = None
+        if takes_line():
+            act(out)
+        return
+    if out.flag != before.flag and not takes_line():
+        out.flag = before.flag
+    _restore_words(out.tree, tree, selection)
+    out.drop(_added_to_others(selection))
+    for word in out.marked.keys() - before.marked.keys():
+        if selection.spares(word):
+            del out.marked[word]
+    if lost := out.removed - before.removed - {TOKEN_CAPITALS}:
+        out.removed -= lost
+        chosen = filter(selection.__contains__, selection.found)
+        out.removed_from = out.removed_from | {word: lost.union(out.removed_from.get(word, ())) for word in chosen}
+
+
+def _copy_state(source: object, target: object, names: tuple[str, ...]) -> None:
+    for name in names:
+        value = getattr(source, name, None)
+        if isinstance(value, dict):
+            value = {key: item.copy() if isinstance(item, list) else item for key, item in value.items()}
+        elif isinstance(value, list):
+            value = [item.copy() for item in value] if value and isinstance(value[0], list) else value.copy()
+        setattr(target, name, value)
+
+
+def _restore_words(tree: Tree, before: Tree, selection: Selection) -> None:
+    for column in ("forms", "lemmas", "misc", "xpos", "feats"):
+        for word, (was, now) in enumerate(zip(getattr(before, column), getattr(tree, column))):
+            if was == now or not selection.spares(word):
+                continue
+            if column in ("xpos", "feats"):
+                tree.retag(word, before.xpos[word], before.feats[word])
+            else:
+                tree.writable(column)[word] = was
+    for old, new in ((before.prefixes, tree.prefixes), (before.suffixes, tree.suffixes)):
+        for word in set(chain(old, new)):
+            if old.get(word) != new.get(word) and selection.spares(word):
+                new.pop(word, None)
+                if word in old:
+                    new[word] = old[word]
+
+
+def _added_to_others(selection: Selection) -> set[int]:
+    """An added word belongs to its head or, if `where` does not match that, to the word beside it."""
+    unwanted: set[int] = set()
+    for word, (head, anchor) in selection.added.items():
+        owner = head if head in selection.found or head in selection.added else anchor
+        if owner in unwanted or selection.spares(owner):
+            unwanted.add(word)
+    return unwanted
