@@ -191,6 +191,12 @@ class Language:
         key = draw_key(sentence if draws_of is None else draws_of, index)
         return self._applied([self.start(sentence, index)], [key])[0]
 
+    def apply_like(self, good: Realization, bad: Sentence) -> Realization:
+        """Put the bad member of a pair into this language, with the good one's draws, matches and doses."""
+        out = self.start(bad, good.index)
+        out.twin = good
+        return self._applied([out], [draw_key(good.source, good.index)])[0]
+
     def apply_lines(self, lines: Sequence[Sequence[Sentence]], first_index: int) -> list[Passage]:
         """Give a `Passage` for each of these consecutive lines. A line is a list of sentences.
 

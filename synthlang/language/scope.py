@@ -33,6 +33,12 @@ class Scope(NamedTuple):
         return where if self.rate == 1 else f"{where}+rate={self.rate!r}"
 
     @property
+    def is_by_relation(self) -> bool:
+        from synthlang.syntax.patterns.request import EDGE_FEATURES
+
+        return self.where is not None and any(label.feature in EDGE_FEATURES for label in self.where.labels)
+
+    @property
     def files(self) -> list[Path]:
         return list(self.where.files) if self.where else []
 

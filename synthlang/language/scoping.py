@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from synthlang.draws import Draws
@@ -31,7 +31,9 @@ def scoped(rules: Sequence[Rule], written: Collection[str | None]) -> Iterator[R
     for at, rule in enumerate(rules):
         scope = scope_of(rule)
         are_real &= not rule.hides_spellings
-        is_watched = at < last_where and rule.rule_name in written and (are_real or rule.rule_stage == "words")
+        is_watched = (
+            at < last_where and rule.rule_name in written and (are_real or rule.rule_stage == "words")
+        )
         # Not by its other keys, so that SOV and VSO at one rate act on the same sentences.
         name = rule.rule_name or getattr(rule.declared, "__name__", type(rule.declared).__name__)
         kind = f"{name} {scope.where and scope.where.signature}"
@@ -46,11 +48,10 @@ class Scoped(Rule):
     def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
         vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
         self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
-        self._scope = scope = scope_of(rule)
+        self._where_and_rate = self._scope = scope = scope_of(rule)
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
         if not scope.is_everything:
             self.hides_order = self.marks_every_argument = False
-            self.is_partial = True
         if scope.where:
             self.needs_tree |= scope.where.needs_tree
             self.needs_relations |= scope.where.needs_tree
@@ -68,7 +69,7 @@ class Scoped(Rule):
         self._rule(out, draws)
 
     def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
-        self._run(lambda bad: self._rule.carry(bad, draws, good), draws, out, good)
+        self._run(lambda bad: self._rule.carry(bad, draws, good), draws, out)
 
     def slips(self, violation: str, out: Realization, draws: Draws) -> Iterable[Slip]:
         selection = self._selection(out, draws)
@@ -78,12 +79,13 @@ class Scoped(Rule):
             slips = list(self._rule.slips(violation, out, draws))
         return [slip._replace(write=partial(self._run, slip.write, draws)) for slip in slips]
 
-    def _run(self, act: Action, draws: Draws, out: Realization, good: Realization | None = None) -> None:
+    def _run(self, act: Action, draws: Draws, out: Realization) -> None:
         if not self._is_watched:
-            return self._act(act, draws, out, good)
+            self._act(act, draws, out)
+            return
         tree = out.tree
         before = {"forms": tree.forms.copy(), "lemmas": tree.lemmas.copy()}
-        self._act(act, draws, out, good)
+        self._act(act, draws, out)
         out.respelt = out.respelt | {
             (column, word): now
             for column, cells in before.items()
@@ -91,13 +93,14 @@ class Scoped(Rule):
             if was != now
         }
 
-    def _act(self, act: Action, draws: Draws, out: Realization, good: Realization | None) -> None:
+    def _act(self, act: Action, draws: Draws, out: Realization) -> None:
         if self._scope.is_everything:
-            return act(out)
-        selection = self._selection(out, draws, good)
+            act(out)
+            return
+        selection = self._selection(out, draws)
         if self._by_sentence:
             # The members of a pair have one fate, whichever of them would match.
-            if self._has_match(good or out) and self._is_dosed(draws, ""):
+            if self._has_match(out.twin or out) and self._is_dosed(draws, ""):
                 act(out)
         elif selection.found:
             with _selecting(out, selection):
@@ -109,8 +112,8 @@ class Scoped(Rule):
     def _has_match(self, out: Realization) -> bool:
         return self._scope.where is None or bool(out.searches[self._purpose].found)
 
-    def _selection(self, out: Realization, draws: Draws, good: Realization | None = None) -> Selection:
-        tree = out.tree
+    def _selection(self, out: Realization, draws: Draws) -> Selection:
+        tree, good = out.tree, out.twin
         if self._scope.where is None:
             found = {word: {"X": word} for word in out.order}
         elif good is not None and good.source.parents == out.source.parents:
@@ -121,7 +124,13 @@ class Scoped(Rule):
         if self._scope.rate == 0:
             found = {}
         keys = _keys(out, good)
-        return Selection(found, lambda word: self._is_dosed(draws, keys[word]), len(tree.forms), not self.picks_words)
+        return Selection(
+            found,
+            is_dosed=cache(lambda word: self._is_dosed(draws, keys[word])),
+            first_added=len(tree.forms),
+            is_by_relation=self._scope.is_by_relation,
+            confines=not self.picks_words,
+        )
 
     def _search(self, out: Realization) -> dict[int, Match]:
         where = self._scope.where

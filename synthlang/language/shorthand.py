@@ -178,7 +178,7 @@ def _has(rules: list[Rule], kind: type) -> bool:
 
 
 def _changed(rule: Rule, **changes: Any) -> Rule:
-    return type(rule)(**settings_of(rule) | changes | {"_scope": scope_of(rule)})
+    return type(rule)(**settings_of(rule) | changes | {"_where_and_rate": scope_of(rule)})
 
 
 def _each_changed(rules: list[Rule], kind: type, **changes: Any) -> list[Rule]:

@@ -94,7 +94,7 @@ def _carried(language: Language, twins: list[_Twins], index: int) -> dict[str, o
 def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realization, Realization, str | None]:
     """Both sentences in the language, and why the second is not bad there, if it is not."""
     good = language.apply(twins.good, index)
-    bad = fresh = language.apply(twins.bad, index, draws_of=twins.good)
+    bad = fresh = language.apply_like(good, twins.bad)
     if twins.shares_tree and good.marked:
         bad = _with_markers_of(language, good, twins.bad)
     if spelling(good) == spelling(bad):
@@ -111,6 +111,7 @@ def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realizatio
 
 def _with_markers_of(language: Language, good: Realization, bad: Sentence) -> Realization:
     out = language.start(bad, good.index)
+    out.twin = good
     for rule, draws in language.steps(Draws(language.seed, draw_key(good.source, good.index))):
         rule.carry(out, draws, good)
     return out

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
+from synthlang.language.scoping import DOSE
 from synthlang.plugins import is_ours
 from synthlang.realization.tree import Realization
 from synthlang.trees.context import draw_key
@@ -34,7 +35,7 @@ class _Scripted(Draws):
         self.is_exhaustive = True
 
     def choice(self, purpose: str, weights: Mapping[T, float]) -> T:
-        if not purpose.startswith(self.explored):
+        if not purpose.startswith((self.explored, DOSE)):
             self.is_exhaustive = False
             return Draws(self.seed, self.index, self.turn).choice(purpose, weights)
         # One purpose is one draw, but two rules may cut it in different places.

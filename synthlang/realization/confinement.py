@@ -42,7 +42,9 @@ def confined(
     if lost := out.removed - before.removed - {TOKEN_CAPITALS}:
         out.removed -= lost
         chosen = filter(selection.__contains__, selection.found)
-        out.removed_from = out.removed_from | {word: lost.union(out.removed_from.get(word, ())) for word in chosen}
+        out.removed_from = out.removed_from | {
+            word: lost.union(out.removed_from.get(word, ())) for word in chosen
+        }
 
 
 def _copy_state(source: object, target: object, names: tuple[str, ...]) -> None:

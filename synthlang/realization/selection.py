@@ -30,6 +30,8 @@ class Selection:
     is_dosed: Callable[[int], bool]
     # Words from this index on are the rule's own.
     first_added: int
+    # Whether the pattern asks for any relation.
+    is_by_relation: bool
     # Whether the rule is kept from editing other words, and whether it turned out to order the whole line.
     confines: bool
     sets_line: bool = False

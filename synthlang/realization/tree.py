@@ -64,7 +64,7 @@ class Realization:
     __slots__ = (
         "_families", "_ids", "_order", "_orders_source", "clauses_reordered", "core", "drawn_order", "flag",
         "index", "marked", "matched", "removed", "removed_from", "respelt", "scrambled_by", "searches",
-        "selection", "source", "spacing", "splits_units", "subwords", "tree",
+        "selection", "source", "spacing", "splits_units", "subwords", "tree", "twin",
     )  # fmt: skip
 
     def __init__(
@@ -97,6 +97,8 @@ class Realization:
         self.respelt: dict[tuple[str, int], str] = _NO_ENTRIES
         self.searches: dict[str, Search] = _NO_ENTRIES
         self.selection: Selection | None = None
+        # In the bad member of a pair, the good one, whose matches and doses it takes.
+        self.twin: Realization | None = None
         # The order is a list, or families that give one. Either may lack added words, which then follow ties.
         self._order: list[int] | None = None
         self._families: list[list[int]] | None = None
@@ -328,7 +330,7 @@ class Realization:
         tree = self.tree
         gone = {word for word in words if word in tree.present}
         if self.selection:
-            gone -= set(filter(self.selection.spares, gone))
+            gone = {word for word in gone if not self.selection.spares(word)}
         if not gone:
             return
         for word in tree.ties:

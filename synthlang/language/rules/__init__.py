@@ -90,11 +90,9 @@ class Rule:
     picks_words = False
     # The words that its `where` must name. A rule that lists any cannot do without `where`.
     needs_names: Collection[str] = ()
-    # Whether `where` and `rate` select whole sentences, as at the stage "line", or `rate` does if it is alone.
+    # Whether `where` and `rate` select whole sentences, as at the stage "line", or `rate` alone does.
     selects_sentences = False
     doses_sentences = False
-    # Set by a language, for a rule that has either key.
-    is_partial = False
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         raise NotImplementedError
@@ -122,7 +120,7 @@ class PlainRule(Rule):
             setattr(self, key, getattr(given, key, getattr(Rule, key)))
         self.needs_relations = self.needs_tree
         self.breaks_phrases = self.selects_sentences = self.rule_stage == "line"
-        self._scope = scope_of(given)
+        self._where_and_rate = scope_of(given)
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         self._given(out, draws)
@@ -192,7 +190,7 @@ def _signature_from_fields(cls: type) -> inspect.Signature:
 
 def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
     signature = inspect.signature(type(self))
-    scope = named.pop("_scope", Scope()).changed(_scope_keys(type(self), named))
+    scope = named.pop("_where_and_rate", Scope()).changed(_scope_keys(type(self), named))
     values = checked(type(self), dict(signature.bind_partial(*positional).arguments, **named))
     defaults = {key: deepcopy(parameter.default) for key, parameter in signature.parameters.items()}
     vars(self).update(defaults | values)
@@ -222,11 +220,11 @@ def _set_scope(given: Any, scope: Scope) -> None:
     declaring = given if isinstance(given, Rule) else PlainRule(given)
     names = declaring.needs_names
     scope.require(names if declaring.selects_sentences else ["X", *names], needs_where=bool(names))
-    vars(given)["_scope"] = scope
+    vars(given)["_where_and_rate"] = scope
 
 
 def scope_of(given: object) -> Scope:
-    scope = getattr(given, "_scope", None)
+    scope = getattr(given, "_where_and_rate", None)
     return scope if isinstance(scope, Scope) else Scope()
 
 
@@ -252,7 +250,9 @@ def as_rule(given: Any, base: Path = Path()) -> Rule:
             raise FieldError("rule", f"cannot be {name!r}", advice)
         cls = registry.rules[name]
         scope = Scope().changed(_scope_keys(cls, values), base)
-        given = cls(**checked(cls, values, base), **({} if scope.is_everything else {"_scope": scope}))
+        given = cls(
+            **checked(cls, values, base), **({} if scope.is_everything else {"_where_and_rate": scope})
+        )
     if isinstance(given, type) or not callable(given):
         raise TypeError(f"A rule is a function, an instance of a rule's class, or a dict, not {given!r}")
     return given if isinstance(given, Rule) else PlainRule(given)

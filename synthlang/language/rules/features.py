@@ -27,10 +27,13 @@ class TrueFeatures(Rule):
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree, removed, is_english = out.tree, out.removed, out.lang == "en"
-        if not removed.isdisjoint(("agreement", "inflection")):
+        of_some = out.removed_from
+        if not removed.union(*of_some.values()).isdisjoint(("agreement", "inflection")):
             out.removed |= {AGREEMENT_TAGS}
         for word, upos in enumerate(out.source.upos):
             lost: tuple[str, ...]
+            if of_some:
+                removed = out.removed.union(of_some.get(word, ()))
             if upos in VERBAL and "inflection" in removed:
                 xpos = english.BASE_TAG if tree.xpos[word].startswith(english.BASE_TAG) else "_"
                 lost = _INFLECTION

@@ -20,6 +20,7 @@ from synthlang.language.rules.forms.paradigms import (
 )
 from synthlang.realization.insertions import AFTER, AFTER_PHRASE
 from synthlang.realization.tree import Realization
+from synthlang.syntax.clause import Argument
 from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
 from synthlang.syntax.morphology import is_definite, is_negation
 from synthlang.syntax.other_languages import cased_like
@@ -102,7 +103,7 @@ class CaseMarking(Rule):
     probability: Chance | None = None
     only_roles: tuple[Role, ...] | None = None
     complete: bool | None = None
-    needs_tagged_arguments = True
+    needs_tagged_arguments = picks_words = True
     violations = ("case", "verb-marking")
 
     def __post_init__(self) -> None:
@@ -184,6 +185,8 @@ class CaseMarking(Rule):
         understood = out.tree.understood if self.complete else []
         for at, (word, role, number, verb, whole) in enumerate(stated + understood):
             if self.is_differential and not self._marks(out, word, role, draws):
+                continue
+            if out.selection and not _is_given(out, word, role, stated):
                 continue
             row = role
             is_understood = at >= len(stated)
@@ -275,6 +278,16 @@ class CaseMarking(Rule):
         if found := self.classes.class_of(lemma):
             out.matched |= {self.classes.digest}
         return found - 1 if found else 0
+
+
+def _is_given(out: Realization, word: int, role: str, stated: list[Argument]) -> bool:
+    """Say whether `where` and `rate` give a word the marker of this role, which a verb may then repeat.
+
+    A word that was picked as an object has no marker to lend to a relative clause whose subject it is.
+    """
+    assert out.selection
+    is_own_role = any(each.word == word and each.role == role for each in stated)
+    return (is_own_role or not out.selection.is_by_relation) and out.is_chosen(word)
 
 
 @lru_cache(maxsize=1 << 15)

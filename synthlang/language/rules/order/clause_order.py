@@ -32,11 +32,13 @@ class ClauseOrder(Rule):
     order: str | dict[str, Any]
     per_clause: bool = False
     orders = "phrases"
+    picks_words = True
 
     def __post_init__(self) -> None:
         with blaming("order"):
             self.weights = order_weights(self.order)
         self.per_clause &= len(self.weights) > 1
+        self.doses_sentences = not self.per_clause
         self.hides_order = str(self.order).lower() == "random"
         if len(self.weights) == 1:
             name = next(iter(self.weights))
@@ -47,12 +49,14 @@ class ClauseOrder(Rule):
         self.signature = f"order:{name}+per-clause" if self.per_clause else f"order:{name}"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        weights = self.weights
+        weights, clauses = self.weights, out.clauses
+        if out.selection and not (clauses := [clause for clause in clauses if out.is_chosen(clause.head)]):
+            return
         # One draw a sentence: embedded clauses follow the main clause, as in the paper.
         order = draws.choice("clause-order", weights) if len(weights) > 1 else next(iter(weights))
         out.gather()
         drawn = []
-        for clause in out.clauses:
+        for clause in clauses:
             if self.per_clause:
                 order = draws.choice(f"clause-order {clause.head}", weights)
                 drawn.append(order)

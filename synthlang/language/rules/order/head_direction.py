@@ -34,6 +34,7 @@ class HeadDirection(Rule):
     before: Chance | None = None
     upos: tuple[Tag, ...] = ()
     head_upos: tuple[Tag, ...] = ()
+    picks_words = True
 
     def __post_init__(self) -> None:
         if (self.side is None) == (self.before is None):
@@ -41,12 +42,12 @@ class HeadDirection(Rule):
         self.orders = "phrases" if {"nsubj", "obj"}.isdisjoint(self.relations) else "clauses"
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        out.gather()
+        _gather_unless_selective(out)
         tree, before = out.tree, float(self.side == "before") if self.before is None else self.before
         wanted: dict[int, dict[int, bool]] = {}
         for word in tree.present:
             head = tree.parents[word]
-            if head != ROOT and self._matches(tree, word, head):
+            if head != ROOT and self._matches(tree, word, head) and out.is_chosen(word):
                 chances = {True: before, False: 1 - before}
                 precedes = draws.choice(f"direction {word}", chances) if 0 < before < 1 else bool(before)
                 wanted.setdefault(head, {})[word] = precedes
@@ -65,6 +66,12 @@ class HeadDirection(Rule):
             and (not self.upos or tree.upos[word] in self.upos)
             and (not self.head_upos or tree.upos[head] in self.head_upos)
         )
+
+
+def _gather_unless_selective(out: Realization) -> None:
+    """Under `where` or `rate`, a sentence with no chosen dependent must stay as it is."""
+    if out.selection is None:
+        out.gather()
 
 
 class _Pair(NamedTuple):
@@ -125,14 +132,16 @@ class CorrelationPairs(Rule):
     complementiser: Side | None = None
     adjective_complement: Side | None = None
     orders = "phrases"
+    picks_words = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        out.gather()
+        _gather_unless_selective(out)
         tree = out.tree
         for name, pair in PAIRS.items():
             if (side := getattr(self, name)) is None:
                 continue
-            heads = {tree.parents[word] for word in tree.present if tree.relations[word] in pair.relations}
+            words = (word for word in tree.present if tree.relations[word] in pair.relations)
+            heads = {tree.parents[word] for word in words if out.is_chosen(word)}
             for head in sorted(heads - {ROOT}):
                 if pair.head_upos in (None, tree.upos[head]):
                     out.arrange(head, _moved(out, head, pair, side == "before"))
@@ -142,6 +151,8 @@ def _moved(out: Realization, head: int, pair: _Pair, before: bool) -> list[int]:
     """Give a head's family with the dependents of one pair on the side asked for."""
     tree, family = out.tree, out.family(head)
     words = [word for word in family if word != head and tree.relations[word] in pair.relations]
+    if out.selection:
+        words = list(filter(out.is_chosen, words))
     copula = next((word for word in family if word != head and tree.relations[word] == "cop"), None)
     if "aux" in pair.relations and copula is not None:
         return _past(tree, family, head, copula, words, pair, before)

@@ -41,6 +41,7 @@ class WeightGrammar(Rule):
     weights: Mapping[Relation, Weight] = {}
     function_heads: bool = False
     orders = "clauses"
+    doses_sentences = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         keys = []
@@ -96,6 +97,7 @@ class RandomProjective(Rule):
 
     split_units: bool = False
     orders = "clauses"
+    doses_sentences = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.splits_units = self.split_units
@@ -118,6 +120,7 @@ class MinDependencyLength(Rule):
 
     split_units: bool = False
     orders = "clauses"
+    doses_sentences = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree = out.tree
@@ -141,7 +144,7 @@ class Gather(Rule):
     After a rule such as `shuffle`, this lets rules order by the tree, which is otherwise refused.
     """
 
-    mends_phrases = True
+    mends_phrases = selects_sentences = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         out.gather()
@@ -170,6 +173,7 @@ class FittedOrder(Rule):
     before: Mapping[Annotated[str, _three_names], Chance]
     distance: Mapping[Annotated[str, _three_names], Finite] = {}
     orders = "clauses"
+    doses_sentences = True
 
     def __post_init__(self) -> None:
         self._found: dict[tuple[str, str, str], tuple[float, float, float]] = {}
