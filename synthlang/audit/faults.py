@@ -114,15 +114,16 @@ def _has_marker_inside_unit(out: Realization) -> bool:
 
 
 def _stale_features(out: Realization) -> Iterator[bool]:
-    lost_agreement = not out.removed.isdisjoint(("agreement", "inflection"))
     for word in out.source:
+        removed = out.removed.union(out.removed_from.get(word.index, ()))
+        lost_agreement = not removed.isdisjoint(("agreement", "inflection"))
         features, is_marked = folded_features(out.tree.feats[word.index]), word.index in out.marked
         if word.upos in VERBAL and lost_agreement:
             yield "person" in features or "number" in features
             yield out.tree.xpos[word.index] == english.THIRD_SINGULAR_TAG
         elif "case" in features and out.lang != "en":
             yield is_marked and word.upos in LEMMA_CLASSES
-        elif "case" in features and (is_marked or "pronoun case" in out.removed):
+        elif "case" in features and (is_marked or "pronoun case" in removed):
             yield english.caseless_form(word) is not None
 
 

@@ -17,11 +17,10 @@ _WORD_LIST = re.compile(r'@\s*"([^"]*)"')
 
 
 class Scope(NamedTuple):
-    """What a rule acts on, and how often. The paths in `where` start at `base`."""
+    """What a rule acts on, and how often."""
 
     where: "Pattern | None" = None
     rate: float = 1.0
-    base: Path = Path()
 
     @property
     def is_everything(self) -> bool:
@@ -50,7 +49,7 @@ class Scope(NamedTuple):
                 scope = scope._replace(rate=abs(converted(values["rate"], Chance)))
         if values.get("where") is not None:
             with blaming("where"):
-                scope = scope._replace(where=_pattern(values["where"], base), base=base.absolute())
+                scope = scope._replace(where=_pattern(values["where"], base))
         return scope
 
     def require(self, names: Collection[str], *, needs_where: bool) -> None:
@@ -68,16 +67,19 @@ class Scope(NamedTuple):
     def settings(self, folder: Path) -> dict[str, str | float]:
         """Give the keys that say the same in a file in `folder`."""
 
-        def moved(path: Path) -> str:
-            return Path(os.path.relpath((self.base / path).resolve(), folder.resolve())).as_posix()
+        def moved(name: str) -> str:
+            """Give the path from `folder` of the file that the pattern read by this name, if it read one."""
+            parts = Path(name.strip()).parts
+            files = [file for file in self.files if file.parts[-len(parts) :] == parts]
+            if not files:
+                return name
+            file = min(files, key=lambda file: len(file.parts))
+            return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
 
         settings: dict[str, str | float] = {}
         if self.where:
-            given = self.where.given
-            if self.base / given.strip() in (self.base / file for file in self.where.files):
-                settings["where"] = moved(Path(given.strip()))
-            else:
-                settings["where"] = _WORD_LIST.sub(lambda found: f'@"{moved(Path(found[1]))}"', given)
+            request = _WORD_LIST.sub(lambda found: f'@"{moved(found[1])}"', self.where.given)
+            settings["where"] = moved(request)
         return settings if self.rate == 1 else settings | {"rate": self.rate}
 
 

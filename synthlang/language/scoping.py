@@ -35,11 +35,14 @@ def scoped(rules: Sequence[Rule], written: Collection[str | None]) -> Iterator[R
             at < last_where and rule.rule_name in written and (are_real or rule.rule_stage == "words")
         )
         # Not by its other keys, so that SOV and VSO at one rate act on the same sentences.
-        name = rule.rule_name or getattr(rule.declared, "__name__", type(rule.declared).__name__)
-        kind = f"{name} {scope.where and scope.where.signature}"
+        kind = f"{_name_of(rule)} {scope.where and scope.where.signature}"
         seen[kind] += not scope.is_everything
         is_plain = scope.is_everything and not is_watched
         yield rule if is_plain else Scoped(rule, f"{DOSE} {kind} {seen[kind]}", is_watched)
+
+
+def _name_of(rule: Rule) -> str:
+    return str(rule.rule_name or getattr(rule.declared, "__name__", type(rule.declared).__name__))
 
 
 class Scoped(Rule):
@@ -47,10 +50,14 @@ class Scoped(Rule):
 
     def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
         vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
-        self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
+        self._rule, self.purpose, self._is_watched = rule, purpose, is_watched
+        self.name = _name_of(rule)
         self._where_and_rate = self._scope = scope = scope_of(rule)
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
         if not scope.is_everything:
+            if rule.marks_every_argument:
+                # Which arguments have a marker may show their roles, even if the markers do not.
+                self.cues = [*rule.cues, "markers"]
             self.hides_order = self.marks_every_argument = False
         if scope.where:
             self.needs_tree |= scope.where.needs_tree
@@ -110,14 +117,18 @@ class Scoped(Rule):
                     confined(act, out, selection, partial(self._is_dosed, draws, ""))
 
     def _has_match(self, out: Realization) -> bool:
-        return self._scope.where is None or bool(out.searches[self._purpose].found)
+        return self._scope.where is None or bool(self._found_in(out))
+
+    def _found_in(self, out: Realization) -> dict[int, Match]:
+        search = out.searches.get(self.purpose)
+        return search.found if search else {}
 
     def _selection(self, out: Realization, draws: Draws) -> Selection:
         tree, good = out.tree, out.twin
         if self._scope.where is None:
             found = {word: {"X": word} for word in out.order}
         elif good is not None and good.source.parents == out.source.parents:
-            matches = good.searches[self._purpose].found.items()
+            matches = self._found_in(good).items()
             found = {word: match for word, match in matches if {ROOT, *tree.present} >= set(match.values())}
         else:
             found = self._search(out)
@@ -147,7 +158,7 @@ class Scoped(Rule):
                 for at, match in sorted(firsts.items())
                 if at != ROOT
             }
-        out.searches = out.searches | {self._purpose: Search(where, sentence, found)}
+        out.searches = out.searches | {self.purpose: Search(where, sentence, found)}
         return found
 
     def _is_dosed(self, draws: Draws, key: str) -> bool:
@@ -157,7 +168,7 @@ class Scoped(Rule):
         # The purpose says which rule this is, so its turn among others of its kind must not count.
         draws = copy(draws)
         draws.turn = 0
-        return draws.choice(f"{self._purpose} {key}", {True: rate, False: 1 - rate})
+        return draws.choice(f"{self.purpose} {key}", {True: rate, False: 1 - rate})
 
 
 @contextmanager

@@ -1,13 +1,15 @@
 """Input on which a language would run through and give a wrong corpus. It is refused."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from synthlang.errors import InputError
+from synthlang.errors import InputError, SynthlangWarning
 from synthlang.language.rules import Rule
+from synthlang.language.scoping import Scoped
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
@@ -15,6 +17,9 @@ from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
 from synthlang.trees.labels import RELATIONS, UPOS
 from synthlang.trees.sentence import PARSER_FAILURES, Sentence
+
+if TYPE_CHECKING:
+    from synthlang.syntax.patterns import Census
 
 _SAMPLED_SENTENCES, _TELLING_WORDS = 300, 200
 _ARGUMENTS = ("nsubj", "obj", "iobj")
@@ -79,8 +84,10 @@ class Survey:
     field_number: int = 0
     # Of "sentences", "phrases" of three words or more, "trees" and "words", those that the corpus has.
     seen: set[str] = field(default_factory=set)
-    # The lexicons that matched a lemma, and the MISC keys that marked a span.
+    # The lexicons that matched a lemma, the MISC keys that marked a span, and the `where`s that matched.
     matched: set[str] = field(default_factory=set)
+    # For each `where`, which of its labels the trees had when it was tried.
+    censuses: dict[str, "Census"] = field(default_factory=dict)
 
     def add(self, out: Realization) -> None:
         source, context = out.source, context_of(out.source)
@@ -103,11 +110,26 @@ class Survey:
         for key in out.core.keep_together:
             if key not in self.matched and tagged_spans(out.source.misc, key):
                 self.matched.add(key)
+        if out.searches:
+            self._add_searches(out)
+
+    def _add_searches(self, out: Realization) -> None:
+        for key, (pattern, sentence, found) in out.searches.items():
+            if key not in self.censuses:
+                from synthlang.syntax.patterns import Census
+
+                self.censuses[key] = Census(pattern.labels)
+            self.censuses[key].see(sentence)
+            if found:
+                self.matched.add(key)
 
     def __add__(self, other: "Survey") -> "Survey":
         total = Survey(
             self.sampled + other.sampled, seen=self.seen | other.seen, matched=self.matched | other.matched
         )
+        total.censuses = self.censuses | other.censuses
+        for key in self.censuses.keys() & other.censuses.keys():
+            total.censuses[key] = self.censuses[key] + other.censuses[key]
         for part in [self, other] if self.sampled < _SAMPLED_SENTENCES else [self]:
             for number, words in part.samples.items():
                 total.samples[number].update(words)
@@ -149,3 +171,18 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
+                if isinstance(rule, Scoped) and rule.purpose in self.censuses:
+                    self._judge_where(rule, name)
+
+    def _judge_where(self, rule: Scoped, name: str) -> None:
+        """A label that never occurs is an error if nothing matched, since it may be the reason."""
+        complaints = self.censuses[rule.purpose].complaints(matched=True)
+        where = f"`where` of the rule {rule.name!r}"
+        if rule.purpose in self.matched:
+            complaints = [f"In the {where}: {complaint}" for complaint in complaints]
+        elif complaints:
+            raise InputError(name, None, f"nothing matches the {where}", "\n".join(complaints))
+        else:
+            complaints = [f"{name}: nothing matches the {where}, so that rule changed nothing."]
+        for complaint in complaints:
+            warnings.warn(complaint, SynthlangWarning, stacklevel=1)

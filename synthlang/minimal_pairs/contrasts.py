@@ -22,7 +22,8 @@ def lost_agreement(good: Realization, bad: Realization, verb_disagrees: bool) ->
 
     `verb_disagrees` says that a marker of the language's own is wrong on the bad member's verb.
     """
-    if verb_disagrees or good.removed.isdisjoint({"agreement", "inflection"}):
+    removed = good.removed.union(*good.removed_from.values())
+    if verb_disagrees or removed.isdisjoint({"agreement", "inflection"}):
         return None
     changed = [at for at in range(len(good.source)) if _shown(good, at) != _shown(bad, at)]
     tenses = [at for at in changed if _is_other_tense(good.source, bad.source, at)]

@@ -11,6 +11,7 @@ from synthlang.realization.selection import Selection
 from synthlang.realization.spacing import TOKEN_CAPITALS
 from synthlang.realization.tree import Realization
 from synthlang.realization.working_tree import Tree
+from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import Sentence
 
 _TREE_STATE = (*Tree.__slots__, *Sentence.__slots__)
@@ -41,7 +42,9 @@ def confined(
             del out.marked[word]
     if lost := out.removed - before.removed - {TOKEN_CAPITALS}:
         out.removed -= lost
-        chosen = filter(selection.__contains__, selection.found)
+        # Only these have tags to lose, and each word that is asked about costs `pairs` a draw.
+        words = (word for word in selection.found if tree.upos[word] in (*VERBAL, "PRON"))
+        chosen = filter(selection.__contains__, words)
         out.removed_from = out.removed_from | {
             word: lost.union(out.removed_from.get(word, ())) for word in chosen
         }

@@ -140,21 +140,3 @@ def is_infinitival_marker(sentence: Sentence, word: int, lang: str) -> bool:
         is_particle = sentence.upos[word] == "PART" and sentence.lemmas[word] == english.INFINITIVE_MARKER
         return is_to or is_particle or sentence.xpos[word] == english.INFINITIVE_TAG
     return sentence.upos[word] == "PART" and sentence.lemmas[word] in INFINITIVE_MARKERS
-
-
-def is_definite(sentence: Sentence, word: int, lang: str) -> bool:
-    """Say whether this is a name or a definite pronoun, or has such a determiner or a possessor."""
-    if sentence.upos[word] == "PROPN":
-        return True
-    for member in sentence.families[word]:
-        if member != word and sentence.deprels[member].endswith(":poss"):
-            return True
-        if member == word or sentence.relations[member] == "det":
-            features = folded_features(sentence.feats[member])
-            if features.get("definite") == "def" or features.get("prontype") in ("prs", "dem"):
-                return True
-            if not features and lang == "en":
-                is_personal = sentence.xpos[member] == english.PERSONAL_TAG
-                if is_personal or sentence.forms[member].lower() in english.DEFINITE_WORDS:
-                    return True
-    return False

@@ -33,7 +33,7 @@ SECTIONS = {
         "Sentence": "",
         "Word": "form lemma upos xpos feats misc deprel relation parent children",
         "Realization": """text words ids source_ids order forms suffixes prefixes lang
-            clauses arguments all_arguments units
+            clauses arguments all_arguments units matches is_chosen
             to_conllu to_json to_pharaoh respell retag affix insert drop set_misc family arrange gather""",
         "Passage": "text words source_ids offsets index to_conllu to_json to_pharaoh",
         "Found": "text matches to_conllu",

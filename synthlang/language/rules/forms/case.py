@@ -1,7 +1,7 @@
 """Case markers on arguments, and their copies on the verb."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -11,6 +11,7 @@ from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, blaming
 from synthlang.files.reading import composed
 from synthlang.language.rules import Rule, Slip, rule
+from synthlang.language.rules.forms.conditions import Conditions
 from synthlang.language.rules.forms.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
@@ -22,7 +23,7 @@ from synthlang.realization.insertions import AFTER, AFTER_PHRASE
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Argument
 from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
-from synthlang.syntax.morphology import is_definite, is_negation
+from synthlang.syntax.morphology import is_negation
 from synthlang.syntax.other_languages import cased_like
 from synthlang.syntax.units import is_early_piece, last_piece
 from synthlang.trees.sentence import lemma_of, usable_lemma
@@ -63,7 +64,8 @@ class CaseMarking(Rule):
     """Give each subject and object a marker for its role and number, and repeat the markers on the verb.
 
     This is `--case` as a rule, with more choices. The keys `only`, `lemmas` and `probability` are conditions:
-    an argument is marked only if it meets all of those that are given.
+    an argument is marked only if it meets all of those that are given. For any other condition, use
+    `where`, in which `X` is the argument.
 
     Attributes:
         paradigm: The markers. `overt` spells out role and number, as in `.nsubj.sg`. `implicit` fuses them
@@ -125,7 +127,8 @@ class CaseMarking(Rule):
             CLASS_SHARES if self.paradigm == "declension" else (1 / count,) * count
         )
         self.classes = lexicon_in(self.lexicon, count) if self.lexicon else None
-        self._lemmas = {composed(lemma).lower() for lemma in self.lemmas or ()}
+        has_conditions = self.only or self.lemmas is not None
+        self._conditions = Conditions(self.only, self.lemmas) if has_conditions else None
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
         cases = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
         self._glosses = {row: {n: f"{cases[row]}.{n.upper()}" for n in ("sg", "pl")} for row in rows}
@@ -183,8 +186,9 @@ class CaseMarking(Rule):
         has_classes, marked = len(self._shares) > 1, []
         stated = out.all_arguments if self.complete else out.arguments
         understood = out.tree.understood if self.complete else []
+        met = self._conditions.met_in(out) if self._conditions else out.tree.present
         for at, (word, role, number, verb, whole) in enumerate(stated + understood):
-            if self.is_differential and not self._marks(out, word, role, draws):
+            if self.is_differential and not self._marks(word, role, met, draws):
                 continue
             if out.selection and not _is_given(out, word, role, stated):
                 continue
@@ -197,15 +201,10 @@ class CaseMarking(Rule):
             marked.append(Marked(word, role, row, number, declension, verb, whole, is_understood))
         return marked
 
-    def _marks(self, out: Realization, word: int, role: str, draws: Draws) -> bool:
-        sentence, words = out.tree.snapshot()
+    def _marks(self, word: int, role: str, met: Container[int], draws: Draws) -> bool:
         if self.only_roles is not None and role not in self.only_roles:
             return True
-        if self.only == "pronouns" and out.tree.upos[word] != "PRON":
-            return False
-        if self.only == "definite" and not is_definite(sentence, words.index(word), out.lang):
-            return False
-        if self.lemmas is not None and composed(out.tree.real_lemma(word)).lower() not in self._lemmas:
+        if word not in met:
             return False
         chance = 1 if self.probability is None else self.probability
         return draws.choice(f"marking {word}", {True: chance, False: 1 - chance})
