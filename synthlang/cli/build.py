@@ -37,8 +37,10 @@ def command(
     from collections import Counter
 
     from synthlang.corpus.tally import reasons
+    from synthlang.display.escaping import markdown
     from synthlang.families.building import Build
     from synthlang.families.description import Family
+    from synthlang.families.training_sets.summary import summary_of
 
     described = Family.load(family, languages).with_parser(given["model_dir"], device)
     build = Build(described, Path(output), workers_from(given), stages(quiet))
@@ -47,6 +49,11 @@ def command(
         source = described.source_of("train")
         unit = "records" if source.has_records else "lines"
         options.report_sizes(manifest["counts"], unit)
+        if manifest["training"]:
+            click.echo(markdown(summary_of(manifest)), err=True, nl=False)
+        for name, treatment in manifest["treatments"].items():
+            if found := ", ".join(f"{split}: {count:,}" for split, count in treatment["matching"].items()):
+                click.echo(f"Matches of {name} in {found}", err=True)
         dropped = sum(map(Counter, manifest["dropped"].values()), Counter[str]())
         omitted = sum(map(Counter, manifest["dropped_sentences"].values()), Counter[str]())
         if omitted:

@@ -23,14 +23,14 @@ class Render:
     """A pure function of a chunk. It gives the bytes of each view of each language, and the chunk's tally.
 
     The `source_views` show what all languages share, and come once, after the others. With `stops`, a
-    sentence that has no tree is an error. `trim` may change a line of the named file before it is shown.
+    sentence that has no tree is an error. `trim` may change a line before it is shown.
     """
 
     languages: Sequence[Language]
     views: Sequence[View] = ()
     source_views: Sequence[View] = ()
     stops: bool = False
-    trim: Callable[[str, Passage], Passage] | None = None
+    trim: Callable[[Passage], Passage] | None = None
 
     def __call__(self, chunk: Chunk) -> tuple[list[bytes], Tally]:
         tally = Tally()
@@ -48,7 +48,7 @@ class Render:
         for lines in _groups(chunk.lines()):
             variants = [language.apply_lines(lines, index) for language in self.languages]
             if self.trim:
-                variants = [[self.trim(chunk.name, line) for line in passages] for passages in variants]
+                variants = [list(map(self.trim, passages)) for passages in variants]
             for language, passages in zip(self.languages[:-1], variants):
                 if language.files or language.core.keep_together:
                     for out in _sentences(passages):

@@ -25,6 +25,13 @@ class Cell(NamedTuple):
     size: str
     seed: int
     language: str
+    # A training set stands where a size does.
+    training: str = ""
+
+    @property
+    def corpus(self) -> str:
+        """The last folder of its data."""
+        return self.training or self.size
 
     @property
     def columns(self) -> Row:
@@ -33,7 +40,7 @@ class Cell(NamedTuple):
     @property
     def path(self) -> str:
         """Its folder under `runs/`."""
-        parts = (self.model, self.language, f"seed{self.seed}", self.target, self.size)
+        parts = (self.model, self.language, f"seed{self.seed}", self.target, self.corpus)
         return "/".join(filter(None, parts))
 
 

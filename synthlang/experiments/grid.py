@@ -10,14 +10,16 @@ from typing import Generic, TypeVar, cast
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.plots import plots
-from synthlang.experiments.report import TABLES, report_files, score_tables
+from synthlang.experiments.report import TABLES, report_files, score_tables, training_table
 from synthlang.experiments.results import SAMPLING, Layout, Result
 from synthlang.experiments.run_folders import last_result, model_folder, run_folder, save_result
 from synthlang.experiments.tables import Display
 from synthlang.families import description as family_file
 from synthlang.families.building import Build
 from synthlang.families.description import Family
+from synthlang.families.manifest import read_manifest
 from synthlang.families.splitting.selection import ALL
+from synthlang.families.training_sets.treatments import FULL, scored_parts, sets_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import read_lines
 from synthlang.files.toml import Table
@@ -40,6 +42,7 @@ class Grid(ABC, Generic[Saved]):
     cells: list[Cell]
     # The control of each language. One that is its own is not tested.
     controls: Mapping[str, str]
+    family: Family | None = None
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -69,6 +72,10 @@ class Grid(ABC, Generic[Saved]):
         """What gives the figure again from the experiment's folder, and the control's too if there is one."""
 
     def control_of(self, cell: Cell) -> Cell:
+        """A dosed training set has another set as its control, and any other cell another language."""
+        sets = sets_of(self.family.training) if self.family else []
+        if control := next((each.control for each in sets if each.name == cell.training), None):
+            return cell._replace(training=control)
         return cell._replace(language=self.controls[cell.language])
 
     def tables(self, results: list[Result]) -> tuple[list[Display], str]:
@@ -111,6 +118,8 @@ class Grid(ABC, Generic[Saved]):
         results = [result for cell, saved in finished.items() for result in self.results(cell, saved)]
         tests = self._test_against_controls(results)
         displays, text = self.tables(results)
+        if self.family and self.family.training:
+            displays.append(training_table(read_manifest(self.setup.directory / "data")))
         text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
         rows = [result.row for result in results]
         return rows, report_files(rows, tests, displays, text) | plots(results, self.layout)
@@ -124,13 +133,12 @@ class Grid(ABC, Generic[Saved]):
             if control is None or control is result:
                 continue
             result.control = control.cell
-            # A control is named by the one factor in which it differs.
-            [name] = [theirs for ours, theirs in zip(result.cell, control.cell) if ours != theirs]
+            name = result.control_name
             for figure, sample in result.samples.items():
                 if figure not in control.samples or not (test := sample.against(control.samples[figure])):
                     continue
                 result.tests[figure] = test
-                row: Row = {"metric": figure, "control": str(name), **result.cell.columns}
+                row: Row = {"metric": figure, "control": name, **result.cell.columns}
                 if result.treebank:
                     row["treebank"] = result.treebank
                 row |= {**test, "p": shown_p(test["p"])}
@@ -147,8 +155,9 @@ def cells_of(
     languages: Iterable[str],
     targets: Iterable[str] = ("",),
     sizes: Iterable[str] = ("",),
+    sets: Iterable[str] = ("",),
 ) -> list[Cell]:
-    cells = [Cell(*levels) for levels in product(models, targets, sizes, seeds, languages)]
+    cells = [Cell(*levels) for levels in product(models, targets, sizes, seeds, languages, sets)]
     if not cells:
         raise table.error("models", "gives no runs", 'Add, say: [models] small = { preset = "cpu-small" }')
     return cells
@@ -158,15 +167,34 @@ def cells_of_family(table: Table, family: Family) -> list[Cell]:
     if not {"valid", "test"} <= {*family.parts, *family.held_out}:
         raise table.error("held_out", "must give valid and test sets, unless they come as files")
     languages, seeds = (dict.fromkeys(column) for column in zip(*family.variants))
-    sizes = list(map(str, family.sizes))
-    if table.get("train_all", bool, True):
-        sizes.append(ALL)
-    return cells_of(table, table.table("models").names(), seeds, languages, family.targets or [""], sizes)
+    sizes, sets = [*map(str, family.sizes), ALL], [""]
+    if family.training:
+        sizes, sets = [""], [each.name for each in sets_of(family.training)]
+    if not table.get("train_all", bool, True):
+        if any(each.control == FULL for each in sets_of(family.training)):
+            raise table.error("train_all", f"cannot be false, since {FULL} is the control of a training set")
+        sizes, sets = [size for size in sizes if size != ALL], [name for name in sets if name != FULL]
+    models = table.table("models").names()
+    return cells_of(table, models, seeds, languages, family.targets or [""], sizes, sets)
+
+
+def figure_of(metric: str, stem: str) -> str:
+    """Give the column of a score on the test set or a part of it, such as `bleu_no-passive-rest`."""
+    return metric if stem == "test" else f"{metric}_{stem.removeprefix('test-')}"
+
+
+def parts_of_test(family: Family | None) -> dict[str, str]:
+    """Give the stem and the title of the test sentences that match each pattern, and of the rest."""
+    return {
+        stem: f"{name}, {title}"
+        for name in (family.patterns if family else ())
+        for stem, title in zip(scored_parts(name), ("matching", "rest"))
+    }
 
 
 def model_settings(setup: Setup, cell: Cell, cells: list[Cell]) -> tuple[Table, dict[str, object]]:
     """The table of a cell's model, and the settings in it that hold for the cell's size."""
     table = setup.table.table("models").table(cell.model)
     own = {key: value for key, value in table.values.items() if key not in ("preset", "sizes")}
-    sizes = table.table("sizes").allow(dict.fromkeys(each.size for each in cells))
-    return table, own | sizes.table(cell.size).values
+    sizes = table.table("sizes").allow(dict.fromkeys(each.corpus for each in cells))
+    return table, own | sizes.table(cell.corpus).values

@@ -2,14 +2,22 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from synthlang.corpus.records import lines_of
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.controls import controls_of
-from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of_family, model_settings
+from synthlang.experiments.grid import (
+    FAMILY_KEYS,
+    Grid,
+    cells_of_family,
+    figure_of,
+    model_settings,
+    parts_of_test,
+)
 from synthlang.experiments.migrations import keyed_settings
 from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
 from synthlang.families.description import Family
@@ -30,10 +38,12 @@ class _Saved(TypedDict):
     row: Row
     curve: list[list[float]]
     bits: list[float]  # of each test line
+    parts: NotRequired[dict[str, list[float]]]  # the same for each of `parts_of_test`
     signature: str
 
 
 class LanguageModelGrid(Grid[_Saved]):
+    family: Family
     reports = (*Grid.reports, "curves.csv", "curves.png")
     layout = Layout(
         titles={"bits_per_word": "Bits per source word", "tokens_per_word": "Tokens per source word"},
@@ -51,6 +61,8 @@ class LanguageModelGrid(Grid[_Saved]):
         self.cells = cells_of_family(table, self.family)
         self.settings = {cell: self._settings(cell) for cell in self.cells}
         self.controls = _controls(table, self.family)
+        titles = {_figure(stem): f"Bits: {title}" for stem, title in parts_of_test(self.family).items()}
+        self.layout = replace(self.layout, titles={**self.layout.titles, **titles})
 
     def _settings(self, cell: Cell) -> Settings:
         table, own = model_settings(self.setup, cell, self.cells)
@@ -65,7 +77,7 @@ class LanguageModelGrid(Grid[_Saved]):
     def _name(self, cell: Cell, split: str) -> str:
         """The file that is scored, within the experiment's folder."""
         ending = "ids" if self.family.variants[cell.language, cell.seed].subwords else "src"
-        return f"data/{cell.language}/seed{cell.seed}/{MONOLINGUAL}/{cell.size}/{split}.{ending}"
+        return f"data/{cell.language}/seed{cell.seed}/{MONOLINGUAL}/{cell.corpus}/{split}.{ending}"
 
     def _file(self, cell: Cell, split: str) -> Path:
         return self.setup.directory / self._name(cell, split)
@@ -79,35 +91,58 @@ class LanguageModelGrid(Grid[_Saved]):
             keyed_settings(settings), Corpus(valid.parent, settings).digests, words_in_manifest(valid)
         )
 
+    def _tests(self, cell: Cell) -> dict[str, Path]:
+        """The test set, and each part of it that has a sentence, by stem."""
+        parts = {stem: self._file(cell, stem) for stem in parts_of_test(self.family)}
+        return {"test": self._file(cell, "test")} | {
+            stem: path for stem, path in parts.items() if path.stat().st_size
+        }
+
     def scoring_key(self, cell: Cell) -> str:
-        test = self._file(cell, "test")
-        return key_of(self.training_key(cell), file_digest(test), words_in_manifest(test))
+        tests = self._tests(cell).values()
+        facts = (fact for test in tests for fact in (file_digest(test), words_in_manifest(test)))
+        return key_of(self.training_key(cell), *facts, *parts_of_test(self.family))
 
     def train_and_score(self, cell: Cell) -> _Saved:
-        test = self._file(cell, "test")
-        best = self.train(cell, partial(train, test.parent, settings=vars(self.settings[cell])))
-        kind = "ids" if test.suffix == ".ids" else "text"
-        scores = score(self.folder(cell) / "model", test, kind=kind, lines=True, device=self.setup.device)
-        row = cell.columns | {key: scores[key] for key in _FIGURES}
+        tests = self._tests(cell)
+        best = self.train(cell, partial(train, tests["test"].parent, settings=vars(self.settings[cell])))
+        kind = "ids" if tests["test"].suffix == ".ids" else "text"
+        model, device = self.folder(cell) / "model", self.setup.device
+        scores = {
+            stem: score(model, path, kind=kind, lines=True, device=device) for stem, path in tests.items()
+        }
+        bits = {stem: [line["bits"] for line in own["by_line"]] for stem, own in scores.items()}
+        whole = scores.pop("test")
+        row = cell.columns | {key: whole[key] for key in _FIGURES}
+        row |= {_figure(stem): own["bits_per_word"] for stem, own in scores.items()}
         row |= {"best_step": best["step"], "steps": best["steps"], "seconds": best["seconds"]}
-        bits = [line["bits"] for line in scores["by_line"]]
-        return _Saved(row=row, curve=self.curve(cell), bits=bits, signature=scores["signature"])
+        return _Saved(
+            row=row, curve=self.curve(cell), bits=bits.pop("test"), parts=bits, signature=whole["signature"]
+        )
 
     def results(self, cell: Cell, saved: _Saved) -> Iterator[Result]:
         figures, signature = numbers_in(saved["row"]), saved["signature"]
         figures["tokens_per_word"] = figures["tokens"] / figures["source_words"]
-        # The family counts source words by the set. Here they are shared out by the control's line lengths.
-        lengths = [max(1, len(line.split())) for line in lines_of(self._file(self.control_of(cell), "test"))]
-        scale = figures["source_words"] / sum(lengths)
-        by_line = [(bits, length * scale) for bits, length in zip(saved["bits"], lengths, strict=True)]
-        samples = {"bits_per_word": Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)}
+        samples = {}
+        for stem, bits in {"test": saved["bits"], **saved.get("parts", {})}.items():
+            # The family counts source words by the set. Here they are shared out by the control's line lengths.
+            file = self._file(cell._replace(language=self.controls[cell.language]), stem)
+            lengths = [max(1, len(line.split())) for line in lines_of(file)]
+            scale = (words_in_manifest(file) or figures["source_words"]) / sum(lengths)
+            by_line = [(own, length * scale) for own, length in zip(bits, lengths, strict=True)]
+            samples[_figure(stem)] = Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)
         yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:
+        stem = next((stem for stem in parts_of_test(self.family) if _figure(stem) == figure), "test")
         return " && ".join(
-            "synthlang lm score " + shlex.join([f"runs/{cell.path}/model", self._name(cell, "test")])
+            "synthlang lm score " + shlex.join([f"runs/{cell.path}/model", self._name(cell, stem)])
             for cell in filter(None, (result.cell, control))
         )
+
+
+def _figure(stem: str) -> str:
+    return figure_of("bits_per_word", stem)
 
 
 def _controls(table: Table, family: Family) -> dict[str, str]:

@@ -18,7 +18,7 @@ _Curve = dict[float, float]
 
 
 def plots(results: list[Result], layout: Layout) -> dict[str, bytes]:
-    languages = [name for (name,) in grouped(results, "language")]
+    languages = list(_by_label(results))
     palette = colormaps["tab10" if len(languages) <= 10 else "tab20"]
     colours = {name: palette(number % palette.N) for number, name in enumerate(languages)}
     files = {}
@@ -29,13 +29,22 @@ def plots(results: list[Result], layout: Layout) -> dict[str, bytes]:
         files["curves.csv"] = as_csv(rows, digits=4).encode()
         files["curves.png"] = _curves(results, title, colours)
     if titles := {name: layout.titles[name] for name in layout.plotted if values_of(results, name)}:
+        sized = ["size"] if results[0].cell.size else []
         bars = partial(_bars, [name for (name,) in grouped(results, "target")], colours)
-        files["targets.png"] = _scores(grouped(results, "model", "size"), titles, bars)
-        if len(grouped(results, "size")) > 1:
+        files["targets.png"] = _scores(grouped(results, "model", *sized), titles, bars)
+        if len(grouped(results, *sized)) > 1:
             files["sizes.png"] = _scores(
                 grouped(results, "model", "target"), titles, partial(_lines, colours)
             )
     return files
+
+
+def _by_label(results: list[Result]) -> dict[str, list[Result]]:
+    """The runs of each line or bar, which is a language and any training set."""
+    groups: dict[str, list[Result]] = {}
+    for run in results:
+        groups.setdefault(", ".join(filter(None, (run.cell.language, run.cell.training))), []).append(run)
+    return groups
 
 
 def _panels(rows: int, columns: int, width: float) -> tuple[Figure, Any]:
@@ -56,12 +65,13 @@ def _picture(figure: Figure) -> bytes:
 
 def _curves(results: list[Result], title: str, colours: _Colours) -> bytes:
     """A row for each model, target and size: the curves, and their distances from the controls."""
-    groups = grouped(results, *(key for key in results[0].cell.columns if key not in ("seed", "language")))
+    factors = (key for key in results[0].cell.columns if key not in ("seed", "language", "training"))
+    groups = grouped(results, *factors)
     figure, panels = _panels(len(groups), 2, width=4.1)
     for (left, right), (names, group) in zip(panels, groups.items()):
         steps = sorted({step for run in group for step, _ in run.curve})
         curves = {run.cell: _at_steps(run, steps) for run in group}
-        for (language,), seeds in grouped(group, "language").items():
+        for language, seeds in _by_label(group).items():
             own = [curves[run.cell] for run in seeds]
             controls = [curves[run.control] for run in seeds if run.control]
             _band(left, own, label=language, color=colours[language], linestyle="-" if controls else "--")
@@ -118,8 +128,9 @@ def _lines(colours: _Colours, axes: Any, results: list[Result], figure: str) -> 
 
 def _bars(targets: list[str], colours: _Colours, axes: Any, results: list[Result], figure: str) -> None:
     width = 0.8 / len(colours)
-    for (target, language), seeds in grouped(results, "target", "language").items():
-        place = targets.index(target) - 0.4 + width * (list(colours).index(language) + 0.5)
-        height, deviation = _spread(seeds, figure)
-        axes.bar(place, height, width, yerr=deviation or None, label=language, color=colours[language])
+    for (target,), runs in grouped(results, "target").items():
+        for language, seeds in _by_label(runs).items():
+            place = targets.index(target) - 0.4 + width * (list(colours).index(language) + 0.5)
+            height, deviation = _spread(seeds, figure)
+            axes.bar(place, height, width, yerr=deviation or None, label=language, color=colours[language])
     axes.set(xticks=range(len(targets)), xticklabels=targets)

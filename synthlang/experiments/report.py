@@ -7,6 +7,8 @@ from synthlang.display.escaping import code
 from synthlang.experiments.cells import Cell, Row
 from synthlang.experiments.results import Layout, Result, Test, grouped, values_of
 from synthlang.experiments.tables import LATEX_START, Display, Name, Text, as_csv
+from synthlang.families.manifest import Manifest
+from synthlang.families.training_sets.summary import summary_of
 from synthlang.scores.bootstrap import LEVEL, SAMPLES, shown_p
 
 Command = Callable[[Result, str, Cell | None], str]
@@ -43,7 +45,7 @@ def score_tables(results: list[Result], layout: Layout, command: Command) -> tup
         scores.append([*map(Name, names), str(len(seeds)), *shown])
     caption = (
         f"Each is the mean ± sample deviation over seeds. {layout.note}",
-        *legend("the language's control"),
+        *legend("the row's control" if "training" in factors else "the language's control"),
     )
     displays = [Display("Scores", scores, len(labels), caption)]
 
@@ -56,16 +58,25 @@ def score_tables(results: list[Result], layout: Layout, command: Command) -> tup
     leads: list[list[Text]] = [[*labels, "Control", *header]]
     for names, seeds in groups.items():
         tests = [_tests_of(seeds, figure) for figure in tested]
-        if any(tests) and (control := seeds[0].control):
+        if any(tests):
             if len(tested) == 1:
                 shown = _lead_in_full(tests[0], layout.digits)
             else:
                 shown = [lead_and_p(each, layout.digits) for each in tests]
-            leads.append([*map(Name, names), Name(control.language), *shown])
+            leads.append([*map(Name, names), Name(seeds[0].control_name), *shown])
     if leads[1:]:
         caption = (f"Each is the mean lead over the control, {note}.",)
         displays.append(Display("Differences", leads, len(labels) + 1, caption))
     return displays, _reproduction(results, command)
+
+
+def training_table(manifest: Manifest) -> Display:
+    header, *rows = summary_of(manifest)
+    caption = (
+        "Lengths are in source words. Removed is the share of sentences that a set lacks. Their length is "
+        "that of the matches that it lost, or of the sentences that a control lost in their place."
+    )
+    return Display("Training sets", [[*header], *([Name(name), *row] for name, *row in rows)], 1, caption)
 
 
 def _reproduction(results: list[Result], command: Command) -> str:

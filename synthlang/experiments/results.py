@@ -69,6 +69,11 @@ class Result:
     control: Cell | None = None
     tests: dict[str, Test] = field(default_factory=dict)
 
+    @property
+    def control_name(self) -> str:
+        """The control's level of the one factor in which it differs."""
+        return "".join(str(theirs) for ours, theirs in zip(self.cell, self.control or ()) if ours != theirs)
+
 
 def numbers_in(row: Mapping[str, object]) -> dict[str, float]:
     return {name: value for name, value in row.items() if isinstance(value, int | float)}

@@ -11,7 +11,15 @@ import sacrebleu
 
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.controls import controls_of
-from synthlang.experiments.grid import FAMILY_KEYS, Grid, cells_of, cells_of_family, model_settings
+from synthlang.experiments.grid import (
+    FAMILY_KEYS,
+    Grid,
+    cells_of,
+    cells_of_family,
+    figure_of,
+    model_settings,
+    parts_of_test,
+)
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings
 from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
@@ -84,7 +92,6 @@ class TranslationGrid(Grid[_Saved]):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         table = setup.table
-        self.family: Family | None = None
         if "toy" in table.values:
             table.allow(("version", "kind", "toy", "seeds", "models", "beam", "control", "controls"))
             variants, targets = table.get("toy", Annotated[list[Variant], distinct]), ["nl"]
@@ -108,6 +115,17 @@ class TranslationGrid(Grid[_Saved]):
             for target in targets
         }
         self.beam: int = table.get("beam", Positive, 5)
+        self.parts = parts_of_test(self.family)
+        metrics = {metric: self.layout.titles[metric] for metric in ("bleu", "chrf")}
+        self.tested = TESTED | {
+            figure_of(name, stem): (stem, name) for stem in self.parts for name in metrics
+        }
+        titles = {
+            figure_of(name, stem): f"{metrics[name]}: {title}"
+            for stem, title in self.parts.items()
+            for name in metrics
+        }
+        self.layout = replace(self.layout, titles={**self.layout.titles, **titles})
 
     def _settings(self, cell: Cell) -> Settings:
         table, own = model_settings(self.setup, cell, self.cells)
@@ -136,11 +154,15 @@ class TranslationGrid(Grid[_Saved]):
         return key_of(keyed_settings(settings), digests, *(skipped if any(skipped) else []))
 
     def scoring_key(self, cell: Cell) -> str:
-        files = [str(self.data(cell) / f"test.{side}") for side in ("src", "tgt")]
+        files = [
+            str(self.data(cell) / f"{stem}.{side}")
+            for stem in ("test", *self.parts)
+            for side in ("src", "tgt")
+        ]
         if grammar := self.challenges.get(cell.target):
             files += grammar.definition.files
         method = [_SCORING, sacrebleu.__version__, OUTCOMES, self.scorers[cell.target].tokenizer]
-        return key_of(self.training_key(cell), self.beam, list(map(file_digest, files)), method)
+        return key_of(self.training_key(cell), self.beam, list(map(file_digest, files)), method, *self.parts)
 
     def train_and_score(self, cell: Cell) -> _Saved:
         """Translations that are still valid are only scored again, with no need of the model."""
@@ -164,7 +186,8 @@ class TranslationGrid(Grid[_Saved]):
         """Write the cell's challenge set, if it has one, and give the files of each set."""
         data, folder, grammar = self.data(cell), self.folder(cell), self.challenges.get(cell.target)
         add_translation_keys(folder, data, (self.training_key(cell), self.beam), grammar)
-        sets = {"test": _TestSet(data / "test.src", data / "test.tgt", None)}
+        stems = ["test", *(stem for stem in self.parts if (data / f"{stem}.src").stat().st_size)]
+        sets = {stem: _TestSet(data / f"{stem}.src", data / f"{stem}.tgt", None) for stem in stems}
         if self.family and grammar:
             language = self.family.variants[cell.language, cell.seed]
             source, reference, *_, roles = challenge(folder / "challenge", language, grammar=grammar)
@@ -198,9 +221,14 @@ class TranslationGrid(Grid[_Saved]):
         for name, (_, reference, roles) in sets.items():
             ours, theirs = list(read_lines(self.folder(cell) / f"{name}.hyp")), list(read_lines(reference))
             scores[name], found = measured(self.scorers[cell.target].suited_to(theirs), ours, theirs, roles)
-            statistics[name] = {key: packed(found[key]) for key in found if (name, key) in TESTED.values()}
+            statistics[name] = {
+                key: packed(found[key]) for key in found if (name, key) in self.tested.values()
+            }
         row = cell.columns | {key: trained[key] for key in ("pairs", "steps", "seconds")}
         row |= {metric: scores["test"][metric] for metric in scores["test"]["signatures"]}  # type: ignore[literal-required]
+        for figure, (stem, metric) in self.tested.items():
+            if stem in self.parts and stem in scores:
+                row[figure] = scores[stem][metric]  # type: ignore[literal-required]
         if "challenge" in scores:
             row["challenge_ribes"] = scores["challenge"]["ribes"]
             row |= {f"roles_{name}": scores["challenge"]["roles"]["all"][name] for name in OUTCOMES}
@@ -222,7 +250,7 @@ class TranslationGrid(Grid[_Saved]):
                 scores[test_set]["signatures"].get(metric, ""),
                 saved["references"][test_set],
             )
-            for figure, (test_set, metric) in TESTED.items()
+            for figure, (test_set, metric) in self.tested.items()
             if figure in row
         }
         yield Result(
@@ -230,13 +258,13 @@ class TranslationGrid(Grid[_Saved]):
         )
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:
-        cell, test_set = result.cell, TESTED[figure][0]
+        cell, test_set = result.cell, self.tested[figure][0]
         words = [f"runs/{cell.path}/{test_set}.hyp"]
         if test_set == "challenge":
             stem = f"runs/{cell.path}/challenge/challenge"
             words += [f"{stem}.{cell.target}", "--challenge", f"{stem}.jsonl"]
         else:
-            words.append(f"{_corpus(cell)}/test.tgt")
+            words.append(f"{_corpus(cell)}/{test_set}.tgt")
         words += ["--lowercase", "--tokenize"]
         if (tokenizer := self.scorers[cell.target].tokenizer) != DEFAULT:
             words += ["--tokenizer", tokenizer]
@@ -246,7 +274,7 @@ class TranslationGrid(Grid[_Saved]):
 
 
 def _corpus(cell: Cell) -> str:
-    return f"data/{cell.language}/seed{cell.seed}/{cell.target}/{cell.size}"
+    return f"data/{cell.language}/seed{cell.seed}/{cell.target}/{cell.corpus}"
 
 
 def _challenge(challenges: Table, target: str) -> Grammar:

@@ -1,7 +1,7 @@
 """A family file, read and checked. docs/families.md describes it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,18 +10,20 @@ from msgspec import Meta
 from synthlang.errors import FieldError
 from synthlang.families.named_languages import languages_in
 from synthlang.families.parts import SPLITS as SPLITS
-from synthlang.families.parts import Part, parts_in
+from synthlang.families.parts import Part, Side, parts_in
 from synthlang.families.side_reader import SideReader
+from synthlang.families.training_sets.treatments import Treatment, treatments_in
 from synthlang.files.fields import Count, Positive, distinct
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
 from synthlang.parsers import ParserSettings
+from synthlang.syntax.patterns import Pattern
 
 FORMAT_VERSION = 1
 KEYS = (
     "version", "source", "targets", "splits", "held_out", "sizes", "seeds", "split_seed", "languages",
-    "filter", "parser", "on_error", "annotations", "duplicates", "controlled",
+    "filter", "parser", "on_error", "annotations", "duplicates", "controlled", "training",
 )  # fmt: skip
 # An experiment takes the keys above. It scores translation out of the synthetic language, and so not these.
 _BUILD_KEYS = ("synthetic_side",)
@@ -83,6 +85,7 @@ class Family:
     synthetic_side: Literal["source", "target"] = "source"
     duplicates: Duplicates = "drop"
     reserved: frozenset[int] = frozenset()
+    training: list[Treatment] = field(default_factory=list)
 
     @classmethod
     def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
@@ -140,25 +143,41 @@ class Family:
             annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
             synthetic_side=synthetic_side,
             duplicates=table.get("duplicates", Duplicates, "drop"),
+            training=treatments_in(table, parts["train"]),
         )
 
     @property
     def corpus_files(self) -> list[Path]:
-        return [path for part in self.parts.values() for side in part.sides() for path in side.files]
+        return [path for side in self.sides for path in side.files]
+
+    @property
+    def sides(self) -> list[Side]:
+        return [side for part in (*self.parts.values(), *self.injected.values()) for side in part.sides()]
+
+    @property
+    def injected(self) -> dict[str, Part]:
+        """What each treatment injects, by its name."""
+        return {each.name: each.inject for each in self.training if each.inject}
+
+    @property
+    def patterns(self) -> dict[str, Pattern]:
+        """What each treatment removes, by its name."""
+        return {each.name: each.remove for each in self.training if each.remove}
+
+    def reader_of(self, part: Part) -> SideReader:
+        return SideReader(part.source, self.parser, self.on_error == "keep")
 
     def source_of(self, part: str) -> SideReader:
-        readers = {
-            name: SideReader(each.source, self.parser, self.on_error == "keep")
-            for name, each in self.parts.items()
-        }
-        if self.parser.options_for_raw_text and not any(reader.is_raw for reader in readers.values()):
+        readers = {name: self.reader_of(each) for name, each in self.parts.items()}
+        every = [*readers.values(), *map(self.reader_of, self.injected.values())]
+        if self.parser.options_for_raw_text and not any(reader.is_raw for reader in every):
             self.parser.refuse_for_parsed(str(readers[part].side))
         return readers[part]
 
-    def targets_of(self, part: str) -> dict[str, SideReader]:
+    def targets_of(self, part: Part) -> dict[str, SideReader]:
         return {
             name: SideReader(side, ParserSettings(), self.on_error == "keep", is_target=True)
-            for name, side in self.parts[part].targets.items()
+            for name, side in part.targets.items()
         }
 
     @property

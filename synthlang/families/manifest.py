@@ -15,7 +15,9 @@ from synthlang.files.reading import PathLike
 
 NAME = "manifest.json"
 DIGESTS = "cache/digests.json"
-FORMAT, VERSION = "synthlang manifest", 1
+FORMAT, VERSION = "synthlang manifest", 2
+# Beside training sets, the stem of the file with the training sentences that match no pattern.
+UNMATCHED = "unmatched"
 _CACHE_FORMAT, _CACHE_VERSION = "synthlang cache digests", 1
 
 
@@ -43,6 +45,29 @@ class OutputEntry(TypedDict):
     recipe: str
 
 
+class TreatmentEntry(TypedDict):
+    """A `[training]` table. `matching` counts the sentences of each whole split that it would remove."""
+
+    remove: str | None
+    signature: str | None
+    matching: dict[str, int]
+
+
+class TrainingEntry(TypedDict):
+    """A training set. `mean_length_removed` is of the matches, or of a control's stand-ins for them."""
+
+    treatment: str | None
+    dose: int | float | None
+    control: str | None
+    sentences: int
+    removed: dict[str, int]
+    share_removed: float
+    injected: int
+    matches_left: dict[str, int]
+    mean_length: float
+    mean_length_removed: float | None
+
+
 class Manifest(TypedDict):
     format: str
     version: int
@@ -60,6 +85,8 @@ class Manifest(TypedDict):
     read: dict[str, int]
     dropped: dict[str, dict[str, int]]
     dropped_sentences: dict[str, dict[str, int]]
+    treatments: dict[str, TreatmentEntry]
+    training: dict[str, TrainingEntry]
     corpora: dict[str, CorpusEntry]
     sources: dict[str, SourceEntry]
     inputs: dict[str, InputEntry]

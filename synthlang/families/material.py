@@ -4,7 +4,8 @@ import warnings
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from functools import partial
+from copy import copy
+from functools import cached_property, partial
 from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -15,16 +16,18 @@ from synthlang.corpus.shards import Shard
 from synthlang.corpus.source import Source
 from synthlang.corpus.workers import Workers
 from synthlang.errors import InputError, SynthlangWarning
-from synthlang.families.cache import CACHE, PARSE_ENDING, Cache
-from synthlang.families.cache.omissions import Omissions
+from synthlang.families.cache import CACHE, PARSE_ENDING, Cache, cached_lines
+from synthlang.families.cache.omissions import Omissions, Removal
 from synthlang.families.cache.variants import Renderings
 from synthlang.families.description import Family
 from synthlang.families.links import Links
-from synthlang.families.parts import Side
+from synthlang.families.parts import Part, Side
 from synthlang.families.side_reader import SideReader
+from synthlang.families.training_sets.inventory import Inventory, InventoryView
 from synthlang.files.digests import key_of
 from synthlang.files.reading import count_lines
 from synthlang.language.definition import Language
+from synthlang.syntax.patterns import Census, Pattern
 from synthlang.trees.blocks import PARSE_VERSION
 from synthlang.version import __version__
 
@@ -50,8 +53,9 @@ class Shared(NamedTuple):
 class Material:
     """One part. Making it refuses all that can be refused before parsing, and `render` does the work."""
 
-    def __init__(self, part: str, source: SideReader, shared: Shared) -> None:
-        self._part, self.source, self._shared = part, source, shared
+    def __init__(self, part: Part, source: SideReader, shared: Shared) -> None:
+        self.source, self._shared = source, shared
+        self._is_training = part is shared.family.parts["train"]
         self.targets = shared.family.targets_of(part)
         self.links = {
             name: Links(source, target) for name, target in self.targets.items() if target.side.links
@@ -66,8 +70,13 @@ class Material:
             views += ["spellings", "positions"]
         if any(language.subwords for language in shared.languages):
             views.append("ids")
+        self._inventory_view = InventoryView(list(shared.family.patterns.values()))
+        of_source = {}
+        if shared.family.training:
+            views.append("pieces")
+            of_source[self._inventory_view.name] = self._inventory_view
         key = key_of(list(map(self._parse_key, source.side.files)), __version__)
-        self.renderings = Renderings(shared.cache, key, shared.languages, views)
+        self.renderings = Renderings(shared.cache, key, shared.languages, views, of_source)
         self.cached_names: set[str] = set()
 
     def _require_aligned(self, other: Side, counts: list[int]) -> None:
@@ -88,21 +97,53 @@ class Material:
         self.cached_names.update(renderings.names)
         if not (missing := renderings.missing()):
             return
-        if source.is_raw:
-            shared.cache.folder.claim(map(self._parse_name, source.side.files))
-            readers = [partial(Source, self._parsed(path), "conllu") for path in source.side.files]
-        else:
-            readers = [partial(source.open, path) for path in source.side.files]
-            if readers[0]().record_kind:
-                advice = "To keep their other fields, name the records instead."
-                warnings.warn(
-                    f"{source.side} is a parse of records. {advice}", SynthlangWarning, stacklevel=1
-                )
+        readers = self._readers()
+        if not source.is_raw and readers[0]().record_kind:
+            advice = "To keep their other fields, name the records instead."
+            warnings.warn(f"{source.side} is a parse of records. {advice}", SynthlangWarning, stacklevel=1)
         title = f"Making {len(missing)} variants of {source.side}"
-        with shared.stage(
-            f"{title} without its dropped sentences" if renderings.omitted else title
-        ) as progress:
-            renderings.render(missing, source, readers, shared.workers, progress, self._part == "train")
+        if renderings.removal:
+            title += f" for {renderings.removal.name}"
+        elif renderings.omitted:
+            title += " without its dropped sentences"
+        with shared.stage(title) as progress:
+            renderings.render(missing, source, readers, shared.workers, progress, self._is_training)
+
+    def _readers(self) -> list[Callable[[], Source]]:
+        """Give what opens the trees of each file, and parse those that have none yet."""
+        files = self.source.side.files
+        if not self.source.is_raw:
+            return [partial(self.source.open, path) for path in files]
+        self._shared.cache.folder.claim(map(self._parse_name, files))
+        return [partial(Source, self._parsed(path), "conllu") for path in files]
+
+    @property
+    def omitted(self) -> Omissions:
+        return self.renderings.omitted
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        entries = cached_lines(self.renderings.whole.path(self._inventory_view.name))
+        return Inventory(entries, list(self._shared.family.patterns), by_line=bool(self.targets))
+
+    def unknown_labels(self, pattern: Pattern, matched: bool) -> list[str]:
+        """Name the labels of a pattern that the source lacks. Reading ends once all have been seen."""
+        census = Census(pattern.labels)
+        if matched and all(label.is_known for label in pattern.labels):
+            return []
+        for read in self._readers():
+            for number, sentence in enumerate(read().sentences()):
+                census.see(sentence)
+                if not number % BATCH and not census.complaints(matched=matched):
+                    return []
+        return census.complaints(matched=matched)
+
+    def without(self, removal: Removal) -> "Material":
+        """Give the part as one training set has it."""
+        trimmed = copy(self)
+        trimmed.renderings, trimmed._is_training = self.renderings.without(self.omitted, removal), False
+        trimmed.render()
+        return trimmed
 
     def omit(self, omitted: Omissions) -> bool:
         """Make the variants again without these sentences, and say whether that changed anything."""

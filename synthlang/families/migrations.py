@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 # What a build did before it had each setting, and nothing for the figures that it did not take.
 _ADDED_IN_0_2 = {"whole": "lines", "synthetic_side": "source", "words": {}, "sources": {}}
-_ADDED_LATER = {"duplicates": "keep", "dropped_sentences": {}}
+_ADDED_LATER = {"duplicates": "keep", "dropped_sentences": {}, "treatments": {}, "training": {}}
 
 
 def upgraded_manifest(stored: Mapping[str, object]) -> Mapping[str, object]:

@@ -50,14 +50,14 @@ class Part:
 
 def parts_in(table: Table) -> dict[str, Part]:
     if "splits" not in table.values:
-        return {"train": _part(table)}
+        return {"train": part_in(table)}
     for key in ("source", "targets"):
         if key in table.values:
             raise table.error(key, "cannot stand beside 'splits'", "Move it under [splits.train].")
     splits = table.table("splits").allow(SPLITS)
     splits.get("train", dict)
     parts = {
-        name: _part(splits.table(name).allow(("source", "targets")))
+        name: part_in(splits.table(name).allow(("source", "targets")))
         for name in SPLITS
         if name in splits.values
     }
@@ -67,7 +67,7 @@ def parts_in(table: Table) -> dict[str, Part]:
     return parts
 
 
-def _part(table: Table) -> Part:
+def part_in(table: Table) -> Part:
     source = _side(table, "source", _SIDE_KEYS)
     entries = table.table("targets")
     targets = {name: _side(entries, name, (*_SIDE_KEYS, "links", "links_count")) for name in entries.names()}

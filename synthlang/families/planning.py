@@ -3,10 +3,10 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import islice, product
+from itertools import islice, product, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from synthlang.families.manifest import DIGESTS, NAME, CorpusEntry, Digests, Out
 from synthlang.families.material import BATCH, Material, selected
 from synthlang.families.side_reader import SideReader
 from synthlang.families.splitting.selection import ALL, Drops, Subset
+from synthlang.families.training_sets.injection import Injection
+from synthlang.families.training_sets.making import MadeSet
 from synthlang.files.digests import key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import TextFile, split_lines
@@ -25,6 +27,22 @@ from synthlang.language.definition import Language
 
 MONOLINGUAL = "mono"
 _Lines = Callable[[], Iterable[bytes]]
+# A file's ending, all that decides it besides the choice of lines, and an item for each of those.
+_File = tuple[str, object, _Lines]
+
+
+class Corpus(NamedTuple):
+    """One folder of a family. Its `size` may be the name of a training set."""
+
+    name: str
+    seed: int
+    target: str
+    size: str
+    language: Language
+
+    @property
+    def folder(self) -> str:
+        return f"{self.name}/seed{self.seed}/{self.target or MONOLINGUAL}/{self.size}"
 
 
 class _Content(NamedTuple):
@@ -36,39 +54,72 @@ class _Content(NamedTuple):
 
 
 class Plan:
-    def __init__(self, family: Family, materials: dict[str, Material], subsets: list[Subset]) -> None:
+    """`sets` take the place of the training `subsets`. `materials` has all that is read, by part."""
+
+    def __init__(
+        self,
+        family: Family,
+        materials: dict[str, Material],
+        subsets: list[Subset],
+        variants: dict[tuple[str, int], Language],
+        sets: Mapping[str, MadeSet],
+    ) -> None:
         self._family, self._materials, self._subsets = family, materials, subsets
+        self._variants, self._sets = variants, sets
         self._masks = {subset.name: subset.digest for subset in subsets}
         self._contents: dict[str, _Content] = {}
 
-    def add_corpora(self, variants: dict[tuple[str, int], Language], parser: str) -> dict[str, CorpusEntry]:
-        """Plan each corpus, and give its entry in the manifest. `parser` is that part of its signature."""
+    def corpora(self) -> Iterator[Corpus]:
         family = self._family
-        corpora: dict[str, CorpusEntry] = {}
-        tokenizers = {name: each.subwords.files() for (name, _), each in variants.items() if each.subwords}
-        sizes = [*map(str, family.sizes), ALL]
-        for ((name, seed), language), target, size in product(
-            variants.items(), family.targets or [""], sizes
-        ):
-            folder = f"{name}/seed{seed}/{target or MONOLINGUAL}/{size}"
+        sizes = list(self._sets) or [*map(str, family.sizes), ALL]
+        for (name, seed), target, size in product(self._variants, family.targets or [""], sizes):
+            yield Corpus(name, seed, target, size, self._variants[name, seed])
+
+    def add_corpora(self, parser: str) -> dict[str, CorpusEntry]:
+        """Plan each corpus, and give its entry in the manifest. `parser` is that part of its signature."""
+        entries: dict[str, CorpusEntry] = {}
+        variants = self._variants.items()
+        tokenizers = {name: each.subwords.files() for (name, _), each in variants if each.subwords}
+        for corpus in self.corpora():
+            name, seed, target, size, language = corpus
             signature = f"{language.signature}|{parser}" if parser else language.signature
-            corpora[folder] = CorpusEntry(
+            entries[corpus.folder] = CorpusEntry(
                 language=name, seed=seed, target=target or None, size=size, signature=signature
             )
             for file, text in tokenizers.get(name, {}).items():
-                self._add(
-                    f"{folder}/{file}", key_of(file, language.signature), partial(map, str.encode, text)
-                )
+                recipe = key_of(file, language.signature)
+                self.add(f"{corpus.folder}/{file}", recipe, partial(map, str.encode, text))
             for subset in self._subsets:
                 if subset.split != "train" or subset.size == size:
-                    for ending, identity, lines in self._files(subset, language, target):
+                    for ending, identity, lines in self._files_of(subset, corpus):
                         recipe = key_of(identity, self._masks[subset.name])
-                        self._add(f"{folder}/{subset.split}.{ending}", recipe, lines)
-        return corpora
+                        written = partial(_trees, lines) if ending == "conllu" else lines
+                        self.add(f"{corpus.folder}/{subset.split}.{ending}", recipe, written)
+        return entries
 
-    def _files(self, subset: Subset, language: Language, target: str) -> Iterator[tuple[str, object, _Lines]]:
-        """Give each file's ending, all that decides it besides the choice of lines, and its lines."""
-        material, mask = self._materials[subset.part], subset.mask
+    def _set_of(self, subset: Subset) -> MadeSet | None:
+        return self._sets.get(subset.size) if subset.split == "train" else None
+
+    def _files_of(self, subset: Subset, corpus: Corpus) -> Iterator[_File]:
+        made = self._set_of(subset)
+        files = self.files(made.material if made else self._materials[subset.part], subset.mask, corpus)
+        if not (made and (injection := made.injection) and injection.places):
+            yield from files
+            return
+        injected = self.files(injection.material, injection.mask, corpus, like=made.material.source)
+        by_ending = {ending: (identity, lines) for ending, identity, lines in injected}
+        # Injected pairs need not come with links.
+        blank = None, partial(repeat, b"", len(injection.places))
+        for ending, identity, lines in files:
+            more_identity, more = by_ending.get(ending, blank)
+            merged = partial(_merged, injection, subset.mask, lines, more)
+            yield ending, [identity, more_identity, injection.places], merged
+
+    def files(
+        self, material: Material, mask: bytes, corpus: Corpus, like: SideReader | None = None
+    ) -> Iterator[_File]:
+        """Give the files that hold these lines of a material. They may be injected into `like`."""
+        language, target = corpus.language, corpus.target
         is_flipped = self._family.synthetic_side == "target"
         sides = ("tgt", "src") if is_flipped else ("src", "tgt")
         view = partial(material.renderings.path, language=language)
@@ -80,7 +131,7 @@ class Plan:
             other_key = material.side_key(other.side, other.kind, other.side.field, *other.table_settings)
             yield sides[1], other_key, partial(_target_lines, other, mask)
         if "trees" in self._family.annotations:
-            yield "conllu", view("trees").name, partial(_trees, view("trees"), mask)
+            yield "conllu", view("trees").name, partial(_cached, view("trees"), mask)
         if "alignments" in self._family.annotations:
             yield "align", view("alignments").name, partial(_cached, view("alignments"), mask)
         if other and (links := material.links.get(target)):
@@ -89,12 +140,12 @@ class Plan:
             yield "links", identity, partial(links.carried, *views, mask, is_flipped)
         if self._needs_records[target]:
             is_shared = other.side.files == material.source.side.files if other else ""
-            lines = partial(records.lines, material, language, other, sides, mask)
+            lines = partial(records.lines, material, language, other, sides, mask, like)
             yield records.ENDING, [records.ENDING, view("text").name, other_key, is_flipped, is_shared], lines
 
     @cached_property
     def _needs_records(self) -> dict[str, bool]:
-        materials = self._materials.values()
+        materials = [self._materials[part] for part in self._family.parts]
         for_source = any(
             each.source.has_records or any(fact.has_breaks for fact in each.renderings.facts())
             for each in materials
@@ -105,8 +156,12 @@ class Plan:
         }
 
     def add_line_lists(self, drops: dict[str, Drops]) -> None:
-        def numbers(subset: Subset) -> Iterator[bytes]:
-            return (b"%d" % line for line in subset.line_numbers())
+        def numbers(subset: Subset, injection: Injection | None) -> Iterator[bytes]:
+            own = (b"%d" % line for line in subset.line_numbers())
+            if not injection:
+                return own
+            injected = (b"injected %d" % (line + 1) for line in sorted(injection.places))
+            return injection.among(own, subset.mask, injected)
 
         def dropped() -> Iterator[bytes]:
             for part, found in drops.items():
@@ -114,16 +169,25 @@ class Plan:
 
         def omitted() -> Iterator[bytes]:
             for part, material in self._materials.items():
-                for line, own in material.renderings.omitted.items():
+                for line, own in material.omitted.items():
                     yield from (f"{part}\t{line + 1}\t{at + 1}\t{why}".encode() for at, why in own.items())
 
         for subset in self._subsets:
-            self._add(f"lines/{subset.name}.txt", key_of("lines", subset.digest), partial(numbers, subset))
-        self._add("lines/dropped.tsv", key_of(b"\n".join(dropped()).decode()), dropped)
-        if listed := b"\n".join(omitted()):
-            self._add("lines/dropped-sentences.tsv", key_of(listed.decode()), omitted)
+            injection = made.injection if (made := self._set_of(subset)) else None
+            recipe = key_of("lines", subset.digest, *([injection.places] if injection else []))
+            self.add(f"lines/{subset.name}.txt", recipe, partial(numbers, subset, injection))
+        self.add_listing("lines/dropped.tsv", dropped)
+        if any(omitted()):
+            self.add_listing("lines/dropped-sentences.tsv", omitted)
 
-    def _add(self, name: str, recipe: str, lines: _Lines) -> None:
+    def add_listing(self, name: str, lines: _Lines) -> None:
+        """Plan a file that is so quickly made that its content can be its recipe."""
+        digest = sha256()
+        for line in lines():
+            digest.update(line + b"\n")
+        self.add(name, key_of(digest.hexdigest()), lines)
+
+    def add(self, name: str, recipe: str, lines: _Lines) -> None:
         self._contents.setdefault(recipe, _Content(recipe, lines, [])).names.append(name)
 
     def write(self, folder: OutputFolder) -> tuple[dict[str, OutputEntry], int]:
@@ -169,8 +233,12 @@ def _cached(path: Path, mask: bytes) -> Iterator[bytes]:
     return selected(cached_lines(path), mask, path)
 
 
-def _trees(path: Path, mask: bytes) -> Iterator[bytes]:
-    for line in _cached(path, mask):
+def _merged(injection: Injection, mask: bytes, own: _Lines, injected: _Lines) -> Iterator[bytes]:
+    return injection.among(own(), mask, injected())
+
+
+def _trees(lines: _Lines) -> Iterator[bytes]:
+    for line in lines():
         yield from json.loads(line).encode().split(b"\n")[:-1]
 
 

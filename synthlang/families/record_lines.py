@@ -36,9 +36,17 @@ def _place_of(holder: Any, field: str, spell: Callable[[str], str]) -> tuple[Any
 
 
 def lines(
-    material: Material, language: Language, target: SideReader | None, sides: tuple[str, str], mask: bytes
+    material: Material,
+    language: Language,
+    target: SideReader | None,
+    sides: tuple[str, str],
+    mask: bytes,
+    like: SideReader | None = None,
 ) -> Iterator[bytes]:
-    """Give a record for each line of the mask. `sides` names the variant's side, and then the target's."""
+    """Give a record for each line of the mask. `sides` names the variant's side, and then the target's.
+
+    Lines that are injected among the records of `like` get the same fields, with only the text filled in.
+    """
     source = material.source
     in_source = [
         side
@@ -52,8 +60,11 @@ def lines(
         zip(*(side.field_keys() for side in in_source)) if source.has_records else repeat(()),
         target.texts() if target else source.texts() if source.has_records else repeat(""),
     )
+    model = _blank_record(like) if like and like.has_records and not target else None
     for line, with_breaks, record, fields, given in selected(columns, mask, source.side):
         text = json.loads(with_breaks) if with_breaks else line.decode()
+        if like:
+            record, fields, given = (*model, text) if model else (None, (), given)
         if target:
             record = record or {}
             _remove(record, fields)
@@ -69,6 +80,20 @@ def lines(
             holder, key = place
             holder[key] = text
         yield dumped(record, _as_text).encode()
+
+
+def _blank_record(source: SideReader) -> tuple[dict[str, object], tuple[str]] | None:
+    """Give the first record that has the text's field, with no value in any field, and that field's name."""
+    for record, field in zip(source.records(), source.field_keys()):
+        if place_of(record, field):
+            return {key: _blank(value) for key, value in record.items()}, (field,)
+    return None
+
+
+def _blank(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _blank(inner) for key, inner in value.items()}
+    return list(map(_blank, value)) if isinstance(value, list) else None
 
 
 def _remove(record: object, fields: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError
-from synthlang.families.manifest import place_in_family
+from synthlang.families.manifest import UNMATCHED, place_in_family
 from synthlang.files.digests import file_digest, key_of
 from synthlang.lm.inputs import ids_in
 from synthlang.lm.settings import FAMILY, OWN, Settings
@@ -60,7 +60,9 @@ class Corpus:
             folders = [
                 place.root / n for n in sorted(place.manifest["corpora"]) if n.partition("/")[2] == rest
             ]
-            files = [folder / "train.src" for folder in folders if not (folder / "train.ids").exists()]
+            # Training sets share a tokenizer, which must not have seen what one of them lacks.
+            stem = UNMATCHED if place.manifest["training"] else "train"
+            files = [folder / f"{stem}.src" for folder in folders if not (folder / "train.ids").exists()]
         return tuple((path, file_digest(path)) for path in files)
 
     def lines(self, split: str, vocabulary: Vocabulary) -> Iterator[list[int]]:

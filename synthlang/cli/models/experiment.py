@@ -15,7 +15,7 @@ from synthlang.errors import require_extra
     "name",
     "FILE.toml",
     "An experiment file, or a bundled name: toy, multi30k, europarl, europarl-10k, transfer, "
-    "transfer-mbert, transfer-paper, parsing-variants or stories.",
+    "transfer-mbert, transfer-paper, parsing-variants, stories or rearing.",
 )
 @options.directory
 @click.option(
@@ -28,8 +28,8 @@ from synthlang.errors import require_extra
     "--only",
     multiple=True,
     metavar="KEY=A,B",
-    help="Do only the runs with these values of model, language, target, size or seed. Repeat it for "
-    "several keys.",
+    help="Do only the runs with these values of model, language, target, size, training or seed. "
+    "Repeat it for several keys.",
 )
 @options.shard
 @click.option(

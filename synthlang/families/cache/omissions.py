@@ -1,8 +1,9 @@
 """Sentences that go from a line whose other sentences stay. Only a source with no target can lose one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from copy import copy
+from typing import NamedTuple
 
 from synthlang.realization.passage import Passage
 from synthlang.trees.context import context_of
@@ -10,6 +11,14 @@ from synthlang.trees.context import context_of
 # For each line, the reason for each of its sentences that goes. Both count from 0.
 Omissions = dict[int, dict[int, str]]
 _PLACE = re.compile(r"^# (?:line|line_part|text_before|text_after|record) = .*\n", re.MULTILINE)
+
+
+class Removal(NamedTuple):
+    """The sentences that the training set `name` takes out of lines. They are too many to list."""
+
+    name: str
+    digest: str
+    places: Callable[[int], list[int]]
 
 
 def without(passage: Passage, omitted: Collection[int]) -> Passage:

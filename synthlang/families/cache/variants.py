@@ -1,8 +1,9 @@
 """Every variant of one source, line for line, kept in the build's cache."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate, compress
 from pathlib import Path
@@ -13,8 +14,8 @@ from synthlang.corpus.source import Source
 from synthlang.corpus.tally import Tally
 from synthlang.corpus.workers import Workers
 from synthlang.families.cache import CACHE, Cache, cached_lines
-from synthlang.families.cache.omissions import Omissions, without
-from synthlang.families.cache.views import OF_SOURCE, OF_VARIANT, VERSION, Fact, faults_in
+from synthlang.families.cache.omissions import Omissions, Removal, without
+from synthlang.families.cache.views import OF_SOURCE, OF_VARIANT, VERSION, Fact, View, faults_in
 from synthlang.families.side_reader import SideReader
 from synthlang.files.digests import key_of
 from synthlang.language.definition import Language
@@ -24,15 +25,25 @@ from synthlang.realization.passage import Passage
 _FILES_A_PASS = 64
 
 
-def _trimmed(omitted: Mapping[tuple[str, int], Collection[int]], file: str, passage: Passage) -> Passage:
-    """Give the line without its omitted sentences. `omitted` goes by file and line."""
-    places = omitted.get((file, passage.index))
-    return without(passage, places) if places else passage
+@dataclass(frozen=True)
+class _TrimmedChunk(Chunk):
+    """It brings the places of the sentences that go, so that no worker needs those of the whole source."""
+
+    omitted: Mapping[int, Collection[int]] = field(default_factory=dict)
+
+    def trim(self, passage: Passage) -> Passage:
+        places = self.omitted.get(passage.index)
+        return without(passage, places) if places else passage
+
+
+def _rendered(render: Render, chunk: Chunk) -> tuple[list[bytes], Tally]:
+    return (replace(render, trim=chunk.trim) if isinstance(chunk, _TrimmedChunk) else render)(chunk)
 
 
 class Renderings:
     """The cached views of one source and of its variants, with `views` besides those that every build needs.
 
+    `of_source` has views of the caller's own, by name. They and `pieces` are kept only of the whole source.
     A file is named by a hash of what decides it, so one that is as it was written is up to date.
     """
 
@@ -42,21 +53,27 @@ class Renderings:
         source_key: str,
         languages: list[Language],
         views: Collection[str] = (),
-        omitted: Omissions | None = None,
+        of_source: Mapping[str, View] | None = None,
     ) -> None:
         self._cache, self._folder = cache, cache.folder
-        self.omitted = omitted or {}
+        self.omitted: Omissions = {}
+        self.removal: Removal | None = None
         # The same with no sentence omitted.
         self.whole = self
         self._source_key = key_of(source_key, VERSION, self.omitted)
         self._languages = {language.signature: language for language in languages}
         self._of_variant = [view for view in OF_VARIANT if view in ("text", "flags", "breaks", *views)]
-        self._of_source = [view for view in OF_SOURCE if view in ("facts", *views)]
+        self._of_source = {name: view for name, view in OF_SOURCE.items() if name in ("facts", *views)}
+        self._of_source |= of_source or {}
 
-    def without(self, omitted: Omissions) -> "Renderings":
-        views = [*self._of_variant, *self._of_source]
-        trimmed = Renderings(self._cache, self.whole._source_key, [*self._languages.values()], views, omitted)
-        trimmed.whole = self.whole
+    def without(self, omitted: Omissions, removal: Removal | None = None) -> "Renderings":
+        trimmed = copy(self.whole)
+        trimmed.omitted, trimmed.removal = omitted, removal
+        trimmed._source_key = key_of(self.whole._source_key, VERSION, omitted)
+        if removal:
+            trimmed._source_key = key_of(trimmed._source_key, removal.digest)
+        trimmed._of_variant = [view for view in self._of_variant if view != "pieces"]
+        trimmed._of_source = {name: view for name, view in self._of_source.items() if name in OF_SOURCE}
         return trimmed
 
     def sentence_keys(self, mask: bytes) -> Iterator[tuple[int, dict[int, int]]]:
@@ -79,9 +96,10 @@ class Renderings:
         return [name for language in (None, *self._languages.values()) for name in self._names(language)]
 
     def missing(self) -> list[Language]:
-        if not all(map(self._cache.has, self._names(None))):
-            return list(self._languages.values())
-        return [each for each in self._languages.values() if not all(map(self._cache.has, self._names(each)))]
+        languages = list(self._languages.values())
+        missing = [each for each in languages if not all(map(self._cache.has, self._names(each)))]
+        # Any one language brings the views of the source with it.
+        return missing if missing or all(map(self._cache.has, self._names(None))) else languages[:1]
 
     def render(
         self,
@@ -93,9 +111,9 @@ class Renderings:
         is_training: bool,
     ) -> None:
         """Make these languages from the source's files. A small test set may lack what a language needs."""
-        trim = partial(_trimmed, self._by_file(readers, source.counts)) if self.omitted else None
+        file_starts = [0, *accumulate(source.counts)] if self.omitted or self.removal else [0] * len(readers)
         views = [OF_VARIANT[view] for view in self._of_variant]
-        source_views = [OF_SOURCE[view] for view in self._of_source]
+        source_views = list(self._of_source.values())
         self._folder.claim(self.names)
         step = _FILES_A_PASS // len(self._of_variant)
         starts = range(0, len(languages), step)
@@ -108,13 +126,13 @@ class Renderings:
                 opened = read()
                 for chunk in opened.chunks(workers.chunk_size):
                     fraction = (number + (opened.file.fraction_read or 0)) / len(readers)
-                    yield chunk
+                    yield self._trimmed(chunk, file_starts[number])
 
         for done, start in enumerate(starts):
             some = languages[start : start + step]
             total = Tally()
             names = [name for language in (*some, None) for name in self._names(language)]
-            results = workers.map(Render(some, views, source_views, trim=trim), chunks())
+            results = workers.map(partial(_rendered, Render(some, views, source_views)), chunks())
             with self._folder.writing(names, outdated=()) as open_draft, closing(results):
                 files = list(map(open_draft, names))
                 for rendered, tally in results:
@@ -131,13 +149,15 @@ class Renderings:
                     total.survey.require_english(some, where)
             self._cache.record(names)
 
-    def _by_file(
-        self, readers: Sequence[Callable[[], Source]], counts: Sequence[int]
-    ) -> dict[tuple[str, int], Collection[int]]:
-        names = [read().file.name for read in readers]
-        starts = [0, *accumulate(counts)]
-        files = {line: bisect_right(starts, line) - 1 for line in self.omitted}
-        return {(names[file], line - starts[file]): list(self.omitted[line]) for line, file in files.items()}
+    def _trimmed(self, chunk: Chunk, file_start: int) -> Chunk:
+        if not (self.omitted or self.removal):
+            return chunk
+        omitted = {}
+        for index in range(chunk.first_index, chunk.first_index + len(chunk.records)):
+            line = file_start + index
+            if places := {*self.omitted.get(line, ()), *(self.removal.places(line) if self.removal else ())}:
+                omitted[index] = places
+        return _TrimmedChunk(**vars(chunk), omitted=omitted)
 
     def facts(self) -> Iterator[Fact]:
         return map(Fact.read, cached_lines(self.path("facts")))

@@ -44,6 +44,27 @@ class Fact(NamedTuple):
         return cls(int(words), int(sentences), int(key), starts, ends, breaks, faults_in(unparsed), keys)
 
 
+class Pieces(NamedTuple):
+    """Each sentence of a variant's line by itself, as text and as ids, and the markup around them."""
+
+    texts: list[str]
+    ids: list[str]
+    markup: str
+
+    @classmethod
+    def read(cls, line: bytes) -> "Pieces":
+        return cls(*json.loads(line))
+
+
+def _pieces(passage: Passage) -> str:
+    outs = passage.sentences
+    texts = [out.text.replace("\n", " ") for out in outs]
+    ids = [" ".join(map(str, out.ids)) for out in outs if out.subwords]
+    contexts = (context_of(out.source) for out in outs)
+    markup = " ".join(word for context in contexts for word in f"{context.before} {context.after}".split())
+    return _json(Pieces(texts, ids, markup))
+
+
 def faults_in(written: bytes) -> Faults:
     return json.loads(written) if written else []
 
@@ -86,6 +107,7 @@ OF_VARIANT: dict[str, View] = {
     "breaks": lambda passage: _json(text) if "\n" in (text := passage.text) else "",
     "trees": lambda passage: _json(passage.to_conllu()),
     "alignments": lambda passage: passage.to_pharaoh(),
+    "pieces": _pieces,
     "positions": lambda passage: _json(output_tokens(passage)),
 }
 OF_SOURCE: dict[str, View] = {

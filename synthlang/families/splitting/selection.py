@@ -86,6 +86,15 @@ class Drops:
     def counts(self) -> dict[str, int]:
         return dict(sorted(Counter(reason for _, reason in self.listed()).items()))
 
+    def described(self) -> str:
+        if not (counts := self.counts()):
+            return ""
+        listed = ", ".join(f"{reason} ({number:,})" for reason, number in counts.items())
+        text = f"These were dropped: {listed}."
+        if DUPLICATE in counts:
+            text += ' duplicates = "keep" lets a source text stand in several splits.'
+        return text
+
 
 def _length_fault(words: int, rules: Filter, side: str) -> str:
     if not words and rules.blank:
@@ -98,7 +107,7 @@ def _length_fault(words: int, rules: Filter, side: str) -> str:
 def still_kept(family: Family, subset: Subset, drops: Drops) -> Subset:
     mask = bytes(map(min, subset.mask, drops.kept))
     if 1 not in mask:
-        raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", _losses(drops))
+        raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", drops.described())
     return replace(subset, mask=mask)
 
 
@@ -109,7 +118,7 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
         return [still_kept(family, Subset(part, part, ALL, bytes(left)), drops)]
     least = max((size.amount for size in family.sizes if not size.in_words), default=1)
     _require(
-        family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", _losses(drops)
+        family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", drops.described()
     )
     deck = _shuffled(documents, bytes(left), family.split_seed)
     keys = drops.text_keys
@@ -137,7 +146,7 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
     if left.count(1) < least:
         cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
         advice = 'Ask for fewer. To divide documents, say whole = "lines".' if documents else "Ask for fewer."
-        raise InputError(str(family.file), None, cause, f"{advice} {_losses(drops)}".strip())
+        raise InputError(str(family.file), None, cause, f"{advice} {drops.described()}".strip())
     lines = (line for document in deck for line in document)
     sizes = _sizes(family, lines, drops.words, left)
     return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
@@ -150,15 +159,6 @@ def _require(family: Family, needed: int, found: int, unit: str, after: str, los
         )
         advice = f"Lower held_out or sizes, or give a longer source. {losses}"
         raise InputError(str(family.file), None, cause, advice.strip())
-
-
-def _losses(drops: Drops) -> str:
-    if not (counts := drops.counts()):
-        return ""
-    text = f"These were dropped: {', '.join(f'{reason} ({number:,})' for reason, number in counts.items())}."
-    if DUPLICATE in counts:
-        text += ' duplicates = "keep" lets a source text stand in several splits.'
-    return text
 
 
 def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
