@@ -14,6 +14,7 @@ from synthlang.experiments.run_folders import last_result
 from synthlang.experiments.running import open_experiment
 from synthlang.experiments.transfer.description import Transfer
 from synthlang.experiments.translation import TranslationGrid
+from synthlang.families.manifest import read_manifest
 
 FORMATS = ROOT / "tests" / "formats"
 
@@ -66,6 +67,13 @@ def test_family_and_manifest_version_1(tmp_path):
     assert {name: entry["sha256"] for name, entry in stored.items()} == {
         name: entry["sha256"] for name, entry in rebuilt.items()
     }
+
+
+def test_manifest_and_result_version_2(tmp_path):
+    training = read_manifest(FORMATS / "manifest-2")["training"]
+    assert (training["no-ccomp-1"]["dose"], training["no-ccomp-1"]["control"]) == (1, "no-ccomp-control")
+    shutil.copy(FORMATS / "result-2.json", tmp_path / "result.json")
+    assert list(last_result(tmp_path)["parts"]) == ["test-x-matching", "test-x-rest"]
 
 
 def test_challenge_version_1():

@@ -37,7 +37,7 @@ def command(
     from collections import Counter
 
     from synthlang.corpus.tally import reasons
-    from synthlang.display.escaping import markdown
+    from synthlang.display.terminal import aligned
     from synthlang.families.building import Build
     from synthlang.families.description import Family
     from synthlang.families.training_sets.summary import summary_of
@@ -50,7 +50,7 @@ def command(
         unit = "records" if source.has_records else "lines"
         options.report_sizes(manifest["counts"], unit)
         if manifest["training"]:
-            click.echo(markdown(summary_of(manifest)), err=True, nl=False)
+            click.echo(aligned(summary_of(manifest)), err=True)
         for name, treatment in manifest["treatments"].items():
             if found := ", ".join(f"{split}: {count:,}" for split, count in treatment["matching"].items()):
                 click.echo(f"Matches of {name} in {found}", err=True)

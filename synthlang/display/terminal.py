@@ -61,7 +61,7 @@ def statistics_table(corpora: Mapping[str, Statistics]) -> str:
     others = corpora if len(corpora) > 1 else {}
     columns = [_column(measured, others) for measured in corpora.values()]
     rows = [[label, *(_cell(column[label]) for column in columns)] for label in columns[0]]
-    return _aligned([["", *corpora], *rows])
+    return aligned([["", *corpora], *rows])
 
 
 def _column(measured: Statistics, others: Mapping[str, Statistics]) -> dict[str, float | None]:
@@ -97,7 +97,7 @@ def evaluation_table(report: Mapping[str, Any]) -> str:
     if report["correlations"]:
         rows["(correlation)"] = report["correlations"]
     header = ["", *(key.replace("_with_punctuation", "+punct").replace("_", " ") for key in keys)]
-    return _aligned([header, *([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items())])
+    return aligned([header, *([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows.items())])
 
 
 def _cell(value: float | None) -> str:
@@ -106,7 +106,7 @@ def _cell(value: float | None) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
 
-def _aligned(table: list[list[str]]) -> str:
+def aligned(table: list[list[str]]) -> str:
     table = [list(map(printable, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table)]
     return "\n".join(

@@ -125,7 +125,7 @@ class LanguageModelGrid(Grid[_Saved]):
         figures["tokens_per_word"] = figures["tokens"] / figures["source_words"]
         samples = {}
         for stem, bits in {"test": saved["bits"], **saved.get("parts", {})}.items():
-            # The family counts source words by the set. Here they are shared out by the control's line lengths.
+            # The family counts source words by the set. The control's line lengths share them out.
             file = self._file(cell._replace(language=self.controls[cell.language]), stem)
             lengths = [max(1, len(line.split())) for line in lines_of(file)]
             scale = (words_in_manifest(file) or figures["source_words"]) / sum(lengths)

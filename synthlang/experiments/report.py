@@ -76,7 +76,8 @@ def training_table(manifest: Manifest) -> Display:
         "Lengths are in source words. Removed is the share of sentences that a set lacks. Their length is "
         "that of the matches that it lost, or of the sentences that a control lost in their place."
     )
-    return Display("Training sets", [[*header], *([Name(name), *row] for name, *row in rows)], 1, caption)
+    body: list[list[Text]] = [[Name(name), *row] for name, *row in rows]
+    return Display("Training sets", [[*header], *body], 1, caption)
 
 
 def _reproduction(results: list[Result], command: Command) -> str:
