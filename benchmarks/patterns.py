@@ -4,8 +4,8 @@ python benchmarks/patterns.py accuracy|speed|spacy|memory
 """
 
 import argparse
+import os
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -32,7 +32,6 @@ CXN = {
 }
 # With fewer sentences than this in the test part, the development part counts too.
 RARE = 25
-ROUNDS = 3
 
 
 def gold(part: str) -> list[Sentence]:
@@ -93,21 +92,21 @@ def filters() -> list[Path]:
     return sorted(data_folder().glob("fict/*.grew"))
 
 
-def processor_seconds(*command: object) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def processor_seconds(*commands: list[object]) -> list[float]:
+    """The commands run at once, so that a slow spell of the machine falls on all of them."""
+    running = [subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) for command in commands]
+    ended = [os.wait4(process.pid, 0) for process in running]
+    assert not any(status for _, status, _ in ended)
+    return [usage.ru_utime + usage.ru_stime for _, _, usage in ended]
 
 
 def speed(scratch: Path, cache: Path) -> None:
-    """Whole processes, in turns. `find` also writes its sentences."""
-    corpus = repeated(data_folder() / "ewt/train.conllu.xz", 2, scratch / "x2.conllu")
+    """Whole processes, which share one core. `find` also writes its sentences."""
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    corpus = repeated(data_folder() / "ewt/train.conllu.xz", 4, scratch / "x4.conllu")
     reading = [sys.executable, "-c", f"import synthlang\nfor _ in synthlang.read({str(corpus)!r}): pass"]
     for path in filters():
-        finding = [SYNTHLANG, "find", path, corpus, "--workers", 1]
-        times = [(processor_seconds(*reading), processor_seconds(*finding)) for _ in range(ROUNDS)]
-        read, found = map(min, zip(*times))
+        read, found = processor_seconds(reading, [SYNTHLANG, "find", path, corpus, "-q"])
         print(f"{path.stem:30} {found:.2f} s, reading {read:.2f} s: ratio {found / read:.2f}", flush=True)
 
 
