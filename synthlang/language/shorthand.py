@@ -8,6 +8,7 @@ from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import blaming
 from synthlang.files.reading import PathLike
 from synthlang.language.rules import STAGES, Rule, as_rule, scope_of, settings_of
+from synthlang.language.rules.edits import Edit
 from synthlang.language.rules.forms.agreement import AgreementRule
 from synthlang.language.rules.forms.case import VERB_MARKINGS, CaseMarking
 from synthlang.language.rules.forms.casing import CasingRule
@@ -90,10 +91,10 @@ def _with_order_and_case(settings: Settings) -> list[Rule]:
 
 
 def _after_stages(earlier: tuple[str, ...], rules: list[Rule], made: list[Rule]) -> list[Rule]:
-    """Put `made` after the rules of the earlier stages, as far as those come before any of a later stage."""
+    """Put `made` after edits and the rules of the earlier stages, as far as no later stage comes first."""
     place = 0
     for at, rule in enumerate(rules, 1):
-        if rule.rule_stage in earlier:
+        if rule.rule_stage in earlier or isinstance(rule, Edit):
             place = at
         elif rule.rule_stage in STAGES:
             break

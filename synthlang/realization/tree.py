@@ -266,10 +266,10 @@ class Realization:
             forms[word] = cased_like(forms[word], form, self.core.lang)
             return
         old = source.forms[word]
-        if wrapped := _WRAPPED.search(source.misc[word]):
-            first, end = int(wrapped[1]), len(old) - int(wrapped[2])
-            bare = form.removeprefix(old[:first]).removesuffix(old[end:])
-            forms[word] = old[:first] + cased_like(old[first:end], bare, self.core.lang) + old[end:]
+        if "Wrapped=" in source.misc[word]:
+            start, end = markup_around(self.tree, word)
+            old, form = (text.removeprefix(start).removesuffix(end) for text in (old, form))
+            forms[word] = start + cased_like(old, form, self.core.lang) + end
             return
         form = cased_like(old, form, self.core.lang)
         if (
@@ -555,6 +555,12 @@ class Realization:
 
     def __repr__(self) -> str:
         return f"<Realization {self.text!r}>"
+
+
+def markup_around(tree: Tree, word: int) -> tuple[str, str]:
+    """Give the markup at the start and at the end of a word, which a new spelling must keep."""
+    form, wrapped = tree.real_form(word), _WRAPPED.search(tree.misc[word])
+    return (form[: int(wrapped[1])], form[len(form) - int(wrapped[2]) :]) if wrapped else ("", "")
 
 
 def would_undo(name: str) -> str:

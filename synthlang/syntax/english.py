@@ -1,4 +1,4 @@
-"""All that is true only of English: its words, its spelling, and the Penn tags."""
+"""All that is true only of English, apart from how words inflect: its words, spelling and Penn tags."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -76,6 +76,7 @@ _FULL_FORMS = {
 }
 _FULL_FORMS |= {"'m": "am", "ai": "is", "na": "to", "ta": "to", "gon": "going", "wan": "want"}
 _FULL_FORMS |= {form.replace("'", ""): full for form, full in _FULL_FORMS.items()}
+_CLIPPED_HOSTS = frozenset("wo ca sha ai gon wan".split())
 _IRREGULAR = {"am": "is", "are": "is", "'m": "is", "'re": "is", "is": "is", "has": "have", "does": "do"}
 _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
 
@@ -123,6 +124,11 @@ def full_form(form: str, lemma: str, upos: str) -> str:
     if spelt in ("'s", "s"):
         return {"have": "has", "do": "does"}.get(lemma, "is") if upos in ("AUX", "VERB") else form
     return _FULL_FORMS.get(spelt, form) if upos != "ADV" or spelt in NEGATIVE_CLITICS else form
+
+
+def leans_back(form: str, upos: str) -> bool:
+    """Say whether a word in lower case is a reduced one that needs the word before it, as *'m* or *na* do."""
+    return form not in _CLIPPED_HOSTS and full_form(form, "", upos) != form
 
 
 def caseless_form(word: "Word") -> str | None:

@@ -11,6 +11,7 @@ from support import ROOT, SAMPLE, conllu, run
 import synthlang
 from synthlang import Language
 from synthlang.language.rules import Rule, Slip
+from synthlang.realization.insertions import PLACES
 from synthlang.trees.convert import as_sentence
 
 CASES = ROOT / "tests" / "cases" / "language"
@@ -204,7 +205,7 @@ def test_pairs_ask_a_users_rule_for_its_violations():
 def add_words(out, draws):
     for word in out.tree:
         if draws.uniform(f"add {word.index}") < 0.15:
-            place = draws.choice(f"place {word.index}", {"before": 1, "after": 1, "after phrase": 1})
+            place = draws.choice(f"place {word.index}", dict.fromkeys(PLACES, 1))
             deprel = draws.choice(f"relation {word.index}", {"dep": 2, "det": 1, "obj": 1, "aux": 1})
             out.insert(f"w{word.index}", place, word.index, deprel=deprel, upos="NOUN")
 
@@ -231,6 +232,9 @@ ANYWHERE = [
     ),
     *({"rule": "case", "form": form, "probability": 0.8} for form in ("suffix", "prefix", "word", "phrase")),
     {"rule": "case", "alignment": "ergative", "only": "definite", "complete": False},
+    *({"rule": "drop", "where": "X []", "rate": 0.15, "phrase": phrase} for phrase in (False, True)),
+    *({"rule": "insert", "where": "X []", "rate": 0.2, "form": "ka", "place": place} for place in PLACES),
+    {"rule": "replace", "where": "* -[obj]-> X", "relation": "obl"},
 ]
 BY_TREE = [
     {"rule": "clause-order", "order": "random", "per_clause": True},
@@ -238,8 +242,13 @@ BY_TREE = [
     {"rule": "correlation-pairs", "adposition": "after", "auxiliary": "after", "complementiser": "after"},
     {"rule": "noun-phrase", "order": ["noun", "adjective", "numeral", "determiner"]},
     {"rule": "fitted", "before": {"* * nsubj": 0.2}},
+    {"rule": "move", "where": "Y -> X", "to": "before Y", "rate": 0.3},
+    {"rule": "move", "where": "X -> Y", "to": "after Y", "rate": 0.3},
+    {"rule": "move", "where": "X []; Y []; delta(X,Y) = 2", "to": "after Y", "rate": 0.3, "relation": "obj"},
+    {"rule": "by-length", "order": "long-first"},
     *("weight-grammar", "random-projective", "min-dependency-length"),
 ]
+ON_REAL_WORDS = [{"rule": "replace", "where": "X []", "rate": 0.3, key: "eat"} for key in ("form", "lemma")]
 ON_LINE = ["shuffle", "even-odd", {"rule": "reverse", "part": "rest"}, {"rule": "hop", "distance": 2}]
 
 
@@ -266,7 +275,8 @@ def assert_sound(out):
 def test_any_stack_of_rules_gives_a_sound_tree_and_a_fair_line(sentences):
     chance = random.Random(21)
     for seed in range(60):
-        rules = chance.choices(ANYWHERE + BY_TREE, k=chance.randint(1, 6))
+        rules = chance.choices(ON_REAL_WORDS, k=chance.randint(0, 1))
+        rules += chance.choices(ANYWHERE + BY_TREE, k=chance.randint(1, 6))
         rules += chance.choices(ANYWHERE + ON_LINE * 3, k=chance.randint(0, 3))
 
         def stacked(*last, rules=rules, seed=seed):

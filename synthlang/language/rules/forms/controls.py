@@ -2,12 +2,10 @@
 
 from synthlang.draws import Draws
 from synthlang.language.rules import Rule, rule
+from synthlang.realization.seams import INVARIANT_ARTICLE
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.units import places
-
-# In `Realization.removed`, this says that `a` stays so before any word.
-INVARIANT_ARTICLE = "an"
 
 
 @rule("caseless-pronouns", stage="forms", langs={"en"})

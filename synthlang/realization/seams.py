@@ -1,0 +1,54 @@
+"""English words whose spelling depends on a neighbour, which an edit may have changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+
+from synthlang.realization.tree import Realization
+from synthlang.syntax import english
+from synthlang.syntax.english_forms import indefinite_article
+from synthlang.syntax.punctuation import is_mark
+
+# In `Realization.removed`, this says that *a* stays so before any word.
+INVARIANT_ARTICLE = "an"
+
+
+@contextmanager
+def mending(out: Realization) -> Iterator[None]:
+    """After the edits inside, make *a* and *an* fit, and spell out clitics that have lost their hosts."""
+    if out.lang != "en":
+        yield
+        return
+    neighbours, forms, articles = set(pairwise(out.order)), out.forms.copy(), _articles(out)
+    yield
+    tree = out.tree
+    changed = {word for word, form in enumerate(forms) if form != out.forms[word]}
+    kept = {pair for pair in pairwise(out.order) if changed.isdisjoint(pair)}
+    for pair in neighbours - kept:
+        host, clitic = pair
+        if english.leans_back(forms[clitic].lower(), tree.upos[clitic]):
+            for word in {clitic, host}.difference(changed):
+                form = out.forms[word].lower()
+                if (full := english.full_form(form, tree.real_lemma(word).lower(), tree.upos[word])) != form:
+                    out.respell(word, full)
+    for word, following in _articles(out).items():
+        wanted = "a" if INVARIANT_ARTICLE in out.removed else indefinite_article(following)
+        old = articles.get(word) if word not in changed else None
+        # A fault of the source's own stays, since it may be what makes a benchmark's sentence bad. Before an
+        # *h*, as in *an historic day*, either article is right.
+        if old is None or wanted != indefinite_article(old) or (old != following and old[0] in "hH"):
+            is_shouted = out.forms[word].isupper() and following.isupper() and len(following) > len("USA")
+            out.forms[word] = (out.forms[word][0] + wanted[1:]) if not is_shouted else wanted.upper()
+
+
+def _articles(out: Realization) -> dict[int, str]:
+    """Give each indefinite article the word that follows it."""
+    tree = out.tree
+    found = {
+        word for word in tree.present if tree.upos[word] == "DET" and out.forms[word].lower() in ("a", "an")
+    }
+    if not found:
+        return {}
+    spelt = tree.spelt_out()
+    words = [word for word in out.order if not is_mark(spelt[word])]
+    return {word: spelt[following] for word, following in pairwise(words) if word in found}
