@@ -14,11 +14,11 @@ from typing import NamedTuple
 from synthlang.errors import SettingError
 from synthlang.syntax.patterns.request import Regex
 
-_MAX_DEPTH, _MAX_NODES, _MAX_MOVES = 50, 10_000, 20_000
-_CLASS = r"\[\^?+\]?+(?:[^\]\\]|\\.)*+\]"
+_MAX_DEPTH, _MAX_NODES, _MAX_MOVES = 50, 50_000, 20_000
+_CLASS = r"\[\^?+\]?+(?:[^\]\\]|\\.)*+\]?"
 _REPEAT = r"[*+?]|\{(?:[0-9]+|[0-9]*,[0-9]*)\}"
 _TOKEN = re.compile(
-    rf"(?P<repeat>{_REPEAT})[?+]?|\(\?.|{_CLASS}|\\(?:x..|u.{{4}}|U.{{8}}|N\{{.*?\}}|0[0-7]{{0,2}}|.)|.",
+    rf"(?P<repeat>{_REPEAT})[?+]?|\(\?.|{_CLASS}|\\(?:x..|u.{{4}}|U.{{8}}|N\{{[^}}]*+\}}?|0[0-7]{{0,2}}|.)|.",
     re.DOTALL,
 )
 _BOUNDS = {"*": "0,", "+": "1,", "?": "0,1"}
@@ -37,7 +37,7 @@ _ANCHORS: dict[str, Callable[[int, int], bool]] = {
 def from_ocaml(source: str) -> str:
     """Respell the inside of `re"..."`, in which `|`, `(` and `{` are plain characters."""
     respelt = []
-    for token in re.findall(r"\[\^?+\]?+[^\]]*+\]|\\.|\)[*+?]|\{[0-9,]+\}|.", source):
+    for token in re.findall(r"\[\^?+\]?+[^\]]*+\]?|\\.|\)[*+?]|\{[0-9,]+\}|.", source):
         if re.fullmatch(r"\||\\[dDsSwW]|\)[*+?]|\{[0-9,]+\}", token):
             raise SettingError(
                 f'{token} would be plain text, as re"..." has OCaml\'s syntax. Write /.../ instead'
@@ -70,8 +70,8 @@ class _Part(NamedTuple):
         return inner * max(self.least + 1 if self.most is None else self.most, 1)
 
 
-def parse(source: str) -> _Part:
-    """Check an expression, and give it as one group."""
+def parse(source: str, taken: int = 0) -> _Part:
+    """Check an expression, and give it as one group. The pattern's others have `taken` some of the limit."""
     if not source:
         raise SettingError("there is nothing")
     groups: list[list[list[_Part]]] = [[[]]]
@@ -89,7 +89,7 @@ def parse(source: str) -> _Part:
             raise SettingError(
                 f"{token} is not supported" + ". To ignore case, write /.../i" * (token == "(?i")
             )
-        elif token.startswith("[") and re.search(r"\[:\w+:\]", token):
+        elif token.startswith("[") and re.search(r"\[:\w++:\]", token):
             raise SettingError(r"classes such as [:alpha:] are not supported. Write [a-z] or \w")
         elif token == "|":
             groups[-1].append([])
@@ -106,8 +106,10 @@ def parse(source: str) -> _Part:
         if len(groups) > _MAX_DEPTH:
             raise SettingError(f"groups are nested more than {_MAX_DEPTH} deep")
     whole = _Part("", groups[0])
-    if whole.size > _MAX_NODES:
-        raise SettingError(f"there are over {_MAX_NODES:,} parts once repeats are written out")
+    if taken + whole.size > _MAX_NODES:
+        raise SettingError(
+            f"the pattern passes the limit of {_MAX_NODES:,} parts once repeats are written out"
+        )
     try:
         _compiled(source, 0)
     except (re.error, OverflowError, ValueError) as error:

@@ -241,6 +241,8 @@ class Search:
                 return False
         if state.found is None:
             return True
+        # A match takes memory as well as time.
+        state.tries += len(self._names)
         state.found.append([state.words[slot] for slot in self._names.values()])
         return False
 

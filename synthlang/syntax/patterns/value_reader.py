@@ -24,6 +24,7 @@ class ValueReader:
     def __init__(self, scanner: Scanner, base: Path) -> None:
         self.scanner, self.base = scanner, base
         self.lists: dict[Path, set[str]] = {}
+        self._regex_size = 0
 
     def test(self, feature: str) -> Test:
         """Read `=` or `<>` and the values, if they come next."""
@@ -85,7 +86,7 @@ class ValueReader:
             self.scanner.fail(f"the only flag of a regular expression is i, not {flags!r}", at=start)
         try:
             regex = Regex(composed(source or from_ocaml(ocaml)), bool(flags))
-            parse(regex.source)
+            self._regex_size += parse(regex.source, self._regex_size).size
         except SettingError as error:
             self.scanner.fail(f"in this regular expression, {error}", at=start)
         return regex
