@@ -19,7 +19,7 @@ SENTENCES = list(synthlang.read(SAMPLE))
 SENTENCES.append(
     as_sentence(conllu("He/PRON/3/nsubj 's=be/AUX/3/cop old/ADJ/0/root an/DET/5/det era/NOUN/3/obl"))
 )
-CORPUS = list(enumerate(SENTENCES * 3))
+CORPUS = list(enumerate(SENTENCES + SENTENCES[-1:] * 5 + SENTENCES[:6]))
 BARE = {"agreement": "keep", "casing": "keep", "controlled": False}
 KEYS = {
     "by-length": {"order": "long-first"},
@@ -38,7 +38,11 @@ KEYS = {
     "reverse": {"part": "rest"},
 }
 # What has to come first for a rule to have anything to do.
-EARLIER = {"gather": ["shuffle"], "sentence-case": ["even-odd"], "true-features": ["remove-agreement"]}
+EARLIER = {
+    "gather": ["shuffle"],
+    "sentence-case": [{"rule": "clause-order", "order": "VOS"}],
+    "true-features": ["remove-agreement"],
+}
 MOVE_DEPENDENTS = ("correlation-pairs", "head-direction", "move")
 
 
@@ -173,10 +177,14 @@ DOG = "The/DET/2/det dogs=dog/NOUN/3/nsubj/Number=Plur see/VERB/0/root him=he/PR
     [
         ([], "X [form=him]", "the dogs see he-x"),
         (["lower-case"], "X [form=the]", "the-x dogs see he"),
-        ([{"rule": "pseudo-words", "where": "X [upos=NOUN]"}], "Y [lemma=dog, form=dogs]; X < Y", "the-x"),
+        (
+            [{"rule": "pseudo-words", "where": "X [upos=NOUN]"}],
+            "Y [lemma=dog, form=dogs]; X []; X < Y",
+            "the-x",
+        ),
         ([lambda out, _: out.respell(1, "cats")], "X [form=cats]", "the cats-x see he"),
         ([lambda out, _: out.retag(2, "T", "A=B")], "X [A=B]", "the dogs see-x he"),
-        ([{"rule": "clause-order", "order": "SOV"}], "Y [upos=VERB]; X < Y", "the dogs he-x see"),
+        ([{"rule": "clause-order", "order": "SOV"}], "Y [upos=VERB]; X []; X < Y", "the dogs he-x see"),
         ([lambda out, _: out.insert("mi", "after", 2)], "X [form=mi]", "the dogs see mi-x he"),
         ([dropping], "X [upos=NOUN] without { X -> * }", "dogs-x see he"),
     ],
@@ -205,17 +213,13 @@ def test_inverse_differential_marking_is_a_language_file():
 
 
 def test_a_verb_repeats_only_the_markers_that_were_given():
-    words = (
-        "I/PRON/2/nsubj saw/VERB/0/root men=man/NOUN/2/obj/Number=Plur that/SCONJ/5/mark ran/VERB/3/acl:relcl"
-    )
-    assert say(words, case="overt").endswith("ran.nsubj.pl")
-    rules = [{"rule": "case", "where": "* -[obj]-> X"}]
-    assert say(words, rules=rules) == "i saw.dobj.pl man.dobj.pl that ran"
+    words = "men=man/NOUN/4/nsubj/Number=Plur I/PRON/3/nsubj saw/VERB/1/acl:relcl ran/VERB/0/root"
+    assert "saw.dobj.pl" in say(words, case="overt")
+    rules = [{"rule": "case", "where": "* -[nsubj]-> X"}]
+    assert say(words, rules=rules) == "man.nsubj.pl i.nsubj.sg saw.nsubj.sg ran.nsubj.pl"
 
 
-def test_a_rule_keeps_its_own_fields_of_these_names(monkeypatch):
-    monkeypatch.setattr(registry, "rules", registry.Registry("rule", "language.rules"))
-
+def test_a_rule_keeps_its_own_fields_of_these_names():
     @synthlang.rule("own-rate")
     class OwnRate:
         rate: int

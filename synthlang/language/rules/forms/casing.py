@@ -77,6 +77,7 @@ class SentenceCase(CasingRule):
     """
 
     signature = "casing:sentence"
+    doses_sentences = True
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         source, slots = out.source, out.order
