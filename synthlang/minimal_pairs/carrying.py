@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
-from synthlang.minimal_pairs.contrasts import differ_in_final_mark, lost_agreement
+from synthlang.minimal_pairs.contrasts import differ_in_final_mark, lost_agreement, lost_cue
 from synthlang.minimal_pairs.making import both_members
 from synthlang.minimal_pairs.misparses import is_misparsed
 from synthlang.minimal_pairs.possibilities import could_produce, spelling
@@ -103,6 +103,8 @@ def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realizatio
         *(s.forms for s in twins[:2])
     ):
         return good, bad, "only the final mark"
+    if twins.shares_tree and lost_cue(good, bad):
+        return good, bad, "cue edited away"
     if twins.shares_tree:
         return good, bad, lost_agreement(good, bad, verb_disagrees=spelling(bad) != spelling(fresh))
     is_possible = could_produce(language, twins.good, index)(spelling(bad))

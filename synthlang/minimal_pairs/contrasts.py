@@ -1,11 +1,12 @@
 """Whether the bad member of a carried pair is still bad in a language."""
 
+from synthlang.minimal_pairs.shared_tree import substituted
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
-from synthlang.syntax.morphology import folded_features, stated_number
+from synthlang.syntax.morphology import folded_features, is_negation, stated_number
 from synthlang.syntax.punctuation import TERMINAL
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.sentence import Sentence, lemma_of
+from synthlang.trees.sentence import ROOT, Sentence, lemma_of
 
 
 def differ_in_final_mark(good: list[str], bad: list[str]) -> bool:
@@ -31,6 +32,40 @@ def lost_agreement(good: Realization, bad: Realization, verb_disagrees: bool) ->
     if not changed or len(tenses) + len(subjects) < len(changed):
         return None
     return "only tense" if tenses else "only the subject's number"
+
+
+def lost_cue(good: Realization, bad: Realization) -> bool:
+    """Say whether an edit took away what shows that the bad member is bad. The two share a tree.
+
+    Without its subject, *he are* is as good as *he is*.
+    """
+    source, tree = good.source, good.tree
+    if tree.real is source and isinstance(tree.present, range):
+        return False
+    cues = set()
+    for word in substituted(source, bad.source):
+        head = source.parents[word]
+        cues |= {word, head}
+        for other in {*source.families[word], *source.families[head]}:
+            is_own = source.parents[other] == word
+            if (
+                source.relations[other] in ("nsubj", "expl", "aux", "cop")
+                or is_negation(source, other, good.lang)
+                or (is_own and _shows_number(source, other))
+            ):
+                cues.add(other)
+    return any(_is_lost(good, word) for word in cues - {ROOT} if source.upos[word] != "PUNCT")
+
+
+def _is_lost(out: Realization, word: int) -> bool:
+    """Was the word dropped, or replaced by one that does not inflect as it did?"""
+    source, real = out.source, out.tree.real
+    if word not in out.tree.present:
+        return True
+    if real.forms[word] == source.forms[word]:
+        return False
+    was_bare, is_bare = (each.forms[word].lower() == lemma_of(each, word).lower() for each in (source, real))
+    return source.upos[word] not in ("NOUN", "PROPN", "VERB", "ADJ") or was_bare != is_bare
 
 
 def _shown(out: Realization, word: int) -> tuple[str, str | None, str | None]:

@@ -220,3 +220,21 @@ def test_blimp_in_head_final(data, spacy_model):
     assert not any("subject_verb_agreement" in pair["UID"] or "one_prefix_prefix" in pair for pair in kept)
     apart = {pair["UID"] for pair in kept if pair.get("own_parse")}
     assert "wh_questions_object_gap" in apart and "anaphor_number_agreement" not in apart
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ({"rule": "drop", "where": "X [upos=PRON]"}, "cue edited away"),
+        ({"rule": "replace", "where": "X [upos=PRON]", "lemma": "they"}, "cue edited away"),
+        ({"rule": "drop", "where": "X [upos=DET]"}, "she mend net"),
+        ({"rule": "replace", "where": "X [upos=VERB]", "lemma": "carry"}, "she carry the net"),
+        ({"rule": "move", "where": "V -[obj]-> X", "to": "before V"}, "she the net mend"),
+        # The bad member is edited where the good one is, though it does not match.
+        ({"rule": "insert", "where": "X [xpos=VBZ]", "form": "ka", "place": "after"}, "she mend ka the net"),
+    ],
+)
+def test_an_edit_neither_mends_nor_hides_a_fault(rule, expected):
+    good = "she/PRP/2/nsubj mends=mend/VBZ/0/root the/DT/4/det net/NN/2/obj"
+    language = synthlang.Language.load("unchanged", rules=[rule])
+    assert outcome(good, good.replace("mends=mend/VBZ", "mend/VBP"), language) == expected
