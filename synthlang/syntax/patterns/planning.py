@@ -37,7 +37,7 @@ def share(test: Test) -> float:
     if not test.has_values:
         return 1.0 if test.feature in COLUMNS else 0.3
     if test.feature in ("form", "lemma"):
-        return 0.02
+        return 0.1 if test.listed else 0.02
     return min(0.5, (0.04 if test.feature in EDGE_FEATURES else 0.06) * max(1, len(test.strings)))
 
 

@@ -29,11 +29,16 @@ _REMEMBERED = 1 << 15
 class _Verdicts(dict[str, bool]):
     def __init__(self, judge: Callable[[str], bool]) -> None:
         self.judge = judge
+        # Most sentences have no word that passes, and a set shows that fastest.
+        self.failing: set[str] = set()
 
     def __missing__(self, cell: str) -> bool:
         if len(self) >= _REMEMBERED:
             self.clear()
+            self.failing.clear()
         verdict = self[cell] = self.judge(cell)
+        if not verdict:
+            self.failing.add(cell)
         return verdict
 
 
@@ -109,7 +114,7 @@ def _passing(test: Test) -> Selector:
     judge, feature = judge_of(test), test.feature
     column_of = attrgetter(_column(feature))
     verdicts = _Verdicts(judge if feature == "form" else lambda cell: judge(value_in(cell, feature)))
-    passes = verdicts.__getitem__
+    passes, all_fail = verdicts.__getitem__, verdicts.failing.issuperset
     takes_root = judge(None)
     in_misc = f"{feature}=" if _column(feature) == "feats" else ""
 
@@ -120,6 +125,8 @@ def _passing(test: Test) -> Selector:
         column = column_of(sentence)
         if among is not None:
             return [word for word in among if (takes_root if word == ROOT else passes(column[word]))]
+        if not takes_root and all_fail(column):
+            return ()
         found = compress(count(), map(passes, column))
         return [ROOT, *found] if takes_root else [*found]
 
@@ -168,8 +175,10 @@ def selector_of(clauses: Sequence[Node | Head]) -> Selector:
     for clause in clauses:
         if isinstance(clause, Head):
             parts.append((min(map(share, clause.tests)), _heading(_passing_all(clause.tests))))
-        elif len(clause.choices) == 1:
-            parts += ((share(test), _passing(test)) for test in clause.choices[0])
-        else:
-            parts.append((len(clause.choices), _any_of([_passing_all(tests) for tests in clause.choices])))
+            continue
+        common = [test for test in clause.choices[0] if all(test in tests for tests in clause.choices)]
+        parts += ((share(test), _passing(test)) for test in common)
+        rests = [[test for test in tests if test not in common] for tests in clause.choices]
+        if all(rests):
+            parts.append((len(rests), _any_of([_passing_all(tests) for tests in rests])))
     return _all_of([selector for _, selector in sorted(parts, key=lambda part: part[0])])
