@@ -16,7 +16,6 @@ from synthlang.files.writing import write_text
 from synthlang.language.file_format import language_arguments, language_text, open_language
 from synthlang.language.migrations import from_version_1
 from synthlang.language.rules import Rule, RuleFunction, as_rule, scope_of, settings_of
-from synthlang.language.scoping import scoped
 from synthlang.language.shorthand import Settings, chosen, expanded, overridden
 from synthlang.language.signatures import signature_of
 from synthlang.language.stacking import require_workable, turns_of
@@ -132,8 +131,12 @@ class Language:
             control=control,
             tokenizer=tokenizer and (Path if os.path.isdir(tokenizer) else str)(tokenizer),
         )
-        written = {rule.rule_name for rule in self._settings["rules"]}
-        self.rules = tuple(scoped(expanded(self._settings), written))
+        self.rules = tuple(expanded(self._settings))
+        if not all(scope_of(rule).is_everything for rule in self.rules):
+            # Other languages do not pay for loading this.
+            from synthlang.language.scoping import scoped
+
+            self.rules = tuple(scoped(self.rules, {rule.rule_name for rule in self._settings["rules"]}))
         require_workable(self.rules, lang, bool(tokenizer))
         self._turns = turns_of(self.rules)
         self.needs_trees = any(rule.needs_tree for rule in self.rules)

@@ -50,8 +50,8 @@ class Scoped(Rule):
 
     def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
         vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
-        self._rule, self.purpose, self._is_watched = rule, purpose, is_watched
-        self.name = _name_of(rule)
+        self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
+        self._key = _name_of(rule), purpose
         self._where_and_rate = self._scope = scope = scope_of(rule)
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
         if not scope.is_everything:
@@ -120,7 +120,7 @@ class Scoped(Rule):
         return self._scope.where is None or bool(self._found_in(out))
 
     def _found_in(self, out: Realization) -> dict[int, Match]:
-        search = out.searches.get(self.purpose)
+        search = out.searches.get(self._key)
         return search.found if search else {}
 
     def _selection(self, out: Realization, draws: Draws) -> Selection:
@@ -158,7 +158,7 @@ class Scoped(Rule):
                 for at, match in sorted(firsts.items())
                 if at != ROOT
             }
-        out.searches = out.searches | {self.purpose: Search(where, sentence, found)}
+        out.searches = out.searches | {self._key: Search(where, sentence, found)}
         return found
 
     def _is_dosed(self, draws: Draws, key: str) -> bool:
@@ -168,7 +168,7 @@ class Scoped(Rule):
         # The purpose says which rule this is, so its turn among others of its kind must not count.
         draws = copy(draws)
         draws.turn = 0
-        return draws.choice(f"{self.purpose} {key}", {True: rate, False: 1 - rate})
+        return draws.choice(f"{self._purpose} {key}", {True: rate, False: 1 - rate})
 
 
 @contextmanager

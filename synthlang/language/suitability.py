@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Protocol
 
 from synthlang.errors import InputError, SynthlangWarning
 from synthlang.language.rules import Rule
-from synthlang.language.scoping import Scoped
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
@@ -85,9 +84,9 @@ class Survey:
     # Of "sentences", "phrases" of three words or more, "trees" and "words", those that the corpus has.
     seen: set[str] = field(default_factory=set)
     # The lexicons that matched a lemma, the MISC keys that marked a span, and the `where`s that matched.
-    matched: set[str] = field(default_factory=set)
-    # For each `where`, which of its labels the trees had when it was tried.
-    censuses: dict[str, "Census"] = field(default_factory=dict)
+    matched: set[str | tuple[str, str]] = field(default_factory=set)
+    # For each `where`, by its rule's name and purpose, which of its labels the trees had.
+    censuses: dict[tuple[str, str], "Census"] = field(default_factory=dict)
 
     def add(self, out: Realization) -> None:
         source, context = out.source, context_of(out.source)
@@ -171,14 +170,14 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
-                if isinstance(rule, Scoped) and rule.purpose in self.censuses:
-                    self._judge_where(rule, name)
+        for key in self.censuses:
+            self._judge_where(key, name)
 
-    def _judge_where(self, rule: Scoped, name: str) -> None:
+    def _judge_where(self, key: tuple[str, str], name: str) -> None:
         """A label that never occurs is an error if nothing matched, since it may be the reason."""
-        complaints = self.censuses[rule.purpose].complaints(matched=True)
-        where = f"`where` of the rule {rule.name!r}"
-        if rule.purpose in self.matched:
+        complaints = self.censuses[key].complaints(matched=True)
+        where = f"`where` of the rule {key[0]!r}"
+        if key in self.matched:
             complaints = [f"In the {where}: {complaint}" for complaint in complaints]
         elif complaints:
             raise InputError(name, None, f"nothing matches the {where}", "\n".join(complaints))

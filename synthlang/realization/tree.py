@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, MutableMapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synthlang.errors import SettingError
 from synthlang.realization.agreement_records import agreement_records
@@ -18,7 +18,6 @@ from synthlang.realization.insertions import (
 )
 from synthlang.realization.morphs import Affixes, Morph
 from synthlang.realization.placing import framed
-from synthlang.realization.selection import Match, Search, Selection
 from synthlang.realization.spacing import TOKEN_CAPITALS, natural_text
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.working_tree import Tree
@@ -31,6 +30,9 @@ from synthlang.syntax.units import last_piece
 from synthlang.trees.context import context_of
 from synthlang.trees.offsets import word_offsets
 from synthlang.trees.sentence import ROOT, SPACED, Sentence
+
+if TYPE_CHECKING:
+    from synthlang.realization.selection import Search, Selection
 
 # In MISC: how many characters at each end of a word are markup, as in <i>this</i>.
 _WRAPPED = re.compile(r"\bWrapped=(\d{1,9}),(\d{1,9})")
@@ -95,7 +97,7 @@ class Realization:
         self.removed_from: dict[int, frozenset[str]] = _NO_ENTRIES
         # The new forms and lemmas that patterns see, by column and word, and what each pattern found.
         self.respelt: dict[tuple[str, int], str] = _NO_ENTRIES
-        self.searches: dict[str, Search] = _NO_ENTRIES
+        self.searches: dict[tuple[str, str], Search] = _NO_ENTRIES
         self.selection: Selection | None = None
         # In the bad member of a pair, the good one, whose matches and doses it takes.
         self.twin: Realization | None = None
@@ -151,7 +153,7 @@ class Realization:
         return self.core.lang
 
     @property
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[dict[str, int]]:
         """The matches that `where` and `rate` leave to the running rule, as dicts from name to index.
 
         There is one for each `X`, in the order that the words had when the rule began. Without `where`, each

@@ -11,6 +11,7 @@ from synthlang.trees.labels import VERBAL
 
 # In `Realization.removed`, this says that only the source still has its verbs' person and number.
 AGREEMENT_TAGS = "agreement tags"
+_INFLECTED = frozenset({*VERBAL, "PRON"})
 _AGREEMENT = ("Person", "Number")
 _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Polarity", "Case")
 
@@ -28,9 +29,14 @@ class TrueFeatures(Rule):
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree, removed, is_english = out.tree, out.removed, out.lang == "en"
         of_some = out.removed_from
-        if not removed.union(*of_some.values()).isdisjoint(("agreement", "inflection")):
+        if not (removed.union(*of_some.values()) if of_some else removed).isdisjoint(
+            ("agreement", "inflection")
+        ):
             out.removed |= {AGREEMENT_TAGS}
+        may_lose = _INFLECTED if is_english else _INFLECTED.union(LEMMA_CLASSES)
         for word, upos in enumerate(out.source.upos):
+            if upos not in may_lose:
+                continue
             lost: tuple[str, ...]
             if of_some:
                 removed = out.removed.union(of_some.get(word, ()))

@@ -11,7 +11,6 @@ from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, blaming
 from synthlang.files.reading import composed
 from synthlang.language.rules import Rule, Slip, rule
-from synthlang.language.rules.forms.conditions import Conditions
 from synthlang.language.rules.forms.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
@@ -127,8 +126,12 @@ class CaseMarking(Rule):
             CLASS_SHARES if self.paradigm == "declension" else (1 / count,) * count
         )
         self.classes = lexicon_in(self.lexicon, count) if self.lexicon else None
-        has_conditions = self.only or self.lemmas is not None
-        self._conditions = Conditions(self.only, self.lemmas) if has_conditions else None
+        self._conditions = None
+        if self.only or self.lemmas is not None:
+            # Other languages do not pay for loading the matcher.
+            from synthlang.language.rules.forms.conditions import Conditions
+
+            self._conditions = Conditions(self.only, self.lemmas)
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
         cases = dict.fromkeys(rows, "ARG") if is_syncretic else _GLOSSES[self.alignment]
         self._glosses = {row: {n: f"{cases[row]}.{n.upper()}" for n in ("sg", "pl")} for row in rows}

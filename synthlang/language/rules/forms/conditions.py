@@ -7,6 +7,7 @@ from synthlang.files.reading import composed
 from synthlang.realization.tree import Realization
 from synthlang.syntax.english import DEFINITE_WORDS, PERSONAL_TAG
 from synthlang.syntax.morphology import folded_features
+from synthlang.syntax.patterns import Pattern
 from synthlang.trees.sentence import Sentence, lemma_of
 
 _STATED = "[definite=def]|[prontype=prs|dem]"
@@ -25,9 +26,6 @@ class Conditions:
     """Finds the words that meet `only` and `lemmas`."""
 
     def __init__(self, only: str | None, lemmas: Iterable[str] | None) -> None:
-        # Most languages have no conditions, and should not pay for loading the matcher.
-        from synthlang.syntax.patterns import Pattern
-
         requests = []
         if only == "pronouns":
             requests.append(["X [upos=PRON]"] * 2)
