@@ -20,7 +20,8 @@ _METHODS = ("__call__", "__init__", "__post_init__")
 
 
 def signature_of(described: Rule) -> str:
-    return _without_scope(described) + scope_of(described).signature
+    name, bar, refinements = _without_scope(described).partition("|")
+    return name + scope_of(described).signature + bar + refinements
 
 
 def _without_scope(described: Rule) -> str:

@@ -17,7 +17,7 @@ from synthlang.trees.convert import as_sentence
 
 SENTENCES = list(synthlang.read(SAMPLE))
 SENTENCES.append(
-    as_sentence(conllu("He/PRON/3/nsubj 's=be/AUX/3/cop old/ADJ/0/root an/DET/5/det era/NOUN/3/obl"))
+    as_sentence(conllu("Him=he/PRON/3/nsubj 's=be/AUX/3/cop old/ADJ/0/root an/DET/5/det era/NOUN/3/obl"))
 )
 CORPUS = list(enumerate(SENTENCES + SENTENCES[-1:] * 5 + SENTENCES[:6]))
 BARE = {"agreement": "keep", "casing": "keep", "controlled": False}
@@ -39,6 +39,7 @@ KEYS = {
 }
 # What has to come first for a rule to have anything to do.
 EARLIER = {
+    "by-length": ["lower-case"],
     "gather": ["shuffle"],
     "sentence-case": [{"rule": "clause-order", "order": "VOS"}],
     "true-features": ["remove-agreement"],

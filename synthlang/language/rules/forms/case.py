@@ -129,7 +129,7 @@ class CaseMarking(Rule):
         self._conditions = None
         if self.only or self.lemmas is not None:
             # Other languages do not pay for loading the matcher.
-            from synthlang.language.rules.forms.conditions import Conditions
+            from synthlang.language.case_conditions import Conditions
 
             self._conditions = Conditions(self.only, self.lemmas)
         is_syncretic = all(self._cells[row] == self._cells["nsubj"] for row in rows)
