@@ -14,7 +14,7 @@ from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
 from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
-from synthlang.trees.labels import RELATIONS, UPOS
+from synthlang.trees.labels import FLAT_RELATIONS, RELATIONS, UPOS
 from synthlang.trees.sentence import PARSER_FAILURES, Sentence
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _SAMPLED_SENTENCES, _TELLING_WORDS = 300, 200
 _ARGUMENTS = ("nsubj", "obj", "iobj")
-_FLAT_RELATIONS = frozenset({"root", "dep", "punct"})
 
 
 class Judged(Protocol):
@@ -96,7 +95,7 @@ class Survey:
         self.add_matches(out)
         if len(self.seen) < 4:
             self.seen.update(["sentences", "phrases"] if len(source) > 2 else ["sentences"])
-            if not _FLAT_RELATIONS.issuperset(source.relations):
+            if not FLAT_RELATIONS.issuperset(source.relations):
                 self.seen.add("trees")
             if source.forms.count("_") < len(source):
                 self.seen.add("words")

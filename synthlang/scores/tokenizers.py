@@ -14,7 +14,8 @@ SEGMENTERS = ("zh", "char", "ja-mecab", "ko-mecab")
 TOKENIZERS = (DEFAULT, "13a", "intl", "none", *SEGMENTERS)
 _DOWNLOADING = ("spm", "flores101", "flores200", "spbleu-1k")
 _JOINERS = "\u200c\u200d"
-_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+# Compiled on first use, since so wide a class would slow the start of every command.
+_HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 # Thai, Lao, Tibetan, Burmese, Khmer and kana.
 _OTHER_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff]")
 
@@ -31,7 +32,7 @@ def tokenizer_named(name: str) -> str:
 def tokenizer_for(references: Iterable[str]) -> str:
     """Choose a tokenizer by the script. Never MeCab, or a score would depend on what is installed."""
     letters = "".join(filter(str.isalpha, chain.from_iterable(references)))
-    han, other = len(_HAN.findall(letters)), len(_OTHER_UNSPACED.findall(letters))
+    han, other = len(re.findall(_HAN, letters)), len(_OTHER_UNSPACED.findall(letters))
     # A name in Latin letters takes many more characters than a Chinese word does.
     if 4 * (han + other) <= len(letters):
         return "13a"

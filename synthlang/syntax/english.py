@@ -135,9 +135,10 @@ def caseless_form(word: "Word") -> str | None:
     """Give a personal pronoun's subject form, or None for possessives, reflexives and all other words."""
     if word.upos != "PRON" or word.deprel.endswith(":poss") or word.xpos == POSSESSIVE_TAG:
         return None
-    if "Poss" in word.feats or "Reflex" in word.feats or word.form.lower().endswith(("self", "selves")):
+    feats = word.feats
+    if "Poss" in feats or "Reflex" in feats or word.form.lower().endswith(("self", "selves")):
         return None
-    is_personal = "Case" in word.feats or word.xpos == PERSONAL_TAG or word.feats.get("PronType") == "Prs"
+    is_personal = "Case" in feats or word.xpos == PERSONAL_TAG or feats.get("PronType") == "Prs"
     form = word.lemma if is_personal else word.form
     return SUBJECT_FORMS.get(form.lower(), form if is_personal else None)
 

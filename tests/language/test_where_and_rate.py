@@ -39,7 +39,7 @@ KEYS = {
 }
 # What has to come first for a rule to have anything to do.
 EARLIER = {
-    "by-length": ["lower-case"],
+    "by-length": ["full-forms"],
     "gather": ["shuffle"],
     "sentence-case": [{"rule": "clause-order", "order": "VOS"}],
     "true-features": ["remove-agreement"],
