@@ -154,6 +154,15 @@ def test_a_sentence_with_no_tree_stays_only_in_full():
     assert manifest["training"]["x"]["removed"]["unparsed"] == 1
 
 
+def test_a_control_that_lacks_long_sentences_still_loses_as_many_sentences_and_words():
+    with Path("lines.txt").open("a") as file:
+        file.write("".join(f"Name{n} was{' very' * 14} long .\n" for n in range(1000, 1005)))
+    manifest = build({"x": {"remove": WAS}})
+    ours, control = (text(name) for name in ("x", "x-control"))
+    assert (ours.count("\n"), len(ours.split())) == (control.count("\n"), len(control.split()))
+    assert list(manifest["training"]["x-control"]["removed"]) == ["control"]
+
+
 def test_shares_and_the_summary():
     Path("f.toml").write_text(
         'source = "lines.txt"\nlanguages = ["shuffle-control"]\nparser.name = "none"\n'

@@ -2,7 +2,7 @@
 
 import warnings
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
@@ -82,25 +82,20 @@ class Losses:
         return lost
 
     def _alike(self, treatment: Treatment, removed: Sequence[int], marks: bytearray) -> Sequence[int]:
-        """Give as many units that do not match, each of the same length or else the nearest that is left."""
+        """Give as many units that do not match, with the same lengths or else the same sum of them."""
         words = self._inventory.words
-        wanted = Counter(words[unit] for unit in removed)
-        chosen = array("I")
         spare: dict[int, array[int]] = defaultdict(lambda: array("I"))
-        for unit in self._order:
+        for unit in reversed(self._order):
             if not marks[unit]:
-                (chosen if wanted[words[unit]] > 0 else spare[words[unit]]).append(unit)
-                wanted[words[unit]] -= 1
-        if (others := len(chosen) + sum(map(len, spare.values()))) < len(removed):
+                spare[words[unit]].append(unit)
+        if (others := sum(map(len, spare.values()))) < len(removed):
             cause = f"takes {len(removed):,} sentences, but its control has only {others:,} others to lose"
             raise treatment.table.error("remove", cause, "Narrow the pattern, or say control = false.")
-        for units in spare.values():
-            units.reverse()
-        # What one stand-in lacks in words, the next makes up for.
-        owed = 0
-        for length in sorted(wanted.elements(), reverse=True):
+        # Most very long sentences match. What a stand-in lacks in words, those for shorter ones make up.
+        chosen, owed = array("I"), 0
+        for length in sorted(map(words.__getitem__, removed), reverse=True):
             owed += length
-            _, nearest = min((abs(other - owed), other) for other in spare)
+            nearest = owed if owed in spare else min((abs(other - owed), other) for other in spare)[1]
             chosen.append(spare[nearest].pop())
             owed -= nearest
             if not spare[nearest]:
