@@ -10,7 +10,7 @@ from support import ROOT, SAMPLE, conllu, run
 
 import synthlang
 from synthlang import Language
-from synthlang.language.rules import Rule, Slip
+from synthlang.language.rules import Rule, Slip, as_rule
 from synthlang.realization.insertions import PLACES
 from synthlang.trees.convert import as_sentence
 
@@ -278,6 +278,7 @@ def test_any_stack_of_rules_gives_a_sound_tree_and_a_fair_line(sentences):
         rules = chance.choices(ON_REAL_WORDS, k=chance.randint(0, 1))
         rules += chance.choices(ANYWHERE + BY_TREE, k=chance.randint(1, 6))
         rules += chance.choices(ANYWHERE + ON_LINE * 3, k=chance.randint(0, 3))
+        rules = list(map(as_rule, rules))
 
         def stacked(*last, rules=rules, seed=seed):
             return Language(rules=[*rules, *last], seed=seed, casing="keep")
