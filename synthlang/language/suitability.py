@@ -169,8 +169,8 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
-        for key in self.censuses:
-            self._judge_where(key, name)
+        for search in self.censuses:
+            self._judge_where(search, name)
 
     def _judge_where(self, key: tuple[str, str], name: str) -> None:
         """A label that never occurs is an error if nothing matched, since it may be the reason."""

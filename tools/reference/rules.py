@@ -25,7 +25,9 @@ EXAMPLE = """[[rules]]
 rule = "head-direction"
 relations = ["amod", "det"]
 side = "after\""""
-CONVENTIONS = """Where a key takes a list, one value may stand for a list of one. A path starts at the
+CONVENTIONS = """Every rule also takes
+[`where` and `rate`](../patterns.md#say-where-and-how-often-a-rule-acts).
+Where a key takes a list, one value may stand for a list of one. A path starts at the
 language file's folder. The [glossary](glossary.md) explains the terms, and you can also
 [write a rule of your own](../extending.md)."""
 _NAMED: dict[Any, str] = {
@@ -64,7 +66,7 @@ def _entry(name: str, rule: type) -> Iterator[str]:
         notes.append(f"It is only for the source language {either(map(code, sorted(langs)))}.")
     if not getattr(rule, "needs_tree", True):
         notes.append("It needs no tree, so it works with `--parser none`.")
-    yield " ".join([*notes, *["It has no keys."] * (not keys)])
+    yield " ".join([*notes, *["It has no keys of its own."] * (not keys)])
     rows = (
         [code(key), _takes(hints[key]), _default(parameter.default), prose(doc.attributes[key])]
         for key, parameter in keys.items()
