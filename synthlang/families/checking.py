@@ -1,12 +1,13 @@
 """`check`: from a corpus and languages, or from a family file, to the report of what else differs."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from synthlang.audit.ledger import Report, audit
-from synthlang.errors import SettingError
+from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.families.controls import find_control, own_controls
 from synthlang.families.description import FORMAT_VERSION, Family
 from synthlang.families.named_languages import languages_in
@@ -73,6 +74,9 @@ def opened_family(
 ) -> tuple[SideReader, dict[str, Language]]:
     """Give the training source, and the languages with the first seed. `parsing` replaces parser settings."""
     family = Family.load(path)
+    if family.training:
+        message = "This compares the languages on the whole source. `build` reports on the training sets."
+        warnings.warn(message, SynthlangWarning, stacklevel=1)
     _, first_seed = next(iter(family.variants))
     overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
     own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)

@@ -106,6 +106,9 @@ def test_the_test_sentences_are_parted_and_the_tokenizers_text_has_no_match(sour
     width = 1 if source == "lines.txt" else 3
     found = [(int(line) - 1) * width + int(at) - 1 for split, line, at, _ in listed if split == "test"]
     assert found == numbers("x-0", "test-x-matching.src")
+    exported = synthlang.export("out", "huggingface") / "shuffle-control/seed0/mono/x-0/test-x-rest.jsonl"
+    records = map(json.loads, exported.read_text().splitlines())
+    assert [record["text"] for record in records] == text("x-0", "test-x-rest.src").splitlines()
 
 
 def test_a_pair_goes_whole_and_its_target_stays_aligned():
@@ -117,6 +120,8 @@ def test_a_pair_goes_whole_and_its_target_stays_aligned():
         ours = numbers(name, f"{file}.src", target="fr")
         assert text(name, f"{file}.tgt", target="fr") == "".join(f"phrase {n}\n" for n in ours)
     assert {1001, 1002} < set(numbers("y-2", target="fr"))
+    exported = synthlang.export("out", "fairseq") / "shuffle-control/seed0/fr/x/test-x-rest.tgt"
+    assert exported.read_text() == text("x", "test-x-rest.tgt", target="fr")
 
 
 def test_injected_lines_are_nested_and_spread_and_never_held_out():
@@ -170,6 +175,8 @@ def test_shares_and_the_summary():
     )
     assert re.search(r"x-0.25 .* 15\b", run("build", "f.toml", "-o", "out").stderr)
     assert sum(number % 5 == 0 for number in numbers("x-0.25")) == 15
+    with pytest.warns(synthlang.SynthlangWarning, match="`build` reports on the training sets"):
+        synthlang.check("f.toml")
 
 
 @pytest.mark.parametrize(
@@ -180,6 +187,7 @@ def test_shares_and_the_summary():
         ({"remove": WAS, "keep": [0.5, 3]}, "all whole numbers, or all shares"),
         ({"remove": "global { form=/.* saw .*/ }"}, "its control has only"),
         ({"remove": "passive"}, "needs a parse"),
+        ({"remove": WAS, "keep": [0.001, 0.5]}, "0.001, which rounds to none"),
         ({"keep": 3}, "needs 'remove' or 'inject'"),
     ],
 )

@@ -9,14 +9,18 @@ from synthlang import registry
 from synthlang.corpus.records import MAX_RECORD_BYTES, lines_of
 from synthlang.errors import InputError, SettingError, one_of
 from synthlang.families import record_lines as records
-from synthlang.families.manifest import NAME, read_manifest, verify
+from synthlang.families.manifest import NAME, UNMATCHED, read_manifest, verify
 from synthlang.families.parts import SPLITS
+from synthlang.families.training_sets.treatments import scored_parts
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike, require_parallel
 
 
 class Corpus(dict[str, dict[str, Path]]):
-    """Its files by split and side. `records` and `ids` have a file for each split, or none at all."""
+    """Its files by split and side. `records` and `ids` have a file for each split, or none at all.
+
+    `selections` has the sentences that a family with training sets picks out, by stem and side.
+    """
 
     def __init__(self, folder: Path, signature: str | None) -> None:
         endings = [end for end in ("src", "tgt", records.ENDING, "ids") if (folder / f"train.{end}").exists()]
@@ -36,6 +40,12 @@ class Corpus(dict[str, dict[str, Path]]):
                 if "ids" in files:
                     self.ids[split] = files.pop("ids")
                 self[split] = files
+        self.selections: dict[str, dict[str, Path]] = {}
+        for pattern in (*scored_parts("*"), UNMATCHED):
+            for path in sorted(folder.glob(f"{pattern}.src")):
+                beside = {end: path.with_suffix(f".{end}") for end in ("src", "tgt", "ids")}
+                self.selections[path.stem] = {end: file for end, file in beside.items() if file.exists()}
+                self.paths += self.selections[path.stem].values()
 
 
 class Corpora(Mapping[str, Corpus]):
@@ -103,10 +113,10 @@ def export(directory: PathLike, to: str, output: PathLike | None = None) -> Path
 def parallel_text(corpora: Corpora) -> Contents:
     """Give both sides with single spaces. Eole takes the gap between two spaces for a word, and fails."""
     for name, files in corpora.items():
-        for split, sides in files.items():
+        for split, sides in (files | files.selections).items():
             if "tgt" not in sides:
                 raise InputError(
                     str(sides["src"].parent), None, "this toolkit needs a target side, and there is none"
                 )
-            for side, path in sides.items():
-                yield f"{name}/{split}.{side}", (" ".join(line.split()) for line in lines_of(path))
+            for side in ("src", "tgt"):
+                yield f"{name}/{split}.{side}", (" ".join(line.split()) for line in lines_of(sides[side]))

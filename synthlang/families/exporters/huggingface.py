@@ -23,6 +23,13 @@ def huggingface(corpora: Corpora, home: Path) -> Contents:
         for split, sides in files.items():
             lines = lines_of(files.records[split]) if files.records else _records(sides)
             yield paths[split], map(_with_ids, lines, lines_of(files.ids[split])) if files.ids else lines
+        # They lack the records' other fields, and so cannot be splits of the same configuration.
+        for stem, sides in files.selections.items():
+            lines = _records({side: path for side, path in sides.items() if side != "ids"})
+            yield (
+                f"{name}/{stem}.jsonl",
+                map(_with_ids, lines, lines_of(sides["ids"])) if "ids" in sides else lines,
+            )
         listed = [{"split": split.replace("valid", "validation"), "path": paths[split]} for split in files]
         config = {"config_name": _config_name(name), "data_files": listed}
         card.append(f"- {json.dumps(config | ({} if number else {'default': True}))}")

@@ -123,6 +123,9 @@ class Losses:
 
 def _kept(treatment: Treatment, dose: Dose, matching: int) -> int:
     if isinstance(dose, float):
+        if dose and not round(dose * matching):
+            cause = f"has the share {dose}, which rounds to none of the {matching:,} sentences that match"
+            raise treatment.table.error("keep", cause, "Raise it, or give whole numbers of sentences.")
         return round(dose * matching)
     if dose > matching:
         raise treatment.table.error("keep", f"has {dose:,}, but only {matching:,} training sentences match")
