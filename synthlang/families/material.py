@@ -134,7 +134,7 @@ class Material:
         for read in self._readers():
             for number, sentence in enumerate(read().sentences()):
                 census.see(sentence)
-                if not number % BATCH and not census.complaints(matched=matched):
+                if not number % BATCH and census.is_settled(matched=matched):
                     return []
         return census.complaints(matched=matched)
 

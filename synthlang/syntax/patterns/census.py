@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from synthlang.syntax.patterns.request import COLUMNS, EDGE_FEATURES, LABEL, RELATION, Request
+from synthlang.syntax.patterns.request import COLUMNS, EDGE_FEATURES, LABEL, RELATION, Request, straightened
 from synthlang.syntax.patterns.selecting import global_value, value_in
+from synthlang.syntax.patterns.split_words import SplitWords, may_be_split
 from synthlang.trees.labels import RELATIONS
 from synthlang.trees.sentence import Sentence, parse_features
 
 # Stands where a feature would, in the label that is a feature's name.
 _NAME = ""
+# The same for a form or lemma that may be several words.
+_SPLIT = " "
 _MAX_KEPT = 1000
 _KINDS = {_NAME: "feature", "upos": "tag", "xpos": "tag", LABEL: "relation", RELATION: "relation"}
 
@@ -37,6 +40,9 @@ def labels_of(requests: Iterable[Request], *, are_known: bool) -> frozenset[Labe
                 for value in test.strings:
                     is_universal = feature in (LABEL, RELATION) and value in RELATIONS
                     labels.add(Label(feature, value, are_known or is_universal or feature == "upos"))
+            elif not are_known:
+                words = (straightened(value.lower()) for value in test.strings + test.listed)
+                labels.update(Label(_SPLIT, word) for word in words if may_be_split(word))
     return frozenset(labels)
 
 
@@ -44,7 +50,9 @@ class Census:
     """Looks for a pattern's `labels` in sentences, until all have been seen. Censuses add with `+`."""
 
     def __init__(self, labels: Iterable[Label] = ()) -> None:
-        self.missing = set(labels)
+        labels = set(labels)
+        self.missing = {label for label in labels if label.feature != _SPLIT}
+        self._words = SplitWords(frozenset(label.value for label in labels - self.missing))
         # The values seen of each feature that has one missing.
         self._seen: dict[str, set[str]] = {label.feature: set() for label in self.missing}
         # The cells that have nothing more to tell, by column.
@@ -64,10 +72,16 @@ class Census:
                 columns.update([COLUMNS[name]] if name in COLUMNS else ["feats", "misc"])
         self._read = {column: self._read.get(column, set()) for column in sorted(columns)}
 
+    def is_settled(self, *, matched: bool) -> bool:
+        """Say whether there is no complaint, and no further sentence could bring one."""
+        return not (self._words.values or self.complaints(matched=matched))
+
     def see(self, sentence: Sentence) -> None:
-        if not self.missing:
+        if not (self.missing or self._words.values):
             return
         self._has_looked = True
+        if self._words.values:
+            self._words.see(sentence)
         for column, read in self._read.items():
             if column == "sent_id":
                 if global_value(sentence, column):
@@ -118,6 +132,7 @@ class Census:
             set.intersection(*(part.missing for part in parts)) if parts else self.missing | other.missing
         )
         total._has_looked = bool(parts)
+        total._words = self._words + other._words
         for feature in total._seen:
             values = set().union(*(part._seen[feature] for part in parts))
             total._seen[feature].update(sorted(values)[:_MAX_KEPT])
@@ -128,7 +143,7 @@ class Census:
         if not self._has_looked:
             return []
         absent = {label.value for label in self.missing if label.feature == _NAME}
-        return [
+        return self._words.complaints() + [
             self._complaint(label)
             for label in sorted(self.missing)
             if label.feature not in absent and not (matched and label.is_known)

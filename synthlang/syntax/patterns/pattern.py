@@ -24,7 +24,7 @@ class Pattern:
     """A pattern describes words of a tree, in the syntax of Grew-match.
 
     Args:
-        given: A request, the path of a `.grew` file, or names of constructions joined by `or`.
+        given: Requests and names of constructions, joined by `or`, or the path of a `.grew` file.
         base: The folder that a relative path starts from. A file's word lists are relative to that file.
 
     Attributes:
@@ -38,20 +38,15 @@ class Pattern:
 
     def __init__(self, given: PathLike, base: Path = Path()) -> None:
         self.given = os.fspath(given)
-        requests: list[Request] = []
-        files: list[Path] = []
+        self._requests: list[Request] = []
+        self.files: tuple[Path, ...] = ()
         self.labels: frozenset[Label] = frozenset()
-        paths: list[Path | None] = [*_files_of(given, base)]
-        for path in paths or [None]:
-            reader = (
-                Reader(_text_of(path), str(path), path.parent)
-                if path
-                else Reader(self.given, "the pattern", base)
-            )
-            requests += (own := reader.requests())
-            files += filter(None, [path, *reader.values.lists])
-            self.labels |= labels_of(own, are_known=path is not None and path.parent == CONSTRUCTIONS.path)
-        self._requests, self.files = tuple(requests), tuple(files)
+        paths = _files_of(given, base)
+        for path in paths:
+            self._add_file(path)
+        if not paths:
+            self._add(Reader(self.given, "the pattern", base), is_bundled=False)
+        requests = self._requests
         self.signature = key_of(requests)[:12]
         self.names = frozenset(requests[0].main.names).intersection(*(r.main.names for r in requests))
         self.needs_tree = any(
@@ -59,6 +54,22 @@ class Pattern:
             or any(test.feature not in ("text", "form", "sent_id") for test in request.globals)
             for request in requests
         )
+
+    def _add_file(self, path: Path) -> None:
+        if path not in self.files:
+            self.files += (path,)
+            self._add(
+                Reader(_text_of(path), str(path), path.parent), is_bundled=path.parent == CONSTRUCTIONS.path
+            )
+
+    def _add(self, reader: Reader, *, is_bundled: bool) -> None:
+        for request in reader.requests():
+            if isinstance(request, Path):
+                self._add_file(request)
+            else:
+                self._requests.append(request)
+                self.labels |= labels_of([request], are_known=is_bundled)
+        self.files += tuple(reader.values.lists)
 
     @cached_property
     def _searches(self) -> list[Search]:
@@ -129,7 +140,7 @@ def _files_of(given: PathLike, base: Path) -> list[Path]:
                 + suggestion(spelt[:200], names)
             )
         files.append(CONSTRUCTIONS.find(spelt))
-    return list(dict.fromkeys(files))
+    return files
 
 
 def _text_of(path: Path) -> str:

@@ -1,8 +1,10 @@
 """Reads the text of a pattern as requests."""
 
+import re
 from pathlib import Path
 
 from synthlang.errors import SettingError, suggestion
+from synthlang.files.bundled import CONSTRUCTIONS
 from synthlang.syntax.patterns.planning import plan
 from synthlang.syntax.patterns.request import (
     COLUMNS,
@@ -28,6 +30,8 @@ _BLOCKS = ("pattern", "with", "without", "global")
 _NAME = r"[^\W\d]\w*+"
 _FEATURE = rf"{_NAME}(?:-\w++)*+(?:\[\w+\])?"
 _OR = r"or\b(?!\s*[-\[.<>])"
+_CONSTRUCTION = rf"[A-Za-z][\w-]*+(?=(?:\s|%.*+)*+(?:\Z|{_OR}))"
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 _MEASURES = {"length": 2, "delta": 2, "proj_size": 1}
 _UNSUPPORTED_BLOCKS = {
     r"commands\s*\{": "commands are",
@@ -60,15 +64,29 @@ class Reader:
         self.scanner = Scanner(text, file)
         self.values = ValueReader(self.scanner, base)
 
-    def requests(self) -> tuple[Request, ...]:
+    def requests(self) -> list[Request | Path]:
+        """Give what stands between the `or`s: a request, or the file of a named construction."""
         scanner = self.scanner
         if len(scanner.text) > MAX_CHARACTERS:
             cause = f"the pattern is longer than the limit of {MAX_CHARACTERS:,} characters"
             scanner.fail(cause, 'Put long lists of words in files: lemma=@"verbs.txt".', MAX_CHARACTERS)
-        requests = [self._request()]
+        if control := _CONTROL.search(scanner.text):
+            advice = "To keep \\b as typed, use single quotes in TOML, and r'...' in Python."
+            scanner.fail(f"there is a control character, {control[0]!r}", advice, control.start())
+        requests = [self._construction() or self._request()]
         while scanner.take(_OR):
-            requests.append(self._request())
-        return tuple(requests)
+            requests.append(self._construction() or self._request())
+        return requests
+
+    def _construction(self) -> Path | None:
+        if self.scanner.sees(_OR) or not (name := self.scanner.take(_CONSTRUCTION)):
+            return None
+        spelt, names = name[0].lower().replace("_", "-"), CONSTRUCTIONS.names()
+        if spelt not in names:
+            self.scanner.fail(
+                f"no construction is called {name[0]!r}", suggestion(spelt, names), name.start()
+            )
+        return CONSTRUCTIONS.find(spelt)
 
     def _request(self) -> Request:
         scanner = self.scanner

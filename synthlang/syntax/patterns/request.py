@@ -9,6 +9,11 @@ COMMENTS = ("text", "sent_id")
 EDGE_FEATURES = LABEL, RELATION, SUBTYPE = ("0", "1", "2")
 
 
+def straightened(text: str) -> str:
+    """Give text with the apostrophe that people type."""
+    return text.replace("’", "'")
+
+
 class Regex(NamedTuple):
     source: str
     ignores_case: bool

@@ -18,6 +18,7 @@ from synthlang.syntax.patterns.request import (
     Head,
     Node,
     Test,
+    straightened,
 )
 from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
@@ -95,17 +96,18 @@ def judge_of(test: Test) -> Callable[[str | None], bool]:
     strings, listed = frozenset(test.strings), frozenset(test.listed)
     automata = [Automaton(regex).accepts for regex in test.regexes]
 
+    def fits(value: str) -> bool:
+        if value in strings or (listed and value.lower() in listed):
+            return True
+        return bool(automata) and any(accepts(value) for accepts in automata)
+
     def judge(value: str | None) -> bool:
         if value is None:
             return False
-        if not value.isascii():
-            value = composed(value)
-        if value in strings or (listed and value.lower() in listed):
-            return not negated
-        for accepts in automata:
-            if accepts(value):
-                return not negated
-        return negated
+        if value.isascii():
+            return fits(value) != negated
+        value = composed(value)
+        return (fits(value) or ("’" in value and fits(straightened(value)))) != negated
 
     return judge
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.reading import composed, read_lines
 from synthlang.syntax.patterns.regexes import from_ocaml, parse
-from synthlang.syntax.patterns.request import EDGE_FEATURES, Regex, Test
+from synthlang.syntax.patterns.request import EDGE_FEATURES, Regex, Test, straightened
 from synthlang.syntax.patterns.scanner import Scanner
 from synthlang.trees.labels import UPOS
 
@@ -112,7 +112,7 @@ def _entries(path: Path, of_words: bool) -> set[str]:
         if of_words and (quoted := re.fullmatch(r'"([^"]+)"', entry)):
             entry = quoted[1]
         if entry:
-            entries.add(composed(entry).lower())
+            entries.add(straightened(composed(entry).lower()))
     if not entries:
         raise InputError(str(path), None, "there are no entries")
     return entries

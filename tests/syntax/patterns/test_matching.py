@@ -150,3 +150,24 @@ def test_a_feature_is_seen_late_in_misc_that_never_repeats():
     sentences = [Sentence(["a"], ["a"], ["X"], ["_"], ["_"], [ROOT], ["root"], [cell]) for cell in cells]
     assert census_of("X [Cxn=Late]", *sentences[:-1]).missing
     assert not census_of("X [Cxn=Late]", *sentences).missing
+
+
+def test_a_typed_apostrophe_matches_a_curly_one(tmp_path):
+    (tmp_path / "list.txt").write_text("n’t\n", encoding="utf-8")
+    straight, curly = (as_sentence(conllu(f"do/AUX/0/root n{mark}t/PART/1/advmod")) for mark in "'’")
+    for text in ("global { text=/.*n't.*/ }", "X [form=n't]", 'X [form=@"list.txt"]'):
+        assert all(map(Pattern(text, tmp_path).found_in, (straight, curly)))
+    assert not Pattern("X [upos=PART, form<>n't]").found_in(curly)
+    assert list(map(Pattern("X [form=/n’t/]").found_in, (straight, curly))) == [False, True]
+
+
+def test_values_that_the_trees_have_as_several_words_are_named():
+    words = "Do/AUX/3/aux n’t/PART/3/advmod e-mail/VERB/0/root"
+    split = as_sentence("# text = Don’t e-mail\n" + conllu(words))
+    text = 'X [form="don\'t"|"can\'t"|e-mail|seen] or X [lemma="pick up"]'
+    first = census_of(text, SEEN)
+    assert not first.is_settled(matched=True)
+    (complaint,) = (Census() + first + census_of(text, split)).complaints(matched=True)
+    assert """as several: "don't", 'pick up'.""" in complaint
+    spaced = Sentence(["Pick up"], ["pick up"], ["VERB"], ["_"], ["_"], [ROOT], ["root"], ["_"])
+    assert census_of(text, spaced).complaints(matched=True) == []

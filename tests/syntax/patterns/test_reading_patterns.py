@@ -22,6 +22,8 @@ or V -> X
     ("text", "line", "column", "cause"),
     [
         ("", 1, 1, "expected a request"),
+        ("X [] or pasive", 1, 9, "Did you mean 'passive'"),
+        ("global { text=/.*\bno.*/ }", 1, 18, "single quotes"),
         ("X [] or", 1, 8, "expected a request"),
         ("pattern {\n  X [upos=NOUN\n}", 3, 1, "expected ',' or ']'"),
         ("pattern { X []", 1, 15, "but the pattern ends"),
@@ -132,6 +134,13 @@ def test_a_list_that_would_match_nothing_is_refused(entries, cause, tmp_path):
     (tmp_path / "list.txt").write_text(entries)
     with pytest.raises(InputError, match=cause):
         Pattern('X [lemma=@"list.txt"]', tmp_path)
+
+
+def test_or_joins_names_and_requests():
+    sentences = [as_sentence(conllu(f"it/PRON/2/{label} {verb}/VERB/0/root")) for label, verb in
+                 [("nsubj:pass", "seen"), ("nsubj", "gave"), ("nsubj", "saw")]]  # fmt: skip
+    for text in ("passive % leaks\n or pattern { X [form=gave] }", "X [form=gave] or passive"):
+        assert list(map(Pattern(text).found_in, sentences)) == [True, True, False]
 
 
 def test_only_text_form_and_ids_need_no_tree():
