@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from difflib import SequenceMatcher
 from functools import cache, partial
 from typing import Any
 
@@ -105,6 +106,8 @@ class Scoped(Rule):
             act(out)
             return
         selection = self._selection(out, draws)
+        search = out.searches.get(self._key)
+        before = search and search.found and _state(out)
         if self._by_sentence:
             # The members of a pair have one fate, whichever of them would match.
             if self._has_match(out.twin or out) and self._is_dosed(draws, ""):
@@ -115,6 +118,8 @@ class Scoped(Rule):
                     act(out)
                 else:
                     confined(act, out, selection, partial(self._is_dosed, draws, ""))
+        if search and before and before != _state(out):
+            out.searches = out.searches | {self._key: search._replace(has_changed=True)}
 
     def _has_match(self, out: Realization) -> bool:
         return self._scope.where is None or bool(self._found_in(out))
@@ -127,7 +132,7 @@ class Scoped(Rule):
         tree, good = out.tree, out.twin
         if self._scope.where is None:
             found = {word: {"X": word} for word in out.order}
-        elif good is not None and good.source.parents == out.source.parents:
+        elif good is not None and _shares_tree(good.source, out.source):
             matches = self._found_in(good).items()
             found = {word: match for word, match in matches if {ROOT, *tree.present} >= set(match.values())}
         else:
@@ -158,7 +163,7 @@ class Scoped(Rule):
                 for at, match in sorted(firsts.items())
                 if at != ROOT
             }
-        out.searches = out.searches | {self._key: Search(where, sentence, found)}
+        out.searches = out.searches | {self._key: Search(where, sentence, found, self._scope.rate)}
         return found
 
     def _is_dosed(self, draws: Draws, key: str) -> bool:
@@ -199,7 +204,7 @@ def _keys(out: Realization, good: Realization | None) -> list[str]:
     In the bad member of a pair, a word has the name of its counterpart in the `good` one.
     """
     tree, size = out.tree, len(out.source)
-    keys = list(map(str, range(size))) if good is None else _counterparts(good.source, out.source)
+    keys = list(map(str, range(size) if good is None else _counterparts(good.source, out.source)))
     added: Counter[str] = Counter()
     for word in range(size, len(tree.forms)):
         head = tree.parents[word]
@@ -209,15 +214,39 @@ def _keys(out: Realization, good: Realization | None) -> list[str]:
     return keys
 
 
-def _counterparts(good: Sentence, bad: Sentence) -> list[str]:
-    """Words that stayed or moved are known by their spelling, and the others are paired in order."""
-    if good.parents == bad.parents:
-        return list(map(str, range(len(bad))))
-    spare = {at: form.lower() for at, form in enumerate(good.forms)}
-    places: list[int | None] = []
-    for form in bad.forms:
-        places.append(place := next((at for at in spare if spare[at] == form.lower()), None))
-        if place is not None:
-            del spare[place]
+def _counterparts(good: Sentence, bad: Sentence) -> list[int]:
+    """Give each bad word's place in `good`. Words are known by their spelling, and the rest paired in order.
+
+    A word that has no counterpart gets a negative number of its own.
+    """
+    ours, theirs = ([form.lower() for form in each.forms] for each in (good, bad))
+    if len(ours) == len(theirs):
+        places = {at: at for at, form in enumerate(theirs) if form == ours[at]}
+    else:
+        blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+        places = {at + step: place + step for place, at, size in blocks for step in range(size)}
+    spare = sorted(set(range(len(ours))).difference(places.values()))
+    for at, form in enumerate(theirs):
+        if at not in places and (alike := [place for place in spare if ours[place] == form]):
+            places[at] = alike[0]
+            spare.remove(alike[0])
     rest = iter(spare)
-    return [str(next(rest, f"bad {at}") if place is None else place) for at, place in enumerate(places)]
+    return [places[at] if at in places else next(rest, -1 - at) for at in range(len(theirs))]
+
+
+def _shares_tree(good: Sentence, bad: Sentence) -> bool:
+    """Equal heads are not enough: *had he left* and *he had left* have them too."""
+    return good.parents == bad.parents and _counterparts(good, bad) == list(range(len(bad)))
+
+
+def _state(out: Realization) -> object:
+    """Give all that a rule may change, to be compared."""
+    tree = out.tree
+    columns = (tree.lemmas, tree.xpos, tree.feats, tree.deprels, tree.parents, tree.misc)
+    return (
+        out.order,
+        tree.spelt_out(),
+        [list(cells) for cells in columns],
+        out.flag,
+        out.is_over_pieces and out.ids,
+    )

@@ -1,7 +1,7 @@
 """Flags, and a language file's short keys, expanded to rules. Only this module knows them by name."""
 
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any, TypedDict
 
 from synthlang.errors import SettingError, one_of
@@ -14,6 +14,7 @@ from synthlang.language.rules.forms.case import VERB_MARKINGS, CaseMarking
 from synthlang.language.rules.forms.casing import CasingRule
 from synthlang.language.rules.forms.paradigms import PARADIGMS
 from synthlang.language.rules.order.clause_order import ClauseOrder
+from synthlang.language.scope import Scope
 from synthlang.syntax.english import is_english, language_code
 from synthlang.syntax.other_languages import ELISIONS
 
@@ -80,6 +81,12 @@ def _with_order_and_case(settings: Settings) -> list[Rule]:
         per_clause = False
     name = order.strip().lower() if isinstance(order, str) else None
     made = _case(settings["case"], verb_marking, lexicon)
+    for key, rule in product(made, filter(_is_partial, rules)):
+        if isinstance(rule, CaseMarking) and _markers_of(rule) == _markers_of(key):
+            raise SettingError(
+                f"The case {settings['case']!r} marks every argument, whatever the rule 'case' has as its "
+                "`where` and `rate`.\nTo mark only some, keep the rule alone."
+            )
     if name not in ("original", "shuffle"):
         made.insert(0, ClauseOrder(order if isinstance(order, str) else dict(order), per_clause))
     elif per_clause:
@@ -138,6 +145,15 @@ def overridden(settings: Settings, flags: Settings, name: str) -> Settings:
     """Lay flags over the file `name`. Each replaces what the file says of its subject, or is refused."""
     settings, flags = settings.copy(), flags.copy()
     rules = settings.get("rules", [])
+    # These say where the file's general order or case does not hold, so a flag replaces that and not them.
+    exceptions = [
+        *_exceptions(rules, ClauseOrder, has_key=settings.get("order", "original") != "original"),
+        *_exceptions(rules, CaseMarking, has_key=settings.get("case", "none") != "none"),
+    ]
+
+    def is_flagged(rule: Rule, kind: type) -> bool:
+        return isinstance(rule, kind) and rule not in exceptions
+
     if "order" in flags:
         settings.pop("per_clause", None)
         order = str(flags["order"]).strip().lower()
@@ -152,20 +168,31 @@ def overridden(settings: Settings, flags: Settings, name: str) -> Settings:
     if "case" in flags:
         settings.pop("lexicon", None)
         settings.pop("verb_marking", None)
-        rules = [rule for rule in rules if not isinstance(rule, CaseMarking)]
+        paradigm = chosen("case", flags["case"], ("none", *PARADIGMS))
+        partial = [rule for rule in rules if is_flagged(rule, CaseMarking) and _is_partial(rule)]
+        if paradigm == "none":
+            exceptions.clear()
+        elif partial:
+            # The flag says how arguments are marked, and `where` and `rate` still say which.
+            del flags["case"]
+            settings.pop("case", None)
+            marking = as_rule({"rule": "case", "paradigm": paradigm})
+            rules = [_changed(marking, scope_of(rule)) if rule in partial else rule for rule in rules]
+        if "case" in flags:
+            rules = [rule for rule in rules if not is_flagged(rule, CaseMarking)]
 
     # A flag goes to the rule that does its job, if the file has one.
-    if "order" in flags and _has(rules, ClauseOrder):
+    if "order" in flags and any(is_flagged(rule, ClauseOrder) for rule in rules):
         settings.pop("order", None)
-        rules = _each_changed(rules, ClauseOrder, per_clause=False)
+        flags.setdefault("per_clause", False)
     jobs = (
         (ClauseOrder, "order", ("order", "per_clause")),
         (CaseMarking, "case", ("lexicon", "verb_marking")),
     )
     for kind, subject, keys in jobs:
         changes = {key: value for key, value in flags.items() if key in keys}
-        if changes and _has(rules, kind):
-            rules = _each_changed(rules, kind, **changes)
+        if changes and any(is_flagged(rule, kind) for rule in rules):
+            rules = [_changed(rule, **changes) if is_flagged(rule, kind) else rule for rule in rules]
             if subject not in settings:
                 for key in changes:
                     del flags[key]  # type: ignore[misc]
@@ -178,8 +205,22 @@ def _has(rules: list[Rule], kind: type) -> bool:
     return any(isinstance(rule, kind) for rule in rules)
 
 
-def _changed(rule: Rule, **changes: Any) -> Rule:
-    return type(rule)(**settings_of(rule) | changes | {"_where_and_rate": scope_of(rule)})
+def _markers_of(rule: Rule) -> list[object]:
+    return [settings_of(rule)[key] for key in ("paradigm", "form")]
+
+
+def _is_partial(rule: Rule) -> bool:
+    return not scope_of(rule).is_everything
+
+
+def _exceptions(rules: list[Rule], kind: type, *, has_key: bool) -> list[Rule]:
+    """Give the rules of a kind that have `where` or `rate`, if another rule or a key acts everywhere."""
+    alike = [rule for rule in rules if isinstance(rule, kind)]
+    return list(filter(_is_partial, alike)) if has_key or not all(map(_is_partial, alike)) else []
+
+
+def _changed(rule: Rule, scope: Scope | None = None, /, **changes: Any) -> Rule:
+    return type(rule)(**settings_of(rule) | changes | {"_where_and_rate": scope or scope_of(rule)})
 
 
 def _each_changed(rules: list[Rule], kind: type, **changes: Any) -> list[Rule]:

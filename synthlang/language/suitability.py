@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from operator import add
 from typing import TYPE_CHECKING, Protocol
 
 from synthlang.errors import InputError, SynthlangWarning
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from synthlang.syntax.patterns import Census
 
 _SAMPLED_SENTENCES, _TELLING_WORDS = 300, 200
+_TELLING_DOSE, _LEAST_EFFECT = 10, 0.05
 _ARGUMENTS = ("nsubj", "obj", "iobj")
 
 
@@ -73,6 +75,39 @@ def _fault(sentence: Sentence, index: int, cause: str, advice: str) -> InputErro
 
 
 @dataclass
+class Reach:
+    """Which labels of a `where` the trees had, and in how many sentences it matched and had an effect."""
+
+    census: "Census"
+    matching: int = 0
+    # The matching sentences times the rate.
+    dosed: float = 0
+    changed: int = 0
+
+    def __add__(self, other: "Reach") -> "Reach":
+        return Reach(*map(add, vars(self).values(), vars(other).values()))
+
+    def judge(self, rule: str, name: str) -> None:
+        """A label that never occurs is an error if nothing matched, since it may be the reason."""
+        complaints, where = self.census.complaints(matched=True), f"`where` of the rule {rule!r}"
+        if complaints and not self.matching:
+            raise InputError(name, None, f"nothing matches the {where}", "\n".join(complaints))
+        complaints = [f"In the {where}: {complaint}" for complaint in complaints]
+        # A small dose may miss a few sentences by chance.
+        is_telling = self.dosed == self.matching or self.dosed >= _TELLING_DOSE
+        if not self.matching:
+            complaints.append(f"{name}: nothing matches the {where}, so that rule changed nothing.")
+        elif is_telling and self.changed < _LEAST_EFFECT * self.dosed:
+            complaints.append(
+                f"{name}: the {where} matches in {self.matching:,} sentences, but the rule changed "
+                f"{self.changed:,} of them.\nCheck that X is the word that it acts on: the argument for "
+                "'case', the dependent for 'head-direction', and the head for 'clause-order'."
+            )
+        for complaint in complaints:
+            warnings.warn(complaint, SynthlangWarning, stacklevel=1)
+
+
+@dataclass
 class Survey:
     """What only a corpus as a whole can show. The surveys of its chunks add up."""
 
@@ -82,10 +117,10 @@ class Survey:
     field_number: int = 0
     # Of "sentences", "phrases" of three words or more, "trees" and "words", those that the corpus has.
     seen: set[str] = field(default_factory=set)
-    # The lexicons that matched a lemma, the MISC keys that marked a span, and the `where`s that matched.
-    matched: set[str | tuple[str, str]] = field(default_factory=set)
-    # For each `where`, by its rule's name and purpose, which of its labels the trees had.
-    censuses: dict[tuple[str, str], "Census"] = field(default_factory=dict)
+    # The lexicons that matched a lemma, and the MISC keys that marked a span.
+    matched: set[str] = field(default_factory=set)
+    # For each `where`, by its rule's name and purpose.
+    reaches: dict[tuple[str, str], Reach] = field(default_factory=dict)
 
     def add(self, out: Realization) -> None:
         source, context = out.source, context_of(out.source)
@@ -112,22 +147,25 @@ class Survey:
             self._add_searches(out)
 
     def _add_searches(self, out: Realization) -> None:
-        for key, (pattern, sentence, found) in out.searches.items():
-            if key not in self.censuses:
+        for key, search in out.searches.items():
+            if key not in self.reaches:
                 from synthlang.syntax.patterns import Census
 
-                self.censuses[key] = Census(pattern.labels)
-            self.censuses[key].see(sentence)
-            if found:
-                self.matched.add(key)
+                self.reaches[key] = Reach(Census(search.pattern.labels))
+            reach = self.reaches[key]
+            reach.census.see(search.sentence)
+            if search.found:
+                reach.matching += 1
+                reach.dosed += search.rate
+                reach.changed += search.has_changed
 
     def __add__(self, other: "Survey") -> "Survey":
         total = Survey(
             self.sampled + other.sampled, seen=self.seen | other.seen, matched=self.matched | other.matched
         )
-        total.censuses = self.censuses | other.censuses
-        for key in self.censuses.keys() & other.censuses.keys():
-            total.censuses[key] = self.censuses[key] + other.censuses[key]
+        total.reaches = self.reaches | other.reaches
+        for key in self.reaches.keys() & other.reaches.keys():
+            total.reaches[key] = self.reaches[key] + other.reaches[key]
         for part in [self, other] if self.sampled < _SAMPLED_SENTENCES else [self]:
             for number, words in part.samples.items():
                 total.samples[number].update(words)
@@ -169,18 +207,5 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
-        for search in self.censuses:
-            self._judge_where(search, name)
-
-    def _judge_where(self, key: tuple[str, str], name: str) -> None:
-        """A label that never occurs is an error if nothing matched, since it may be the reason."""
-        complaints = self.censuses[key].complaints(matched=True)
-        where = f"`where` of the rule {key[0]!r}"
-        if key in self.matched:
-            complaints = [f"In the {where}: {complaint}" for complaint in complaints]
-        elif complaints:
-            raise InputError(name, None, f"nothing matches the {where}", "\n".join(complaints))
-        else:
-            complaints = [f"{name}: nothing matches the {where}, so that rule changed nothing."]
-        for complaint in complaints:
-            warnings.warn(complaint, SynthlangWarning, stacklevel=1)
+        for (kind, _), reach in self.reaches.items():
+            reach.judge(kind, name)

@@ -14,11 +14,13 @@ Match = dict[str, int]
 
 
 class Search(NamedTuple):
-    """What a rule's `where` was tried on, and the first match of each X there."""
+    """What a rule's `where` was tried on, the first match of each X there, and what came of it."""
 
     pattern: "Pattern"
     sentence: Sentence
     found: dict[int, Match]
+    rate: float
+    has_changed: bool = False
 
 
 @dataclass(slots=True)

@@ -273,7 +273,12 @@ def test_a_bad_scope_is_named(keys, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("where", "message"), [("* -[obj|objj]-> X", "'objj'.*'obj'"), ("X [lemma=wug]", "changed nothing")]
+    ("where", "message"),
+    [
+        ("* -[obj|objj]-> X", "'objj'.*'obj'"),
+        ("X [lemma=wug]", "changed nothing"),
+        ("X -[obj]-> Y", "matches in 9 sentences, but the rule changed 0"),
+    ],
 )
 def test_a_where_that_falls_short_gets_a_warning(where, message):
     with pytest.warns(SynthlangWarning, match=message):
@@ -295,6 +300,50 @@ def test_both_members_of_a_carried_pair_have_one_dose():
                 for pair in pairs
             ]
             assert set(unchanged) == {(True, True), (False, False)}
+
+
+def test_a_word_that_moves_in_a_carried_pair_keeps_its_draw():
+    good = as_sentence(conllu("had/AUX/3/aux bo/PROPN/3/nsubj left/VERB/0/root"))
+    bad = as_sentence(conllu("bo/PROPN/3/nsubj had/AUX/3/aux left/VERB/0/root"))
+    for where in ({}, {"where": "* -[nsubj]-> X"}):
+        carrier = Carrier([Language(rules=[{"rule": "case", "rate": 0.5, **where}])])
+        pairs = [carrier([good], [bad], index, "test")[0] for index in range(12)]
+        found = {("bo." in pair["sentence_good"], "bo." in pair["sentence_bad"]) for pair in pairs}
+        assert found == {(True, True), (False, False)}
+
+
+SOME_CASE = 'rules = [{ rule = "case", where = "* -[obj]-> X", rate = 0.5, paradigm = "%s" }]'
+SOME_ORDER = 'rules = [{ rule = "clause-order", order = "%s", rate = 0.5 }]'
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "expected"),
+    [
+        (SOME_CASE % "overt", {"case": "implicit"}, SOME_CASE % "implicit"),
+        (SOME_CASE % "overt", {"case": "none"}, 'case = "none"'),
+        (SOME_ORDER % "random", {"order": "SOV"}, SOME_ORDER % "SOV"),
+        (
+            f'order = "SOV"\n{SOME_ORDER % "random"}',
+            {"order": "VSO"},
+            f'order = "VSO"\n{SOME_ORDER % "random"}',
+        ),
+        (
+            f'case = "syncretic"\n{SOME_CASE % "overt"}',
+            {"case": "implicit"},
+            f'case = "implicit"\n{SOME_CASE % "overt"}',
+        ),
+    ],
+)
+def test_an_option_keeps_where_and_rate(text, flags, expected, tmp_path):
+    (tmp_path / "given.toml").write_text(text)
+    (tmp_path / "meant.toml").write_text(expected)
+    found = Language.load(tmp_path / "given.toml", **flags)
+    assert found.signature == Language.load(tmp_path / "meant.toml").signature
+
+
+def test_a_case_that_would_hide_the_dose_is_refused():
+    with pytest.raises(SynthlangError, match="marks every argument"):
+        Language(case="overt", rules=[{"rule": "case", "rate": 0.5}])
 
 
 def test_pairs_change_only_what_the_dose_gave():
