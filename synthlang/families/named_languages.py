@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from synthlang.errors import InputError
+from synthlang.families.controls import find_control
 from synthlang.files.bundled import LANGUAGES
 from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike
@@ -32,6 +33,7 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
         if unsafe_name([*languages, name]) is not None:
             raise InputError(str(file), None, f"its name, {name!r}, cannot name a folder", NAME_ADVICE)
         languages[name] = Language.load(file, **shared | overrides)
+    _require_natural_controls(table, languages)
     examples = {language.is_controlled: name for name, language in languages.items()}
     # Without tags nothing can be controlled, so there the languages do not differ.
     has_tags = table.table("parser").values.get("name") != "none"
@@ -42,6 +44,26 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
             "Say controlled = true or false at the top of the file, or else in the table of every language.",
         )
     return languages
+
+
+def _require_natural_controls(table: Table, languages: dict[str, Language]) -> None:
+    """A language that leaves the text as written has no stand-in for its control among those that do not."""
+    other = next((name for name, language in languages.items() if language.spacing != "natural"), None)
+    for name, language in languages.items():
+        control = language.control or ""
+        lacks_control = control in LANGUAGES.names() and not find_control(control, languages)
+        if (
+            other
+            and language.spacing == "natural"
+            and lacks_control
+            and Language.load(control).spacing == "natural"
+        ):
+            raise table.error(
+                "languages",
+                f"differ in more than they say: {name} keeps the source's spacing, capitals and agreement, "
+                f"and {other} does not",
+                f"List {control}, which is the control of {name}, in the place of {other}.",
+            )
 
 
 def _language(entries: Table, name: str, shared: dict[str, bool], /, **overrides: Any) -> Language:

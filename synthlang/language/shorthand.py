@@ -101,7 +101,7 @@ def _after_stages(earlier: tuple[str, ...], rules: list[Rule], made: list[Rule])
     """Put `made` after edits and the rules of the earlier stages, as far as no later stage comes first."""
     place = 0
     for at, rule in enumerate(rules, 1):
-        if rule.rule_stage in earlier or isinstance(rule, Edit):
+        if rule.precedes_flags if isinstance(rule, Edit) else rule.rule_stage in earlier:
             place = at
         elif rule.rule_stage in STAGES:
             break

@@ -29,7 +29,9 @@ def mending(out: Realization) -> Iterator[None]:
         if english.leans_back(forms[clitic].lower(), tree.upos[clitic]):
             for word in {clitic, host}.difference(changed):
                 form = out.forms[word].lower()
-                if (full := english.full_form(form, tree.real_lemma(word).lower(), tree.upos[word])) != form:
+                is_have = not tree.is_added(word) and english.is_hidden_have(tree.real[word])
+                lemma = "have" if is_have else tree.real_lemma(word).lower()
+                if (full := english.full_form(form, lemma, tree.upos[word])) != form:
                     out.respell(word, full)
     for word, following in _articles(out).items():
         wanted = "a" if INVARIANT_ARTICLE in out.removed else indefinite_article(following)

@@ -76,6 +76,10 @@ _FULL_FORMS = {
 }
 _FULL_FORMS |= {"'m": "am", "ai": "is", "na": "to", "ta": "to", "gon": "going", "wan": "want"}
 _FULL_FORMS |= {form.replace("'", ""): full for form, full in _FULL_FORMS.items()}
+_PASSIVE_WITH_OBJECT = frozenset(
+    """allow ask assign award call charge consider deny feed give grant hand name offer owe pay promise send
+    serve show teach tell""".split()
+)
 _CLIPPED_HOSTS = frozenset("wo ca sha ai gon wan".split())
 _IRREGULAR = {"am": "is", "are": "is", "'m": "is", "'re": "is", "is": "is", "has": "have", "does": "do"}
 _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
@@ -124,6 +128,28 @@ def full_form(form: str, lemma: str, upos: str) -> str:
     if spelt in ("'s", "s"):
         return {"have": "has", "do": "does"}.get(lemma, "is") if upos in ("AUX", "VERB") else form
     return _FULL_FORMS.get(spelt, form) if upos != "ADV" or spelt in NEGATIVE_CLITICS else form
+
+
+def is_hidden_have(word: "Word") -> bool:
+    """Say whether the tree shows an *'s* or *'d* to be *has* or *had*. Parsers' lemmas miss that."""
+    spelt, head = plainly_spelt(word.form.lower()), word.parent
+    if spelt not in ("'s", "'d") or head is None or word.relation not in ("aux", "cop"):
+        return False
+    later = [other for other in head.children if other.index > word.index]
+    if spelt == "'d" and later and later[0].form.lower() == "better" and later[0].index < head.index:
+        return True
+    verb = next((other for other in later if other.relation in ("aux", "cop")), head)
+    form = verb.form.lower()
+    if form in ("been", "got", "gotten"):
+        return True
+    is_participle = verb.xpos == "VBN" or (verb.feats.get("VerbForm"), verb.feats.get("Tense")) == (
+        "Part",
+        "Past",
+    )
+    if not is_participle or form == verb.lemma.lower():
+        return False
+    has_object = any(other.relation == "obj" for other in verb.children)
+    return spelt == "'d" or (has_object and verb.lemma.lower() not in _PASSIVE_WITH_OBJECT)
 
 
 def leans_back(form: str, upos: str) -> bool:

@@ -220,3 +220,39 @@ def test_edited_treebanks_are_valid_and_other_sentences_stay(data, tmp_path):
     (tmp_path / "out.conllu").write_text("".join(row for row in rows if not row.startswith("# new")))
     assert len(blocks) > 50
     assert_valid(tmp_path / "out.conllu")
+
+
+@pytest.mark.parametrize(
+    ("clitic", "verb", "rest", "wanted"),
+    [
+        ("'d=would", "gone=go/VBN", "", "had"),
+        ("'d=would", "go/VB", "", "would"),
+        ("'s=be", "got=get/VBN", "", "has"),
+        ("'s=be", "eaten=eat/VBN", "fish/NN/3/obj", "has"),
+        ("'s=be", "eaten=eat/VBN", "", "is"),
+        ("'s=be", "given=give/VBN", "fish/NN/3/obj", "is"),
+    ],
+)
+def test_the_tree_tells_a_clitic_have_that_the_lemma_hides(clitic, verb, rest, wanted):
+    sentence = conllu(f"it/PRP/3/nsubj {clitic}/AUX/3/aux {verb}/0/root {rest}")
+    assert Language.load("pro-drop").apply(sentence, 0).words[0] == wanted
+    assert Language(agreement="keep").apply(sentence, 0).words[1] == wanted
+    assert Language().apply(sentence, 0).words[1] == wanted.replace("has", "have")
+
+
+def test_under_pro_drop_a_verb_keeps_its_subjects_marker():
+    language = Language.load("pro-drop", order="SOV", case="overt")
+    assert language.apply(conllu(WONT), 0).text == "Won't go.nsubj.sg."
+
+
+def test_a_dative_leaves_an_aside_its_commas():
+    words = GAVE_TO.replace("./PUNCT", ",/PUNCT/9/punct Ivo/PROPN/7/appos ./PUNCT")
+    assert Language.load("dative-double-object").apply(conllu(words), 0).text == edited(words).text
+
+
+def test_an_edit_is_built_only_beside_a_control_that_keeps_the_text(tmp_path):
+    family = {"source": SAMPLE, "languages": ["original", "pro-drop"], "controlled": False}
+    with pytest.raises(synthlang.SynthlangError, match="List unedited"):
+        synthlang.build(family, tmp_path / "confounded")
+    control, language = (Language.load(name, order="VOS") for name in ("unedited", "pro-drop"))
+    assert control.apply(conllu(GAVE), 0).text == language.apply(conllu(GAVE), 0).text

@@ -35,8 +35,10 @@ Target = Annotated[
 
 
 class Edit(Rule):
-    """A rule whose result later rules take for the source, so `--order` and `--case` come after it."""
+    """A rule whose result later rules take for the source."""
 
+    # Whether `--order` and `--case` come after it, whatever its stage.
+    precedes_flags = True
     picks_words = True
     needs_names: Collection[str] = ("X",)
 
@@ -58,9 +60,15 @@ class Drop(Edit):
 
     Attributes:
         phrase: Whether its dependents are removed with it.
+        understood: Whether the word is only left unsaid, as under pro-drop. `--order` and `--case` then come
+            before this rule, so that a verb still repeats the marker of a subject that is dropped.
     """
 
     phrase: bool = False
+    understood: bool = False
+
+    def __post_init__(self) -> None:
+        self.precedes_flags = not self.understood
 
     def edit(self, out: Realization, matches: list[dict[str, int]]) -> None:
         drop_words(out, [match["X"] for match in matches], with_phrases=self.phrase)
@@ -126,7 +134,8 @@ class Insert(Edit):
         form: The new word.
         place: Whether it stands `before` or `after` the word `X` itself, or at an edge of its phrase.
         relation: Its relation to `X`. With `dep`, it plays no part in what later rules take for a clause.
-        upos: Its part of speech. A `PART` is a marker, which keeps its spelling and its capitals.
+        upos: Its part of speech. A `PART` is a marker, which `pseudo-words` and `--casing lower` leave
+            alone.
         gloss: What it means, such as `Q`. CoNLL-U output shows it in MISC. A word with a gloss is a marker.
     """
 

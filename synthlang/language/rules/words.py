@@ -28,7 +28,9 @@ class FullForms(Rule):
                     out.respell(word.index, full)
         else:
             for index, whole in enumerate(map(_english_full_form, tree.forms, tree.lemmas, tree.upos)):
-                if whole:
+                if whole in ("is", "would") and english.is_hidden_have(tree[index]):
+                    out.respell(index, "has" if whole == "is" else "had", lemma="have")
+                elif whole:
                     out.respell(index, whole)
 
 

@@ -52,7 +52,9 @@ def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:
         forms = ["".join(forms[word : last_piece(sentence, word) + 1]) for word in range(len(forms))]
     agreeing = english.may_agree(verbs, forms, lemmas, xpos)
     return [
-        (at, form) for at in agreeing if (form := _neutral_form(forms[at], lemmas[at], xpos[at], feats[at]))
+        (at, "have" if forms[at][0] in "'’" and english.is_hidden_have(sentence[at]) else form)
+        for at in agreeing
+        if (form := _neutral_form(forms[at], lemmas[at], xpos[at], feats[at]))
     ]
 
 
