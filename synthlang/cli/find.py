@@ -60,8 +60,8 @@ def command(
 ) -> None:
     """Print the sentences that match a tree pattern.
 
-    Each sentence gets a line of its own. A pattern that has only `global` tests of `text` or `form` runs
-    no parser, unless you name one or ask for CoNLL-U.
+    Each sentence gets a line of its own. A pattern that tests only `text` runs no parser, unless you name one
+    or ask for CoNLL-U.
     """
     from synthlang.corpus.finding import find_in_files
     from synthlang.corpus.formats import format_for
@@ -79,7 +79,7 @@ def command(
     is_parser_named = any(
         source_of(key) != ParameterSource.DEFAULT for key in ("parser", "model", "model_dir")
     )
-    if not (pattern.needs_tree or is_parser_named or to == "conllu"):
+    if not (pattern.needs_words or is_parser_named or to == "conllu"):
         given["parser"] = "none"
     inputs = inputs_from(paths, given, _EXAMPLE)
     # A bar would be drawn among the sentences.

@@ -129,6 +129,10 @@ class Family:
             if language.seed not in (0, *seeds):
                 cause = f"has {name}, whose seed is {language.seed}, but a family makes all with its own"
                 raise table.error("languages", cause, f"Say seeds = [{language.seed}], or remove that seed.")
+        parser, training = replace(parser, lang=langs.pop()), treatments_in(table, parts["train"])
+        for treatment in training:
+            if treatment.remove:
+                treatment.remove.require_language(parser.lang)
         return cls(
             file=table.file,
             parts=parts,
@@ -137,13 +141,13 @@ class Family:
             split_seed=table.get("split_seed", int, 0),
             variants={(name, seed): languages[name].with_seed(seed) for name in languages for seed in seeds},
             filter=table.get("filter", Filter, Filter()),
-            parser=replace(parser, lang=langs.pop()),
+            parser=parser,
             on_error=table.get("on_error", Literal["stop", "keep"], "stop"),
             whole=held.get("whole", Literal["lines", "documents", "files"] | SharedField, None),
             annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
             synthetic_side=synthetic_side,
             duplicates=table.get("duplicates", Duplicates, "drop"),
-            training=treatments_in(table, parts["train"]),
+            training=training,
         )
 
     @property

@@ -136,6 +136,9 @@ class Language:
             # Other languages do not pay for loading this.
             from synthlang.language.scoping import scoped
 
+            for rule in self.rules:
+                if where := scope_of(rule).where:
+                    where.require_language(lang)
             self.rules = tuple(scoped(self.rules, {rule.rule_name for rule in self._settings["rules"]}))
         require_workable(self.rules, lang, bool(tokenizer))
         self._turns = turns_of(self.rules)

@@ -8,7 +8,8 @@ import pytest
 from support import COMMAND, SAMPLE, conllu, run
 
 import synthlang
-from synthlang.errors import InputError, SynthlangWarning
+from synthlang.errors import InputError, SettingError, SynthlangWarning
+from synthlang.syntax.patterns import Pattern
 
 BAKER = "The baker who owns the mill sells bread ."
 NETS = "global { text=/.*nets.*/ }"
@@ -121,3 +122,37 @@ def test_options_that_would_mislead_are_refused(tmp_path):
     )
     assert "no effect" in run("find", "passive", SAMPLE, "--count", "--to", "conllu", fails=True).stderr
     assert "pp-on-subject  " in run("find", "--list").stdout
+
+
+@pytest.mark.parametrize("size", [1, 2, 100])
+def test_a_document_starts_at_its_first_selected_sentence(size):
+    hit, miss = (conllu(f"Ada/PROPN/2/nsubj {verb}/VERB/0/root") for verb in ("sleeps", "sings"))
+    a, b, c, d = (f"# newdoc id = {name}\n" for name in "abcd")
+    corpus = a + miss + miss + hit + hit + b + miss + c + hit + d + miss + hit
+    options = "--to", "conllu", "--chunk-size", size, "--workers", 1
+    assert run("find", "X [form=sleeps]", *options, stdin=corpus).stdout == a + hit + hit + c + hit + d + hit
+
+
+def test_the_named_constructions_are_refused_outside_english(tmp_path):
+    assert "written for English" in run("find", "negation", SAMPLE, "--lang", "de", fails=True).stderr
+    russian = conllu("Мама/NOUN/2/nsubj мыла/VERB/0/root раму/NOUN/2/obj")
+    assert "does not look like English" in run("find", "negation", stdin=russian, fails=True).stderr
+    assert run("find", "* -[obj]-> X", "--count", stdin=russian).output == "1\n"
+    with pytest.raises(SettingError, match="written for English"):
+        synthlang.find("passive or aann", [], lang="de")
+    with pytest.raises(SettingError, match="written for English"):
+        synthlang.Language(rules=[{"rule": "drop", "where": "negation"}], lang="de")
+    (family := tmp_path / "family.toml").write_text(
+        f"source = '{SAMPLE}'\nlanguages = ['original']\nparser.lang = 'de'\ntraining.n.remove = 'negation'"
+    )
+    assert "written for English" in run("build", family, "-o", tmp_path / "out", fails=True).stderr
+
+
+def test_a_pattern_that_matches_nothing_gets_a_hint():
+    with pytest.warns(SynthlangWarning, match="must match whole"):
+        assert run("find", "global { text=/the/ }", SAMPLE, "--invert", "--count").stdout == "12\n"
+
+
+def test_forms_are_left_to_the_parser_so_that_find_agrees_with_build():
+    assert Pattern("global { form=/.* n't .*/ }").needs_words
+    assert not Pattern(NETS).needs_words

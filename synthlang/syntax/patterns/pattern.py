@@ -10,6 +10,7 @@ from synthlang.errors import InputError, SettingError, suggestion
 from synthlang.files.bundled import CONSTRUCTIONS
 from synthlang.files.digests import key_of
 from synthlang.files.reading import PathLike, TextFile, decode
+from synthlang.syntax.english import is_english
 from synthlang.syntax.patterns.census import Label, labels_of
 from synthlang.syntax.patterns.reader import MAX_CHARACTERS, Reader
 from synthlang.syntax.patterns.request import Request
@@ -54,6 +55,27 @@ class Pattern:
             or any(test.feature not in ("text", "form", "sent_id") for test in request.globals)
             for request in requests
         )
+
+    @property
+    def needs_words(self) -> bool:
+        """Whether its matches depend on where a parser ends each word."""
+        return self.needs_tree or any(test.feature == "form" for r in self._requests for test in r.globals)
+
+    @property
+    def constructions(self) -> list[str]:
+        """The named constructions that it uses."""
+        return [
+            path.stem for path in self.files if path.parent == CONSTRUCTIONS.path and path.suffix == ".grew"
+        ]
+
+    def require_language(self, lang: str) -> None:
+        """Refuse a named construction outside English, where it would miss examples in silence."""
+        if self.constructions and not is_english(lang):
+            raise SettingError(
+                f"The construction {self.constructions[0]!r} is written for English, and the language is "
+                f"{lang!r}.\nWrite a request of your own. You can start from a copy of its file, in "
+                f"{CONSTRUCTIONS.path}."
+            )
 
     def _add_file(self, path: Path) -> None:
         if path not in self.files:
