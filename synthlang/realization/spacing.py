@@ -25,7 +25,7 @@ _TEXT = re.compile(r"^#[ \t]*text[ \t]*=(.*)", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|[stnr])")
 _BREAKS = re.compile(r" *[\t-\r\x1c-\x1f\x85\u2028\u2029]\s*")
-# Thai, Lao, Burmese, Khmer, kana, Han, and the marks of full width. Slow to compile, so left until it is used.
+# Thai, Lao, Burmese, Khmer, kana, Han, and the marks of full width. It is slow to compile, so that waits.
 _UNSPACED_SCRIPT = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f"
     "\U00020000-\U0003ffff]"
@@ -178,7 +178,7 @@ class _Line:
     def _ruled_gap(self, at: int) -> str:
         before, after = (ESCAPED.get(word, word) for word in self.words[at - 1 : at + 1])
         end, start = before[-1:], after[:1]
-        unspaced = len(re.findall(_UNSPACED_SCRIPT, end + start))
+        unspaced = 0 if (end + start).isascii() else len(re.findall(_UNSPACED_SCRIPT, end + start))
         if unspaced == 2 or (unspaced and self.lang in UNSPACED):
             return ""
         left, right = self._lean(at - 1), self._lean(at)
