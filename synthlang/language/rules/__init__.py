@@ -105,6 +105,17 @@ class Rule:
         """Change the bad member of a benchmark's pair, without mending what makes it bad."""
         self(out, draws)
 
+    def describe(self) -> str:
+        """Say what the rule does under its settings, to a reader who knows only school grammar.
+
+        `X` and `Y` stand for the words that `where` names. A sketch adds which words those are, how often
+        the rule acts, a table of the morphs that it makes, and examples. By default this is the first
+        paragraph of the docstring.
+        """
+        declared = self.declared
+        docstring = (declared if inspect.isroutine(declared) else type(declared)).__doc__ or ""
+        return " ".join(inspect.cleandoc(docstring).partition("\n\n")[0].split())
+
     @property
     def declared(self) -> Any:
         """The object that holds the rule's settings and code."""
