@@ -1,4 +1,4 @@
-"""The keys `where` and `rate`, which every rule takes."""
+"""The keys `where`, `rate` and `description`, which every rule takes."""
 
 import os
 import re
@@ -12,15 +12,16 @@ from synthlang.files.fields import Chance, blaming, converted
 if TYPE_CHECKING:
     from synthlang.syntax.patterns import Pattern
 
-SCOPE_KEYS = ("where", "rate")
+SCOPE_KEYS = ("where", "rate", "description")
 _WORD_LIST = re.compile(r'@\s*"([^"]*)"')
 
 
 class Scope(NamedTuple):
-    """What a rule acts on, and how often."""
+    """What a rule acts on, and how often. `description` says so in a sketch, and changes no output."""
 
     where: "Pattern | None" = None
     rate: float = 1.0
+    description: str = ""
 
     @property
     def is_everything(self) -> bool:
@@ -42,7 +43,7 @@ class Scope(NamedTuple):
         return list(self.where.files) if self.where else []
 
     def changed(self, values: dict[str, Any], base: Path = Path()) -> "Scope":
-        """Give this scope with the `where` and `rate` among `values`, once they are checked."""
+        """Give this scope with those of its keys that are among `values`, once they are checked."""
         scope = self
         if values.get("rate") is not None:
             with blaming("rate"):
@@ -50,6 +51,9 @@ class Scope(NamedTuple):
         if values.get("where") is not None:
             with blaming("where"):
                 scope = scope._replace(where=_pattern(values["where"], base))
+        if values.get("description") is not None:
+            with blaming("description"):
+                scope = scope._replace(description=converted(values["description"], str))
         return scope
 
     def require(self, names: Collection[str], *, needs_where: bool) -> None:
@@ -76,7 +80,7 @@ class Scope(NamedTuple):
             file = min(files, key=lambda file: len(file.parts))
             return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
 
-        settings: dict[str, str | float] = {}
+        settings: dict[str, str | float] = {"description": self.description} if self.description else {}
         if self.where:
             request = _WORD_LIST.sub(lambda found: f'@"{moved(found[1])}"', self.where.given)
             settings["where"] = moved(request)

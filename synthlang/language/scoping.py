@@ -70,6 +70,9 @@ class Scoped(Rule):
     def declared(self) -> Any:
         return self._rule.declared
 
+    def describe(self) -> str:
+        return self._rule.describe()
+
     def __call__(self, out: Realization, draws: Draws) -> None:
         self._run(partial(self._called, draws), draws, out)
 

@@ -221,7 +221,7 @@ def _initialise(self: Any, /, *positional: Any, **named: Any) -> None:
 
 
 def _scope_keys(cls: type, values: dict[str, Any]) -> dict[str, Any]:
-    """Take `where` and `rate` out of `values`. A rule's own field of such a name keeps its meaning."""
+    """Take the keys of every rule out of `values`. A rule's own field of such a name keeps its meaning."""
     own = inspect.signature(cls).parameters
     refuse_unknown(values, [*own, *SCOPE_KEYS])
     return {key: values.pop(key) for key in SCOPE_KEYS if key in values and key not in own}
@@ -261,9 +261,7 @@ def as_rule(given: Any, base: Path = Path()) -> Rule:
             raise FieldError("rule", f"cannot be {name!r}", advice)
         cls = registry.rules[name]
         scope = Scope().changed(_scope_keys(cls, values), base)
-        given = cls(
-            **checked(cls, values, base), **({} if scope.is_everything else {"_where_and_rate": scope})
-        )
+        given = cls(**checked(cls, values, base), **({} if scope == Scope() else {"_where_and_rate": scope}))
     if isinstance(given, type) or not callable(given):
         raise TypeError(f"A rule is a function, an instance of a rule's class, or a dict, not {given!r}")
     return given if isinstance(given, Rule) else PlainRule(given)
