@@ -73,6 +73,10 @@ class Drop(Edit):
     def edit(self, out: Realization, matches: list[dict[str, int]]) -> None:
         drop_words(out, [match["X"] for match in matches], with_phrases=self.phrase)
 
+    def describe(self) -> str:
+        gone = "X is left out, with all of its phrase." if self.phrase else "X is left out."
+        return gone + " It is still understood, and words that agree with it still do." * self.understood
+
 
 @rule("replace", stage="words")
 class Replace(Edit):
@@ -123,6 +127,11 @@ class Replace(Edit):
             return english.SUBJECT_FORMS.get(form, form)
         return form
 
+    def describe(self) -> str:
+        word = [f'is replaced by the word "{self.form or self.lemma}"'] if self.form or self.lemma else []
+        role = [f"counts from here on as `{self.relation}`"] if self.relation else []
+        return f"X {' and '.join(word + role)}."
+
 
 @rule("insert", stage="words")
 class Insert(Edit):
@@ -149,6 +158,10 @@ class Insert(Edit):
         for match in matches:
             word, gloss = match["X"], self.gloss or ""
             out.insert(self.form, self.place, word, deprel=self.relation, upos=self.upos, gloss=gloss)
+
+    def describe(self) -> str:
+        side, _, phrase = self.place.partition(" ")
+        return f'The word "{self.form}" is added just {side} {"the whole phrase of X" if phrase else "X"}.'
 
 
 @rule("move", stage="order")
@@ -179,6 +192,9 @@ class Move(Edit):
                 move_phrase(out, match["X"], self._side, match[self._name])
                 if self.relation:
                     out.relabel(match["X"], self.relation)
+
+    def describe(self) -> str:
+        return f"X moves, with its phrase, to stand just {self.to}."
 
 
 @rule("by-length", stage="order")
@@ -228,3 +244,8 @@ class ByLength(Rule):
     def _is_sorted(self, out: Realization, word: int) -> bool:
         labels = {out.tree.relations[word], out.tree.deprels[word]}
         return not self.relations or not labels.isdisjoint(self.relations)
+
+    def describe(self) -> str:
+        kinds = f" as {' or '.join(f'`{name}`' for name in self.relations)}" if self.relations else ""
+        first = "shortest" if self.order == "short-first" else "longest"
+        return f"The phrases that belong to X{kinds} swap places, so that the {first} comes first."

@@ -33,6 +33,9 @@ class FullForms(Rule):
                 elif whole:
                     out.respell(index, whole)
 
+    def describe(self) -> str:
+        return "There are no contractions: each is written out as whole, separate words."
+
 
 @lru_cache(maxsize=1 << 15)
 def _english_full_form(form: str, lemma: str, upos: str) -> str | None:
@@ -50,3 +53,6 @@ class DropPunctuation(Rule):
         marks = [word.index for word in out.tree if word.upos == "PUNCT"]
         if len(marks) < len(out.tree):
             out.drop(marks)
+
+    def describe(self) -> str:
+        return "Punctuation is left out."

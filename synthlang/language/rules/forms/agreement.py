@@ -31,6 +31,12 @@ class RemoveAgreement(AgreementRule):
         for at, form in sentence.derived(_neutral_verbs):
             out.respell(words[at], form)
 
+    def describe(self) -> str:
+        return (
+            'Verbs lose the English marks of person and number: "walks" becomes "walk", "has" becomes '
+            '"have", "am" and "is" become "are", and "was" becomes "were".'
+        )
+
 
 @rule("lemmatize-verbs", stage="forms")
 class LemmatizeVerbs(AgreementRule):
@@ -43,6 +49,9 @@ class LemmatizeVerbs(AgreementRule):
         for word in out.tree:
             if word.upos in VERBAL:
                 out.respell(word.index, word.lemma)
+
+    def describe(self) -> str:
+        return "Verbs and auxiliaries lose their own inflection, and start from their dictionary form."
 
 
 def _neutral_verbs(sentence: Sentence) -> list[tuple[int, str]]:

@@ -47,6 +47,9 @@ class LowerCase(CasingRule):
         if out.source.ranges:
             out.removed |= {TOKEN_CAPITALS}
 
+    def describe(self) -> str:
+        return "Words are written in small letters, even names and the first word of a sentence."
+
 
 @rule("true-case")
 class TrueCase(CasingRule):
@@ -67,6 +70,9 @@ class TrueCase(CasingRule):
                 out.forms[word] = lowered(out.forms[word][:1], out.lang) + out.forms[word][1:]
                 _lower_token(out, word)
             opens_sentence = False
+
+    def describe(self) -> str:
+        return "Names keep their capitals, but a word takes none for starting a sentence."
 
 
 @rule("sentence-case")
@@ -96,6 +102,9 @@ class SentenceCase(CasingRule):
         for old, new in moves:
             if new is not None and (new != old or new in out.prefixes):
                 _capitalise(out, new)
+
+    def describe(self) -> str:
+        return "Names and the first word of a sentence start with a capital."
 
 
 def cased_for_place(out: Realization, word: int, form: str) -> str:

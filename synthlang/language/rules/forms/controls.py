@@ -24,6 +24,13 @@ class CaselessPronouns(Rule):
             if form := english.caseless_form(out.tree[word]):
                 out.respell(word, form)
 
+    def describe(self) -> str:
+        return (
+            'A personal pronoun has one stem in every role: "me" is "I", "him" is "he", "her" is "she", '
+            '"us" is "we", "them" is "they" and "whom" is "who". Possessives and reflexives are words of '
+            "their own."
+        )
+
 
 @rule("invariant-article", stage="forms", langs={"en"})
 class InvariantArticle(Rule):
@@ -36,6 +43,9 @@ class InvariantArticle(Rule):
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         make_article_invariant(out)
+
+    def describe(self) -> str:
+        return 'The article "an" is the same word as "a".'
 
 
 def make_article_invariant(out: Realization) -> None:

@@ -137,6 +137,13 @@ class Hop(Rule):
             ids.insert(reach[slots[host.last]] + distances[verb], out.subwords.marker_id(markers[verb]))
         out.ids = ids
 
+    def describe(self) -> str:
+        return (
+            "A verb in the third person of the present has its dictionary form. After it and "
+            f'{self.distance} more {self.counts}, not counting punctuation, comes "{self.singular}" if it is '
+            f'singular and "{self.plural}" if it is plural.'
+        )
+
 
 def _is_clitic(out: Realization, word: int) -> bool:
     # Over pieces, the ids are those of Kallini et al., who join only the clitics with a plain apostrophe.

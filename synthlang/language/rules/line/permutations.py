@@ -79,6 +79,12 @@ class Shuffle(_TokenRule):
         _set_line(out, list(map(line.__getitem__, places)))
         out.drawn_order = "shuffle"
 
+    def describe(self) -> str:
+        within = f" within each run of {self.window}" if self.window else ""
+        if self.by_length or self.fixed is not None:
+            return f"Words and punctuation are shuffled{within}, in one way for all sentences of one length."
+        return f"Words and punctuation are shuffled at random{within}."
+
 
 @rule("even-odd", stage="line")
 class EvenOdd(_TokenRule):
@@ -90,6 +96,9 @@ class EvenOdd(_TokenRule):
     def __call__(self, out: Realization, draws: Draws) -> None:
         line = _line(out)
         _set_line(out, line[::2] + line[1::2])
+
+    def describe(self) -> str:
+        return "The first, third, fifth word and so on come first, and then the rest. Punctuation counts."
 
 
 @rule("reverse", stage="line")
@@ -125,6 +134,14 @@ class Reverse(_TokenRule):
             anchor, place = (line[gap - 1], AFTER) if gap else (line[0], BEFORE)
             out.insert(self.marker, place, anchor, head=out.tree.families[ROOT][0])
 
+    def describe(self) -> str:
+        then = {
+            "nothing": "",
+            "rest": " All that follows it is written in reverse order.",
+            "everything": " The whole sentence is then written in reverse order.",
+        }
+        return f'The word "{self.marker}" is put in at a random place.{then[self.part]}'
+
 
 @rule("length", stage="line")
 class Length(_TokenRule):
@@ -144,3 +161,6 @@ class Length(_TokenRule):
     def __call__(self, out: Realization, draws: Draws) -> None:
         if (size := len(_line(out))) < self.least or size > (self.most or size):
             out.flag = "too short" if size < self.least else "too long"
+
+    def describe(self) -> str:
+        return ""

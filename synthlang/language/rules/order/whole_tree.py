@@ -59,6 +59,9 @@ class WeightGrammar(Rule):
                 out, head, [key[-1] for key in sorted((0, 0, 0, w) if w == head else keys[w] for w in family)]
             )
 
+    def describe(self) -> str:
+        return "Each kind of phrase has a fixed side of the word that it belongs to, and a fixed rank there."
+
 
 def _arrange(out: Realization, head: int, members: list[int]) -> None:
     """These orders know nothing of question words, so those move like any others."""
@@ -107,6 +110,9 @@ class RandomProjective(Rule):
             keyed = sorted((as_head[word] if word == head else as_sibling[word], word) for word in family)
             _arrange(out, head, [word for _, word in keyed])
 
+    def describe(self) -> str:
+        return "The order of words is random, but each phrase stays in one piece."
+
 
 @rule("min-dependency-length", stage="order")
 class MinDependencyLength(Rule):
@@ -135,6 +141,9 @@ class MinDependencyLength(Rule):
         shortest = shortest_families(tree.families, tree.parents, lengths)
         for head, _ in _families(out):
             _arrange(out, head, shortest[head])
+
+    def describe(self) -> str:
+        return "Each phrase stays in one piece, and words stand as near as they can to those they belong to."
 
 
 @rule("gather", stage="order")
@@ -213,6 +222,9 @@ class FittedOrder(Rule):
         )
         self._found[key] = (chance, on_left, on_right)
         return self._found[key]
+
+    def describe(self) -> str:
+        return "The side and rank of each phrase are drawn at random, with chances that depend on its kind."
 
 
 def side_keys(upos: str, head_upos: str, relation: str) -> list[str]:
