@@ -33,7 +33,8 @@ class Tree(Sentence):
     """
 
     __slots__ = (
-        "_snapshot", "base", "finder", "glosses", "prefixes", "present", "real", "source", "suffixes", "ties",
+        "_snapshot", "base", "finder", "glosses", "in_place", "prefixes", "present", "real", "source",
+        "suffixes", "ties",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, finder: ClauseFinder) -> None:
@@ -58,6 +59,8 @@ class Tree(Sentence):
         # Where each present added word was put, and what each added word means.
         self.ties: dict[int, Tie] = {}
         self.glosses: dict[int, str] = {}
+        # The question phrases that a rule has taken from the left edge, and that later orders leave alone.
+        self.in_place: frozenset[int] = frozenset()
         self._families = None
         self._snapshot: Snapshot | None = Snapshot(source, self.present)
 
@@ -228,8 +231,15 @@ class Tree(Sentence):
 
     @property
     def clauses(self) -> list[Clause]:
+        return self._clauses(lambda sentence: sentence.derived(self.finder).clauses)
+
+    @property
+    def bare_clauses(self) -> list[Clause]:
+        return self._clauses(self.finder.bare_clauses)
+
+    def _clauses(self, find: Callable[[Sentence], list[Clause]]) -> list[Clause]:
         sentence, words = self.snapshot()
-        clauses = sentence.derived(self.finder).clauses if words else []
+        clauses = find(sentence) if words else []
         if isinstance(words, range):
             return clauses
         return [Clause(words[each.head], [words[at] for at in each.members], each.layout) for each in clauses]
@@ -265,7 +275,7 @@ class Tree(Sentence):
         fronted = sentence.derived(self.finder).fronted if words else {}
         if not fronted or head not in words:
             return []
-        return [words[at] for at in fronted.get(words.index(head), ())]
+        return [words[at] for at in fronted.get(words.index(head), ()) if words[at] not in self.in_place]
 
     @property
     def units(self) -> dict[int, Sequence[int]]:

@@ -175,6 +175,15 @@ class ClauseFinder:
         found.clauses.append(Clause(head, members, layout))
         return found.clauses[-1]
 
+    def bare_clauses(self, sentence: Sentence) -> list[Clause]:
+        """Give the clauses of the verbs that have neither subject nor object, as in *to go home*."""
+        known = sentence.derived(self)
+        found, heads = Analysis([], [], [], known.wh, known.fronted), {each.head for each in known.clauses}
+        for verb, upos in enumerate(sentence.upos):
+            if upos in VERBAL and verb not in heads and len(sentence.families[verb]) > 1:
+                self._clause(sentence, verb, found)
+        return found.clauses
+
     def all_arguments(self, sentence: Sentence) -> list[Argument]:
         """Give the arguments, with those that have no noun and with conjuncts, which no verb repeats."""
         found = sentence.derived(self)

@@ -50,6 +50,18 @@ def _heads_clause(sentence: Sentence, word: int) -> bool:
     return len(family) > 1 and any(sentence.relations[at] in _SIGNS_OF_CLAUSE for at in family if at != word)
 
 
+def is_question_phrase(sentence: Sentence, phrase: int, head: int) -> bool:
+    """Say whether a fronted phrase asks. In *the day when I left* and *when I left*, it only joins."""
+    relations, parents = sentence.relations, sentence.parents
+    while relations[head] == "conj" or (relations[head] in ("xcomp", "ccomp") and phrase < parents[head]):
+        head = parents[head]
+    if "PronType=Rel" in sentence.feats[phrase] or sentence.deprels[head].endswith("relcl"):
+        return False
+    # *About* in *a doubt about who left* does the joining.
+    is_joined = any(relations[word] == "mark" and word < phrase for word in sentence.families[head])
+    return is_joined or relations[head] not in ("acl", "advcl")
+
+
 def with_fronted_first(members: list[int], fronted: set[int], moved: Sequence[int] | None) -> list[int]:
     """Put fronted phrases first, after only what stood before them, such as a conjunction.
 

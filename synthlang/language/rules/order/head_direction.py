@@ -67,6 +67,15 @@ class HeadDirection(Rule):
             and (not self.head_upos or tree.upos[head] in self.head_upos)
         )
 
+    def describe(self) -> str:
+        def listed(names: tuple[str, ...]) -> str:
+            return " or ".join(f"`{name}`" for name in names)
+
+        side = self.side or f"at random, with the chance {self.before} before and otherwise after"
+        kind = f" and is a {listed(self.upos)}" if self.upos else ""
+        head = listed(self.head_upos) or "word"
+        return f"X, if it is a {listed(self.relations)}{kind}, stands {side} the {head} that it belongs to."
+
 
 def _gather_unless_selective(out: Realization) -> None:
     """Under `where` or `rate`, a sentence with no chosen dependent must stay as it is."""
@@ -83,8 +92,8 @@ class _Pair(NamedTuple):
     head_upos: str | None = None
 
 
-_OUTSIDE_CLAUSE = frozenset({"cc", "parataxis", "discourse", "vocative", "dislocated", "list"})
-_OUTSIDE_PREDICATE = _OUTSIDE_CLAUSE | {"mark", "nsubj", "csubj", "advcl", "expl"}
+OUTSIDE_CLAUSE = frozenset({"cc", "parataxis", "discourse", "vocative", "dislocated", "list"})
+_OUTSIDE_PREDICATE = OUTSIDE_CLAUSE | {"mark", "nsubj", "csubj", "advcl", "expl"}
 _OUTSIDE_PHRASE = _OUTSIDE_PREDICATE | {"cop", "aux", "obl"}
 _OUTSIDE_NOUN = _OUTSIDE_PHRASE | {"case", "conj", "appos"}
 # From the innermost to the outermost, which is the order in which they must move.
@@ -93,11 +102,11 @@ PAIRS = {
     "genitive": _Pair(("nmod",), _OUTSIDE_NOUN | {"acl"}, False),
     "relative_clause": _Pair(("acl",), _OUTSIDE_NOUN, False),
     "adjective_complement": _Pair(("xcomp", "ccomp", "obj"), _OUTSIDE_NOUN, False, "ADJ"),
-    "oblique": _Pair(("obl",), _OUTSIDE_CLAUSE | {"mark", "advcl", "conj", "obl"}, False),
+    "oblique": _Pair(("obl",), OUTSIDE_CLAUSE | {"mark", "advcl", "conj", "obl"}, False),
     "adposition": _Pair(("case",), _OUTSIDE_PHRASE, True),
     "copula": _Pair(("cop",), _OUTSIDE_PREDICATE | {"aux"}, True),
     "auxiliary": _Pair(("aux",), _OUTSIDE_PREDICATE, True),
-    "complementiser": _Pair(("mark",), _OUTSIDE_CLAUSE, True),
+    "complementiser": _Pair(("mark",), OUTSIDE_CLAUSE, True),
 }
 _SUBJECTS = ("nsubj", "csubj")
 
@@ -145,6 +154,21 @@ class CorrelationPairs(Rule):
             for head in sorted(heads - {ROOT}):
                 if pair.head_upos in (None, tree.upos[head]):
                     out.arrange(head, _moved(out, head, pair, side == "before"))
+
+    def describe(self) -> str:
+        sides = {pair: side for name, pair in PAIRS.items() if (side := getattr(self, name))}
+        return " ".join(
+            f"A {' or '.join(f'`{name}`' for name in pair.relations)} stands {side} "
+            + (
+                "the whole phrase"
+                if pair.is_function_word
+                else f"the `{pair.head_upos}`"
+                if pair.head_upos
+                else "the word"
+            )
+            + " that it belongs to."
+            for pair, side in sides.items()
+        ) + " Several auxiliaries that change sides come in the reverse order." * (self.auxiliary is not None)
 
 
 def _moved(out: Realization, head: int, pair: _Pair, before: bool) -> list[int]:
@@ -254,3 +278,6 @@ class NounPhraseOrder(Rule):
             right = [word for word, found in zip(family[at:], classes[at:]) if not found]
             core = [word for name in self.order for word, found in zip(family, classes) if found == name]
             out.arrange(head, left + core + right)
+
+    def describe(self) -> str:
+        return f"The noun phrase of X has the order {', '.join(self.order)}. Compounds stay with the noun."
