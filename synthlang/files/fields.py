@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
+from keyword import iskeyword
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -33,8 +34,14 @@ def blaming(*keys: str | int) -> Iterator[None]:
         raise
 
 
+def key_for(field: str) -> str:
+    """Give a field's key in a file. Python reserves `as`, so that key's field is `as_`."""
+    return field[:-1] if str(field).endswith("_") and iskeyword(field[:-1]) else field
+
+
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
-    for key in given:
+    known = list(map(key_for, known))
+    for key in map(key_for, given):
         if key not in known:
             raise FieldError(key, "is not a known key", suggestion(str(key), known))
 
@@ -45,9 +52,9 @@ def checked(cls: type, values: Mapping[str, Any], base: Path = Path()) -> dict[s
     refuse_unknown(values, parameters)
     arguments = {}
     for name, parameter in parameters.items():
-        if name in values:
-            with blaming(name):
-                arguments[name] = converted(values[name], hints.get(name, Any), base)
+        if (key := name if name in values else key_for(name)) in values:
+            with blaming(key):
+                arguments[name] = converted(values[key], hints.get(name, Any), base)
         elif parameter.default is REQUIRED:
             raise FieldError(name, "is missing")
     return arguments

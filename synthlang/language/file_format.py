@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from synthlang.errors import InputError, SettingError
 from synthlang.files.bundled import LANGUAGES
-from synthlang.files.fields import blaming, converted
+from synthlang.files.fields import blaming, converted, key_for
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.rules import Relation, Rule, as_rule, scope_of, settings_of
@@ -61,7 +61,7 @@ def language_text(arguments: Settings, folder: Path) -> str:
             return Path(os.path.relpath(value.resolve(), folder.resolve())).as_posix()
         if isinstance(value, Rule):
             if value.rule_name:
-                own = plain(settings_of(value.declared))
+                own = plain({key_for(name): each for name, each in settings_of(value.declared).items()})
                 return {"rule": value.rule_name, **own, **scope_of(value).settings(folder)}
             value = value.declared
         if callable(value):

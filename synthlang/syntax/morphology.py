@@ -30,7 +30,7 @@ def stated_number(feats: str, xpos: str) -> str | None:
 def number_of(sentence: Sentence, word: int, wh: Collection[int], lang: str = "en") -> str:
     """Give `sg` or `pl`. `wh` holds the sentence's relative and question words."""
     number = _own_number(sentence, word, lang)
-    if number is None and (noun := _antecedent(sentence, word, wh, lang)) is not None:
+    if number is None and (noun := antecedent(sentence, word, wh, lang)) is not None:
         number = _own_number(sentence, noun, lang)
     return number or "sg"
 
@@ -69,7 +69,8 @@ def phrase_number(sentence: Sentence, word: int, number: str, lang: str = "en") 
     return number
 
 
-def _antecedent(sentence: Sentence, word: int, wh: Collection[int], lang: str) -> int | None:
+def antecedent(sentence: Sentence, word: int, wh: Collection[int], lang: str) -> int | None:
+    """Find the noun that a relative pronoun stands for."""
     is_that = (
         lang == "en" and sentence.forms[word].lower() == english.BARE_RELATIVE and sentence.feats[word] == "_"
     )
@@ -119,10 +120,10 @@ def _typed_wh_words(sentence: Sentence) -> set[int]:
     }
 
 
-def finite_word(sentence: Sentence, head: int) -> int | None:
-    """Find the word that carries a clause's tense: its head, an auxiliary or the copula."""
+def finite_word(sentence: Sentence, head: int, start: int = 0) -> int | None:
+    """Find the word that carries a clause's tense: its head, an auxiliary or the copula, from `start` on."""
     for word in sentence.families[head]:
-        if word == head or sentence.relations[word] in ("aux", "cop"):
+        if word >= start and (word == head or sentence.relations[word] in ("aux", "cop")):
             form = folded_features(sentence.feats[word]).get("verbform")
             if form == "fin" or (form is None and sentence.xpos[word] in english.FINITE_TAGS):
                 return word

@@ -26,6 +26,9 @@ class TrueFeatures(Rule):
 
     needs_relations = needs_words = False
 
+    def describe(self) -> str:
+        return ""
+
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree, removed, is_english = out.tree, out.removed, out.lang == "en"
         of_some = out.removed_from

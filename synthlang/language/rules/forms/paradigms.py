@@ -8,6 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from synthlang.draws import Draws
 from synthlang.errors import FieldError, InputError
 from synthlang.files.digests import file_digest
 from synthlang.files.fields import refuse_unknown
@@ -75,6 +76,12 @@ class Lexicon:
 
     def class_of(self, lemma: str) -> int | None:
         return self.classes.get(lemma) or self.classes.get(lemma.lower())
+
+
+@lru_cache(maxsize=1 << 15)
+def drawn_class(lemma: str, seed: int, turn: int, shares: tuple[float, ...]) -> int:
+    """Give a lemma's class, from 0. It is the same in every sentence."""
+    return Draws(seed, 0, turn).about(lemma).choice("declension", dict(enumerate(shares)))
 
 
 def lexicon_in(path: Path, class_count: int) -> Lexicon:
