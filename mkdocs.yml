@@ -36,6 +36,7 @@ nav:
           - languages.md
           - language-files.md
           - patterns.md
+          - morphology.md
           - impossible-languages.md
           - check.md
           - statistics.md
