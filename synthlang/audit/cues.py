@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from synthlang.realization.morphs import COPY, STEM, morphs_in
 from synthlang.syntax.fronting import fronted_phrases
 from synthlang.syntax.morphology import folded_features, number_of, phrase_number, wh_words
-from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
+from synthlang.trees.sentence import ROOT, Sentence, lemma_of
 
 CUES = ("order", "markers", "pronouns", "articles", "agreement")
 # A marker may sit on another word of its unit, which only these relations lead to.
@@ -127,24 +128,14 @@ class _Segments(NamedTuple):
 
 
 def _segments(sentence: Sentence, word: int) -> _Segments:
-    """Split a word into its stem and the affixes that a rule added.
-
-    Our own segmentation spells the form, and its stem is its own gloss. A treebank's may tell more than the
-    text shows, so such a word is all stem.
-    """
-    form, misc = sentence.forms[word], parse_features(sentence.misc[word])
-    morphs, glosses = misc.get("MSeg", "").split("-"), misc.get("MGloss", "").split("-")
-    stems = [at for at, (morph, gloss) in enumerate(zip(morphs, glosses)) if morph and morph == gloss]
-    if not stems or "SourceId" not in misc or _letters("".join(morphs)) != _letters(form):
+    """Split a word into its stem and the affixes that a rule added. A zero morph shows nothing."""
+    form = sentence.forms[word]
+    if "MSeg=" not in sentence.misc[word]:
         return _Segments(form.lower(), "")
-    lemma = lemma_of(sentence, word).lower()
-    at = max(stems, key=lambda at: _shared_letters(morphs[at].lower(), lemma))
-    affixes = "-".join([*morphs[:at], "~", *morphs[at + 1 :]]) if len(morphs) > 1 else ""
-    return _Segments(morphs[at].lower().replace("\u2011", "-"), affixes)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+    morphs = [morph for morph in morphs_in(form, sentence.misc[word]) if morph.text]
+    stem = "".join(morph.text for morph in morphs if morph.kind == STEM)
+    affixes = "-".join({STEM: "~", COPY: "~~"}.get(morph.kind, morph.text.lower()) for morph in morphs)
+    return _Segments(stem.lower(), affixes if len(morphs) > 1 else "")
 
 
 def _added_markers(sentence: Sentence, head: int) -> str:

@@ -21,6 +21,7 @@ from synthlang.language.signatures import signature_of
 from synthlang.language.stacking import require_workable, turns_of
 from synthlang.language.suitability import require_tagged_arguments, require_universal_labels
 from synthlang.plugins import packed, unpacked
+from synthlang.realization.morphs import Sounds
 from synthlang.realization.passage import Passage
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
@@ -146,6 +147,8 @@ class Language:
         self.reads_relations = any(rule.needs_relations for rule in self.rules)
         self.counts_positions = any(rule.rule_stage == "line" for rule in self.rules)
         self._needs_tagged_arguments = any(rule.needs_tagged_arguments for rule in self.rules)
+        self._is_glossed = any(rule.glosses_words or rule.hides_spellings for rule in self.rules)
+        self._sounds = Sounds(*next((rule.sounds for rule in self.rules if rule.sounds), ()))
         markers = [marker for rule in self.rules for marker in rule.markers]
         self.subwords = Subwords(os.fspath(tokenizer), markers) if tokenizer else None
         values = (
@@ -243,7 +246,9 @@ class Language:
 
     def start(self, sentence: Sentence, index: int) -> Realization:
         """Give the realization that the first rule sees."""
-        return Realization(sentence, index, self.core, self.spacing, self.subwords)
+        out = Realization(sentence, index, self.core, self.spacing, self.subwords)
+        out.tree.is_glossed, out.tree.sounds = self._is_glossed, self._sounds
+        return out
 
     def steps(self, draws: D) -> Iterator[tuple[Rule, D]]:
         """Give each rule with its own copy of a sentence's draws, for a caller that runs them one by one."""

@@ -30,12 +30,12 @@ class Shown(NamedTuple):
 
 
 def shown_words(tree: Tree, order: list[int]) -> list[Shown]:
-    roles, words = _roles(tree), []
+    roles, words, spellings = _roles(tree), [], tree.spelt_out()
     for word in order:
         prefix, suffix = (
             "".join(m.text for m in side.get(word, ())) for side in (tree.prefixes, tree.suffixes)
         )
-        parts = (prefix, tree.forms[word], suffix, roles[word])
+        parts = (prefix, spellings[word].removeprefix(prefix).removesuffix(suffix), suffix, roles[word])
         if tree.is_added(word):
             # It is coloured as a marker is.
             parts = ("", "", "".join(parts[:3]), "")

@@ -69,7 +69,11 @@ def _restore_words(tree: Tree, before: Tree, selection: Selection) -> None:
                 tree.retag(word, before.xpos[word], before.feats[word])
             else:
                 tree.writable(column)[word] = was
-    for old, new in ((before.prefixes, tree.prefixes), (before.suffixes, tree.suffixes)):
+    for old, new in (
+        (before.prefixes, tree.prefixes),
+        (before.suffixes, tree.suffixes),
+        (before.inner, tree.inner),
+    ):
         for word in set(chain(old, new)):
             if old.get(word) != new.get(word) and selection.spares(word):
                 new.pop(word, None)

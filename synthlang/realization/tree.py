@@ -16,7 +16,7 @@ from synthlang.realization.insertions import (
     with_tied_members,
     with_tied_words,
 )
-from synthlang.realization.morphs import Affixes, Morph
+from synthlang.realization.morphs import PREFIX, SUFFIX, Affixes, Morph
 from synthlang.realization.placing import framed
 from synthlang.realization.spacing import TOKEN_CAPITALS, natural_text
 from synthlang.realization.subwords import Subwords
@@ -120,12 +120,12 @@ class Realization:
     @property
     def suffixes(self) -> MutableMapping[int, str]:
         """A dict from a word's index to the text that is added after it. That text is never lower-cased."""
-        return Affixes(self.tree.suffixes)
+        return Affixes(self.tree.suffixes, SUFFIX)
 
     @property
     def prefixes(self) -> MutableMapping[int, str]:
         """A dict from a word's index to the text that is added before it. That text is never lower-cased."""
-        return Affixes(self.tree.prefixes)
+        return Affixes(self.tree.prefixes, PREFIX)
 
     @property
     def clauses(self) -> list[Clause]:
@@ -295,7 +295,7 @@ class Realization:
         """
         affixes = self.tree.prefixes if before else self.tree.suffixes
         if text:
-            affixes.setdefault(word, []).append(Morph(text, gloss))
+            affixes.setdefault(word, []).append(Morph(text, gloss, PREFIX if before else SUFFIX, base=text))
 
     def retag(self, word: int, xpos: str, feats: str) -> None:
         """Change a word's tags, for later rules and in CoNLL-U output.

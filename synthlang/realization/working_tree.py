@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
+from synthlang.realization.glosses import inflected_gloss
 from synthlang.realization.insertions import Tie, with_tied_words
-from synthlang.realization.morphs import Morph
+from synthlang.realization.morphs import STEM, WORD, Morph, Sounds, spelt, with_inner
 from synthlang.syntax.clause import Argument, Clause, ClauseFinder
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence, Word, lemma_of
 
 _SHARED_COLUMNS = ("lemmas", "upos", "xpos", "feats", "parents", "deprels", "relations", "misc")
+_USUAL_SOUNDS = Sounds()
 
 
 class Snapshot(NamedTuple):
@@ -33,8 +35,23 @@ class Tree(Sentence):
     """
 
     __slots__ = (
-        "_snapshot", "base", "finder", "glosses", "in_place", "prefixes", "present", "real", "source",
-        "suffixes", "ties",
+        "_snapshot",
+        "added_forms",
+        "base",
+        "expressed",
+        "finder",
+        "glosses",
+        "in_place",
+        "inner",
+        "is_glossed",
+        "markers",
+        "prefixes",
+        "present",
+        "real",
+        "sounds",
+        "source",
+        "suffixes",
+        "ties",
     )  # fmt: skip
 
     def __init__(self, source: Sentence, finder: ClauseFinder) -> None:
@@ -56,9 +73,17 @@ class Tree(Sentence):
         self.present: range | dict[int, None] = range(len(self.forms))
         self.prefixes: dict[int, list[Morph]] = {}
         self.suffixes: dict[int, list[Morph]] = {}
+        # Infixes and reduplicants, the added words that are markers, and the features that markers show.
+        self.inner: dict[int, list[Morph]] = {}
+        self.markers: dict[int, Morph] = {}
+        self.expressed: dict[int, frozenset[str]] = {}
+        # Whether CoNLL-U glosses every word, and the sounds of the language.
+        self.is_glossed = False
+        self.sounds = _USUAL_SOUNDS
         # Where each present added word was put, and what each added word means.
         self.ties: dict[int, Tie] = {}
         self.glosses: dict[int, str] = {}
+        self.added_forms: dict[int, str] = {}
         # The question phrases that a rule has taken from the left edge, and that later orders leave alone.
         self.in_place: frozenset[int] = frozenset()
         self._families = None
@@ -86,13 +111,43 @@ class Tree(Sentence):
         return self.is_added(word) and (self.upos[word] == "PART" or bool(self.glosses[word]))
 
     def morphs(self, word: int) -> list[Morph]:
-        """Give a word's prefixes, stem and suffixes. A stem with no gloss is its own."""
-        stem = Morph(self.forms[word], self.glosses.get(word) or self.forms[word])
-        return [*self.prefixes.get(word, ()), stem, *self.suffixes.get(word, ())]
+        """Give a word's prefixes, reduplicants, infixes, stem and suffixes."""
+        form, gloss = self.forms[word], self.glosses.get(word)
+        if word in self.markers:
+            stem = self.markers[word]._replace(text=form)
+        else:
+            stem = Morph(form, gloss or self.stem_gloss(word), STEM)
+        if stem.kind == WORD or gloss:
+            # With affixes of its own, a marker is their stem.
+            has_affixes = word in self.prefixes or word in self.suffixes or word in self.inner
+            stem = stem._replace(kind=STEM if has_affixes else WORD)
+        return [*self.prefixes.get(word, ()), *self._with_inner(word, stem), *self.suffixes.get(word, ())]
+
+    def _with_inner(self, word: int, stem: Morph) -> list[Morph]:
+        inner = self.inner.get(word)
+        return with_inner(stem, inner, self.sounds.vowels, self.finder.lang) if inner else [stem]
+
+    def stem_gloss(self, word: int) -> str:
+        """Give a word's real lemma, with the features that its stem still expresses, as in `see.PST`."""
+        lemma, form = self.real_lemma(word), self.forms[word].lower()
+        if self.is_added(word):
+            return self.added_forms.get(word, lemma)
+        real, own = self.real.forms[word].lower(), lemma_of(self, word).lower()
+        if form == own or real == lemma.lower():
+            return lemma
+        # Once the spellings are hidden, only the features tell whether a verb has lost its agreement.
+        is_hidden = own != lemma.lower()
+        agrees = form == real or (
+            is_hidden and self.xpos[word] == self.real.xpos[word] and "Person=" in self.feats[word]
+        )
+        upos, feats = self.upos[word], self.real.feats[word]
+        return inflected_gloss(lemma, real, upos, feats, agrees, self.finder.lang == "en")
 
     def spelt_out(self) -> list[str]:
         """Give each word with its affixes, by index."""
         words = self.forms.copy()
+        for word in self.inner:
+            words[word] = spelt(self._with_inner(word, Morph(words[word], "", STEM)))
         for word, morphs in self.suffixes.items():
             for morph in morphs:
                 words[word] += morph.text
@@ -125,6 +180,7 @@ class Tree(Sentence):
         self._snapshot = None
         self.forms[word], self.writable("lemmas")[word] = form, lemma
         if self.is_added(word):
+            self.added_forms[word] = lemma
             return
         if self.real is self.source:
             self.real = copy(self.source)
@@ -153,7 +209,7 @@ class Tree(Sentence):
         families[head].append(word)
         self.present[word] = None  # type: ignore[index]
         self.ties[word] = tie
-        self.glosses[word] = gloss
+        self.glosses[word], self.added_forms[word] = gloss, form
         return word
 
     def remove(self, words: set[int]) -> None:

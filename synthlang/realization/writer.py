@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from synthlang.realization.morphs import gloss_items
+from synthlang.realization.morphs import MISC_KEYS, STEM, gloss_items
 from synthlang.realization.working_tree import Tree
 from synthlang.syntax.clause import CORE
 from synthlang.syntax.spans import retagged
-from synthlang.trees.sentence import ROOT, Sentence
+from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
 # These hold word numbers, spans or spacing, which no longer apply once words move.
 _STALE_MISC = frozenset(
@@ -17,6 +17,7 @@ _STALE_MISC = frozenset(
 )
 _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
 _SPELLINGS = re.compile(r"(?:^|\|)(?:CorrectForm|Gloss|L?Translit|Lemma|OrigForm|UnidicInfo|Vform)=[^|]*")
+_FEATURE_VALUE = re.compile("[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
 _BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
@@ -38,10 +39,17 @@ def to_conllu(tree: Tree, index: int, order: Sequence[int]) -> str:
     if _BREAKS.search("".join(words)) or not all(words):
         # Only a rule can bring these in.
         words = [_BREAKS.sub("_", word) or "_" for word in words]
-    misc, size = retagged(_true_misc(tree), order), len(source)
+    feats, misc, size = tree.feats, _true_misc(tree), len(source)
+    if feats is not source.feats:
+        feats = feats.copy()
+        for word in order:
+            if word >= size or feats[word] != source.feats[word]:
+                feats[word], others = _valid_features(feats[word], source.feats[word] if word < size else "_")
+                misc[word] = with_items(misc[word], others) if others else misc[word]
+    misc = retagged(misc, order)
     rows = [
         f"{at}\t{form}\t{tree.lemmas[word]}\t{tree.upos[word]}\t{tree.xpos[word]}\t"
-        f"{tree.feats[word]}\t{new_id[tree.parents[word]]}\t{tree.deprels[word]}\t_\t"
+        f"{feats[word]}\t{new_id[tree.parents[word]]}\t{tree.deprels[word]}\t_\t"
         + (f"{_lasting_misc(misc[word])}SourceId={word + 1}\n" if word < size else f"{misc[word]}\n")
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
@@ -56,6 +64,20 @@ def to_conllu(tree: Tree, index: int, order: Sequence[int]) -> str:
     return _comments(source, index, " ".join(filter(None, tokens))) + "".join(rows) + "\n"
 
 
+@lru_cache(maxsize=4096)
+def _valid_features(column: str, given: str) -> tuple[str, dict[str, str]]:
+    """Give FEATS, and apart from it the new items that UD allows only in MISC, such as an absorbed lemma."""
+    items = parse_features(column).items()
+    others = {
+        name: value
+        for name, value in items
+        if not _FEATURE_VALUE.fullmatch(value) and parse_features(given).get(name) != value
+    }
+    return "|".join(
+        f"{name}={value}" for name, value in items if name not in others
+    ) or "_" if others else column, others
+
+
 def unparsed_conllu(words: list[str], reason: str, index: int) -> str:
     return to_conllu(Tree(Sentence.without_tree(words, reason), CORE), index, range(len(words)))
 
@@ -67,13 +89,19 @@ def _true_misc(tree: Tree) -> list[str]:
         misc = [_SPELLINGS.sub("", items).strip("|") for items in misc]
     for word, column in enumerate(source.misc):
         is_segmented = "MSeg=" in column or "MGloss=" in column
-        if is_segmented and (tree.forms[word], tree.feats[word]) != (source.forms[word], source.feats[word]):
-            misc[word] = with_items(misc[word], {}, without=("MSeg", "MGloss"))
-    for word in {*tree.prefixes, *tree.suffixes, *tree.glosses}:
-        if len(morphs := tree.morphs(word)) > 1:
-            misc[word] = with_items(misc[word], gloss_items(morphs))
-        elif tree.glosses.get(word):
-            misc[word] = with_items(misc[word], {"MGloss": gloss_items(morphs)["MGloss"]})
+        if is_segmented and (
+            tree.is_glossed
+            or (tree.forms[word], tree.feats[word]) != (source.forms[word], source.feats[word])
+        ):
+            misc[word] = with_items(misc[word], {}, without=MISC_KEYS)
+    for word in tree.present if tree.is_glossed else {*tree.prefixes, *tree.suffixes, *tree.glosses}:
+        morphs = tree.morphs(word)
+        if not tree.is_glossed and not tree.glosses.get(word):
+            if len(morphs) == 1:
+                continue
+            # The other columns say what the stem means, and this tells it from its affixes.
+            morphs = [morph._replace(gloss=morph.text) if morph.kind == STEM else morph for morph in morphs]
+        misc[word] = with_items(misc[word], gloss_items(tuple(morphs), in_full=tree.is_glossed))
     return misc
 
 

@@ -72,6 +72,10 @@ class Rule:
     breaks_phrases = False
     mends_phrases = False
     hides_spellings = False
+    # Whether CoNLL-U is to gloss every word, as it does if spellings are hidden.
+    glosses_words = False
+    # The consonants and vowels that it gives the language, from which affixes are invented.
+    sounds: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     # The tokens that it adds to the line, which a tokenizer must learn.
     markers: Collection[str] = ()
     # The cues to a role that it gives on purpose, and whether it takes away that of order.

@@ -11,21 +11,26 @@ from synthlang.errors import FieldError
 from synthlang.files.fields import Chance, blaming
 from synthlang.files.reading import composed
 from synthlang.language.rules import Rule, Slip, rule
+from synthlang.language.rules.forms.attaching import (
+    add_affix,
+    add_word,
+    piece_hosts,
+    pronoun_stem,
+    unit_hosts,
+)
 from synthlang.language.rules.forms.paradigms import (
     CLASS_SHARES,
     PARADIGMS,
     WrittenRow,
+    drawn_class,
     lexicon_in,
     spelt_out,
 )
 from synthlang.realization.insertions import AFTER, AFTER_PHRASE
+from synthlang.realization.morphs import PREFIX, SUFFIX, Morph
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Argument
-from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
-from synthlang.syntax.morphology import is_negation
-from synthlang.syntax.other_languages import cased_like
-from synthlang.syntax.units import is_early_piece, last_piece
-from synthlang.trees.sentence import lemma_of, usable_lemma
+from synthlang.trees.sentence import lemma_of
 
 ROLES = ("nsubj", "dobj", "iobj")
 VERB_MARKINGS = {"all": ("dobj", "iobj", "nsubj"), "subject": ("nsubj",), "none": ()}
@@ -156,7 +161,7 @@ class CaseMarking(Rule):
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         if marked := self.choose(out, draws):
-            self.write(out, marked, marked)
+            self.write(out, marked, marked, draws.turn)
 
     def slips(self, violation: str, out: Realization, draws: Draws) -> Iterator[Slip]:
         marked = self.choose(out, draws)
@@ -212,9 +217,11 @@ class CaseMarking(Rule):
         chance = 1 if self.probability is None else self.probability
         return draws.choice(f"marking {word}", {True: chance, False: 1 - chance})
 
-    def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked]) -> None:
+    def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked], turn: int = 0) -> None:
+        kind = PREFIX if self.form == "prefix" else SUFFIX
         tree, is_english = out.tree, out.core.lang == "en"
-        hosts = self._hosts(out) if self.complete or "goeswith" in tree.relations else {}
+        hosts = self._hosts(out)
+        added: list[tuple[int | None, int, Morph]] = []
         for word, _, row, number, declension, _, _, is_understood in on_nouns:
             if is_understood:
                 continue
@@ -224,7 +231,7 @@ class CaseMarking(Rule):
                 continue
             upos = tree.upos[word]
             if is_english and upos == "PRON":
-                stem = _pronoun_stem(tree.forms[word], tree.lemmas[word], bool(self.complete))
+                stem = pronoun_stem(tree.forms[word], tree.lemmas[word], bool(self.complete))
                 if stem != out.forms[word]:
                     out.respell(word, stem)
             elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
@@ -232,54 +239,91 @@ class CaseMarking(Rule):
             ):
                 out.respell(word, lemma_of(tree, word))
             out.marked[word] = host = hosts.get(word, word)
-            self._attach(out, word, host, row, number, declension)
+            added.append(
+                (
+                    word,
+                    host,
+                    _morph(self._cells[row][number][declension], self._glosses[row][number], kind, turn),
+                )
+            )
         for wanted in VERB_MARKINGS[self.on_verb]:
             done = set()
             for _, role, row, _, declension, verb, number, _ in on_verbs:
                 if role == wanted and verb is not None and verb not in done:
                     done.add(verb)
-                    self._attach(out, None, hosts.get(verb, verb), row, number, declension)
+                    morph = _morph(
+                        self._cells[row][number][declension], self._glosses[row][number], kind, turn
+                    )
+                    added.append((None, hosts.get(verb, verb), morph))
+        # A verb's prefixes stand in the same order as its suffixes would.
+        for noun, host, morph in reversed(added) if kind == PREFIX else added:
+            if not morph.text:
+                continue
+            if self.form in (PREFIX, SUFFIX):
+                add_affix(out, host, morph)
+            elif noun is None:
+                add_word(out, host, host, morph, AFTER, "dep", "PART")
+            else:
+                add_word(
+                    out, noun, host, morph, AFTER if self.form == "word" else AFTER_PHRASE, "case", "ADP"
+                )
 
     def _hosts(self, out: Realization) -> dict[int, int]:
-        """The words whose markers go to another word, at the edge of their unit."""
-        sentence, indices = out.tree.snapshot()
-        hosts = {}
         if self.complete:
-            for head, unit in sentence.derived(out.core.frames[False]).units.items():
-                words = [word for word in unit if sentence.upos[word] != "PUNCT" or word == head]
-                # A verb's marker does not move to its negation.
-                if not is_negation(sentence, words[-1], out.lang) or sentence.upos[head] != "AUX":
-                    hosts[head] = words[0 if self.form == "prefix" else -1]
-                    if is_early_piece(sentence, head):
-                        hosts |= dict.fromkeys(words, hosts[head])
-        elif self.form != "prefix":
-            hosts = {at: last_piece(sentence, at) for at in range(len(sentence))}
-        return {indices[word]: indices[host] for word, host in hosts.items()}
+            return unit_hosts(out, at_start=self.form == "prefix")
+        return piece_hosts(out) if self.form != "prefix" and "goeswith" in out.tree.relations else {}
 
     def marker(self, row: str, number: str, declension: int) -> str:
         return self._cells[row][number][declension]
 
-    def _attach(
-        self, out: Realization, noun: int | None, host: int, row: str, number: str, declension: int
-    ) -> None:
-        marker, gloss = self._cells[row][number][declension], self._glosses[row][number]
-        if self.form == "suffix":
-            out.affix(host, marker, gloss)
-        elif self.form == "prefix":
-            out.affix(host, marker, gloss, before=True)
-        elif marker and noun is None:
-            out.insert(marker, AFTER, host, gloss=gloss)
-        elif marker and noun is not None:
-            place, word = (AFTER, host) if self.form == "word" else (AFTER_PHRASE, noun)
-            out.insert(marker, place, word, head=noun, deprel="case", upos="ADP", gloss=gloss)
-
     def _declension(self, out: Realization, word: int, draws: Draws) -> int:
         lemma = composed(out.tree.real_lemma(word))
         if not self.classes:
-            return _drawn_declension(lemma.lower(), draws.seed, draws.turn, self._shares)
+            return drawn_class(lemma.lower(), draws.seed, draws.turn, self._shares)
         if found := self.classes.class_of(lemma):
             out.matched |= {self.classes.digest}
         return found - 1 if found else 0
+
+    def describe(self) -> str:
+        place = {"word": "a word just after it", "phrase": "a word after its whole phrase"}
+        text = [
+            "X, if it is a subject, a direct object or an indirect object, takes a marker of its role and "
+            f"number, which is {place.get(self.form, f'a {self.form}')}. A plural noun then loses its own ending."
+        ]
+        if self.alignment != "accusative":
+            other = "like a direct object" if self.alignment == "ergative" else "in a way of its own"
+            text.append(f"The subject of a verb that has no object, or is passive, is marked {other}.")
+        if len(self._shares) > 1:
+            text.append("The marker depends on the word's class, which the dictionary gives.")
+        if self.complete:
+            text.append('Each of several words joined by "and" or "or" is marked.' * (self.form != "phrase"))
+            text.append("A name of several words is marked once, at its edge.")
+        if self.is_differential:
+            conditions = {
+                "it is a pronoun": self.only == "pronouns",
+                "it is definite": self.only == "definite",
+                f"it is one of {', '.join(self.lemmas or ())}": self.lemmas is not None,
+                f"a random draw picks it, with the chance {self.probability}": self.probability
+                not in (None, 1),
+            }
+            roles = " or ".join(f"`{role.replace('dobj', 'obj')}`" for role in self.only_roles or ROLES)
+            text.append(f"A {roles} is marked only if {' and '.join(filter(conditions.get, conditions))}.")
+        if self.on_verb != "none":
+            whose = (
+                "direct object, indirect object and subject, in that order"
+                if self.on_verb == "all"
+                else "subject"
+            )
+            text.append(f'The main verb, or else the linking verb "be", repeats the marker of its {whose}.')
+            text.append('Words joined by "and" count as plural there.')
+            if self.complete:
+                text.append("It does so too for one that it shares with another verb, or that is understood.")
+        return " ".join(filter(None, text))
+
+
+@lru_cache(maxsize=1024)
+def _morph(text: str, gloss: str, kind: str, turn: int) -> Morph:
+    return Morph(text, gloss, kind, f"case {turn}", text, category="Case")
 
 
 def _is_given(out: Realization, word: int, role: str, stated: list[Argument]) -> bool:
@@ -290,15 +334,3 @@ def _is_given(out: Realization, word: int, role: str, stated: list[Argument]) ->
     assert out.selection
     is_own_role = any(each.word == word and each.role == role for each in stated)
     return (is_own_role or not out.selection.is_by_relation) and out.is_chosen(word)
-
-
-@lru_cache(maxsize=1 << 15)
-def _drawn_declension(lemma: str, seed: int, turn: int, shares: tuple[float, ...]) -> int:
-    return Draws(seed, 0, turn).about(lemma).choice("declension", dict(enumerate(shares)))
-
-
-@lru_cache(maxsize=1024)
-def _pronoun_stem(form: str, lemma: str, is_caseless: bool) -> str:
-    usable = "" if form.lower() in OWN_POSSESSIVES else usable_lemma(lemma, form)
-    stem = usable or form
-    return cased_like(form, SUBJECT_FORMS.get(stem.lower(), stem) if is_caseless or not usable else stem)
