@@ -1,11 +1,15 @@
 """Nonce stems in place of a language's own, so that only its structure is left to learn."""
 
 from functools import lru_cache
-from itertools import product, takewhile
-from typing import Literal
+from itertools import takewhile
+from typing import Annotated, Literal
 
-from synthlang.draws import Draws, Permutation
+from msgspec import Meta
+
+from synthlang.draws import Draws
+from synthlang.errors import FieldError
 from synthlang.files.reading import composed
+from synthlang.language.inventory import Inventory, letters_of
 from synthlang.language.rules import Rule, rule
 from synthlang.language.rules.forms.controls import make_article_invariant
 from synthlang.realization.tree import Realization
@@ -15,32 +19,54 @@ from synthlang.syntax.other_languages import cased_like, lowered
 from synthlang.trees.sentence import Word
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
-# Consonants and then vowels, so a stem can be cut into its syllables in one way only.
-_ONSETS = "b d f g h j k l m n p r s t v w z bl br dr fl fr gl gr kl kr pl pr sk sn tr sh".split()
-_SYLLABLES = list(map("".join, product(_ONSETS, "a e i o u ai au oi".split())))
-# Few English words end so, and no ending starts so.
-_CODAS = "vzk"
-_FEWEST, _MOST = 2, 5
+_Count = Annotated[int, Meta(ge=1, le=12)]
+# So that the members of a family, which are made apart, share the stems that are known.
+_inventory = lru_cache(maxsize=8)(Inventory)
+_nonce_ending = lru_cache(maxsize=1 << 16)(Inventory.ending)
 
 
 @rule("pseudo-words", stage="forms")
 class PseudoWords(Rule):
-    """Give each lemma a pronounceable nonce stem, which the seed decides.
+    """Give each lemma a pronounceable nonce stem of about its own length, which the seed decides.
 
-    Markers and regular endings stay, and an irregular form gets the regular ending or else a nonce one.
-    Digits and punctuation stay too. The rule replaces lemmas as well, so no later rule can bring a real one
-    back. English `an` becomes `a`, since every stem starts with a consonant.
+    No two lemmas share a stem. Markers and regular endings stay, and an irregular form gets the regular ending
+    or else a nonce one. Digits and punctuation stay too. The rule replaces lemmas as well, so no later rule can
+    bring a real one back. English `an` becomes `a`, since every stem starts with a consonant.
 
     Attributes:
         words: With `all`, every word is replaced. With `content`, only nouns, names, verbs, adjectives and
             adverbs are, and negations stay.
+        consonants: The consonants, as a string of letters or a list such as `["p", "t", "ng"]`. With this key
+            or `vowels`, regular endings are invented too, and so are the affixes of `mark`, from these sounds.
+        vowels: The vowels, as a string of letters or a list.
+        syllables: How many syllables a stem has: a number, or the fewest and the most, as `[2, 4]`. A low limit
+            leaves too few stems for a corpus, and a warning then counts the lemmas that share one.
     """
 
     words: Literal["all", "content"] = "all"
+    consonants: str | tuple[str, ...] | None = None
+    vowels: str | tuple[str, ...] | None = None
+    syllables: _Count | tuple[_Count, _Count] | None = None
     hides_spellings = True
 
+    def __post_init__(self) -> None:
+        span = (self.syllables, self.syllables) if isinstance(self.syllables, int) else self.syllables
+        if span and span[0] > span[1]:
+            raise FieldError("syllables", "must give the fewest first, and then the most")
+        consonants, vowels = (
+            () if given is None else letters_of(given, key)
+            for key, given in (("consonants", self.consonants), ("vowels", self.vowels))
+        )
+        self._key = consonants, vowels, span
+        inventory = _inventory(*self._key)
+        self.sounds = inventory.consonants, inventory.vowels
+
+    def describe(self) -> str:
+        which = "Every word" if self.words == "all" else "Every noun, name, verb, adjective and adverb"
+        return f"{which} has a stem of its own, which the dictionary gives. Digits and punctuation stay as they are."
+
     def __call__(self, out: Realization, draws: Draws) -> None:
-        tree = out.tree
+        tree, inventory = out.tree, _inventory(*self._key)
         if out.lang == "en":
             make_article_invariant(out)
         for word in tree:
@@ -50,8 +76,11 @@ class PseudoWords(Rule):
             form, lemma = (
                 composed(lowered(text, out.lang)) for text in (word.form, tree.real_lemma(word.index))
             )
-            stem = nonce_stem(lemma, draws.seed)
-            nonce = stem + _ending(word, form, lemma, out.lang, draws.seed)
+            nonce = stem = nonce_stem(lemma, draws.seed, inventory)
+            if form != lemma:
+                ending = _regular_ending(word, form, lemma, out.lang)
+                is_kept = ending and not (self.consonants or self.vowels)
+                nonce += ending if is_kept else _nonce_ending(inventory, ending or form, draws.seed)
             tree.writable("lemmas")[word.index] = stem
             out.forms[word.index] = cased_like(out.forms[word.index], nonce, out.lang)
 
@@ -64,31 +93,17 @@ class PseudoWords(Rule):
         )
 
 
-def _ending(word: Word, form: str, lemma: str, lang: str, seed: int) -> str:
-    """A regular one stays. An irregular form gets the regular ending, or else a nonce one of its own."""
-    if form == lemma:
-        return ""
-    if lang == "en":
-        if word.upos in _CONTENT and lemma != "be" and (ending := english.regular_ending(word, form)):
-            return ending
-        # The tags of an ungrammatical sentence, such as a benchmark's, may not fit its forms.
-        if form in (lemma + "s", lemma + "es"):
-            return "s"
-    elif (shared := len(list(takewhile(bool, map(str.__eq__, form, lemma))))) >= max(2, len(lemma) - 2):
-        return form[shared:] or nonce_stem(form, seed)[:-1]
-    return nonce_stem(form, seed)[:-1]
+def _regular_ending(word: Word, form: str, lemma: str, lang: str) -> str:
+    """Give the ending that an inflected form has, or would have if it were regular. It may be empty."""
+    if lang != "en":
+        shared = len(list(takewhile(bool, map(str.__eq__, form, lemma))))
+        return form[shared:] if shared >= max(2, len(lemma) - 2) else ""
+    if word.upos in _CONTENT and lemma != "be" and (ending := english.regular_ending(word, form)):
+        return ending
+    # The tags of an ungrammatical sentence, such as a benchmark's, may not fit its forms.
+    return "s" if form in (lemma + "s", lemma + "es") else ""
 
 
-@lru_cache(maxsize=1 << 16)
-def nonce_stem(lemma: str, seed: int) -> str:
-    """Short lemmas get short stems, and no two of those the same. Long ones get one of 3 * 2 ** 40."""
-    number = 0
-    for letter in lemma[:12]:
-        number = 26 * number + ord(letter) - ord("a") + 1
-    length = max(_FEWEST, -(-(number // len(_CODAS)).bit_length() // 8))
-    if not (lemma.isascii() and lemma.isalpha()) or length >= _MOST:
-        length, [number] = _MOST, Draws(seed, 0).about(lemma).integers("pseudo-word", 1)
-    else:
-        number = Permutation(len(_CODAS) << 8 * length, seed, "pseudo-word")[number]
-    number, coda = divmod(number, len(_CODAS))
-    return "".join(_SYLLABLES[number >> 8 * at & 255] for at in range(length)) + _CODAS[coda]
+@lru_cache(maxsize=1 << 17)
+def nonce_stem(lemma: str, seed: int, inventory: Inventory | None = None) -> str:
+    return (inventory or _inventory((), (), None)).stem(lemma, seed)
