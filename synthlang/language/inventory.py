@@ -23,14 +23,14 @@ _CLOSING = "klmnrsz"
 # Short, common English words that no stem may be.
 _ENGLISH = """
 bad bag ban bar bat bed beg bet bid big bin bit bob bug bun but cab can cap car cat chap chef chip chop cum
-cup cut dab dad data den did dig dim dip dog dot drip drop drum fag fan far fat fed fit flap flip flop fog
-for from fuk fun gap gem get god got grab grim grip gum gun gut had ham hat hen her hero hid him hip hit hop
-hot hub hum hut jam jap jar jet jim job kid kim kin kit lab lad lap lava led leg let lid lip lit log logo
-lot mad mama man map mat memo men menu met mini mob mom mop mud mum nap nazi net nod nor not nun nut pan
-papa pat pen per pet pig pin pit plum pop pot pro prop pub pun pup put ram ran rap rat red rep rid rim rip
-rob rot rub rum run sad sam sap sat set sham ship shop sin sip sir sit ski skip slam slap slim slip snap sob
-soda sofa son spa stab stem step stop sub sum sun tab tan tap tar ten tin tip tom ton top trap trim trip tub
-tuna van vet veto via visa war web wet wig win wit won zero zip
+cup cut dab dad data den did dig dim dip dog dot drab drip drop drum fag fan far fat fed fiji fit flap flip
+flop fog for from fuk fun gap gem get god got grab grim grip gum gun gut had ham hat hen her hero hid him
+hip hit hop hot hub hum hut jam jap jar jet jim job kid kim kin kit lab lad lap lava led leg let lid lip lit
+log logo lop lot mad mama man map mat memo men menu met mini mob mom mop mud mum nap nazi net nod nor not
+nun nut pan papa pat pen per pet pig pin pit plum pop pot pro prop pub pun pup put ram ran rap rat red rep
+rid rim rip rob rot rub rum run sad sam sap sat set sham ship shop sin sip sir sit ski skip slam slap slim
+slip snap sob soda sofa son spa stab stem step stop sub sum sun tab tan tap tar ten tin tip tofu tom ton top
+trap trim trip tub tuna van vet veto via visa war web wet wig win wit won zero zip
 """
 # Stems of two letters are left to particles.
 _SHORTEST = 3
@@ -139,7 +139,7 @@ class Inventory:
         return stem
 
     def _steps(self, done: int) -> Iterator[tuple[int, list[str], int]]:
-        """Give the texts of each length that may follow `done` onsets and medials, and what `done` becomes."""
+        """Give the texts of each length that may follow `done` onsets and medials, and the next `done`."""
         if not done:
             yield from ((size, texts, 1) for size, texts in self._onsets.items())
             return

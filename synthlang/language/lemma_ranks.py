@@ -6,7 +6,7 @@ spellings, cheapest first. Stems are numbered too, shortest first, so no corpus 
 
 import re
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from string import ascii_lowercase
 from unicodedata import normalize
 
@@ -19,7 +19,7 @@ _ESCAPES = {other: f"#{letter}" for other, letter in zip(_OTHERS, ascii_lowercas
 _CYRILLIC = "абвгдезийклмнопрстуфхцчшыьяжющэёъіїє"
 _AS_LATIN = str.maketrans(_CYRILLIC, "abvgdezijklmnoprstufqcxwyh" + _OTHERS[:10])
 # Half bits, in base 36: -2 log2 of how often a symbol (column) follows another (row) in the lemmas of English
-# and other treebanks. The last row is a lemma's start, and the last column its end. A change alters all stems.
+# and other treebanks. The last row is a lemma's start, and the last column its end. All stems depend on it.
 _TABLE = """
 db9afdbdaeb7a6gbg796cbefcd86 6cfe5iig7eg6fd7gh7ae8ghibic9 6gbe6ih67g9afg5ghae89gigde88
 7ffc5hef6ggceb7fhabf9dficd94 9ea9bdcfcfc8a6ecf689ebeceeb4 7ghh68fh5hh9gg6hi7e98ihhcic7
@@ -39,7 +39,7 @@ _DEAREST = 120
 def rank_of(lemma: str) -> int | None:
     """Give a lemma's rank, or `None` if it is too long to have one."""
     path = [_EDGE, *map(_SYMBOLS.index, _spelt(lemma)), _EDGE]
-    steps = list(zip(path, path[1:]))
+    steps = list(pairwise(path))
     left = sum(_COSTS[last][symbol] for last, symbol in steps)
     if left > _DEAREST:
         return None

@@ -29,18 +29,18 @@ _nonce_ending = lru_cache(maxsize=1 << 16)(Inventory.ending)
 class PseudoWords(Rule):
     """Give each lemma a pronounceable nonce stem of about its own length, which the seed decides.
 
-    No two lemmas share a stem. Markers and regular endings stay, and an irregular form gets the regular ending
-    or else a nonce one. Digits and punctuation stay too. The rule replaces lemmas as well, so no later rule can
-    bring a real one back. English `an` becomes `a`, since every stem starts with a consonant.
+    No two lemmas share a stem. Markers and regular endings stay, and an irregular form gets the regular
+    ending or else a nonce one. Digits and punctuation stay too. The rule replaces lemmas as well, so no later
+    rule can bring a real one back. English `an` becomes `a`, since every stem starts with a consonant.
 
     Attributes:
         words: With `all`, every word is replaced. With `content`, only nouns, names, verbs, adjectives and
             adverbs are, and negations stay.
         consonants: The consonants, as a string of letters or a list such as `["p", "t", "ng"]`. With this key
-            or `vowels`, regular endings are invented too, and so are the affixes of `mark`, from these sounds.
+            or `vowels`, regular endings are invented too. `mark` invents its forms from the same sounds.
         vowels: The vowels, as a string of letters or a list.
-        syllables: How many syllables a stem has: a number, or the fewest and the most, as `[2, 4]`. A low limit
-            leaves too few stems for a corpus, and a warning then counts the lemmas that share one.
+        syllables: How many syllables a stem has: a number, or the fewest and the most, as `[2, 4]`. A low
+            limit leaves too few stems for a corpus, and a warning then counts the lemmas that share one.
     """
 
     words: Literal["all", "content"] = "all"
@@ -63,7 +63,7 @@ class PseudoWords(Rule):
 
     def describe(self) -> str:
         which = "Every word" if self.words == "all" else "Every noun, name, verb, adjective and adverb"
-        return f"{which} has a stem of its own, which the dictionary gives. Digits and punctuation stay as they are."
+        return f"{which} has a stem of its own, which the dictionary gives. Digits and punctuation have none."
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree, inventory = out.tree, _inventory(*self._key)
