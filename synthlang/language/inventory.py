@@ -53,7 +53,7 @@ def letters_of(given: str | Sequence[str], key: str) -> tuple[str, ...]:
             raise FieldError(key, f"has {letter!r}, which is not a letter")
         if letter in letters[:at]:
             raise FieldError(key, f"has {letter!r} twice")
-    return tuple(sorted(letters))
+    return tuple(letters)
 
 
 def split_letters(text: str) -> list[str]:

@@ -54,7 +54,7 @@ class PseudoWords(Rule):
         if span and span[0] > span[1]:
             raise FieldError("syllables", "must give the fewest first, and then the most")
         consonants, vowels = (
-            () if given is None else letters_of(given, key)
+            () if given is None else tuple(sorted(letters_of(given, key)))
             for key, given in (("consonants", self.consonants), ("vowels", self.vowels))
         )
         self._key = consonants, vowels, span
@@ -77,7 +77,8 @@ class PseudoWords(Rule):
                 composed(lowered(text, out.lang)) for text in (word.form, tree.real_lemma(word.index))
             )
             nonce = stem = nonce_stem(lemma, draws.seed, inventory)
-            if form != lemma:
+            # An earlier rule may have respelt the form and the lemma alike.
+            if form not in (lemma, lowered(tree.lemmas[word.index], out.lang)):
                 ending = _regular_ending(word, form, lemma, out.lang)
                 is_kept = ending and not (self.consonants or self.vowels)
                 nonce += ending if is_kept else _nonce_ending(inventory, ending or form, draws.seed)
