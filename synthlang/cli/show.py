@@ -1,4 +1,5 @@
 from itertools import islice
+from shutil import get_terminal_size
 from typing import Unpack
 
 import click
@@ -25,11 +26,12 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 def command(
     path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Unpack[Given]
 ) -> None:
-    """Show a few sentences before and after they are rewritten."""
+    """Show a few sentences before and after they are rewritten, with glosses."""
     from synthlang.display.interlinear import gb4e
-    from synthlang.display.terminal import coloured, legend
+    from synthlang.display.terminal import coloured, gloss_lines, legend
     from synthlang.files.writing import Outputs
     from synthlang.realization.arcs import html_page
+    from synthlang.realization.colouring import needs_glosses
     from synthlang.realization.tree import Realization
     from synthlang.trees.context import placed
 
@@ -54,3 +56,6 @@ def command(
     for out in outs:
         before = Realization(out.source, out.index, out.core)
         click.echo(f"\n{out.index + 1:>4}  {coloured(before)}\n      {coloured(out)}")
+        if needs_glosses(out.tree):
+            for at, line in enumerate(gloss_lines(out, get_terminal_size().columns - 6)):
+                click.echo(f"      {line}" if at % 2 else f"\n      {line}")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from synthlang.audit.measures import Statistics, order_distance
-from synthlang.realization.colouring import printable, shown_words
+from synthlang.realization.colouring import glossed, printable, shown_words, width_of
 from synthlang.realization.tree import Realization
 from synthlang.trees.offsets import word_offsets, written
 from synthlang.trees.sentence import Sentence
@@ -34,6 +34,20 @@ def coloured(out: Realization) -> str:
         )
         for word in shown_words(out.tree, out.written_order())
     )
+
+
+def gloss_lines(out: Realization, width: int) -> list[str]:
+    """Give the segments with their glosses under them, in pairs of lines that fit in `width` columns."""
+    lines: list[str] = []
+    for column in glossed(out):
+        cells = list(map(printable, column))
+        size = max(map(width_of, cells))
+        if not lines or width_of(lines[-1]) + size > width:
+            lines += ["", ""]
+        lines[-2:] = (
+            line + cell + " " * (size - width_of(cell) + 2) for line, cell in zip(lines[-2:], cells)
+        )
+    return [line.rstrip() for line in lines]
 
 
 def highlighted(sentence: Sentence, matches: Iterable[Mapping[str, int]]) -> str:

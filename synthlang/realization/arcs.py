@@ -1,15 +1,23 @@
 """One self-contained page: each sentence's arcs before and after, and the lines between them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import accumulate
-from unicodedata import east_asian_width
 
-from synthlang.realization.colouring import Showable, Shown, shown_words
+from synthlang.realization.colouring import (
+    Showable,
+    Shown,
+    glossed,
+    needs_glosses,
+    printable,
+    shown_words,
+    width_of,
+)
 from synthlang.realization.working_tree import Tree
 
 _LETTER, _GAP, _LEVEL, _BETWEEN = 9, 22, 20, 64
+_GLOSS_LETTER, _GLOSS_LINE = 7.25, 16
 # The colours are Okabe and Ito's, which colour-blind readers can tell apart.
 _START = """<!doctype html>
 <html lang="en">
@@ -27,6 +35,7 @@ _STYLE = """<style>
 .synthlang tspan { fill: currentColor }
 .synthlang .label { font: 10px system-ui, sans-serif; fill: #555;
   stroke: #fff; stroke-width: 4px; paint-order: stroke }
+.synthlang .gloss { font-size: 12px; fill: #555 }
 .synthlang .arc { fill: none; stroke: #999 }
 .synthlang .tip { fill: #999 }
 .synthlang line { stroke: currentColor; opacity: .4 }
@@ -48,21 +57,31 @@ def html_fragment(outs: Iterable[Showable], caption: str = "") -> str:
 
 
 class _Row:
-    def __init__(self, words: list[Shown]) -> None:
-        self.words = words
-        widths = [max(_LETTER * _columns(word.text), 6 * len(word.deprel)) + _GAP for word in words]
+    def __init__(self, words: list[Shown], glosses: Sequence[Sequence[str]] = ()) -> None:
+        """`glosses` has the lines that stand under each word."""
+        self.words, self.glosses = words, [list(map(printable, lines)) for lines in glosses]
+        self.depth = _GLOSS_LINE * max(map(len, glosses), default=0)
+        widths = [max(_LETTER * width_of(word.text), 6 * len(word.deprel)) + _GAP for word in words]
+        for place, lines in enumerate(self.glosses):
+            widths[place] = max(widths[place], round(_GLOSS_LETTER * max(map(width_of, lines))) + _GAP)
         self.x = {word.slot: end - width / 2 for word, width, end in zip(words, widths, accumulate(widths))}
         self.width = sum(widths)
         at = {word.slot: place for place, word in enumerate(words)}
         ends = ((at[word.slot], at[word.head], word.slot) for word in words if word.head in at)
         arcs = [(min(one, other), max(one, other), slot) for one, other, slot in ends]
         self.levels = _levels(arcs)
-        self.height = _LEVEL * max(self.levels.values(), default=0) + 14
+        self.height = _LEVEL * max(self.levels.values(), default=0) + 14 + self.depth
 
     def drawn(self, baseline: float, direction: int) -> str:
         """`direction` is -1 for arcs above the words, and 1 for arcs below."""
-        foot = baseline + (-17 if direction < 0 else 8)
-        arcs, labels = [], []
+        foot = baseline + (-17 if direction < 0 else 8 + self.depth)
+        arcs = []
+        labels = [
+            f'<text class="gloss" x="{self.x[word.slot]}" y="{baseline + _GLOSS_LINE * at}">'
+            f"{escape(line)}</text>"
+            for word, lines in zip(self.words, self.glosses)
+            for at, line in enumerate(lines, 1)
+        ]
         for word in self.words:
             x = self.x[word.slot]
             prefix, suffix = (
@@ -97,14 +116,10 @@ def _levels(arcs: list[tuple[int, int, int]]) -> dict[int, int]:
     return levels
 
 
-def _columns(text: str) -> int:
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def _figure(out: Showable) -> str:
     source = out.tree.source
     before = _Row(shown_words(Tree(source, out.tree.finder), list(range(len(source)))))
-    after = _Row(shown_words(out.tree, out.written_order()))
+    after = _Row(shown_words(out.tree, out.written_order()), glossed(out) if needs_glosses(out.tree) else ())
     upper = before.height + 17
     lower = upper + _BETWEEN
     links = "".join(

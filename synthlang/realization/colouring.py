@@ -1,7 +1,9 @@
-"""What colour each word of a sentence gets."""
+"""What colour and gloss each word of a sentence gets."""
 
 from typing import NamedTuple, Protocol
+from unicodedata import category, east_asian_width
 
+from synthlang.realization.morphs import STEM, Morph, leipzig
 from synthlang.realization.working_tree import Tree
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT
@@ -44,6 +46,32 @@ def shown_words(tree: Tree, order: list[int]) -> list[Shown]:
             Shown(word, prefix, stem, suffix, role, tree.parents[word], printable(tree.deprels[word]))
         )
     return words
+
+
+def glossed(out: Showable) -> list[tuple[str, str]]:
+    """Give each word's segments and gloss in Leipzig's notation, as `("kot-lar", "cat-PL")`."""
+    return [leipzig(shown_morphs(out.tree, word)) for word in out.written_order()]
+
+
+def shown_morphs(tree: Tree, word: int) -> list[Morph]:
+    """Give a word's morphs. A hyphen in a stem's gloss alone would seem to part two, so it becomes `_`."""
+    return [
+        morph._replace(gloss=morph.gloss.replace("-", "_"))
+        if morph.kind == STEM and "-" not in morph.text
+        else morph
+        for morph in tree.morphs(word)
+    ]
+
+
+def needs_glosses(tree: Tree) -> bool:
+    """Tell whether rules have done more to words than a reader of the source language can follow."""
+    return tree.is_glossed or any((tree.prefixes, tree.suffixes, tree.inner, *tree.glosses.values()))
+
+
+def width_of(text: str) -> int:
+    """Count the columns that a text fills in a font of fixed width."""
+    spacing = (letter for letter in text if category(letter) not in ("Mn", "Me"))
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
 def printable(text: str) -> str:

@@ -127,7 +127,7 @@ def test_latex_glosses_each_morph():
         r"\begin{exe}",
         r"\ex",
         r"\gll the cat-kar have slept-kar in the big house . \\",
-        r"     the cat-\textsc{nom.sg} have slept-\textsc{nom.sg} in the big house . \\",
+        r"     the cat-\textsc{nom.sg} have sleep.\textsc{pst.ptcp}-\textsc{nom.sg} in the big house . \\",
         r"\glt `The cat has slept in the big house .'",
         r"\end{exe}",
     ]

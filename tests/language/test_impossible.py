@@ -111,7 +111,8 @@ def test_pseudo_words_keep_inflection_and_markers():
     rules = [{"rule": "pseudo-words", "words": "content"}, {"rule": "case", "verb_marking": "none"}]
     assert say(words, rules=rules) == f"the {mouse}.nsubj.pl {go}ed ."
     assert say(words, rules=["pseudo-words"], seed=1).split()[0] != the
-    assert "mouse" not in synthlang.Language(rules=rules).apply(conllu(words), 0).to_conllu()
+    written = synthlang.Language(rules=rules).apply(conllu(words), 0).to_conllu()
+    assert written.count("mouse") == written.count("MGloss=mouse") == 1
 
 
 def test_no_english_returns_and_no_two_lemmas_share_a_stem(data):
