@@ -1,5 +1,7 @@
 """Nonce stems in place of a language's own, so that only its structure is left to learn."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import takewhile
 from typing import Annotated, Literal
@@ -8,6 +10,7 @@ from msgspec import Meta
 
 from synthlang.draws import Draws
 from synthlang.errors import FieldError
+from synthlang.files.digests import key_of
 from synthlang.files.reading import composed
 from synthlang.language.inventory import Inventory, letters_of
 from synthlang.language.rules import Rule, rule
@@ -59,6 +62,7 @@ class PseudoWords(Rule):
         )
         self._key = consonants, vowels, span
         inventory = _inventory(*self._key)
+        self._coined = f"stem {key_of(self._key)[:10]}"
         self.sounds = inventory.consonants, inventory.vowels
 
     def describe(self) -> str:
@@ -82,8 +86,23 @@ class PseudoWords(Rule):
                 ending = _regular_ending(word, form, lemma, out.lang)
                 is_kept = ending and not (self.consonants or self.vowels)
                 nonce += ending if is_kept else _nonce_ending(inventory, ending or form, draws.seed)
+            if inventory.is_crowded:
+                out.matched |= {f"{self._coined}\t{draws.seed} {stem}\t{lemma}"}
             tree.writable("lemmas")[word.index] = stem
             out.forms[word.index] = cased_like(out.forms[word.index], nonce, out.lang)
+
+    def complaint(self, matched: Collection[str]) -> str:
+        inventory, sharing = _inventory(*self._key), defaultdict(list)
+        for _, stem, lemma in (item.split("\t", 2) for item in matched if item.startswith(self._coined)):
+            sharing[stem].append(lemma)
+        shared = sorted(sorted(lemmas) for lemmas in sharing.values() if len(lemmas) > 1)
+        if not shared:
+            return ""
+        return (
+            f"{sum(map(len, shared)):,} of {sum(map(len, sharing.values())):,} lemmas share their stem with "
+            f"another, as {shared[0][0]!r} and {shared[0][1]!r} do, since 'pseudo-words' can make only "
+            f"{inventory.size:,}.\nAllow more `syllables`, or leave that key out."
+        )
 
     def _is_replaced(self, word: Word, lang: str) -> bool:
         if not any(map(str.isalpha, word.form)) or word.upos == "PUNCT" or "Protected" in word.misc:
