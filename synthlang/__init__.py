@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synthlang.corpus.transformed_files import transform_file
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
+    from synthlang.exams.api import describe
     from synthlang.families.building import build
     from synthlang.families.checking import check
     from synthlang.families.exporters import export
@@ -37,6 +38,7 @@ _HOMES = {
     "corpus.finding": "Found find",
     "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
+    "exams.api": "describe",
     "families.building": "build",
     "corpus.transformed_files": "transform_file",
     "realization.passage": "Passage join",
@@ -60,8 +62,8 @@ _HOMES = {
 __all__ = [
     "Derivation", "Draws", "Found", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
     "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "carry", "challenge", "check",
-    "coverage", "export", "find", "fit", "generate", "join", "load_plugin", "order_distance", "pairs",
-    "parse", "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file",
+    "coverage", "describe", "export", "find", "fit", "generate", "join", "load_plugin", "order_distance",
+    "pairs", "parse", "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file",
     "verify",
 ]  # fmt: skip
 

@@ -26,7 +26,7 @@ _FOLDERS = {
 _SECTIONS = {
     "Rewrite a corpus": ("transform", "parse", "find", "show", "languages", "fit"),
     "Build matched corpora": ("build", "verify", "export"),
-    "Check and probe a language": ("check", "stats", "pairs"),
+    "Check and probe a language": ("check", "stats", "pairs", "describe"),
     "Generate from a grammar": ("generate", "challenge", "toy"),
     "Train and score models": ("nmt", "lm", "reorder", "score", "experiment"),
 }

@@ -2,11 +2,10 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synthlang.display.escaping import code, latex_text, markdown
+from synthlang.display.escaping import code, latex_text, markdown, spreadsheet_text
 from synthlang.experiments.cells import Row
 
 LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"
@@ -76,6 +75,5 @@ def as_csv(rows: Sequence[Row], digits: int = 3) -> str:
 
 def _csv_cell(value: object, digits: int) -> object:
     if isinstance(value, str):
-        # A spreadsheet would run it as a formula. Some split at semicolons too.
-        return re.sub(r"(^|;)(?=\s*[-=+@])", r"\1'", " ".join(value.splitlines()))
+        return spreadsheet_text(value)
     return round(value, digits) if isinstance(value, float) else value

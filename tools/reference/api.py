@@ -44,7 +44,9 @@ SECTIONS = {
         **dict.fromkeys(["generate", "toy", "challenge", "coverage"], ""),
     },
     "Families": dict.fromkeys(["build", "verify", "export"], ""),
-    "Measures and scores": dict.fromkeys("check statistics order_distance fit pairs carry score".split(), ""),
+    "Measures and scores": dict.fromkeys(
+        "check statistics order_distance fit pairs carry describe score".split(), ""
+    ),
     "Trainers": {
         "nmt.train": "",
         "nmt.Translator": "__init__ translate",

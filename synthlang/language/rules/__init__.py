@@ -120,6 +120,10 @@ class Rule:
         docstring = (declared if inspect.isroutine(declared) else type(declared)).__doc__ or ""
         return " ".join(inspect.cleandoc(docstring).partition("\n\n")[0].split())
 
+    def word_classes(self, out: Realization, draws: Draws) -> dict[int, str]:
+        """Give the class of each word that has one, for a dictionary. The rule has just run on `out`."""
+        return {}
+
     @property
     def declared(self) -> Any:
         """The object that holds the rule's settings and code."""

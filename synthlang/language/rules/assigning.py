@@ -81,7 +81,6 @@ class Classes(Rule):
             raise FieldError("shares", "or 'lexicon' must be given", "For two classes, write [0.5, 0.5].")
         if self.shares is not None and not math.isclose(math.fsum(self.shares), 1, abs_tol=0.011):
             raise FieldError("shares", "must be numbers, one for each class, that add up to 1")
-        self.lexical_features = (self.feature,)
         self._known = None
         if self.lexicon:
             self._known = lexicon_in(self.lexicon, len(self.shares or ()) or _MAX_CLASSES)
@@ -99,6 +98,9 @@ class Classes(Rule):
             out.matched |= {self._known.digest}
             return found
         return 1 + drawn_class(lemma.lower(), draws.seed, draws.turn, self.shares) if self.shares else 1
+
+    def word_classes(self, out: Realization, draws: Draws) -> dict[int, str]:
+        return {word.index: word.feats[self.feature] for word in out.tree if self.feature in word.feats}
 
     def describe(self) -> str:
         words = "X" if scope_of(self).where else "Each noun and name"

@@ -39,7 +39,7 @@ class Pattern:
 
     def __init__(self, given: PathLike, base: Path = Path()) -> None:
         self.given = os.fspath(given)
-        self._requests: list[Request] = []
+        self.requests: list[Request] = []
         self.files: tuple[Path, ...] = ()
         self.labels: frozenset[Label] = frozenset()
         paths = _files_of(given, base)
@@ -47,7 +47,7 @@ class Pattern:
             self._add_file(path)
         if not paths:
             self._add(Reader(self.given, "the pattern", base), is_bundled=False)
-        requests = self._requests
+        requests = self.requests
         self.signature = key_of(requests)[:12]
         self.names = frozenset(requests[0].main.names).intersection(*(r.main.names for r in requests))
         self.needs_tree = any(
@@ -59,7 +59,7 @@ class Pattern:
     @property
     def needs_words(self) -> bool:
         """Whether its matches depend on where a parser ends each word."""
-        return self.needs_tree or any(test.feature == "form" for r in self._requests for test in r.globals)
+        return self.needs_tree or any(test.feature == "form" for r in self.requests for test in r.globals)
 
     @property
     def constructions(self) -> list[str]:
@@ -89,7 +89,7 @@ class Pattern:
             if isinstance(request, Path):
                 self._add_file(request)
             else:
-                self._requests.append(request)
+                self.requests.append(request)
                 self.labels |= labels_of([request], are_known=is_bundled)
         self.files += tuple(reader.values.lists)
 
@@ -141,7 +141,7 @@ class Pattern:
 @lru_cache(maxsize=32)
 def _searches_of(pattern: Pattern) -> list[Search]:
     """A worker gets a copy of the pattern with each chunk, and so keeps its verdicts from the last."""
-    return [Search(request) for request in pattern._requests]
+    return [Search(request) for request in pattern.requests]
 
 
 def _files_of(given: PathLike, base: Path) -> list[Path]:

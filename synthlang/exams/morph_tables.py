@@ -1,0 +1,94 @@
+"""The morphs of a sample: each rule's paradigm, their order in a word, and what their glosses mean."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from synthlang.display.escaping import code, markdown, markdown_text
+from synthlang.exams.terms import GLOSSES, PARTS_OF_SPEECH, gloss_meaning, listed
+from synthlang.exams.tracing import Trace
+from synthlang.exams.word_order import HEAD, Orders
+from synthlang.realization.morphs import COPY, INFIX, PREFIX, STEM, SUFFIX, WORD, Morph
+
+_SHAPES = {PREFIX: "{}-", SUFFIX: "-{}", INFIX: "<{}>"}
+_SHOWN_GLOSSES = 3
+
+
+def paradigm(traces: Sequence[Trace], rule: int) -> Iterator[str]:
+    """Give a row for each gloss, and a column for each class if the rule has classes of its own."""
+    cells: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for trace in traces:
+        tree, classes = trace.out.tree, trace.classes.get(rule, {})
+        for word in filter(tree.present.__contains__, trace.touched.get(rule, ())):
+            own: dict[str, list[Morph]] = defaultdict(list)
+            for morph, maker in trace.morphs(word):
+                if maker == rule:
+                    own[morph.gloss].append(morph)
+            host = tree.parents[word] if trace.added.get(word) == rule else word
+            for gloss, morphs in own.items():
+                # The two halves of a circumfix are one form.
+                is_pair = [morph.kind for morph in morphs] == [PREFIX, SUFFIX]
+                shapes = list(map(_shape, morphs))
+                cells[gloss][classes.get(host, "")].update([" … ".join(shapes)] if is_pair else shapes)
+    if not cells:
+        return
+    names = sorted({name for row in cells.values() for name in row if name}, key=_naturally) or [""]
+    rows = [["Gloss", "Meaning", *(f"Class {name}" if name else "Form" for name in names)]]
+    for gloss in sorted(cells, key=_naturally):
+        forms = [", ".join(form for form, _ in cells[gloss][name].most_common()) for name in names]
+        rows.append(
+            [code(gloss), markdown_text(gloss_meaning(gloss)), *(each or "not seen" for each in forms)]
+        )
+    yield markdown(rows).rstrip()
+
+
+def _shape(morph: Morph) -> str:
+    if morph.kind == COPY:
+        return "a copy"
+    text = morph.text.lower() if morph.base.islower() else morph.text
+    return code(_SHAPES.get(morph.kind, "{}").format(text)) if text else "nothing"
+
+
+def _naturally(text: str) -> list[str]:
+    return [part.zfill(4) for part in re.split(r"(\d+)", text)]
+
+
+def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator[str]:
+    orders: dict[str, Orders] = defaultdict(Orders)
+    glosses: dict[str, Counter[str]] = defaultdict(Counter)
+    for trace in traces:
+        tree = trace.out.tree
+        for word in tree.present:
+            slots = []
+            for morph, maker in trace.morphs(word):
+                is_stem = maker is None or morph.kind in (STEM, WORD)
+                slots.append(HEAD if maker is None or is_stem else f"{morph.kind} of rule {numbers[maker]}")
+                glosses[slots[-1]][morph.gloss] += 1
+            if len(slots) > 1:
+                orders[PARTS_OF_SPEECH.get(tree.upos[word], "word")].see(slots)
+
+    def named(slot: str) -> str:
+        some = [code(gloss) for gloss, _ in glosses[slot].most_common(_SHOWN_GLOSSES)]
+        more = ["…"] * (len(glosses[slot]) > len(some))
+        return "**stem**" if slot == HEAD else f"{slot} ({', '.join(some + more)})"
+
+    lines: dict[str, list[str]] = defaultdict(list)
+    for kind in sorted(orders):
+        lines[" + ".join(map(named, orders[kind].line()))].append(kind)
+    if lines:
+        yield "## The parts of a word"
+        yield "A word has those of these parts that the rules give it, joined with nothing between them."
+        rows = [[listed(kinds), line] for line, kinds in lines.items()]
+        yield markdown([["Word", "From left to right"], *rows]).rstrip()
+
+
+def abbreviations(traces: Sequence[Trace]) -> Iterator[str]:
+    """Explain the glosses that stems have, since no paradigm shows those."""
+    morphs = (morph for trace in traces for word in trace.out.order for morph in trace.out.tree.morphs(word))
+    parts = {part for morph in morphs if morph.kind == STEM for part in morph.gloss.split(".")[1:]}
+    if known := sorted(part for part in parts if part in GLOSSES or re.fullmatch("[123](SG|PL)", part)):
+        meanings = "; ".join(f"{code(part)} {gloss_meaning(part)}" for part in known)
+        yield (
+            "A stem that keeps an inflection of the source has its own row in the dictionary, with one of "
+            f"these after a dot in its gloss: {meanings}."
+        )

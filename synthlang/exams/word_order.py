@@ -1,0 +1,198 @@
+"""The order of words as it comes out, observed in a sample, since rules interact and leave much alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from synthlang.display.escaping import markdown
+from synthlang.exams.sampling import blemishes
+from synthlang.exams.terms import RELATIONS, SAMPLES, listed, relation_name
+from synthlang.exams.tracing import Trace
+from synthlang.syntax.morphology import is_negation
+from synthlang.trees.labels import NOMINAL
+from synthlang.trees.sentence import ROOT, Sentence
+
+HEAD = "head"
+# Below these, a share is not "always", and not even "mostly".
+_ALWAYS, _MOSTLY = 0.97, 0.8
+_TELLING, _COMMON = 4, 10
+_IN_NOUN_PHRASE = frozenset("acl amod appos case clf compound det fixed flat nmod nummod".split())
+_LEFT_OUT = frozenset("goeswith list orphan punct reparandum".split())
+_ALIKE = {"nsubj:pass": "nsubj", "aux:pass": "aux", "nmod:desc": "compound", "obl:agent": "obl"}
+_VERB, _PREDICATE, _NOUN, _OTHER = _HEADS = ("main verb", "predicate", "noun", "head")
+
+
+@dataclass
+class Orders:
+    """How often one kind of thing came before another, and how often those two did so in the source too."""
+
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    kept: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def see(self, kinds: Sequence[str], source_places: Sequence[int | None] = ()) -> None:
+        self.counts.update(combinations(kinds, 2))
+        for pair, (first, second) in zip(combinations(kinds, 2), combinations(source_places, 2)):
+            self.kept[pair] += first is not None and second is not None and first < second
+
+    def total(self, first: str, second: str) -> int:
+        return self.counts[first, second] + self.counts[second, first]
+
+    def share(self, first: str, second: str) -> float:
+        return self.counts[first, second] / self.total(first, second)
+
+    def is_as_in_source(self, first: str, second: str) -> bool:
+        return self.kept[first, second] + self.kept[second, first] >= _ALWAYS * self.total(first, second)
+
+    def ranked(self, kinds: Iterable[str]) -> list[str]:
+        """Give an order that goes against few of the pairs seen, by moving each kind to its best place."""
+        line = sorted(kinds)
+        for kind in line * 4:
+            line.remove(kind)
+            costs = [
+                sum(self.counts[kind, other] for other in line[:at])
+                + sum(self.counts[other, kind] for other in line[at:])
+                for at in range(len(line) + 1)
+            ]
+            line.insert(costs.index(min(costs)), kind)
+        return line
+
+    def line(self) -> list[str]:
+        """Give every kind on its usual side of `HEAD`, in its usual rank there."""
+        kinds = {kind for pair in self.counts for kind in pair} - {HEAD}
+        before = {kind for kind in kinds if self.share(kind, HEAD) >= 0.5}
+        return [*self.ranked(before), HEAD, *self.ranked(kinds - before)]
+
+    def agrees_with(self, other: "Orders") -> bool:
+        pairs = [pair for pair in self.counts if min(self.total(*pair), other.total(*pair)) >= _TELLING]
+        return all(abs(self.share(*pair) - other.share(*pair)) < 0.7 for pair in pairs if pair[0] != pair[1])
+
+
+def word_order(
+    traces: Sequence[Trace], items: Sequence[Trace], numbers: Mapping[int, int], source_name: str
+) -> Iterator[str]:
+    """Give the paragraphs and tables. Kinds of clause that are ordered alike share a table.
+
+    Odd sentences, and rare kinds of phrase that no item has, would only cloud the tables.
+    """
+    worst = 1 + max(blemishes(item.out.source) for item in items)
+    seen = _observed([trace for trace in traces if blemishes(trace.out.source) <= worst], numbers)
+    needed = _observed(items, numbers)
+    for head in _HEADS:
+        groups = _grouped({title: seen[kind, title] for kind, title in sorted(seen) if kind == head})
+        for titles, orders in groups:
+            yield f"### {_title(head, titles if len(groups) > 1 else [])}"
+            line = [
+                kind
+                for kind in orders.line()
+                if kind == HEAD
+                or orders.total(kind, HEAD) >= _COMMON
+                or any(needed[head, title].total(kind, HEAD) for title in titles)
+            ]
+            if all(orders.is_as_in_source(*pair) for pair in combinations(line, 2)):
+                yield f"The order is that of {source_name}."
+            else:
+                yield from _table(orders, line, head, source_name)
+
+
+def _grouped(by_title: Mapping[str, Orders]) -> list[tuple[list[str], Orders]]:
+    groups: list[tuple[list[str], Orders]] = []
+    for title, orders in by_title.items():
+        titles, alike = next((each for each in groups if each[1].agrees_with(orders)), ([], Orders()))
+        if not titles:
+            groups.append((titles, alike))
+        titles.append(title)
+        alike.counts += orders.counts
+        alike.kept += orders.kept
+    return groups
+
+
+def _observed(traces: Iterable[Trace], numbers: Mapping[int, int]) -> dict[tuple[str, str], Orders]:
+    seen: dict[tuple[str, str], Orders] = defaultdict(Orders)
+    for trace in traces:
+        _observe(trace, numbers, seen)
+    return seen
+
+
+def _title(head: str, clauses: list[str]) -> str:
+    title = {
+        _VERB: "Around a main verb",
+        _PREDICATE: 'Around a predicate that is no verb, as "old" is in "Ada is old"',
+        _NOUN: "Around a noun, name or pronoun",
+        _OTHER: "Around an adjective, adverb or other word",
+    }[head]
+    return f"{title}, in {listed(clauses)}" if clauses else title
+
+
+def _observe(trace: Trace, numbers: Mapping[int, int], seen: dict[tuple[str, str], Orders]) -> None:
+    tree, size = trace.out.tree, len(trace.out.source)
+    members: dict[tuple[int, str, str], list[int]] = defaultdict(list)
+    places = {word: at for at, word in enumerate(trace.out.order)}
+    for word in places:
+        if (head := tree.parents[word]) != ROOT and tree.relations[word] not in _LEFT_OUT:
+            members[head, *_setting(tree, head, word)].append(word)
+    for (head, kind, title), words in members.items():
+        line = sorted([head, *words], key=places.__getitem__)
+        kinds = [HEAD if word == head else _kind(trace, word, numbers) for word in line]
+        seen[kind, title].see(kinds, [word if word < size else None for word in line])
+
+
+def _setting(tree: Sentence, head: int, word: int) -> tuple[str, str]:
+    """Give the kind of head, and the kind of clause if it heads one."""
+    below = [tree.relations[member] for member in tree.families[head] if member != head]
+    is_verb = tree.upos[head] in ("VERB", "AUX")
+    if tree.upos[head] in NOMINAL and tree.relations[word] in _IN_NOUN_PHRASE:
+        return _NOUN, ""
+    if not is_verb and {"cop", "nsubj", "csubj"}.isdisjoint(below):
+        return _NOUN if tree.upos[head] in NOMINAL else _OTHER, ""
+    top = head
+    while tree.relations[top] in ("conj", "parataxis") and tree.parents[top] != ROOT:
+        top = tree.parents[top]
+    clause = "a main clause" if tree.parents[top] == ROOT else "a subordinate clause"
+    if tree.parents[top] == ROOT:
+        clause += f" with {'an' if 'aux' in below else 'no'} auxiliary"
+    return _VERB if is_verb else _PREDICATE, clause
+
+
+def _kind(trace: Trace, word: int, numbers: Mapping[int, int]) -> str:
+    tree = trace.out.tree
+    if word in trace.added:
+        return f"the word of rule {numbers[trace.added[word]]}"
+    if tree.relations[word] == "advmod" and is_negation(tree.real, word, trace.out.lang):
+        return "negation"
+    label = _ALIKE.get(tree.deprels[word], tree.deprels[word])
+    if tree.relations[word] == "mark" and tree.upos[word] == "PART":
+        return '"to" with an infinitive'
+    if tree.relations[word] == "case" and tree.upos[word] == "PART":
+        return "particle of case, such as the possessive 's"
+    return label if label in RELATIONS else tree.relations[word]
+
+
+def _table(orders: Orders, line: list[str], head: str, source_name: str) -> Iterator[str]:
+    rows = [["From left to right", "Such as", f"Side of the {head}"]]
+    for kind in line:
+        if kind == HEAD:
+            rows.append([f"**the {head}**", "", ""])
+        else:
+            rows.append([relation_name(kind), SAMPLES.get(kind, ""), _side(orders, kind, source_name)])
+    yield markdown(rows).rstrip()
+    loose: dict[bool, dict[str, list[str]]] = {True: defaultdict(list), False: defaultdict(list)}
+    at = line.index(HEAD)
+    for first, second in (*combinations(line[:at], 2), *combinations(line[at + 1 :], 2)):
+        if orders.total(first, second) >= _TELLING and orders.share(first, second) < _MOSTLY:
+            loose[orders.is_as_in_source(first, second)][relation_name(first)].append(relation_name(second))
+    for is_kept, pairs in loose.items():
+        if pairs:
+            how = f"keep the order that they have in {source_name}" if is_kept else "come in either order"
+            named = "; ".join(f"{first} and {listed(others)}" for first, others in pairs.items())
+            yield f"Whatever the table says, these {how}: {named}."
+
+
+def _side(orders: Orders, kind: str, source_name: str) -> str:
+    share = orders.share(kind, HEAD)
+    side, share = ("before", share) if share >= 0.5 else ("after", 1 - share)
+    if share >= _ALWAYS:
+        return side if orders.total(kind, HEAD) >= _TELLING else f"{side} (seldom seen)"
+    if orders.is_as_in_source(kind, HEAD):
+        return f"as in {source_name} ({side} in {share:.0%})"
+    return f"{'mostly' if share >= _MOSTLY else 'either:'} {side} ({share:.0%})"
