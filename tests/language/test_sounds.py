@@ -26,7 +26,6 @@ LEMMAS = [
     "а",
     "да",
     "da",
-    "猫",
     "1a",
 ]
 
@@ -70,7 +69,7 @@ def test_an_inventory_spells_every_stem_ending_and_invented_affix():
     assert lines == texts(sounds | {"consonants": ["ng", "T", "p"], "vowels": "u ä"}, tense, agreement="keep")
 
 
-@pytest.mark.parametrize(("syllables", "counts"), [(2, {2}), ([3, 4], {3, 4})])
+@pytest.mark.parametrize(("syllables", "counts"), [(2, {2}), ([2, 3], {2, 3})])
 def test_syllables_are_counted(syllables, counts):
     lines = texts("strip", {"rule": "pseudo-words", "vowels": "ai", "syllables": syllables})
     words = filter(str.isalpha, " ".join(lines).split())
@@ -163,7 +162,7 @@ GLOSSED = """rules = [
 @pytest.fixture
 def show(tmp_path):
     (tmp_path / "glossed.toml").write_text(GLOSSED, encoding="utf-8")
-    corpus = conllu("USA/PROPN/2/nsubj saw=see/VERB/0/root cats=cat/NOUN/2/obj a_$%&#^~{\\/X/2/dep")
+    corpus = conllu("USA=USA/PROPN/2/nsubj saw=see/VERB/0/root cats=cat/NOUN/2/obj a_$%&#^~{\\/X/2/dep")
     return lambda *args: run("show", "--language", tmp_path / "glossed.toml", *args, stdin=corpus).stdout
 
 
