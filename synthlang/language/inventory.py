@@ -11,6 +11,7 @@ from synthlang.errors import FieldError
 from synthlang.files.reading import composed
 from synthlang.language.lemma_ranks import rank_of
 
+Choice = tuple[int, list[str], int]
 _CONSONANTS = "bdfghjklmnprstvwz"
 _CLUSTERS = (
     "bl br ch dr dv fl fr gl gr kl kr kv kw pl pr sh sk sl sm sn sp st sv tr ts tv vl vr zd zl zv".split()
@@ -95,7 +96,7 @@ class Inventory:
         self._onsets, self._tails = _by_length(onsets), _by_length(tails)
         self._links = _by_length(map("".join, product(nuclei, medials)))
         self._fewest, self._most = syllables or (1, math.inf)
-        self._counts: dict[tuple[int, int], int] = {}
+        self._known: dict[tuple[int, int], list[Choice]] = {}
         shape = "(?:{})(?:(?:{})(?:{}))*(?:{})".format(*map("|".join, (onsets, nuclei, medials, tails)))
         self._avoided = _by_length(filter(re.compile(shape).fullmatch, _ENGLISH.split()))
         # How many stems there are of each length, up to the first length that has room for all long lemmas.
@@ -152,16 +153,22 @@ class Inventory:
         """Count the ways to finish a stem in `length` letters."""
         if done == _FINISHED or length <= 0:
             return done == _FINISHED and length == 0
-        if (length, done) not in self._counts:
-            ways = (len(texts) * self._count(length - size, then) for size, texts, then in self._steps(done))
-            self._counts[length, done] = sum(ways)
-        return self._counts[length, done]
+        return sum(ways for ways, _, _ in self._choices(length, done))
+
+    def _choices(self, length: int, done: int) -> list[Choice]:
+        """Give the `_steps` that can finish a stem in `length` letters, each after its number of ways."""
+        if (length, done) not in self._known:
+            self._known[length, done] = [
+                (ways, texts, then)
+                for size, texts, then in self._steps(done)
+                if (ways := len(texts) * self._count(length - size, then))
+            ]
+        return self._known[length, done]
 
     def _spelt(self, number: int, length: int) -> str:
         stem, done = "", 0
         while done != _FINISHED:
-            for size, texts, then in self._steps(done):
-                ways = len(texts) * self._count(length - len(stem) - size, then)
+            for ways, texts, then in self._choices(length - len(stem), done):
                 if number < ways:
                     number, at = divmod(number, len(texts))
                     stem, done = stem + texts[at], then

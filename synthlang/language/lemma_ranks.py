@@ -43,13 +43,18 @@ def rank_of(lemma: str) -> int | None:
     left = sum(_COSTS[last][symbol] for last, symbol in steps)
     if left > _DEAREST:
         return None
-    ways, cheaper = _counts()
-    rank = cheaper[left]
+    rank = _counts()[1][left]
     for last, symbol in steps:
-        costs = _COSTS[last]
-        rank += sum(ways[other][left - costs[other]] for other in range(symbol) if costs[other] <= left)
-        left -= costs[symbol]
+        rank += _passed(last, left)[symbol]
+        left -= _COSTS[last][symbol]
     return rank
+
+
+@cache
+def _passed(last: int, left: int) -> list[int]:
+    """Count, for each next symbol, the ways to finish at the cost `left` that start with an earlier one."""
+    ways = zip(_counts()[0], _COSTS[last])
+    return [0, *accumulate(after[left - cost] if cost <= left else 0 for after, cost in ways)]
 
 
 def _spelt(lemma: str) -> str:

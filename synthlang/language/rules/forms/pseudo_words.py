@@ -19,7 +19,7 @@ from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.morphology import is_negation
 from synthlang.syntax.other_languages import cased_like, lowered
-from synthlang.trees.sentence import Word
+from synthlang.trees.sentence import Sentence, Word
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _Count = Annotated[int, Meta(ge=1, le=12)]
@@ -73,23 +73,22 @@ class PseudoWords(Rule):
         tree, inventory = out.tree, _inventory(*self._key)
         if out.lang == "en":
             make_article_invariant(out)
-        for word in tree:
-            real = word if tree.is_added(word.index) else tree.real[word.index]
-            if tree.is_marker(word.index) or not self._is_replaced(real, out.lang):
+        lang, lemmas = out.lang, tree.writable("lemmas")
+        for word in tree.present:
+            if tree.is_marker(word) or not self._is_replaced(
+                tree if tree.is_added(word) else tree.real, word, lang
+            ):
                 continue
-            form, lemma = (
-                composed(lowered(text, out.lang)) for text in (word.form, tree.real_lemma(word.index))
-            )
+            form, lemma = _plain(tree.forms[word], lang), _plain(tree.real_lemma(word), lang)
             nonce = stem = nonce_stem(lemma, draws.seed, inventory)
             # An earlier rule may have respelt the form and the lemma alike.
-            if form not in (lemma, lowered(tree.lemmas[word.index], out.lang)):
-                ending = _regular_ending(word, form, lemma, out.lang)
+            if form != lemma and form != _plain(lemmas[word], lang):
+                ending = _regular_ending(tree[word], form, lemma, lang)
                 is_kept = ending and not (self.consonants or self.vowels)
                 nonce += ending if is_kept else _nonce_ending(inventory, ending or form, draws.seed)
             if inventory.is_crowded:
                 out.matched |= {f"{self._coined}\t{draws.seed} {stem}\t{lemma}"}
-            tree.writable("lemmas")[word.index] = stem
-            out.forms[word.index] = cased_like(out.forms[word.index], nonce, out.lang)
+            lemmas[word], tree.forms[word] = stem, cased_like(tree.forms[word], nonce, lang)
 
     def complaint(self, matched: Collection[str]) -> str:
         inventory, sharing = _inventory(*self._key), defaultdict(list)
@@ -104,13 +103,21 @@ class PseudoWords(Rule):
             f"{inventory.size:,}.\nAllow more `syllables`, or leave that key out."
         )
 
-    def _is_replaced(self, word: Word, lang: str) -> bool:
-        if not any(map(str.isalpha, word.form)) or word.upos == "PUNCT" or "Protected" in word.misc:
+    def _is_replaced(self, sentence: Sentence, word: int, lang: str) -> bool:
+        form, misc = sentence.forms[word], sentence.misc[word]
+        if sentence.upos[word] == "PUNCT" or not (form.isalpha() or any(map(str.isalpha, form))):
             return False
-        whole = word.parent if word.deprel == "goeswith" and word.parent else word
-        return self.words == "all" or (
-            whole.upos in _CONTENT and not is_negation(word.sentence, whole.index, lang)
-        )
+        if "Protected" in misc and "Protected" in sentence[word].misc:
+            return False
+        if self.words == "all":
+            return True
+        whole = (sentence.deprels[word] == "goeswith" and sentence[word].parent) or sentence[word]
+        return whole.upos in _CONTENT and not is_negation(sentence, whole.index, lang)
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain(text: str, lang: str) -> str:
+    return composed(lowered(text, lang))
 
 
 def _regular_ending(word: Word, form: str, lemma: str, lang: str) -> str:
