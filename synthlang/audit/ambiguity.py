@@ -15,11 +15,15 @@ _Context = tuple[str, tuple[str, ...]]
 
 
 class Evidence(NamedTuple):
-    """For each cue, the log odds that a clause's true subject is its subject."""
+    """For each cue, the log odds that a clause's true subject is its subject.
+
+    `unmeant` leaves out the morphs that rules are there to give.
+    """
 
     sentence: int
     text: str
     by_cue: dict[str, float]
+    unmeant: dict[str, float]
 
 
 class _Sampled(NamedTuple):
@@ -48,12 +52,16 @@ class Ambiguity:
             self._sample, self._step = self._sample[::2], 2 * self._step
 
     def evidence(self) -> list[Evidence]:
-        counts = _Counts([clause for sampled in self._sample for clause in sampled.clauses])
-        return [
-            Evidence(index, text, counts.held_out(clause))
-            for index, text, clauses in self._sample
-            for clause in clauses
-        ]
+        every = [slots for sampled in self._sample for clause in sampled.clauses for slots in clause.slots]
+        categories = {cue: sorted({name for s in every if s.cue == cue for name in s.morphs}) for cue in CUES}
+
+        def filled(clause: Observation) -> Observation:
+            signs = (slots.sign(name) for slots in clause.slots for name in categories[slots.cue])
+            return clause._replace(signs=(*clause.signs, *signs))
+
+        clauses = [(index, text, filled(clause)) for index, text, some in self._sample for clause in some]
+        counts = _Counts([clause for _, _, clause in clauses])
+        return [Evidence(index, text, *counts.held_out(clause)) for index, text, clause in clauses]
 
 
 def role_ambiguity(evidence: list[Evidence]) -> float | None:
@@ -82,19 +90,22 @@ class _Counts:
                 if sign.lemma:
                     self._endings[(sign.cue, sign.context), sign.lemma][sign.seen] += 1
 
-    def held_out(self, clause: Observation) -> dict[str, float]:
-        """Give the evidence for one clause, from the counts of all the others."""
+    def held_out(self, clause: Observation) -> tuple[dict[str, float], dict[str, float]]:
+        """Give all the evidence for one clause and what is unmeant, from the counts of all the others."""
         alike = self._orders[clause.frame, clause.is_subject_first] - 1
         unlike = self._orders[clause.frame, not clause.is_subject_first]
         by_cue = dict.fromkeys(CUES, 0.0)
         by_cue["order"] = math.log((alike + _SMOOTHING) / (unlike + _SMOOTHING))
         for sign in clause.signs:
             self._signs[sign.cue, sign.context].subtract(_cells(sign))
+        unmeant = by_cue.copy()
         for sign in clause.signs:
-            by_cue[sign.cue] += self._weight(sign) * self._log_ratio(sign)
+            odds = self._weight(sign) * self._log_ratio(sign)
+            by_cue[sign.cue] += odds
+            unmeant[sign.cue] += 0 if sign.is_meant else odds
         for sign in clause.signs:
             self._signs[sign.cue, sign.context].update(_cells(sign))
-        return by_cue
+        return by_cue, unmeant
 
     def _log_ratio(self, sign: Sign) -> float:
         """Give the log of how much likelier a sign is with the true roles than with swapped ones.

@@ -1,6 +1,6 @@
 """What a reader can see of a transitive clause that might tell its subject from its object."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from synthlang.realization.morphs import COPY, STEM, morphs_in
@@ -30,7 +30,8 @@ class Sign(NamedTuple):
     """Something `seen` in a clause, which is compared only with what else is seen in the same `context`.
 
     It means `meaning` here, and would mean `rival` if the two arguments had each other's roles.
-    `lemma` is set for an ending, which may belong to the word and not to the grammar.
+    `lemma` is set for an ending, which may belong to the word and not to the grammar. A sign
+    `is_meant` if it is a morph that a built-in rule is there to give.
     """
 
     cue: str
@@ -39,6 +40,31 @@ class Sign(NamedTuple):
     meaning: str
     rival: str
     lemma: str = ""
+    is_meant: bool = False
+
+
+class Slots(NamedTuple):
+    """The morphs that rules gave a word or a group of verbs, by their category, such as `Person.Number`.
+
+    To lack a category is a sign too, and only the whole corpus shows which there are. `meaning` and `rival`
+    are an argument's two roles, or for a verb the features of its subject and of its object.
+    """
+
+    cue: str
+    context: tuple[str, ...]
+    morphs: Mapping[str, str]
+    meaning: str | Mapping[str, str]
+    rival: str | Mapping[str, str]
+
+    def sign(self, category: str) -> Sign:
+        def shown(meaning: str | Mapping[str, str]) -> str:
+            if isinstance(meaning, str):
+                return meaning
+            names = sorted(name for name in meaning if name in category.lower() and name != "case")
+            return " ".join(meaning[name] for name in names or ("person", "number"))
+
+        context, seen = (category, *self.context), self.morphs.get(category, "")
+        return Sign(self.cue, context, seen, shown(self.meaning), shown(self.rival), is_meant=True)
 
 
 class Observation(NamedTuple):
@@ -47,6 +73,7 @@ class Observation(NamedTuple):
     frame: tuple[int, bool]
     is_subject_first: bool
     signs: tuple[Sign, ...]
+    slots: tuple[Slots, ...] = ()
 
 
 def transitive_clauses(sentence: Sentence) -> list[Transitive]:
@@ -72,8 +99,38 @@ def observations(sentence: Sentence, lang: str) -> Iterator[Observation]:
             *_argument_signs(sentence, direct_object, number_of(sentence, direct_object, wh, lang), "O", "S"),
             *_verb_signs(sentence, clause, wh, lang),
         )
+        slots = tuple(_slots(sentence, clause, wh, lang)) if "MGloss=" in sentence.misc[verb] else ()
         is_fronted = min(subject, direct_object) in fronted.get(verb, ())
-        yield Observation((clause.order.index("V"), is_fronted), subject < direct_object, signs)
+        yield Observation((clause.order.index("V"), is_fronted), subject < direct_object, signs, slots)
+
+
+def _slots(sentence: Sentence, clause: Transitive, wh: Collection[int], lang: str) -> Iterator[Slots]:
+    features, relations = [], sentence.relations
+    for word, role, rival in ((clause.subject, "S", "O"), (clause.object, "O", "S")):
+        own, number = folded_features(sentence.feats[word]), number_of(sentence, word, wh, lang)
+        features.append({"person": "3", **own, "number": phrase_number(sentence, word, number, lang)})
+        # Or else *this class is mostly subjects* would pass for case.
+        kind = (value for name, value in own.items() if "class" in name or name in ("gender", "person"))
+        context = (sentence.upos[word], number, *kind)
+        nearest_last = reversed([_categories(sentence, [at]) for at in _unit(sentence, word)])
+        yield Slots(
+            "markers", context, dict(item for found in nearest_last for item in found.items()), role, rival
+        )
+        if articles := [at for at in sentence.families[word] if relations[at] == "det" and at != word]:
+            yield Slots("articles", context, _categories(sentence, articles), role, rival)
+    group = [at for at in sentence.families[clause.verb] if at == clause.verb or relations[at] == "aux"]
+    yield Slots("agreement", (), _categories(sentence, group), *features)
+
+
+def _categories(sentence: Sentence, words: list[int]) -> dict[str, str]:
+    markers = [at for word in words for at in sentence.families[word] if _is_inserted(sentence, at)]
+    found: dict[str, str] = {}
+    for word in (*words, *markers):
+        for morph in morphs_in(sentence.forms[word], sentence.misc[word]):
+            if morph.category and morph.text:
+                text = "~" if morph.kind == COPY else morph.base.lower()
+                found[morph.category] = f"{found.get(morph.category, '')} {text}"
+    return found
 
 
 def _argument_signs(sentence: Sentence, word: int, number: str, role: str, rival: str) -> Iterator[Sign]:
@@ -128,28 +185,35 @@ class _Segments(NamedTuple):
 
 
 def _segments(sentence: Sentence, word: int) -> _Segments:
-    """Split a word into its stem and the affixes that a rule added. A zero morph shows nothing."""
+    """Split a word into its stem and those affixes of rules that have no category."""
     form = sentence.forms[word]
     if "MSeg=" not in sentence.misc[word]:
         return _Segments(form.lower(), "")
-    morphs = [morph for morph in morphs_in(form, sentence.misc[word]) if morph.text]
+    morphs = [morph for morph in morphs_in(form, sentence.misc[word]) if morph.text and not morph.category]
     stem = "".join(morph.text for morph in morphs if morph.kind == STEM)
-    affixes = "-".join({STEM: "~", COPY: "~~"}.get(morph.kind, morph.text.lower()) for morph in morphs)
+    affixes = "-".join("~" if morph.kind == STEM else morph.text.lower() for morph in morphs)
     return _Segments(stem.lower(), affixes if len(morphs) > 1 else "")
 
 
 def _added_markers(sentence: Sentence, head: int) -> str:
     """Give the affixes and inserted words of a word, or of the nearest word in its unit that has any."""
-    unit = [head]
-    for word in unit:
-        below = [other for other in sentence.families[word] if other != word]
+    for word in _unit(sentence, head):
+        added = (at for at in sentence.families[word] if at != word and _is_inserted(sentence, at))
         markers = [_segments(sentence, word).affixes]
-        markers += [sentence.forms[other] for other in below if _is_inserted(sentence, other)]
+        markers += [sentence.forms[at] for at in added if "MRule=" not in sentence.misc[at]]
         if any(markers):
             return " ".join(markers)
-        inside = [other for other in below if sentence.relations[other] in _INSIDE_UNIT]
-        unit += inside[: _MAX_UNIT - len(unit)]
     return ""
+
+
+def _unit(sentence: Sentence, head: int) -> Iterator[int]:
+    unit = [head]
+    for word in unit:
+        yield word
+        inside = [
+            at for at in sentence.families[word] if at != word and sentence.relations[at] in _INSIDE_UNIT
+        ]
+        unit += inside[: _MAX_UNIT - len(unit)]
 
 
 def _is_inserted(sentence: Sentence, word: int) -> bool:

@@ -26,9 +26,9 @@ class Leak(NamedTuple):
 def leaks(language: Language, evidence: list[Evidence]) -> Iterator[Leak]:
     provided, sentences = _provided_cues(language), len({clause.sentence for clause in evidence})
     for cue in (cue for cue in CUES if cue not in provided):
-        told = [clause for clause in evidence if clause.by_cue[cue] >= _CONFIDENT]
+        told = [clause for clause in evidence if clause.unmeant[cue] >= _CONFIDENT]
         right = len({clause.sentence for clause in told})
-        wrong = len({clause.sentence for clause in evidence if clause.by_cue[cue] <= -_CONFIDENT})
+        wrong = len({clause.sentence for clause in evidence if clause.unmeant[cue] <= -_CONFIDENT})
         # Noise is as often wrong as right.
         if right - wrong > max(_DEVIATIONS * math.sqrt(right + wrong), _LEAST_SHARE * sentences):
             yield Leak(cue, (right - wrong) / sentences, min(told, key=lambda clause: len(clause.text)))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from synthlang.minimal_pairs.making import PairMaker
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
-_VIOLATIONS = ("case", "verb-marking", "order", "marker-position")
+_VIOLATIONS = ("case", "verb-marking", "concord", "order", "marker-position")
 
 
 @click.command("pairs", epilog=f"Example: {_EXAMPLE}")

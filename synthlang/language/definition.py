@@ -148,7 +148,8 @@ class Language:
         self.counts_positions = any(rule.rule_stage == "line" for rule in self.rules)
         self._needs_tagged_arguments = any(rule.needs_tagged_arguments for rule in self.rules)
         self._is_glossed = any(rule.glosses_words or rule.hides_spellings for rule in self.rules)
-        self._sounds = Sounds(*next((rule.sounds for rule in self.rules if rule.sounds), ()))
+        sounds = Sounds(*next((rule.sounds for rule in self.rules if rule.sounds), ()))
+        self._sounds = sounds._replace(sets=next((r.vowel_sets for r in self.rules if r.vowel_sets), ()))
         markers = [marker for rule in self.rules for marker in rule.markers]
         self.subwords = Subwords(os.fspath(tokenizer), markers) if tokenizer else None
         values = (

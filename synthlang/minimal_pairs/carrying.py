@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synthlang.draws import Draws
 from synthlang.language.definition import Language
-from synthlang.minimal_pairs.contrasts import differ_in_final_mark, lost_agreement, lost_cue
+from synthlang.minimal_pairs.contrasts import differ_in_final_mark, lost_agreement, lost_cue, stripped_cue
 from synthlang.minimal_pairs.making import both_members
 from synthlang.minimal_pairs.misparses import is_misparsed
 from synthlang.minimal_pairs.possibilities import could_produce, spelling
@@ -95,7 +95,7 @@ def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realizatio
     """Both sentences in the language, and why the second is not bad there, if it is not."""
     good = language.apply(twins.good, index)
     bad = fresh = language.apply_like(good, twins.bad)
-    if twins.shares_tree and good.marked:
+    if twins.shares_tree and (good.marked or good.tree.agreed):
         bad = _with_markers_of(language, good, twins.bad)
     if spelling(good) == spelling(bad):
         return good, bad, "identical"
@@ -103,10 +103,11 @@ def _compared(language: Language, twins: _Twins, index: int) -> tuple[Realizatio
         *(s.forms for s in twins[:2])
     ):
         return good, bad, "only the final mark"
-    if twins.shares_tree and lost_cue(good, bad):
+    disagrees = spelling(bad) != spelling(fresh)
+    if twins.shares_tree and (lost_cue(good, bad) or (not disagrees and stripped_cue(good, bad))):
         return good, bad, "cue edited away"
     if twins.shares_tree:
-        return good, bad, lost_agreement(good, bad, verb_disagrees=spelling(bad) != spelling(fresh))
+        return good, bad, lost_agreement(good, bad, verb_disagrees=disagrees)
     is_possible = could_produce(language, twins.good, index)(spelling(bad))
     return good, bad, "only an order that is free" if is_possible else None
 

@@ -3,7 +3,7 @@
 from synthlang.minimal_pairs.shared_tree import substituted
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
-from synthlang.syntax.morphology import folded_features, is_negation, stated_number
+from synthlang.syntax.morphology import finite_word, folded_features, is_negation, stated_number
 from synthlang.syntax.punctuation import TERMINAL
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import ROOT, Sentence, lemma_of
@@ -55,6 +55,23 @@ def lost_cue(good: Realization, bad: Realization) -> bool:
             ):
                 cues.add(other)
     return any(_is_lost(good, word) for word in cues - {ROOT} if source.upos[word] != "PUNCT")
+
+
+def stripped_cue(good: Realization, bad: Realization) -> bool:
+    """Say whether a noun that changed in number alone has nothing left to disagree with.
+
+    If *this* shows no number, *this dogs* is as good as *this dog*.
+    """
+    source, tree = good.source, good.tree
+    for word in substituted(source, bad.source) if tree.stripped else ():
+        if source.upos[word] == "NOUN" and _is_same_lemma(source, bad.source, word):
+            cues = [at for at in source.families[word] if at != word and _shows_number(source, at)]
+            verb = finite_word(source, source.parents[word]) if source.relations[word] == "nsubj" else None
+            cues += [] if verb is None else [verb]
+            bare = (at in tree.stripped and "Number" not in tree.expressed.get(at, ()) for at in cues)
+            if cues and all(bare) and all(source.relations[at] != "nummod" for at in cues):
+                return True
+    return False
 
 
 def _is_lost(out: Realization, word: int) -> bool:

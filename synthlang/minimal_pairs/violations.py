@@ -47,7 +47,8 @@ def _slips(violation: str, language: Language, good: Realization) -> Iterator[Fa
     for at, (rule, draws) in enumerate(_steps(language, good)):
         if violation in rule.violations:
             for slip in rule.slips(violation, out, draws):
-                yield Fault(slip.place, partial(faulty, at, slip), change=slip.change)
+                if slip.is_seen_in is None or slip.is_seen_in(good):
+                    yield Fault(slip.place, partial(faulty, at, slip), change=slip.change)
         rule(out, draws)
 
 
@@ -71,6 +72,7 @@ class _Misordered(Realization):
 def _order(language: Language, good: Realization) -> Iterator[Fault]:
     def faulty(clause: Clause, order: str) -> Realization:
         out = _Misordered(good.source, good.index, good.core, good.spacing, good.subwords)
+        out.tree.sounds = good.tree.sounds
         for at, (rule, draws) in enumerate(_steps(language, good)):
             if at == ordered:
                 out.fault = clause, order
@@ -110,6 +112,9 @@ VIOLATIONS = {
     "case": Violation(partial(_slips, "case"), "morphology", "case", "markers that differ by role"),
     "verb-marking": Violation(
         partial(_slips, "verb-marking"), "morphology", "verb_agreement", "a number marker for the verb"
+    ),
+    "concord": Violation(
+        partial(_slips, "concord"), "morphology", "concord", "a word other than a verb that shows agreement"
     ),
     "order": Violation(
         _order, "syntax", "word_order", "an order of subject, verb and object that it never takes"

@@ -1,5 +1,6 @@
 """Leipzig glosses for UD's features, and for stems."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -35,7 +36,8 @@ VALUES = {
 }
 # What stands for a feature whose value is Yes or a number.
 _NAMES = {"Class": "CL", "NounClass": "CL", "Reflex": "REFL", "Question": "Q", "Classifier": "CLF"}
-_LAYERS = {"psor": "POSS", "subj": "SBJ", "nsubj": "SBJ"}
+_LAYERS = {"psor": "POSS", "subj": "SBJ", "nsubj": "SBJ", "subject": "SBJ", "object": "OBJ"}
+_LAYERED = re.compile("([A-Z][a-z]+)?(?P<name>Person|Number|Gender|Class)([A-Z][a-z]+)?")
 _NOMINAL = ("Degree", "Person", "Number", "Gender", "Case")
 # These go without saying in a stem's gloss.
 _PLAIN = {("VerbForm", "Fin"), ("Mood", "Ind"), ("Voice", "Act"), ("Degree", "Pos")}
@@ -46,7 +48,7 @@ def gloss_of(features: tuple[tuple[str, str], ...]) -> str:
     """Give the gloss of some features and their values, such as `3SG.PST`, `CL1` or `1PL.OBJ`."""
     layers: dict[str, dict[str, str]] = {}
     for feature, value in features:
-        name, _, layer = feature.rstrip("]").partition("[")
+        name, layer = split_name(feature)
         layers.setdefault(layer, {})[name] = ",".join(_gloss(name, each) for each in value.split(","))
     parts = []
     for layer, glosses in layers.items():
@@ -54,6 +56,15 @@ def gloss_of(features: tuple[tuple[str, str], ...]) -> str:
             glosses["Person"] += glosses.pop("Number")
         parts += [*glosses.values(), _LAYERS.get(layer, layer.upper())]
     return ".".join(filter(None, parts))
+
+
+def split_name(feature: str) -> tuple[str, str]:
+    """Give a feature's plain name and its layer: `Number[obj]` and `ObjNumber` have the same two."""
+    name, _, layer = feature.rstrip("]").partition("[")
+    found = None if layer or name in _NAMES else _LAYERED.fullmatch(name)
+    return (
+        (found["name"], (found[1] or found[3]).lower()) if found and (found[1] or found[3]) else (name, layer)
+    )
 
 
 def _gloss(name: str, value: str) -> str:
@@ -67,9 +78,9 @@ def _gloss(name: str, value: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def inflected_gloss(lemma: str, form: str, upos: str, feats: str, agrees: bool, is_english: bool) -> str:
-    """Gloss a stem that is not its lemma, with the features that its `form` in the source expressed.
+    """Gloss a stem that is not its lemma, with the features that this real `form` expresses.
 
-    A verb that `agrees` has kept its person and number.
+    A verb that `agrees` has kept its person and number, and any other word its case.
     """
     features = parse_features(feats)
     names: Iterable[str] = _NOMINAL
@@ -86,7 +97,10 @@ def inflected_gloss(lemma: str, form: str, upos: str, feats: str, agrees: bool, 
     elif is_english:
         # In English these are all that part a form from its lemma.
         is_personal = features.get("PronType") == "Prs"
-        names = ("Case",) if is_personal else ("Degree", "Number") if features.get("Number") != "Sing" else ()
+        personal = ("Case",) if "Case" in features else ("Poss",)
+        names = personal if is_personal else ("Degree", "Number") if features.get("Number") != "Sing" else ()
+    elif not agrees:
+        names = _NOMINAL[:-1]
     shown = tuple((name, features[name]) for name in names if name in features)
     gloss = gloss_of(tuple(item for item in shown if item not in _PLAIN))
     return f"{lemma}.{gloss}" if gloss else lemma

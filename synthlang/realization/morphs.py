@@ -23,6 +23,8 @@ _INFIX = re.compile("<([^>]*)>")
 class Sounds(NamedTuple):
     consonants: tuple[str, ...] = tuple("bdfgklmnprstvz")
     vowels: tuple[str, ...] = tuple("aeiou")
+    # The sets of vowels that alternate under harmony.
+    sets: tuple[tuple[str, ...], ...] = ()
 
 
 class Morph(NamedTuple):
@@ -188,7 +190,7 @@ def morphs_in(form: str, misc: str) -> list[Morph]:
         is_marker = is_added and ("MRule" in items or gloss.isupper())
         return [Morph(form, gloss, WORD if is_marker else STEM, base=form, category=items.get("MRule", ""))]
     bases = re.split("[-~]", items.get("MBase", items["MSeg"]))
-    categories = re.split("[-~]", items.get("MRule") or items.get("MGloss", ""))
+    categories = re.split("[-~]", items.get("MRule") or re.sub("[^-~<>]", "", items.get("MGloss", "")))
     stem = _stem_among(texts, glosses, items.get("MStem", ""))
     is_ours = (is_added or "SourceId" in items) and len(texts) == len(glosses) == len(bases) == len(
         categories

@@ -9,6 +9,8 @@ from synthlang.realization.glosses import inflected_gloss
 from synthlang.realization.insertions import Tie, with_tied_words
 from synthlang.realization.morphs import STEM, WORD, Morph, Sounds, spelt, with_inner
 from synthlang.syntax.clause import Argument, Clause, ClauseFinder
+from synthlang.syntax.english import THIRD_SINGULAR_TAG
+from synthlang.trees.labels import VERBAL
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence, Word, lemma_of
 
@@ -37,6 +39,7 @@ class Tree(Sentence):
     __slots__ = (
         "_snapshot",
         "added_forms",
+        "agreed",
         "base",
         "expressed",
         "finder",
@@ -50,6 +53,7 @@ class Tree(Sentence):
         "real",
         "sounds",
         "source",
+        "stripped",
         "suffixes",
         "ties",
     )  # fmt: skip
@@ -77,6 +81,9 @@ class Tree(Sentence):
         self.inner: dict[int, list[Morph]] = {}
         self.markers: dict[int, Morph] = {}
         self.expressed: dict[int, frozenset[str]] = {}
+        # The word and feature that a word's feature was copied from, and the words that `strip` was given.
+        self.agreed: dict[tuple[int, str], tuple[int, str]] = {}
+        self.stripped: set[int] = set()
         # Whether CoNLL-U glosses every word, and the sounds of the language.
         self.is_glossed = False
         self.sounds = _USUAL_SOUNDS
@@ -133,15 +140,18 @@ class Tree(Sentence):
         if self.is_added(word):
             return self.added_forms.get(word, lemma)
         real, own = self.real.forms[word].lower(), lemma_of(self, word).lower()
-        if form == own or real == lemma.lower():
+        if form == own:
             return lemma
-        # Once the spellings are hidden, only the features tell whether a verb has lost its agreement.
-        is_hidden = own != lemma.lower()
-        agrees = form == real or (
-            is_hidden and self.xpos[word] == self.real.xpos[word] and "Person=" in self.feats[word]
-        )
-        upos, feats = self.upos[word], self.real.feats[word]
-        return inflected_gloss(lemma, real, upos, feats, agrees, self.finder.lang == "en")
+        upos, is_english = self.upos[word], self.finder.lang == "en"
+        if upos not in VERBAL:
+            agrees = "Case=" in self.feats[word]
+        elif own == lemma.lower():
+            real, agrees = form, is_english or form == real
+        else:
+            # Once the spellings are hidden, only the tags tell whether a verb has lost its agreement.
+            is_marked = "Person" in self.expressed.get(word, ()) and self.xpos[word] != THIRD_SINGULAR_TAG
+            agrees = "Person=" in self.feats[word] and not (is_english and is_marked)
+        return inflected_gloss(lemma, real, upos, self.real.feats[word], agrees, is_english)
 
     def spelt_out(self) -> list[str]:
         """Give each word with its affixes, by index."""

@@ -18,6 +18,7 @@ _STALE_MISC = frozenset(
 _STALE_COMMENT = re.compile(r"#\s*(text|unparsed|global\.synthlang|global\.columns|global\.Entity)\s*=")
 _SPELLINGS = re.compile(r"(?:^|\|)(?:CorrectForm|Gloss|L?Translit|Lemma|OrigForm|UnidicInfo|Vform)=[^|]*")
 _FEATURE_VALUE = re.compile("[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
+_LEAVES = frozenset("aux cop case mark cc det clf fixed goeswith punct".split())
 _BREAKS = re.compile("[\t\n]")
 _SENT_ID = re.compile(r"#[ \t]*sent_id[ \t]*=")
 
@@ -46,10 +47,10 @@ def to_conllu(tree: Tree, index: int, order: Sequence[int]) -> str:
             if word >= size or feats[word] != source.feats[word]:
                 feats[word], others = _valid_features(feats[word], source.feats[word] if word < size else "_")
                 misc[word] = with_items(misc[word], others) if others else misc[word]
-    misc = retagged(misc, order)
+    misc, parents = retagged(misc, order), _valid_parents(tree)
     rows = [
         f"{at}\t{form}\t{tree.lemmas[word]}\t{tree.upos[word]}\t{tree.xpos[word]}\t"
-        f"{feats[word]}\t{new_id[tree.parents[word]]}\t{tree.deprels[word]}\t_\t"
+        f"{feats[word]}\t{new_id[parents[word]]}\t{tree.deprels[word]}\t_\t"
         + (f"{_lasting_misc(misc[word])}SourceId={word + 1}\n" if word < size else f"{misc[word]}\n")
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
@@ -76,6 +77,17 @@ def _valid_features(column: str, given: str) -> tuple[str, dict[str, str]]:
     return "|".join(
         f"{name}={value}" for name, value in items if name not in others
     ) or "_" if others else column, others
+
+
+def _valid_parents(tree: Tree) -> list[int]:
+    """UD lets no word depend on a function word, so such a word's marker hangs from the word above."""
+    if not (tree.markers and tree.is_glossed):
+        return tree.parents
+    parents = tree.parents.copy()
+    for word in tree.markers:
+        while parents[word] != ROOT and tree.relations[parents[word]] in _LEAVES:
+            parents[word] = parents[parents[word]]
+    return parents
 
 
 def unparsed_conllu(words: list[str], reason: str, index: int) -> str:

@@ -7,9 +7,9 @@ from itertools import product
 from string import ascii_lowercase
 
 import pytest
+from support import ROOT, conllu, run, say
 
 import synthlang
-from support import ROOT, conllu, run, say
 from synthlang import Language
 from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.language.inventory import Inventory

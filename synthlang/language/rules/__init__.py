@@ -40,11 +40,13 @@ class Slip(NamedTuple):
     """One way for a rule to go wrong, for a minimal pair. `write` runs in the rule's place.
 
     `place` is the same for the same slip in any language. `change` has a marker as it was and as it becomes.
+    `is_seen_in` says whether the finished good sentence still has what the slip goes against.
     """
 
     place: Hashable
     write: Callable[[Realization], None]
     change: tuple[Hashable, Hashable] | None = None
+    is_seen_in: Callable[[Realization], bool] | None = None
 
 
 class Rule:
@@ -76,6 +78,9 @@ class Rule:
     glosses_words = False
     # The consonants and vowels that it gives the language, from which affixes are invented.
     sounds: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    # The sets of vowels that it makes alternate in affixes, and whether the seed gives its own affixes.
+    vowel_sets: tuple[tuple[str, ...], ...] = ()
+    invents_forms = False
     # The tokens that it adds to the line, which a tokenizer must learn.
     markers: Collection[str] = ()
     # The cues to a role that it gives on purpose, and whether it takes away that of order.

@@ -188,6 +188,8 @@ class Agree(Rule):
                 # Where a language drops its pronouns, the verb alone says what the subject is.
                 shown = parse_features(tree.feats[word])
             give(tree, word, {new: shown.get(old) for old, new in self._names.items()})
+            if controller is not None and controller != ROOT:
+                tree.agreed.update(((word, new), (controller, old)) for old, new in self._names.items())
 
     def _pairs(self, out: Realization, places: dict[int, int]) -> list[tuple[int, int | None]]:
         """Give each word that agrees, and its controller if it has one."""

@@ -147,6 +147,7 @@ class CaseMarking(Rule):
         gives = {"markers": shows_case, "agreement": self.on_verb != "none"}
         self.cues = [cue for cue in gives if gives[cue]]
         self.marks_roles = self.marker("nsubj", "sg", 0) != self.marker("dobj", "sg", 0)
+        self.adds_affixes = self.form in (PREFIX, SUFFIX)
         self.marks_every_argument = not self.is_differential
         self.has_empty_markers = any("" in cell for row in self._cells.values() for cell in row.values())
         lexicon = ""
@@ -284,11 +285,17 @@ class CaseMarking(Rule):
             out.matched |= {self.classes.digest}
         return found - 1 if found else 0
 
+    def word_classes(self, out: Realization, draws: Draws) -> dict[int, str]:
+        if len(self._shares) == 1:
+            return {}
+        return {host: str(self._declension(out, word, draws) + 1) for word, host in out.marked.items()}
+
     def describe(self) -> str:
         place = {"word": "a word just after it", "phrase": "a word after its whole phrase"}
         text = [
             "X, if it is a subject, a direct object or an indirect object, takes a marker of its role and "
-            f"number, which is {place.get(self.form, f'a {self.form}')}. A plural noun then loses its own ending."
+            f"number, which is {place.get(self.form, f'a {self.form}')}.",
+            "A plural noun then loses its own ending.",
         ]
         if self.alignment != "accusative":
             other = "like a direct object" if self.alignment == "ergative" else "in a way of its own"

@@ -5,7 +5,7 @@ from functools import lru_cache, reduce
 
 from synthlang.draws import Draws, Permutation
 from synthlang.errors import FieldError
-from synthlang.realization.glosses import VALUES
+from synthlang.realization.glosses import VALUES, split_name
 from synthlang.realization.morphs import Sounds
 
 ABSENT, ANY = "_", "*"
@@ -18,6 +18,7 @@ _FUNCTION_WORDS = """the a not of in to for on with at from by as 's about into 
 through during out than up since under without against around within near off per via across along among
 behind towards toward until upon despite down outside inside above below beyond throughout will would can
 could may might must shall should have be do and or but if because that this never no""".split()
+_COUNTS = ("yes", *map(str, range(1, 31)), "no")
 _HASHED = 200_000
 
 
@@ -70,7 +71,10 @@ def invented(features: tuple[tuple[str, str], ...], seed: int, turn: int, sounds
     if turn >= _RULES or min(ranks, default=0) < 0 or not 0 <= number < _HASHED // 2:
         key = [value.lower() for _, value in features]
         number = _HASHED // 2 + Draws(seed, 0, turn).about(key).integers("affix", 1)[0] % _HASHED
-    syllables = sorted({onset + vowel for onset in sounds.consonants for vowel in sounds.vowels})
+    # Harmony would make two forms alike if they differed only in vowels that alternate.
+    basic = {vowel: first for each in sounds.sets for vowel, first in zip(each, sounds.sets[0])}
+    vowels = {"".join(basic.get(letter, letter) for letter in vowel) for vowel in sounds.vowels}
+    syllables = sorted({onset + vowel for onset in sounds.consonants for vowel in vowels})
     # With one syllable, only length could tell forms apart.
     syllables = syllables if len(syllables) > 1 else [*syllables, sounds.vowels[0]]
     size, length = len(syllables), 1
@@ -84,10 +88,7 @@ def _rank(feature: str, value: str) -> int:
     """Give 0 if the value is absent, and -1 if it is not a usual one."""
     if value == ABSENT:
         return 0
-    usual = [*VALUES.get(feature.partition("[")[0], ("yes", "no"))]
-    if value.isdecimal() and value not in usual:
-        is_count = usual == ["yes", "no"] and value == str(int(value)) and 0 < int(value) <= 30
-        return int(value) + 2 if is_count else -1
+    usual = [*VALUES.get(split_name(feature)[0], _COUNTS)]
     usual += [""] * (32 - len(usual)) + _FUNCTION_WORDS
     return usual.index(value.lower()) + 1 if value.lower() in usual else -1
 

@@ -59,6 +59,7 @@ class Harmony(Rule):
         if len(self._sets) < 2 or len(set(map(len, self._sets))) > 1:
             advice = 'Each vowel needs its counterpart at the same place, as in ["aou", "äöü"].'
             raise FieldError("sets", "must have two or more strings of equal length", advice)
+        self.vowel_sets = self._sets
         self._met = f"harmony {self._sets}"
 
     def describe(self) -> str:

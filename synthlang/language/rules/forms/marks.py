@@ -1,7 +1,8 @@
 """Rules that put morphs on words, and take their own inflection off."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
@@ -9,14 +10,16 @@ from msgspec import Meta
 from synthlang.draws import Draws
 from synthlang.errors import FieldError, SettingError
 from synthlang.files.fields import blaming, distinct
-from synthlang.language.rules import Marker, Rule, rule, scope_of
-from synthlang.language.rules.assigning import Feature
+from synthlang.language.rules import Marker, Rule, Slip, rule, scope_of
+from synthlang.language.rules.assigning import Feature, give
 from synthlang.language.rules.forms.attaching import add_affix, add_word, pronoun_stem, unit_hosts
 from synthlang.language.rules.forms.form_tables import ABSENT, ANY, Table, Written, invented
-from synthlang.realization.glosses import gloss_of
+from synthlang.realization.glosses import VALUES, gloss_of, split_name
 from synthlang.realization.insertions import BEFORE, PLACES
 from synthlang.realization.morphs import COPY, INFIX, PREFIX, SUFFIX, WORD, Morph, Sounds
 from synthlang.realization.tree import Realization
+from synthlang.realization.working_tree import Tree
+from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import lemma_of, parse_features
 
 Form = Annotated[str, Meta(pattern=r"^\S*\Z", description="one word, with no white space")]
@@ -34,6 +37,10 @@ Place = Literal[
 Features = tuple[tuple[str, str], ...]
 _GAP = re.compile(r"\.\.\.|…")
 _COPIES = {"stem": "", "syllable": "syllable", "": ""}
+_CORE_CASES = {"Nom", "Acc", "Dat", "Erg", "Abs"}
+# An address, or a word with markup, cannot be cut.
+_UNTOUCHABLE = re.compile("Protected=|Wrapped=")
+_COPIES_IN_WORDS = {"stem": "its whole stem", "syllable": "its stem up to the end of the first vowels"}
 _PLACES_IN_WORDS = {
     "suffix": "a suffix",
     "prefix": "a prefix",
@@ -59,15 +66,15 @@ class Mark(Rule):
 
     With neither `form` nor `forms`, the seed invents a form for each combination of `by`, from the sounds of
     `pseudo-words` if the language has that rule. A later rule's affix is further out, but infixes and copies
-    belong to the stem. The marker of a unit, such as a name, goes to its edge. A word with no letter or digit
-    takes none.
+    belong to the stem. A unit, such as a name or a hyphenated word, takes one marker, at its edge. A word
+    with no letter or digit takes none. With `by`, `where` may be left out.
 
     Attributes:
         form: The one form. An empty form is a zero morph, which only glosses show. A circumfix has `...`
             between its halves. Under `reduplicate` the form says what is copied: the whole `stem`, which is
             the default, or its first `syllable`, up to the end of its first vowels.
         by: The features that choose the form, such as `["Number", "Class"]`. A word that has none of them
-            gets no morph, unless a key of `forms` has `_` and no value.
+            gets no morph, unless its key in `forms` has a `_`. `Number=Ptan` counts as `Plur`.
         forms: The form for each combination, as in `{ "Plur.1" = "wa" }`. In a key, `_` is a feature that the
             word lacks and `*` is any value or none, and the key with fewest `*` wins. A combination that
             occurs and has no key is an error.
@@ -84,8 +91,8 @@ class Mark(Rule):
     place: Place = "suffix"
     gloss: Marker | Written | None = None
     picks_words = glosses_words = True
-    needs_names = ("X",)
     needs_relations = False
+    violations = ("case", "verb-marking", "concord")
 
     def __post_init__(self) -> None:
         if self.forms is not None and self.form is not None:
@@ -100,7 +107,11 @@ class Mark(Rule):
         with blaming("forms" if self._forms else "form"):
             for form in self._forms.texts.values() if self._forms else [self.form or ""]:
                 self._check(form)
-        self._known: dict[tuple[str, str, int, int, Sounds], Marking | None] = {}
+        self.needs_names = () if self.by else ("X",)
+        self.adds_affixes = self.place not in (*PLACES, "reduplicate")
+        self.invents_forms = self.form is None and self.forms is None
+        # By all else that decides it, what a word with some features and a relation gets.
+        self._known: dict[Hashable, dict[tuple[str, str], Marking | None]] = {}
 
     def _check(self, form: str) -> None:
         if self.place == "reduplicate" and form not in _COPIES:
@@ -110,69 +121,117 @@ class Mark(Rule):
 
     def describe(self) -> str:
         shown = " and ".join(f"`{name}`" for name in self.by)
+        who = "X" if scope_of(self).where else "A word"
         if self.place == "reduplicate":
-            part = (
-                "the start of its stem, up to the end of its first vowels"
-                if self.form == "syllable"
-                else "its stem"
+            kinds = set(self._forms.texts.values() if self._forms else [self.form or "stem"]) - {""}
+            what = (
+                f"a copy of {' or of '.join(_COPIES_IN_WORDS[kind] for kind in sorted(kinds))}, at its start,"
             )
-            return f"X repeats {part}{f', to show its {shown}' if shown else ''}. The copy comes first."
+        else:
+            what = _PLACES_IN_WORDS[self.place]
         if not self.by:
-            return f"X takes {_PLACES_IN_WORDS[self.place].rstrip(',')}."
-        return f"X takes {_PLACES_IN_WORDS[self.place]} that shows its {shown}, if it has any."
+            return f"{who} takes {what.rstrip(',')}."
+        return f"{who} takes {what} that shows its {shown}, if it has any."
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         self.write(out, self.choose(out, draws))
 
+    def slips(self, violation: str, out: Realization, draws: Draws) -> Iterator[Slip]:
+        """Only what the rest of the sentence decides can be wrong. Another tense is just another meaning."""
+        tree, chosen = out.tree, self.choose(out, draws)
+        for word, right in chosen.items():
+            own = parse_features(tree.feats[word])
+            for name in (name for name in self.by if name in right.shows):
+                source = tree.agreed.get((word, name))
+                if violation != _violation(tree, word, name, source):
+                    continue
+                for value in self._rivals(name, own[name], is_case=violation == "case"):
+                    wrong = self._marking({**own, name: value}, tree.deprels[word], draws, tree.sounds)
+                    if wrong and (change := (_texts(right), _texts(wrong)))[0] != change[1]:
+                        write = partial(self.write, chosen=chosen | {word: wrong})
+                        yield Slip((word, name, value), write, change, source and partial(_is_shown, *source))
+
+    def _rivals(self, name: str, value: str, *, is_case: bool) -> list[str]:
+        """Give the other values that the language is sure to have."""
+        if self._forms:
+            values = [key[self.by.index(name)] for key in self._forms.texts]
+        elif value.isdecimal():
+            values = ["1", "2", "3"] if "Person" in name else ["1", "2"]
+        else:
+            values = [usual.title() for usual in VALUES.get(split_name(name)[0], ())][:2]
+        if is_case:
+            values = [each for each in values if {each, value} <= _CORE_CASES]
+        return [each for each in dict.fromkeys(values) if each not in (ANY, ABSENT, value)]
+
+    def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
+        """Keep the good member's agreement. Made afresh, it would mend *the bakers sings*."""
+        tree = out.tree
+        for (word, name), (controller, _) in tree.agreed.items():
+            # A stale marker for an object would be a second fault, which the benchmark did not put there.
+            is_object = tree.relations[controller] in ("obj", "iobj") and tree.upos[word] in VERBAL
+            if name in self.by and (word, name) in good.tree.agreed and not is_object:
+                value = parse_features(good.tree.feats[word]).get(name)
+                # Another noun may be of another class, which is no fault either.
+                if value and split_name(name)[0] in ("Person", "Number"):
+                    give(tree, word, {name: value})
+        self(out, draws)
+
     def choose(self, out: Realization, draws: Draws) -> dict[int, Marking]:
         tree, chosen = out.tree, {}
+        known = self._known.setdefault((draws.seed, draws.turn, tree.sounds, scope_of(self).where), {})
         for match in out.matches:
             word = match["X"]
-            key = (tree.feats[word], tree.deprels[word], draws.seed, draws.turn, tree.sounds)
-            if key not in self._known:
-                self._known[key] = self._marker(out, word, draws)
-            marker, form = self._known[key], tree.forms[word]
-            if marker and (form.isalnum() or any(map(str.isalnum, form))):
-                chosen[word] = marker
+            form, key = tree.forms[word], (tree.feats[word], tree.deprels[word])
+            if key[1] == "goeswith" or not (form.isalnum() or any(map(str.isalnum, form))):
+                continue
+            if key not in known:
+                own = parse_features(key[0])
+                self._require_form(self._values(own), out, word)
+                known[key] = self._marking(own, key[1], draws, tree.sounds)
+            if marking := known[key]:
+                chosen[word] = marking
         return chosen
 
-    def _marker(self, out: Realization, word: int, draws: Draws) -> Marking | None:
-        own = parse_features(out.tree.feats[word])
+    def _values(self, own: Mapping[str, str]) -> tuple[str, ...]:
         # *Clothes* has no singular, and is plural all the same.
-        values = tuple(own.get(name, ABSENT).replace("Ptan", "Plur") for name in self.by)
-        key = self._forms.key_for(values) if self._forms else None
-        if set(values) == {ABSENT} and ABSENT not in (key or ()):
-            return None
-        if self._forms and key is None:
+        return tuple(own.get(name, ABSENT).replace("Ptan", "Plur") for name in self.by)
+
+    def _require_form(self, values: tuple[str, ...], out: Realization, word: int) -> None:
+        if self._forms and set(values) != {ABSENT} and self._forms.key_for(values) is None:
             raise SettingError(
                 f"A rule 'mark' has no form for {'.'.join(values)!r} (by {', '.join(self.by)}), which "
                 f"{out.tree.real_form(word)!r} has in sentence {out.index + 1}: "
                 f"{' '.join(out.source.forms)[:200]}\n"
-                f'Add that key to `forms`, with "" for no ending. In a key, {ANY} stands for any value, and '
+                f'Add that key to `forms`, with "" for no marker. In a key, {ANY} stands for any value, and '
                 f"{ABSENT} for a feature that the word lacks."
             )
+
+    def _marking(self, own: Mapping[str, str], deprel: str, draws: Draws, sounds: Sounds) -> Marking | None:
+        values = self._values(own)
+        key = self._forms.key_for(values) if self._forms else None
+        if (self._forms and key is None) or (set(values) == {ABSENT} and ABSENT not in (key or ())):
+            return None
         features = tuple(zip(self.by, values))
         form = self._forms.texts[key] if self._forms and key else self.form
         if form is None:
-            form = self._invented(features, draws, out.tree.sounds)
+            form = self._invented(features, draws, sounds)
         # A form that serves any value of a feature does not show it, unless it serves all the rest.
         is_shown = [part != ANY for part in key] if key and set(key) != {ANY} else [True] * len(values)
         shown = tuple(item for item, shows in zip(features, is_shown) if shows and item[1] != ABSENT)
         asked = self._asked()
         named = tuple(item for item in own.items() if item in asked and item[0] not in self.by)
-        labels = (out.tree.deprels[word], out.tree.relations[word])
-        relation = next((label for key, label in zip("01", labels) if (key, label) in asked), "")
-        gloss = (
-            self._given_gloss(values)
-            or gloss_of(shown or named)
-            or _fallback(relation, "RED" if self.place == "reduplicate" else form)
-        )
-        category = ".".join(self.by) or gloss
-        name = f"{self.rule_name} {draws.turn}"
-        return Marking(
-            tuple(morph._replace(category=category) for morph in self._morphs(form, gloss, name)),
-            frozenset(item[0] for item in (*shown, *named)),
-        )
+        labels = zip("01", (deprel, deprel.partition(":")[0]))
+        relation = next((label for key, label in labels if (key, label) in asked), "")
+        gloss = self._given_gloss(values) or gloss_of(shown or named) or self._last_resort(relation, form)
+        name, category = f"{self.rule_name} {draws.turn}", ".".join(self.by) or gloss
+        morphs = tuple(morph._replace(category=category) for morph in self._morphs(form, gloss, name))
+        return Marking(morphs, frozenset(item[0] for item in (*shown, *named)))
+
+    def _last_resort(self, relation: str, form: str) -> str:
+        """Give a gloss for a morph that no feature speaks of."""
+        if relation:
+            return "SBJ" if relation == "nsubj" else relation.replace(":", ".").upper()
+        return "RED" if self.place == "reduplicate" else _GAP.sub(".", form).upper() or "ZERO"
 
     def _asked(self) -> set[tuple[str, str]]:
         where = scope_of(self).where
@@ -188,13 +247,10 @@ class Mark(Rule):
         if self.place == "reduplicate":
             return "stem"
         form = invented(features, draws.seed, draws.turn, sounds)
-        if self.place == "circumfix":
-            return f"{form}...{invented((), ~draws.seed, draws.turn, sounds)}"
-        if self.place == "infix":
-            # It stands between a consonant and a vowel, so it must start with a vowel.
-            onset = max((each for each in sounds.consonants if form.startswith(each)), key=len, default="")
-            return form[len(onset) :] + onset
-        return form
+        # Turned round, it starts with a vowel, as an infix must. No other suffix does, so none is like it.
+        onset = max((each for each in sounds.consonants if form.startswith(each)), key=len, default="")
+        turned = form[len(onset) :] + onset
+        return {"infix": turned, "circumfix": f"{form}...{turned}"}.get(self.place, form)
 
     def _morphs(self, form: str, gloss: str, name: str) -> tuple[Morph, ...]:
         parts: Iterable[tuple[str, str]]
@@ -215,31 +271,47 @@ class Mark(Rule):
             return
         tree = out.tree
         # Before any word is added, since that makes the units stale.
-        firsts = unit_hosts(out, at_start=True) if self.place in ("prefix", "circumfix", BEFORE) else {}
-        lasts = unit_hosts(out, at_start=False) if self.place in ("suffix", "circumfix", "after") else {}
-        done = set()
+        firsts, lasts = (unit_hosts(out, at_start=at_start) for at_start in (True, False))
+        tops = lasts.keys() & chosen
+        units = tree.units if tops else {}
+        spoken_for = {word for top in tops for word in units.get(top, ()) if word != top}
         for word, (morphs, shows) in chosen.items():
+            if word in spoken_for:
+                continue
             tree.expressed[word] = shows.union(tree.expressed.get(word, ()))
             for morph in morphs:
-                is_first = morph.kind == PREFIX or self.place == BEFORE
-                host = (
-                    word if morph.kind in (INFIX, COPY) else (firsts if is_first else lasts).get(word, word)
-                )
-                if (host, morph.kind) in done:
-                    continue
-                done.add((host, morph.kind))
+                host = (firsts if morph.kind == PREFIX or self.place == BEFORE else lasts).get(word, word)
                 if morph.kind == WORD:
                     add_word(out, word, host, morph, self.place, "dep", "PART")
-                else:
+                elif morph.kind in (PREFIX, SUFFIX):
                     add_affix(out, host, morph)
+                elif not _UNTOUCHABLE.search(tree.misc[word]):
+                    add_affix(out, word, morph)
+                elif morph.kind == INFIX:
+                    add_affix(out, word, morph._replace(kind=PREFIX))
 
 
-def _fallback(relation: str, form: str) -> str:
-    return (
-        {"nsubj": "SBJ"}.get(relation, relation.replace(":", ".").upper())
-        or _GAP.sub(".", form).upper()
-        or "ZERO"
-    )
+def _texts(marking: Marking) -> tuple[str, ...]:
+    return tuple(morph.text or morph.kind for morph in marking.morphs)
+
+
+def _violation(tree: Tree, word: int, name: str, source: tuple[int, str] | None) -> str | None:
+    if source:
+        return "verb-marking" if tree.upos[word] in VERBAL else "concord"
+    return "case" if name == "Case" and tree.relations[word] in ("nsubj", "obj", "iobj") else None
+
+
+def _is_shown(controller: int, name: str, good: Realization) -> bool:
+    """Say whether the finished sentence lets a reader see what a word agrees with."""
+    tree = good.tree
+    if controller not in tree.present:
+        return False
+    if name != "Number" or name in tree.expressed.get(controller, ()):
+        return True
+    if tree.upos[controller] == "PRON":
+        own = parse_features(tree.feats[controller])
+        return name in own and own.get("Person") != "2"
+    return controller not in tree.stripped and tree.upos[controller] in ("NOUN", "PROPN")
 
 
 @rule("strip", stage="forms")
@@ -250,7 +322,7 @@ class Strip(Rule):
     `where`, every word is stripped.
     """
 
-    picks_words = glosses_words = True
+    picks_words = glosses_words = replaces_stems = True
     needs_relations = False
 
     def describe(self) -> str:
@@ -261,6 +333,7 @@ class Strip(Rule):
         for match in out.matches:
             word = match["X"]
             form = tree.forms[word]
+            tree.stripped.add(word)
             if form == tree.lemmas[word] or tree.is_marker(word) or tree.upos[word] == "PUNCT":
                 continue
             if is_english and tree.upos[word] == "PRON":
