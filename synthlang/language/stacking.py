@@ -11,8 +11,8 @@ from synthlang.syntax.english import language_code
 
 
 def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> None:
-    on_line = hiding = None
-    has_pieces = False
+    on_line = hiding = following = None
+    has_pieces = has_affixes = False
     for rule in rules:
         name = rule.rule_name
         if rule.langs and language_code(lang) not in map(language_code, rule.langs):
@@ -25,6 +25,10 @@ def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> N
             )
         if rule.needs_spellings and hiding:
             raise SettingError(f"The rule {name!r} needs real words, so it must come before {hiding!r}.")
+        if following and (rule.replaces_stems or (rule.adds_affixes and not has_affixes)):
+            raise SettingError(
+                f"The rule {following!r} fits affixes to stems, so it must come after {name!r}."
+            )
         if rule.rule_stage == "order" and on_line and not rule.mends_phrases:
             raise SettingError(f"The rule {name!r} orders by the tree, {would_undo(on_line)}")
         if rule.mends_phrases:
@@ -33,6 +37,9 @@ def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> N
             on_line = name
         if rule.hides_spellings:
             hiding = name
+        if rule.follows_affixes:
+            following = name
+        has_affixes |= rule.adds_affixes
         has_pieces |= has_tokenizer and rule.rule_stage == "line"
 
 

@@ -74,6 +74,10 @@ class Rule:
     breaks_phrases = False
     mends_phrases = False
     hides_spellings = False
+    # A rule that fits affixes to their stems must come after those that make either.
+    adds_affixes = False
+    replaces_stems = False
+    follows_affixes = False
     # Whether CoNLL-U is to gloss every word, as it does if spellings are hidden.
     glosses_words = False
     # The consonants and vowels that it gives the language, from which affixes are invented.
@@ -113,6 +117,10 @@ class Rule:
     def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
         """Change the bad member of a benchmark's pair, without mending what makes it bad."""
         self(out, draws)
+
+    def complaint(self, matched: Collection[str]) -> str:
+        """Give a warning about a whole corpus, if any, from all that the rule added to `out.matched`."""
+        return ""
 
     def describe(self) -> str:
         """Say what the rule does under its settings, to a reader who knows only school grammar.

@@ -50,7 +50,7 @@ class PseudoWords(Rule):
     consonants: str | tuple[str, ...] | None = None
     vowels: str | tuple[str, ...] | None = None
     syllables: _Count | tuple[_Count, _Count] | None = None
-    hides_spellings = True
+    hides_spellings = replaces_stems = True
 
     def __post_init__(self) -> None:
         span = (self.syllables, self.syllables) if isinstance(self.syllables, int) else self.syllables
