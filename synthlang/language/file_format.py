@@ -35,7 +35,7 @@ def open_language(name: PathLike) -> Table:
     table = Table.load(LANGUAGES.find(name), FORMAT_VERSION)
     if not table.values:
         raise InputError(str(table.file), 1, "it is empty", "For no change, use --language original.")
-    return table.allow(("version", "description", *_FILE_KEYS))
+    return table.allow(("version", "description", "optional", *_FILE_KEYS))
 
 
 def language_arguments(table: Table) -> Settings:
@@ -44,7 +44,10 @@ def language_arguments(table: Table) -> Settings:
     # A folder beside the file comes before a name on the Hub.
     if "tokenizer" in arguments and (table.base / arguments["tokenizer"]).is_dir():
         arguments["tokenizer"] = table.base / arguments["tokenizer"]
+    is_optional = "optional" in table.values and table.get("optional", bool)
     for at, given in enumerate(arguments.get("rules", ())):
+        if is_optional and isinstance(given, dict):
+            given = {"optional": True, **given}
         with table.placing_errors(), blaming("rules", at):
             arguments["rules"][at] = as_rule(
                 given if callable(given) else converted(given, str | dict), table.base

@@ -1,4 +1,4 @@
-"""The keys `where`, `rate` and `description`, which every rule takes."""
+"""The keys `where`, `rate`, `optional` and `description`, which every rule takes."""
 
 import os
 import re
@@ -12,16 +12,20 @@ from synthlang.files.fields import Chance, blaming, converted
 if TYPE_CHECKING:
     from synthlang.syntax.patterns import Pattern
 
-SCOPE_KEYS = ("where", "rate", "description")
+SCOPE_KEYS = ("where", "rate", "optional", "description")
 _WORD_LIST = re.compile(r'@\s*"([^"]*)"')
 
 
 class Scope(NamedTuple):
-    """What a rule acts on, and how often. `description` says so in a sketch, and changes no output."""
+    """What a rule acts on, and how often.
+
+    `description` says so in a sketch, and `optional` lets a corpus lack the pattern. Neither changes output.
+    """
 
     where: "Pattern | None" = None
     rate: float = 1.0
     description: str = ""
+    optional: bool = False
 
     @property
     def is_everything(self) -> bool:
@@ -51,6 +55,9 @@ class Scope(NamedTuple):
         if values.get("where") is not None:
             with blaming("where"):
                 scope = scope._replace(where=_pattern(values["where"], base))
+        if values.get("optional") is not None:
+            with blaming("optional"):
+                scope = scope._replace(optional=converted(values["optional"], bool))
         if values.get("description") is not None:
             with blaming("description"):
                 scope = scope._replace(description=converted(values["description"], str))
@@ -81,6 +88,8 @@ class Scope(NamedTuple):
             return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
 
         settings: dict[str, str | float] = {"description": self.description} if self.description else {}
+        if self.optional:
+            settings["optional"] = True
         if self.where:
             request = _WORD_LIST.sub(lambda found: f'@"{moved(found[1])}"', self.where.given)
             settings["where"] = moved(request)

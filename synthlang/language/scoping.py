@@ -110,7 +110,7 @@ class Scoped(Rule):
             return
         selection = self._selection(out, draws)
         search = out.searches.get(self._key)
-        before = search and search.found and _state(out)
+        before = search and search.found and not search.is_optional and _state(out)
         if self._by_sentence:
             # The members of a pair have one fate, whichever of them would match.
             if self._has_match(out.twin or out) and self._is_dosed(draws, ""):
@@ -166,7 +166,8 @@ class Scoped(Rule):
                 for at, match in sorted(firsts.items())
                 if at != ROOT
             }
-        out.searches = out.searches | {self._key: Search(where, sentence, found, self._scope.rate)}
+        search = Search(where, sentence, found, self._scope.rate, self._scope.optional)
+        out.searches = out.searches | {self._key: search}
         return found
 
     def _is_dosed(self, draws: Draws, key: str) -> bool:

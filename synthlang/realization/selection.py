@@ -20,6 +20,7 @@ class Search(NamedTuple):
     sentence: Sentence
     found: dict[int, Match]
     rate: float
+    is_optional: bool
     has_changed: bool = False
 
 

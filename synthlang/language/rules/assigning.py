@@ -180,7 +180,8 @@ class Agree(Rule):
             shown: Mapping[str, str] = {}
             if controller in places:
                 at = places[controller]
-                as_phrase = word not in places or noun_of(sentence, places[word]) != at
+                is_possessor = tree.relations[word] == "nmod" and tree.parents[word] == controller
+                as_phrase = not is_possessor and (word not in places or noun_of(sentence, places[word]) != at)
                 shown = features_shown(sentence, at, feats, out.core, as_phrase=as_phrase)
             elif controller is not None and controller != ROOT:
                 shown = parse_features(tree.feats[controller])
