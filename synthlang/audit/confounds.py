@@ -11,6 +11,7 @@ class Wording(NamedTuple):
 _ARRANGE = "`out.arrange` in place of `out.order` in the rule that moves words"
 _PRONOUNS = "`--controlled`, or the rule `caseless-pronouns`"
 _COMPLETE = "`--controlled`, or `complete = true` in the rule `case`"
+_NATIVE = "`--controlled`, or the rule `caseless-arguments`"
 _NO_SETTING = "no setting; it comes from the source language or from a rule of your own"
 KINDS = {
     "pronoun-case": Wording("A personal pronoun keeps its case", _PRONOUNS),
@@ -38,7 +39,7 @@ KINDS = {
     ),
     "lemma-stems": Wording(
         "A noun is its bare lemma in only one of this language and the control, since it is marked there",
-        "a control with `--case syncretic`, whose nouns are lemmas too",
+        _NATIVE,
     ),
     "token-count": Wording(
         "The number of tokens differs from the control's, so scores per token cannot be compared",
@@ -58,8 +59,10 @@ _CUE_NAMES = {
 }
 
 
-def role_cue(cue: str, lang: str) -> Wording:
+def role_cue(cue: str, lang: str, *, keeps_case: bool) -> Wording:
     settings = {"agreement": "`--agreement lemma`"}
+    if keeps_case:
+        settings |= dict.fromkeys(("markers", "pronouns", "articles"), _NATIVE)
     if lang == "en":
         # A clitic such as *'ll* goes with some subjects only, and so acts as agreement.
         settings = {"pronouns": _PRONOUNS, "agreement": "`--agreement remove` with `--controlled`"}

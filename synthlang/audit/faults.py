@@ -10,6 +10,7 @@ from synthlang.realization.insertions import AFTER
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.morphology import folded_features
+from synthlang.syntax.native_case import NATIVE_CASE
 from synthlang.syntax.other_languages import lowered
 from synthlang.syntax.punctuation import SEPARATORS, find_punctuation
 from synthlang.syntax.units import last_piece
@@ -122,7 +123,7 @@ def _stale_features(out: Realization) -> Iterator[bool]:
             yield "person" in features or "number" in features
             yield out.tree.xpos[word.index] == english.THIRD_SINGULAR_TAG
         elif "case" in features and out.lang != "en":
-            yield is_marked and word.upos in LEMMA_CLASSES
+            yield is_marked and word.upos in LEMMA_CLASSES and NATIVE_CASE not in removed
         elif "case" in features and (is_marked or "pronoun case" in removed):
             yield english.caseless_form(word) is not None
 

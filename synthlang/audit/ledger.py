@@ -159,7 +159,8 @@ class _Ledger:
             yield self._confound("role-cue", cue, share * self.ambiguity.sentences, example)
 
     def _confound(self, kind: str, cue: str | None, sentences: float, example: _Example) -> Confound:
-        description, setting = role_cue(cue, self._language.core.lang) if cue else KINDS[kind]
+        lang, is_controlled = self._language.core.lang, self._language.is_controlled
+        description, setting = role_cue(cue, lang, keeps_case=not is_controlled) if cue else KINDS[kind]
         return {
             "kind": kind,
             "language": self.name,

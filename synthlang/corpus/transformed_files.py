@@ -107,10 +107,6 @@ class Transform:
         # A small shard may lack what its corpus has.
         if self.shard.of == 1 or tally.sentences >= _TELLING_SHARD:
             tally.survey.judge([self.language], name)
-        if tally.arguments_marked and self.language.core.lang != "en":
-            self.warn(
-                f"The native case of {self.language.lang!r} remains on pronouns, articles and adjectives."
-            )
         return tally
 
     def _one(self, source: Source, outputs: list[Output]) -> Tally:

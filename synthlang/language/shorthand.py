@@ -59,6 +59,8 @@ def expanded(settings: Settings) -> list[Rule]:
         closing = ["caseless-pronouns", "invariant-article"] if is_english(lang) else []
         if is_english(lang) or language_code(lang) in ELISIONS:
             closing.append("full-forms")
+        if not is_english(lang):
+            closing.append("caseless-arguments")
         written = {rule.rule_name for rule in rules}
         first += [as_rule(name) for name in closing if name not in written]
         if "true-features" not in written:

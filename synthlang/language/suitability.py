@@ -13,10 +13,11 @@ from synthlang.language.rules import Rule
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
+from synthlang.syntax.native_case import NATIVE_CASE, reads_lemmas
 from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
 from synthlang.trees.labels import FLAT_RELATIONS, RELATIONS, UPOS
-from synthlang.trees.sentence import PARSER_FAILURES, Sentence
+from synthlang.trees.sentence import PARSER_FAILURES, Sentence, usable_lemma
 
 if TYPE_CHECKING:
     from synthlang.syntax.patterns import Census
@@ -121,6 +122,8 @@ class Survey:
     matched: set[str] = field(default_factory=set)
     # For each `where`, by its rule's name and purpose.
     reaches: dict[tuple[str, str], Reach] = field(default_factory=dict)
+    # Of the arguments whose case was to be removed: "all", and those with a "lemma", a "new lemma" or "tags".
+    declined: Counter[str] = field(default_factory=Counter)
 
     def add(self, out: Realization) -> None:
         source, context = out.source, context_of(out.source)
@@ -145,6 +148,22 @@ class Survey:
                 self.matched.add(key)
         if out.searches:
             self._add_searches(out)
+        if NATIVE_CASE in out.removed and reads_lemmas(out.lang):
+            self._add_declined(out.source)
+
+    def _add_declined(self, source: Sentence) -> None:
+        for word, relation in enumerate(source.relations):
+            if relation in _ARGUMENTS:
+                form, lemma = source.forms[word], source.lemmas[word]
+                has_lemma = bool(usable_lemma(lemma, form))
+                facts = {
+                    "all": True,
+                    "lemma": has_lemma,
+                    "new lemma": has_lemma and lemma.lower() != form.lower(),
+                    # Korean treebanks have no FEATS, and spell out a word's morphemes in its lemma.
+                    "tags": source.feats[word] != "_" or "+" in lemma,
+                }
+                self.declined.update(filter(facts.get, facts))
 
     def _add_searches(self, out: Realization) -> None:
         for key, search in out.searches.items():
@@ -163,6 +182,7 @@ class Survey:
         total = Survey(
             self.sampled + other.sampled, seen=self.seen | other.seen, matched=self.matched | other.matched
         )
+        total.declined = self.declined + other.declined
         total.reaches = self.reaches | other.reaches
         for key in self.reaches.keys() & other.reaches.keys():
             total.reaches[key] = self.reaches[key] + other.reaches[key]
@@ -175,7 +195,15 @@ class Survey:
         """So that a long run is not refused only at its end."""
         if self.sampled >= _SAMPLED_SENTENCES:
             self.require_english(languages, name)
+            self.require_lemmas(name)
             self.samples.clear()
+
+    def require_lemmas(self, name: str) -> None:
+        found = self.declined
+        if 2 * found["lemma"] < found["all"] or (found["all"] >= _TELLING_WORDS and not found["new lemma"]):
+            cause = "its subjects and objects have no lemmas, so their own case cannot be taken off"
+            advice = "Parse its text with a model that gives lemmas. To keep the case, pass --no-controlled."
+            raise InputError(name, None, cause, advice)
 
     def require_english(self, languages: Iterable[Judged], name: str) -> None:
         if not any(each.assumes_english and each.needs_trees for each in languages):
@@ -207,5 +235,12 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
+        self.require_lemmas(name)
+        if self.declined["all"] >= _TELLING_DOSE and not self.declined["tags"]:
+            message = (
+                f"{name}: its subjects and objects have no FEATS, so they lost number and gender with their "
+                "case.\nParse its text with a model that gives features."
+            )
+            warnings.warn(message, SynthlangWarning, stacklevel=1)
         for (kind, _), reach in self.reaches.items():
             reach.judge(kind, name)

@@ -53,6 +53,10 @@ ELISIONS = {
         **{f"{stem}'": (f"{stem}e",) for stem in "n anch com dov".split()},
     },
 }
+# Each first form shows how the next word began.
+_ITALIAN_DETERMINERS = {
+    "lo": "il", "gli": "i", "uno": "un", "quello": "quel", "quegli": "quei", "nessuno": "nessun",
+}  # fmt: skip
 
 
 def unelided(form: str, word: Word, lang: str) -> str:
@@ -68,7 +72,8 @@ def unelided(form: str, word: Word, lang: str) -> str:
     gender = word.feats.get("Gender")
     if gender is None and word.upos == "DET" and word.parent is not None:
         gender = word.parent.feats.get("Gender")
-    return ELISIONS[lang].get(spelt, (form,))[-1 if gender == "Fem" else 0]
+    full = ELISIONS[lang].get(spelt, (form,))[-1 if gender == "Fem" else 0]
+    return _ITALIAN_DETERMINERS.get(full, full) if (lang, word.upos) == ("it", "DET") else full
 
 
 def lowered(text: str, lang: str) -> str:

@@ -1,0 +1,80 @@
+"""Take the source language's own case off subjects and objects."""
+
+from synthlang.draws import Draws
+from synthlang.language.rules import Rule, rule
+from synthlang.realization.tree import Realization
+from synthlang.syntax.native_case import (
+    NATIVE_CASE,
+    Caseless,
+    agreeing_words,
+    is_dative_object,
+    role_markers,
+    without_case,
+)
+from synthlang.trees.labels import VERBAL
+
+_ARGUMENTS = frozenset({"nsubj", "obj", "iobj"})
+_CLAUSES = frozenset({"csubj", "ccomp"})
+# The features, and the keys of MISC, that would show which form a word had.
+_OF_CASE = ("Case", "PrepCase", "Clitic=Yes", "Strength", "Variant", "Emph", "Typo")
+_OF_FORM = (
+    *("Case", "CorrectCase", "CorrectForm", "Gloss", "MGloss", "MSeg", "Morf", "OrigForm", "OrigLemma"),
+    *("LTranslit", "Translit", "Vform", "Vib"),
+)
+
+
+@rule("caseless-arguments", stage="words")
+class CaselessArguments(Rule):
+    """Take the source's own case off subjects, objects and the words that agree with them.
+
+    Each becomes its lemma, with regular marks for what else it showed, so that German `den Hunden` becomes
+    `der:pl Hund:pl`. Particles that only mark a role are dropped, and a dative `obl:arg` with no adposition
+    becomes an `iobj`. A controlled language has this rule, unless its source is English.
+    """
+
+    needs_spellings = needs_tagged_arguments = True
+
+    def describe(self) -> str:
+        return (
+            "Subjects, objects and the words that agree with them lose the source's case endings, and any "
+            "particle that only shows their role. A word that declines takes its dictionary form, and then "
+            "a colon before each other thing that it showed, as in :f for feminine and :pl for plural."
+        )
+
+    def __call__(self, out: Realization, draws: Draws) -> None:
+        out.removed |= {NATIVE_CASE}
+        lang = out.lang
+        for word in out.tree:
+            if is_dative_object(word, lang):
+                out.relabel(word.index, "iobj")
+        markers, changes = [], {}
+        for argument in out.tree:
+            if argument.relation in _CLAUSES:
+                markers += role_markers(argument, argument, lang)
+            elif argument.relation in _ARGUMENTS:
+                for word in agreeing_words(argument, lang):
+                    markers += role_markers(word, argument, lang)
+                    changes[word.index] = without_case(word, lang)
+        for index, caseless in changes.items():
+            if caseless and out.is_chosen(index):
+                _write(out, index, caseless)
+        out.drop(marker.index for marker in markers)
+
+
+def _write(out: Realization, word: int, caseless: Caseless) -> None:
+    tree = out.tree
+    if (
+        tree.upos[word] not in VERBAL
+        or "inflection" not in out.removed
+        or caseless.lemma != tree.lemmas[word]
+    ):
+        out.respell(word, caseless.form)
+    # Rules that build on the source's word, as `pseudo-words` does, must not bring its case back.
+    tree.replace(word, tree.forms[word], caseless.lemma)
+    out.retag(word, caseless.xpos, _without(tree.feats[word], _OF_CASE))
+    tree.writable("misc")[word] = _without(tree.misc[word], _OF_FORM)
+
+
+def _without(column: str, names: tuple[str, ...]) -> str:
+    kept = (item for item in column.split("|") if item not in names and item.partition("=")[0] not in names)
+    return "|".join(kept) or "_"
