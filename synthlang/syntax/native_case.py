@@ -83,7 +83,7 @@ def role_markers(word: Word, argument: Word, lang: str) -> list[Word]:
     if lang in _ROLE_MARKERS or lang in UNINFLECTED or lang in PRONOUNS_ONLY:
         return [child for child in found if child.form.lower() in _ROLE_MARKERS.get(lang, ())]
     is_counted = any(other.upos == "NUM" for other in (word, *word.children))
-    if is_counted or argument.relation not in ("nsubj", "obj"):
+    if is_counted or word != argument or argument.relation not in ("nsubj", "obj"):
         return []
     return [child for child in found if child.upos == "ADP"]
 
@@ -114,7 +114,9 @@ def _agrees(word: Word, head: Word) -> bool:
     if word.deprel == "acl:relcl" or any(child.relation in _OWN_CLAUSE for child in word.children):
         return False
     if word.relation in _MAY_AGREE:
-        return bool(cases & _cases(head)) and (word.relation == "acl" or "Gen" not in cases)
+        is_governed = word.relation != "acl" and not cases.isdisjoint({"Gen", "Par"})
+        has_adposition = any(child.relation == "case" for child in word.children)
+        return bool(cases & _cases(head)) and not is_governed and not has_adposition
     if word.relation not in _IN_PHRASE:
         return False
     if not cases:
@@ -146,10 +148,17 @@ def without_case(word: Word, lang: str) -> Caseless | None:
             return None
     elif word.upos not in _DECLINING and "Case" not in feats:
         return None
+    return Caseless(":".join([_stem(word, lang), *_marks(word)]), word.sentence.lemmas[word.index], "_")
+
+
+def _stem(word: Word, lang: str) -> str:
     stem = word.lemma
-    if lang == "ar":
-        stem = _VOWEL_SIGNS.sub("", stem) or stem
-    return Caseless(":".join([stem, *_marks(word)]), word.sentence.lemmas[word.index], "_")
+    if "-" not in stem:
+        # Finnish has the lemma *tasa#arvo* for *tasa-arvo*.
+        start, hyphen, _ = word.form.partition("-")
+        if hyphen and word.sentence.lemmas[word.index].lower().startswith(f"{start.lower()}#"):
+            stem = f"{stem[: len(start)]}-{stem[len(start) :]}"
+    return (_VOWEL_SIGNS.sub("", stem) or stem) if lang == "ar" else stem
 
 
 def _marks(word: Word) -> Iterator[str]:
@@ -165,7 +174,7 @@ def _marks(word: Word) -> Iterator[str]:
         "Gender": is_noun or feats.get("Person") == "1" or (is_modifier and feats.get("Number") == "Plur"),
         "Number": word.upos == "NUM",
         "Person": "Poss" in feats,
-        "Reflex": "Poss" in feats,
+        "Reflex": "Poss" in feats or feats.get("Person") in ("1", "2"),
         "Definite": word.upos in ("DET", "PRON"),
     }
     for name, marks in _MARKS.items():

@@ -153,7 +153,7 @@ def test_english_leaks_pronoun_case_only_if_the_controls_are_turned_off(data):
 
 def test_native_german_case_is_reported_and_measured_as_stats_does(data):
     sentences = [s for s in synthlang.read(data / "ud/de.conllu.xz") if "obj" in s.relations]
-    language = Language("random", lang="de", controlled=True)
+    language = Language("random", lang="de", controlled=False)
     found = synthlang.check(sentences, {"random": language})
     assert {confound["cue"] for confound in found["confounds"]} == {"pronouns", "articles", "agreement"}
     written = "".join(out.to_conllu() for out in synthlang.transform(sentences, language))

@@ -29,8 +29,8 @@ def transformed(case, options, **checks):
         ("name-and-hyphen", "--language noun-first.toml", ["\na goat old"]),
         ("head-final-negation", "--language head-final --no-controlled", ["mend today wo n't ."]),
         ("head-final-negation", "--language head-final", ["mend today will not ."]),
-        ("japanese-sov", "--lang ja --order SOV", ["猫 が 魚 を 食べ て い た 。"]),
-        ("japanese-sov", "--lang ja --order SVO", ["猫 が 食べ て い た 魚 を 。"]),
+        ("japanese-sov", "--lang ja --order SOV", ["猫 魚 食べ て い た 。"]),
+        ("japanese-sov", "--lang ja --order SVO --no-controlled", ["猫 が 食べ て い た 魚 を 。"]),
         ("spans", "--language head-final --keep-together NER", ["the bank of england"]),
         ("stranded-comma", "--language head-initial", ["mended nora nets , after lunch .\n" * 2]),
         ("bracket-scope", "--language head-final", ["nora ( hull from ; baker ) slept ."]),
@@ -54,7 +54,8 @@ def transformed(case, options, **checks):
         ("goeswith", "--order SOV --case overt", [" note book.dobj.pl "]),
         ("reduced-pronoun", "--case overt", ["we.dobj.pl"]),
         ("placeholder-lemma", "--case overt", ["they.nsubj.pl"]),
-        ("french-pronouns", "--lang fr --case overt", ["elle.nsubj.sg me.dobj.sg"]),
+        ("french-pronouns", "--lang fr --case overt", ["elle.nsubj.sg je.dobj.sg"]),
+        ("french-pronouns", "--lang fr --case overt --no-controlled", ["elle.nsubj.sg me.dobj.sg"]),
         ("turkish-i", "--lang tr --order OVS", ["ot yedi inek\n"]),
         ("ud-v1", "--to conllu", ["\t2\tobj\t", "\t2\tobl\t"]),
     ],
@@ -67,10 +68,6 @@ def test_small_cases(case, options, expected):
 @pytest.mark.parametrize(("case", "lang"), [("french-pronouns", "fr"), ("finnish-caseless", "fi")])
 def test_an_english_rule_refuses_other_languages(case, lang):
     assert "for en only" in transformed(case, f"--lang {lang} --language caseless.toml", fails=True).stderr
-
-
-def test_native_case_is_pointed_out():
-    assert "native case" in transformed("french-pronouns", "--lang fr --case overt").stderr
 
 
 @pytest.mark.parametrize(
@@ -103,7 +100,8 @@ def test_an_argument_headed_by_a_symbol_is_marked_when_controlled():
 
 def test_marks_inside_a_lemma_never_reach_the_text():
     words = "Kirjakaupat=kirja#kauppa/NOUN/2/nsubj/Number=Plur sulkivat/VERB/0/root"
-    assert say(words, case="overt", lang="fi").startswith("kirjakauppa.nsubj.pl ")
+    assert say(words, case="overt", lang="fi").startswith("kirjakauppa:pl.nsubj.pl ")
+    assert say(words, case="overt", lang="fi", controlled=False).startswith("kirjakauppa.nsubj.pl ")
 
 
 def test_a_lexicon_ignores_normal_form(tmp_path):
@@ -252,7 +250,7 @@ def test_check_reports_nouns_that_became_lemmas_in_one_language_only():
     kinds = [
         {
             found["kind"]
-            for found in synthlang.check(sentences, [control, "random+overt"], lang="fi")["confounds"]
+            for found in synthlang.check(sentences, [control, "random+overt"], lang="fi", controlled=False)["confounds"]
         }
         for control in ("random", "random+syncretic")
     ]

@@ -35,9 +35,9 @@ def in_language(name, words):
             "--case overt --parser spacy",
             "the clerk.nsubj.sg greeted.dobj.sg.nsubj.sg the co - owner.dobj.sg .",
         ),
-        ("elision.conllu", "--lang fr --order SVO", "marie invite le ."),
+        ("elision.conllu", "--lang fr --order SVO", "marie invite il ."),
         ("elision.conllu", "--lang fr --order SVO --no-controlled", "marie invite l' ."),
-        ("nominaliser.conllu", "--lang ja --order SVO", "読む の は 本 を 楽しい 。"),
+        ("nominaliser.conllu", "--lang ja --order SVO --no-controlled", "読む の は 本 を 楽しい 。"),
     ],
 )
 def test_cases(case, options, right):
