@@ -7,6 +7,7 @@ from synthlang.language.rules import Rule, rule
 from synthlang.language.rules.forms.case import LEMMA_CLASSES
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
+from synthlang.syntax.native_case import NATIVE_CASE
 from synthlang.trees.labels import VERBAL
 
 # In `Realization.removed`, this says that only the source still has its verbs' person and number.
@@ -36,7 +37,7 @@ class TrueFeatures(Rule):
             ("agreement", "inflection")
         ):
             out.removed |= {AGREEMENT_TAGS}
-        may_lose = _INFLECTED if is_english else _INFLECTED.union(LEMMA_CLASSES)
+        may_lose = _INFLECTED if is_english or NATIVE_CASE in removed else _INFLECTED.union(LEMMA_CLASSES)
         for word, upos in enumerate(out.source.upos):
             if upos not in may_lose:
                 continue

@@ -1,0 +1,131 @@
+"""A controlled language takes the source's own case off subjects and objects."""
+
+import re
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from support import assert_valid, conllu, run, say
+
+import synthlang
+from synthlang import Language
+from synthlang.errors import InputError, SynthlangWarning
+
+GERMAN = (
+    "Die=der/DET/2/det/Case=Nom|Gender=Fem|Number=Sing Frau=Frau/NOUN/3/nsubj/Case=Nom|Gender=Fem|Number=Sing "
+    "gibt=geben/VERB/0/root den=der/DET/5/det/Case=Dat|Number=Plur "
+    "Kindern=Kind/NOUN/3/obl:arg/Case=Dat|Number=Plur einen=ein/DET/8/det/Case=Acc|Gender=Masc "
+    "alten=alt/ADJ/8/amod/Case=Acc|Gender=Masc Ball=Ball/NOUN/3/obj/Case=Acc|Gender=Masc "
+    "für/ADP/11/case den=der/DET/11/det/Case=Acc Garten=Garten/NOUN/8/nmod/Case=Acc"
+)
+MARKER = re.compile(r"\.(?:nsubj|dobj|iobj)\.(?:sg|pl)")
+
+
+@pytest.mark.parametrize(
+    ("lang", "words", "right"),
+    [
+        ("de", GERMAN, "der:f frau gibt der:pl kind:pl ein alt ball für den garten"),
+        (
+            "ru",
+            "вижу/VERB/0/root около/ADP/4/case пяти=пять/NUM/4/nummod/Case=Gen "
+            "книг=книга/NOUN/1/obj/Case=Gen|Number=Plur",
+            "вижу около пяти книг",
+        ),
+        (
+            "ru",
+            "вижу/VERB/0/root пять/NUM/3/nummod:gov/Case=Acc книг=книга/NOUN/1/obj/Case=Gen|Number=Plur "
+            "брата=брат/NOUN/3/nmod/Case=Gen и/CCONJ/6/cc сестру=сестра/NOUN/3/conj/Case=Acc",
+            "вижу пять книга:pl брата и сестра",
+        ),
+        (
+            "cs",
+            "vidí/VERB/0/root nás=já/PRON/1/iobj/Case=Acc|Number=Plur|Person=1 "
+            "nezávislou=závislý/ADJ/1/obj/Case=Acc|Gender=Fem|Polarity=Neg",
+            "vidí já:1:pl závislý:neg:f",
+        ),
+        (
+            "fi",
+            "näin/VERB/0/root tasa-arvoani=tasa#arvo/NOUN/1/obj/Case=Par|Person[psor]=1",
+            "näin tasa-arvo:poss1",
+        ),
+        (
+            "ja",
+            "猫/NOUN/7/nsubj も/ADP/1/case 庭/NOUN/7/obl に/ADP/3/case 魚/NOUN/7/obj を/ADP/5/case 運ぶ/VERB/0/root",
+            "猫 も 庭 に 魚 運ぶ",
+        ),
+        (
+            "hi",
+            "लड़के=लड़का/NOUN/3/nsubj/Case=Acc ने/ADP/1/case देखा/VERB/0/root",
+            "लड़का देखा",
+        ),
+        (
+            "es",
+            "la=él/PRON/2/obj/Case=Acc|Gender=Fem ven/VERB/0/root a/ADP/4/case "
+            "niñas=niño/NOUN/2/obj/Gender=Fem|Number=Plur a/ADP/6/case pie/NOUN/2/obl",
+            "él:f ven niñas a pie",
+        ),
+        ("it", "lo=il/DET/2/det zio/NOUN/4/nsubj la/PRON/4/obj vede/VERB/0/root", "il zio lei vede"),
+        ("zh", "我們=我/PRON/2/nsubj/Number=Plur|Person=1 看/VERB/0/root 他/PRON/2/obj", "我們 看 他"),
+        # A language that no table lists.
+        ("qaa", "si/ADP/2/case kato/NOUN/3/nsubj vidas/VERB/0/root", "kato vidas"),
+    ],
+)
+def test_case_goes_and_the_rest_still_shows(lang, words, right):
+    assert say(words, lang=lang) == right
+    assert MARKER.sub("", say(words, case="overt", lang=lang)) == right
+    assert say(words, lang=lang, controlled=False) == " ".join(re.findall(r"(?:^| )([^=/]+)", words)).lower()
+
+
+def test_a_dative_object_is_ordered_and_marked():
+    marked = say(GERMAN, "OSV", "overt", lang="de", verb_marking="none")
+    assert marked == "der:pl kind:pl.iobj.pl ein alt ball.dobj.sg für den garten der:f frau.nsubj.sg gibt"
+
+
+def test_korean_particles_leave_every_column():
+    rows = [
+        "1\t내가\t나+가\tPRON\tNP+JKS\t_\t3\tnsubj\t_\tTranslit=.nae.ga",
+        "2\t책만을\t책+만+을\tNOUN\tNNG+JX+JKO\t_\t3\tobj\t_\t_",
+        "3\t본다\t보+ㄴ다\tVERB\tVV+EF\t_\t0\troot\t_\t_",
+    ]
+    written = Language(lang="ko").apply("\n".join(rows) + "\n\n", 0).to_conllu()
+    assert "\t나\t나\tPRON\tNP\t" in written
+    assert "\t책만\t책+만\tNOUN\tNNG+JX\t" in written
+    assert "Translit" not in written
+
+
+def test_only_other_cases_are_left_in_conllu():
+    Path("in.conllu").write_text(conllu(GERMAN))
+    run("transform", "in.conllu", "--lang", "de", "--order", "SOV", "-o", "out.conllu")
+    assert_valid("out.conllu")
+    (sentence,) = synthlang.read("out.conllu")
+    assert [word.form for word in sentence if "Case" in word.feats] == ["den", "garten"]
+
+
+def test_pseudo_words_do_not_bring_the_case_back():
+    words = "den=der/PRON/2/obj/Case=Acc sieht/VERB/0/root der/PRON/2/nsubj/Case=Nom"
+    first, _, last = say(words, lang="de", rules=["pseudo-words"]).split()
+    assert first == last
+
+
+def test_a_corpus_with_no_lemmas_is_refused_and_one_with_no_features_pointed_out():
+    def texts(lemma, **options):
+        sentences = [conllu(f"Jungen={lemma}/NOUN/2/obj sieht/VERB/0/root")] * 10
+        return {out.text for out in synthlang.transform(sentences, Language(lang="de", **options))}
+
+    with pytest.raises(InputError, match="no lemmas"):
+        texts("_")
+    assert texts("_", controlled=False) == {"jungen sieht"}
+    with pytest.warns(SynthlangWarning, match="no FEATS"):
+        assert texts("Junge") == {"junge sieht"}
+
+
+@pytest.mark.parametrize("lang", ["de", "ru", "cs", "fi", "ja"])
+def test_free_order_with_no_case_is_ambiguous_and_has_the_stems_of_overt_case(data, lang):
+    every = synthlang.read(data / f"ud/{lang}.conllu.xz")
+    sentences = list(islice((each for each in every if {"nsubj", "obj"} <= set(each.relations)), 120))
+    bare, overt = (
+        Language("random", case, per_clause=True, agreement="lemma", lang=lang) for case in ("none", "overt")
+    )
+    assert synthlang.check(sentences, {"bare": bare})["languages"]["bare"]["role_ambiguity"] >= 0.85
+    for at, sentence in enumerate(sentences):
+        assert MARKER.sub("", overt.apply(sentence, at).text) == bare.apply(sentence, at).text
