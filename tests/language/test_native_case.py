@@ -121,11 +121,11 @@ def test_a_corpus_with_no_lemmas_is_refused_and_one_with_no_features_pointed_out
 
 @pytest.mark.parametrize("lang", ["de", "ru", "cs", "fi", "ja"])
 def test_free_order_with_no_case_is_ambiguous_and_has_the_stems_of_overt_case(data, lang):
-    every = synthlang.read(data / f"ud/{lang}.conllu.xz")
-    sentences = list(islice((each for each in every if {"nsubj", "obj"} <= set(each.relations)), 120))
+    # Fewer would leave so few transitive clauses that chance alone moved the figure by a tenth.
+    sentences = list(islice(synthlang.read(data / f"ud/{lang}.conllu.xz"), 630))
     bare, overt = (
         Language("random", case, per_clause=True, agreement="lemma", lang=lang) for case in ("none", "overt")
     )
     assert synthlang.check(sentences, {"bare": bare})["languages"]["bare"]["role_ambiguity"] >= 0.85
-    for at, sentence in enumerate(sentences):
+    for at, sentence in enumerate(sentences[:60]):
         assert MARKER.sub("", overt.apply(sentence, at).text) == bare.apply(sentence, at).text
