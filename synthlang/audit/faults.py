@@ -102,7 +102,7 @@ def _has_marker_inside_unit(out: Realization) -> bool:
         return False
     arguments = {argument.word for argument in out.all_arguments}
     # By the source's units, since a particle inside one may hide it.
-    for head, unit in out.source.derived(out.core.frames[False]).units.items():
+    for head, unit in tree.real.derived(out.core.frames[False]).units.items():
         if head not in arguments:
             continue
         words = [word for word in unit if tree.upos[word] != "PUNCT" or word == head]

@@ -15,8 +15,8 @@ def _by_language(table: str) -> dict[str, list[str]]:
 # In `Realization.removed`, this says that the arguments hold no case, and that their stems are final.
 NATIVE_CASE = "native case"
 # No word of these has a form for its role, and of these only pronouns do. In any other, every nominal may.
-UNINFLECTED = frozenset("id ja lzh ms th vi wuu yue zh".split())
-PRONOUNS_ONLY = frozenset("af bg ca da es fr gl he it nb nl nn no pt sv".split())
+UNINFLECTED = frozenset("ja lzh th vi wuu yue zh".split())
+PRONOUNS_ONLY = frozenset("af bg ca da es fr gl he id it ms nb nl nn no pt sv".split())
 # The particles and adpositions that only mark a role, where the tree cannot tell them from others.
 _ROLE_MARKERS = _by_language("""
     bg:на ca:a es:a fa:را gl:a he:את,את_,אותו_ hi:ने,को ja:が,を,は,に,の pt:a ro:pe,pă ur:نے,کو
@@ -24,7 +24,8 @@ _ROLE_MARKERS = _by_language("""
 """)
 # A subject's form and then its others, where lemmas differ by role too. `+` ends one that must be plural.
 _PRONOUN_ROWS = _by_language("""
-    fr:je/me/moi,tu/te/toi,il/le/lui,elle/la,ils/les/leur/eux,qui/que,quoi
+    fr:je/me/moi,tu/te/toi,il/le/lui,elle/la,ils/les/leur/eux,qui/que
+    id:dia/ia/nya,aku/ku,kamu/mu,engkau/kau
     it:io/mi/me,tu/ti/te,lui/lo/gli/glie/egli,lei/la/le/ella,noi/ci/ce,voi/vi/ve,loro/li/le+/essi
     nl:ik/mij/me,jij/jou/je,hij/hem,zij/haar/ze/hen/hun,wij/ons/we
     ko:나/내,너/네,저/제,누구/누
@@ -51,6 +52,8 @@ _MARKS = {
 }
 # Arabic lemmas have the short vowels that its text leaves out.
 _VOWEL_SIGNS = re.compile("[\u064b-\u0652\u0670`]")
+# Written Bulgarian keeps this ending for subjects.
+_FULL_ARTICLE = re.compile("([ъя])т$")
 
 
 class Caseless(NamedTuple):
@@ -137,10 +140,15 @@ def without_case(word: Word, lang: str) -> Caseless | None:
     if lang == "ko":
         return _without_particles(word, _ROLE_MARKERS[lang], _SUBJECT_FORMS[lang])
     feats = word.feats
+    if lang == "bg" and feats.get("Definite") == "Def" and feats.get("Gender") == "Masc":
+        form = _FULL_ARTICLE.sub(lambda ending: ending[1].replace("ъ", "а"), word.form.lower())
+        return Caseless(form, word.sentence.lemmas[word.index], "_")
     if lang in PRONOUNS_ONLY:
         if word.upos != "PRON" or "Poss" in feats or "Reflex" in feats:
             return None
         if forms := _SUBJECT_FORMS.get(lang):
+            if feats.get("PronType") == "Int":
+                return None
             spelt = word.form.lower()
             form = (feats.get("Number") == "Plur" and forms.get(f"{spelt}+")) or forms.get(spelt)
             return Caseless(form, form, "_") if form else None

@@ -94,5 +94,6 @@ def cased_like(model: str, word: str, lang: str = "en") -> str:
     """Give `word` with the capitals of the form that it replaces."""
     if not model[:1].isupper():
         return word
+    model = model.rstrip("'’") if lang in ELIDING else model
     size = len(word) if len(model) > 1 and model.isupper() else 1
     return (word[:size].replace("i", "İ") if lang in _DOTTED_I else word[:size]).upper() + word[size:]

@@ -12,7 +12,8 @@ from synthlang import Language
 from synthlang.errors import InputError, SynthlangWarning
 
 GERMAN = (
-    "Die=der/DET/2/det/Case=Nom|Gender=Fem|Number=Sing Frau=Frau/NOUN/3/nsubj/Case=Nom|Gender=Fem|Number=Sing "
+    "Die=der/DET/2/det/Case=Nom|Gender=Fem|Number=Sing "
+    "Frau=Frau/NOUN/3/nsubj/Case=Nom|Gender=Fem|Number=Sing "
     "gibt=geben/VERB/0/root den=der/DET/5/det/Case=Dat|Number=Plur "
     "Kindern=Kind/NOUN/3/obl:arg/Case=Dat|Number=Plur einen=ein/DET/8/det/Case=Acc|Gender=Masc "
     "alten=alt/ADJ/8/amod/Case=Acc|Gender=Masc Ball=Ball/NOUN/3/obj/Case=Acc|Gender=Masc "
@@ -50,7 +51,8 @@ MARKER = re.compile(r"\.(?:nsubj|dobj|iobj)\.(?:sg|pl)")
         ),
         (
             "ja",
-            "猫/NOUN/7/nsubj も/ADP/1/case 庭/NOUN/7/obl に/ADP/3/case 魚/NOUN/7/obj を/ADP/5/case 運ぶ/VERB/0/root",
+            "猫/NOUN/7/nsubj も/ADP/1/case 庭/NOUN/7/obl に/ADP/3/case "
+            "魚/NOUN/7/obj を/ADP/5/case 運ぶ/VERB/0/root",
             "猫 も 庭 に 魚 運ぶ",
         ),
         (
@@ -65,6 +67,8 @@ MARKER = re.compile(r"\.(?:nsubj|dobj|iobj)\.(?:sg|pl)")
             "él:f ven niñas a pie",
         ),
         ("it", "lo=il/DET/2/det zio/NOUN/4/nsubj la/PRON/4/obj vede/VERB/0/root", "il zio lei vede"),
+        ("fr", "que/PRON/2/obj/PronType=Int dit/VERB/0/root -elle/PRON/2/nsubj", "que dit elle"),
+        ("bg", "Лекарят/NOUN/2/nsubj/Definite=Def|Gender=Masc спи/VERB/0/root", "лекаря спи"),
         ("zh", "我們=我/PRON/2/nsubj/Number=Plur|Person=1 看/VERB/0/root 他/PRON/2/obj", "我們 看 他"),
         # A language that no table lists.
         ("qaa", "si/ADP/2/case kato/NOUN/3/nsubj vidas/VERB/0/root", "kato vidas"),

@@ -250,7 +250,9 @@ def test_check_reports_nouns_that_became_lemmas_in_one_language_only():
     kinds = [
         {
             found["kind"]
-            for found in synthlang.check(sentences, [control, "random+overt"], lang="fi", controlled=False)["confounds"]
+            for found in synthlang.check(sentences, [control, "random+overt"], lang="fi", controlled=False)[
+                "confounds"
+            ]
         }
         for control in ("random", "random+syncretic")
     ]
