@@ -167,6 +167,8 @@ class Survey:
 
     def _add_searches(self, out: Realization) -> None:
         for key, search in out.searches.items():
+            if search.is_optional:
+                continue
             if key not in self.reaches:
                 from synthlang.syntax.patterns import Census
 

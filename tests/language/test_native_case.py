@@ -97,7 +97,8 @@ def test_korean_particles_leave_every_column():
     assert "Translit" not in written
 
 
-def test_only_other_cases_are_left_in_conllu():
+def test_only_other_cases_are_left_in_conllu(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("in.conllu").write_text(conllu(GERMAN))
     run("transform", "in.conllu", "--lang", "de", "--order", "SOV", "-o", "out.conllu")
     assert_valid("out.conllu")

@@ -30,6 +30,7 @@ from synthlang.realization.insertions import AFTER, AFTER_PHRASE
 from synthlang.realization.morphs import PREFIX, SUFFIX, Morph
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Argument
+from synthlang.syntax.native_case import NATIVE_CASE
 from synthlang.trees.sentence import lemma_of
 
 ROLES = ("nsubj", "dobj", "iobj")
@@ -221,6 +222,7 @@ class CaseMarking(Rule):
     def write(self, out: Realization, on_nouns: list[Marked], on_verbs: list[Marked], turn: int = 0) -> None:
         kind = PREFIX if self.form == "prefix" else SUFFIX
         tree, is_english = out.tree, out.core.lang == "en"
+        has_own_case = NATIVE_CASE not in out.removed
         hosts = self._hosts(out)
         added: list[tuple[int | None, int, Morph]] = []
         for word, _, row, number, declension, _, _, is_understood in on_nouns:
@@ -235,7 +237,7 @@ class CaseMarking(Rule):
                 stem = pronoun_stem(tree.forms[word], tree.lemmas[word], bool(self.complete))
                 if stem != out.forms[word]:
                     out.respell(word, stem)
-            elif (upos in LEMMA_CLASSES and (number == "pl" or not is_english)) or (
+            elif (upos in LEMMA_CLASSES and (number == "pl" if is_english else has_own_case)) or (
                 is_english and upos == "DET"
             ):
                 out.respell(word, lemma_of(tree, word))
