@@ -237,6 +237,8 @@ class Survey:
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
                     cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
+                if isinstance(rule.declared, Rule) and (complaint := rule.declared.complaint(self.matched)):
+                    warnings.warn(f"{name}: {complaint}", SynthlangWarning, stacklevel=1)
         self.require_lemmas(name)
         if self.declined["all"] >= _TELLING_DOSE and not self.declined["tags"]:
             message = (
