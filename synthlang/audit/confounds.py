@@ -24,6 +24,9 @@ KINDS = {
     ),
     "unmarked-argument": Wording("An argument has no case marker", _COMPLETE),
     "marker-inside-unit": Wording("An argument's marker stands inside a name or another unit", _COMPLETE),
+    "alike-markers": Wording(
+        "Two markers come out alike", "another form in the rule `mark`, or another seed if one is invented"
+    ),
     "stale-features": Wording(
         "In CoNLL-U, FEATS or XPOS show agreement or case that the words have lost",
         "`--controlled`, or the rule `true-features`",

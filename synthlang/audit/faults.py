@@ -106,7 +106,12 @@ def _has_marker_inside_unit(out: Realization) -> bool:
         if head not in arguments:
             continue
         words = [word for word in unit if tree.upos[word] != "PUNCT" or word == head]
-        if any(map(tree.suffixes.get, words[:-1])) or any(map(tree.prefixes.get, words[1:])):
+        # `mark` puts a unit's marker at its edge, so one of its morphs inside is that word's own.
+        inner = (
+            *(morph for word in words[:-1] for morph in tree.suffixes.get(word, ())),
+            *(morph for word in words[1:] for morph in tree.prefixes.get(word, ())),
+        )
+        if any(not morph.rule.startswith("mark ") for morph in inner):
             return True
         ties = (tree.ties[word] for word in tree.families[head] if word in tree.ties)
         if head in out.marked and any(place == AFTER and anchor in words[:-1] for place, anchor in ties):
@@ -118,7 +123,8 @@ def _stale_features(out: Realization) -> Iterator[bool]:
     for word in out.source:
         removed = out.removed.union(out.removed_from.get(word.index, ()))
         lost_agreement = not removed.isdisjoint(("agreement", "inflection"))
-        features, is_marked = folded_features(out.tree.feats[word.index]), word.index in out.marked
+        shown, is_marked = map(str.lower, out.tree.expressed.get(word.index, ())), word.index in out.marked
+        features = folded_features(out.tree.feats[word.index]).keys() - shown
         if word.upos in VERBAL and lost_agreement:
             yield "person" in features or "number" in features
             yield out.tree.xpos[word.index] == english.THIRD_SINGULAR_TAG
@@ -156,6 +162,10 @@ def _marked_in_one(out: Realization, control: Realization) -> list[int]:
 
 def _stems_differ(out: Realization, control: Realization) -> bool:
     differing = {word for word in range(len(out.source)) if out.forms[word] != control.forms[word]}
+    # To lose its inflection is what a stripped word is for, unless the other has a stem of another lemma.
+    for word in out.tree.stripped ^ control.tree.stripped:
+        if word < len(out.source) and out.tree.lemmas[word] == control.tree.lemmas[word]:
+            differing.difference_update(range(word, last_piece(out.source, word) + 1))
     # A marker carries the number and case that its word gave up, so that word's lemma is no confound.
     for word in _marked_in_one(out, control):
         lemma = lowered(lemma_of(out.source, word), out.lang)

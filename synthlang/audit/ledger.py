@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict
 from synthlang.audit.ambiguity import Ambiguity, Evidence, role_ambiguity, role_ambiguity_by_cue
 from synthlang.audit.confounds import KINDS, role_cue
 from synthlang.audit.faults import FaultFinder
+from synthlang.audit.homophones import Homophones
 from synthlang.audit.leaks import leaks
 from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.errors import SettingError
@@ -109,6 +110,7 @@ class _Ledger:
         # Signed now, since a user's rule may gather state as it runs.
         self._language, self._signature = language, language.signature
         self._faults_of = FaultFinder(language)
+        self._homophones = Homophones(language)
         self._counts: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
         self._examples: dict[str, _Example] = {}
@@ -122,6 +124,7 @@ class _Ledger:
         self._types.update(words)
         if source.unparsed:
             return
+        self._homophones.add(out, text)
         kinds = self._faults_of(out, control)
         if pieces != control_pieces:
             kinds = [*kinds, "piece-count"]
@@ -154,6 +157,10 @@ class _Ledger:
     def confounds(self, evidence: list[Evidence]) -> Iterator[Confound]:
         for kind, count in self._faults.items():
             yield self._confound(kind, None, count, self._examples[kind])
+        for description, count, (_, line, text) in self._homophones.clashes():
+            confound = self._confound("alike-markers", None, count, _Example(line, text))
+            confound["description"] = description
+            yield confound
         for cue, share, clause in leaks(self._language, evidence):
             example = _Example(clause.sentence + 1, clause.text)
             yield self._confound("role-cue", cue, share * self.ambiguity.sentences, example)

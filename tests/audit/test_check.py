@@ -104,8 +104,9 @@ def against_control(settings, planted, *arguments, stdin):
     return confounds
 
 
-# A plugin cannot plant `lemma-stems`, which test_validity.py finds in Finnish.
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "lemma-stems"])
+# A plugin cannot plant `lemma-stems`, which test_validity.py finds in Finnish, or `alike-markers`,
+# which test_mark_and_strip.py finds.
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in ("lemma-stems", "alike-markers")])
 def test_a_planted_fault_is_found(kind, plugin, request):
     more = ("--tokenizer", request.getfixturevalue("small_bert")) if kind == "piece-count" else ()
     case = "overt" if "mark" in kind or kind == "piece-count" else "none"

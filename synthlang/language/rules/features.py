@@ -22,7 +22,8 @@ _INFLECTION = (*_AGREEMENT, "Gender", "Tense", "Mood", "VerbForm", "Voice", "Pol
 class TrueFeatures(Rule):
     """Take out of FEATS and XPOS the agreement and case that earlier rules took out of the forms.
 
-    Put it last, since it describes what the rules before it did. A controlled language has this rule.
+    A feature that `mark` shows stays. Put this rule last, since it describes what the rules before it did. A
+    controlled language has it.
     """
 
     needs_relations = needs_words = False
@@ -56,6 +57,8 @@ class TrueFeatures(Rule):
                 xpos, lost = tree.xpos[word], ("Case",)
             else:
                 continue
+            if shown := tree.expressed.get(word):
+                lost = tuple(name for name in lost if name not in shown)
             tree.retag(word, xpos, _without(tree.feats[word], lost))
 
 

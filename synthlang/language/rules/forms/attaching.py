@@ -1,29 +1,46 @@
 """How a marker gets to its word. `case` and `mark` share this."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from synthlang.realization.insertions import AFTER, BEFORE, BEFORE_PHRASE, Tie
 from synthlang.realization.morphs import COPY, INFIX, PREFIX, SUFFIX, WORD, Morph
 from synthlang.realization.tree import Realization
+from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import OWN_POSSESSIVES, SUBJECT_FORMS
 from synthlang.syntax.morphology import is_negation
 from synthlang.syntax.other_languages import cased_like
 from synthlang.syntax.units import is_early_piece, last_piece
-from synthlang.trees.sentence import usable_lemma
+from synthlang.trees.sentence import Sentence, usable_lemma
 
 
 def unit_hosts(out: Realization, *, at_start: bool) -> dict[int, int]:
-    """Give the words whose markers go to another word, at the edge of their unit."""
+    """Give the words whose markers go to another word, at the edge of their unit. Do not change it."""
     sentence, indices = out.tree.snapshot()
-    hosts = {}
-    for head, unit in sentence.derived(out.core.frames[False]).units.items():
-        words = [word for word in unit if sentence.upos[word] != "PUNCT" or word == head]
-        # A verb's marker does not move to its negation.
-        if not is_negation(sentence, words[-1], out.lang) or sentence.upos[head] != "AUX":
-            hosts[head] = words[0 if at_start else -1]
-            if is_early_piece(sentence, head):
-                hosts |= dict.fromkeys(words, hosts[head])
-    return {indices[word]: indices[host] for word, host in hosts.items()}
+    hosts = sentence.derived(_UnitHosts(out.core, at_start))
+    return (
+        hosts
+        if isinstance(indices, range)
+        else {indices[word]: indices[host] for word, host in hosts.items()}
+    )
+
+
+class _UnitHosts(NamedTuple):
+    """An analysis, so that the rules that see one tree share its result."""
+
+    core: ClauseFinder
+    at_start: bool
+
+    def __call__(self, sentence: Sentence) -> dict[int, int]:
+        hosts = {}
+        for head, unit in sentence.derived(self.core.frames[False]).units.items():
+            words = [word for word in unit if sentence.upos[word] != "PUNCT" or word == head]
+            # A verb's marker does not move to its negation.
+            if not is_negation(sentence, words[-1], self.core.lang) or sentence.upos[head] != "AUX":
+                hosts[head] = words[0 if self.at_start else -1]
+                if is_early_piece(sentence, head):
+                    hosts |= dict.fromkeys(words, hosts[head])
+        return hosts
 
 
 def piece_hosts(out: Realization) -> dict[int, int]:
