@@ -45,6 +45,8 @@ ADVERBIAL_ANTECEDENTS = (BARE_ADVERBIALS - {"home", "bit"}) | frozenset(
     "second instant date place somewhere anywhere everywhere nowhere reason manner".split()
 )
 SUBJECT_FORMS = dict(zip("me him her us them whom whomever".split(), "I he she we they who whoever".split()))
+# Some parsers take each of these forms for a lemma of its own.
+STEMS = {"these": "this", "those": "that", "an": "a", "whom": "who", "whomever": "whoever"}
 # Their lemmas, such as *my*, cannot stand alone.
 OWN_POSSESSIVES = frozenset("mine yours his hers ours theirs".split())
 VOWEL_ARTICLE = "an"

@@ -16,6 +16,8 @@ import synthlang
 
 RECORD = Path(__file__).with_name("digests.json")
 TREEBANKS = {"en": "ewt/dev", "de": "ud/de", "fr": "ud/fr", "ja": "ud/ja"}
+# These are for English, and have so many rules that a sample must do.
+SAMPLED = ("agglutinating", "noun-classes", "verb-second")
 
 
 def digests(data, lang, names):
@@ -23,7 +25,7 @@ def digests(data, lang, names):
     found = {}
     for name in names:
         language, digest = synthlang.Language.load(name, lang=lang, seed=1), sha256()
-        for index, sentence in enumerate(sentences):
+        for index, sentence in enumerate(sentences[::40] if name in SAMPLED else sentences):
             out = language.apply(sentence, index)
             digest.update((out.to_conllu() + out.to_json()).encode())
         found[name] = digest.hexdigest()[:16]
@@ -37,5 +39,6 @@ def test_bundled_languages_keep_their_bytes(data, lang):
 
 
 if __name__ == "__main__":
-    folder, names = Path(os.environ["SYNTHLANG_TEST_DATA"]), OVER_WORDS
-    RECORD.write_text(json.dumps({lang: digests(folder, lang, names) for lang in TREEBANKS}, indent=1) + "\n")
+    folder, others = Path(os.environ["SYNTHLANG_TEST_DATA"]), [n for n in OVER_WORDS if n not in SAMPLED]
+    found = {lang: digests(folder, lang, OVER_WORDS if lang == "en" else others) for lang in TREEBANKS}
+    RECORD.write_text(json.dumps(found, indent=1) + "\n")

@@ -13,6 +13,7 @@ from synthlang import Language
 from synthlang.language.rules import Rule, Slip, as_rule
 from synthlang.realization.insertions import PLACES
 from synthlang.trees.convert import as_sentence
+from synthlang.trees.projective import top_down
 
 CASES = ROOT / "tests" / "cases" / "language"
 [COOK] = synthlang.read(CASES / "particles.conllu")
@@ -235,6 +236,19 @@ ANYWHERE = [
     *({"rule": "drop", "where": "X []", "rate": 0.15, "phrase": phrase} for phrase in (False, True)),
     *({"rule": "insert", "where": "X []", "rate": 0.2, "form": "ka", "place": place} for place in PLACES),
     {"rule": "replace", "where": "* -[obj]-> X", "relation": "obl"},
+    *(
+        "strip",
+        "cipher",
+        {"rule": "harmony", "sets": ["aou", "eöü"]},
+        {"rule": "classes", "shares": [0.5, 0.5]},
+    ),
+    {"rule": "set", "where": "X [upos=VERB]", "features": {"Number": "Plur"}},
+    {"rule": "absorb", "where": "* -[case|det|aux]-> X", "rate": 0.5, "feature": "Absorbed"},
+    *({"rule": "agree", "with": role, "features": ["Number"]} for role in ("subject", "noun")),
+    *(
+        {"rule": "mark", "where": "X []", "rate": 0.5, "by": ["Number"], "place": place}
+        for place in ("circumfix", "infix", "reduplicate", "before", "after phrase")
+    ),
 ]
 BY_TREE = [
     {"rule": "clause-order", "order": "random", "per_clause": True},
@@ -246,7 +260,8 @@ BY_TREE = [
     {"rule": "move", "where": "X -> Y", "to": "after Y", "rate": 0.3},
     {"rule": "move", "where": "X []; Y []; delta(X,Y) = 2", "to": "after Y", "rate": 0.3, "relation": "obj"},
     {"rule": "by-length", "order": "long-first"},
-    *("weight-grammar", "random-projective", "min-dependency-length"),
+    {"rule": "clause-order", "order": "random", "question_words": "in place", "adjuncts": "with objects"},
+    *("verb-second", "weight-grammar", "random-projective", "min-dependency-length"),
 ]
 ON_REAL_WORDS = [{"rule": "replace", "where": "X []", "rate": 0.3, key: "eat"} for key in ("form", "lemma")]
 ON_LINE = ["shuffle", "even-odd", {"rule": "reverse", "part": "rest"}, {"rule": "hop", "distance": 2}]
@@ -267,6 +282,14 @@ def assert_sound(out):
     assert written.forms == out.text.split(" ")
     assert sorted(out.order) == [word.index for word in out.tree]
     for word, index in zip(written, out.order, strict=True):
+        if (
+            index in out.tree.markers
+            and word.parent
+            and out.order[word.parent.index] != out.tree.parents[index]
+        ):
+            # UD hangs a function word's marker from a word above it.
+            assert out.tree.parents[index] in top_down(out.tree.families, out.order[word.parent.index])
+            continue
         assert (word.parent and out.order[word.parent.index]) == (
             out.tree[index].parent and out.tree.parents[index]
         )

@@ -19,6 +19,8 @@ from synthlang.realization.insertions import BEFORE, PLACES
 from synthlang.realization.morphs import COPY, INFIX, PREFIX, SUFFIX, WORD, Morph, Sounds
 from synthlang.realization.tree import Realization
 from synthlang.realization.working_tree import Tree
+from synthlang.syntax.english import STEMS
+from synthlang.syntax.other_languages import cased_like
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import lemma_of, parse_features
 
@@ -334,6 +336,9 @@ class Strip(Rule):
             word = match["X"]
             form = tree.forms[word]
             tree.stripped.add(word)
+            if is_english and not tree.is_marker(word) and (stem := STEMS.get(tree.lemmas[word].lower())):
+                tree.replace(word, cased_like(form, stem), stem)
+                continue
             if form == tree.lemmas[word] or tree.is_marker(word) or tree.upos[word] == "PUNCT":
                 continue
             if is_english and tree.upos[word] == "PRON":

@@ -82,7 +82,7 @@ class PseudoWords(Rule):
             form, lemma = _plain(tree.forms[word], lang), _plain(tree.real_lemma(word), lang)
             nonce = stem = nonce_stem(lemma, draws.seed, inventory)
             # An earlier rule may have respelt the form and the lemma alike.
-            if form != lemma and form != _plain(lemmas[word], lang):
+            if form != lemma and form != _plain(lemmas[word], lang) and word not in tree.stripped:
                 ending = _regular_ending(tree[word], form, lemma, lang)
                 is_kept = ending and not (self.consonants or self.vowels)
                 nonce += ending if is_kept else _nonce_ending(inventory, ending or form, draws.seed)
