@@ -239,7 +239,6 @@ ANYWHERE = [
     *(
         "strip",
         "cipher",
-        {"rule": "harmony", "sets": ["aou", "eöü"]},
         {"rule": "classes", "shares": [0.5, 0.5]},
     ),
     {"rule": "set", "where": "X [upos=VERB]", "features": {"Number": "Plur"}},
@@ -301,6 +300,8 @@ def test_any_stack_of_rules_gives_a_sound_tree_and_a_fair_line(sentences):
         rules = chance.choices(ON_REAL_WORDS, k=chance.randint(0, 1))
         rules += chance.choices(ANYWHERE + BY_TREE, k=chance.randint(1, 6))
         rules += chance.choices(ANYWHERE + ON_LINE * 3, k=chance.randint(0, 3))
+        # Harmony must follow every affix and stem.
+        rules += [{"rule": "harmony", "sets": ["aou", "eöü"]}] * (seed % 2)
         rules = list(map(as_rule, rules))
 
         def stacked(*last, rules=rules, seed=seed):
