@@ -95,7 +95,8 @@ class Inventory:
         tails = [tail for tail in map("".join, product(nuclei, finals)) if tail != "e" or vowels]
         self._onsets, self._tails = _by_length(onsets), _by_length(tails)
         self._links = _by_length(map("".join, product(nuclei, medials)))
-        self._fewest, self._most = syllables or (1, math.inf)
+        span: tuple[int, float] = syllables or (1, math.inf)
+        self._fewest, self._most = span
         self._known: dict[tuple[int, int], list[Choice]] = {}
         shape = "(?:{})(?:(?:{})(?:{}))*(?:{})".format(*map("|".join, (onsets, nuclei, medials, tails)))
         self._avoided = _by_length(filter(re.compile(shape).fullmatch, _ENGLISH.split()))

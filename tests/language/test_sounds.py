@@ -18,16 +18,7 @@ from synthlang.language.rules.forms.pseudo_words import nonce_stem
 
 SAMPLE = ROOT / "examples" / "sample.conllu"
 HARMONY = {"rule": "harmony", "sets": ["aou", "äöü"]}
-LEMMAS = [
-    *map("".join, product(ascii_lowercase, ["", *ascii_lowercase])),
-    "é",
-    "#a",
-    "-",
-    "а",
-    "да",
-    "da",
-    "1a",
-]
+LEMMAS = [*map("".join, product(ascii_lowercase, ["", *ascii_lowercase])), "é", "#a", "-", "а", "да", "1a"]
 
 
 def mark(form, place="suffix", **keys):
