@@ -19,7 +19,7 @@ _CLAUSES = frozenset({"csubj", "ccomp"})
 _OF_CASE = ("Case", "PrepCase", "Clitic=Yes", "Strength", "Variant", "Emph", "Typo")
 _OF_FORM = (
     *("Case", "CorrectCase", "CorrectForm", "Gloss", "MGloss", "MSeg", "Morf", "OrigForm", "OrigLemma"),
-    *("LTranslit", "Translit", "Vform", "Vib"),
+    *("LTranslit", "Translit", "ToDo", "Vform", "Vib", "wordform"),
 )
 
 
