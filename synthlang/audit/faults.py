@@ -162,9 +162,9 @@ def _marked_in_one(out: Realization, control: Realization) -> list[int]:
 
 def _stems_differ(out: Realization, control: Realization) -> bool:
     differing = {word for word in range(len(out.source)) if out.forms[word] != control.forms[word]}
-    # To lose its inflection is what a stripped word is for, unless the other has a stem of another lemma.
+    # To lose its inflection is what a stripped word is for.
     for word in out.tree.stripped ^ control.tree.stripped:
-        if word < len(out.source) and out.tree.lemmas[word] == control.tree.lemmas[word]:
+        if word < len(out.source):
             differing.difference_update(range(word, last_piece(out.source, word) + 1))
     # A marker carries the number and case that its word gave up, so that word's lemma is no confound.
     for word in _marked_in_one(out, control):

@@ -78,8 +78,7 @@ class Affixes(MutableMapping[int, str]):
         return repr(dict(self))
 
 
-@lru_cache(maxsize=1 << 14)
-def first_vowels(stem: str, vowels: tuple[str, ...]) -> tuple[int, int]:
+def _first_vowels(stem: str, vowels: tuple[str, ...]) -> tuple[int, int]:
     """Give where a stem's first run of vowels starts and ends. Both are 0 if it has none."""
     letters = "".join(vowels)
 
@@ -96,7 +95,12 @@ def first_vowels(stem: str, vowels: tuple[str, ...]) -> tuple[int, int]:
 
 def with_inner(stem: Morph, inner: Sequence[Morph], vowels: tuple[str, ...], lang: str) -> list[Morph]:
     """Give a stem after its reduplicants and infixes, which follow whatever spelling it has come to have."""
-    start, end = first_vowels(stem.text, vowels)
+    return _with_inner(stem, tuple(inner), vowels, lang).copy()
+
+
+@lru_cache(maxsize=1 << 14)
+def _with_inner(stem: Morph, inner: tuple[Morph, ...], vowels: tuple[str, ...], lang: str) -> list[Morph]:
+    start, end = _first_vowels(stem.text, vowels)
     is_shouted = len(stem.text) > 1 and stem.text.isupper()
     plain = (
         stem.text if stem.text[1:] != stem.text[1:].lower() else with_initial(stem.text, lang, capital=False)

@@ -47,11 +47,11 @@ def to_conllu(tree: Tree, index: int, order: Sequence[int]) -> str:
             if word >= size or feats[word] != source.feats[word]:
                 feats[word], others = _valid_features(feats[word], source.feats[word] if word < size else "_")
                 misc[word] = with_items(misc[word], others) if others else misc[word]
-    misc, parents = retagged(misc, order), _valid_parents(tree)
+    items, parents = retagged(misc, order), _valid_parents(tree)
     rows = [
         f"{at}\t{form}\t{tree.lemmas[word]}\t{tree.upos[word]}\t{tree.xpos[word]}\t"
         f"{feats[word]}\t{new_id[parents[word]]}\t{tree.deprels[word]}\t_\t"
-        + (f"{_lasting_misc(misc[word])}SourceId={word + 1}\n" if word < size else f"{misc[word]}\n")
+        + (f"{_lasting_misc(items[word])}SourceId={word + 1}\n" if word < size else f"{items[word]}\n")
         for at, (word, form) in enumerate(zip(order, words), 1)
     ]
     tokens = list(words)

@@ -1,7 +1,7 @@
 """How a marker gets to its word. `case` and `mark` share this."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from synthlang.realization.insertions import AFTER, BEFORE, BEFORE_PHRASE, Tie
 from synthlang.realization.morphs import COPY, INFIX, PREFIX, SUFFIX, WORD, Morph
@@ -25,7 +25,8 @@ def unit_hosts(out: Realization, *, at_start: bool) -> dict[int, int]:
     )
 
 
-class _UnitHosts(NamedTuple):
+@dataclass(frozen=True)
+class _UnitHosts:
     """An analysis, so that the rules that see one tree share its result."""
 
     core: ClauseFinder
