@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from copy import copy
 from difflib import SequenceMatcher
 from functools import cache, partial
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from synthlang.draws import Draws
@@ -54,6 +56,7 @@ class Scoped(Rule):
         self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
         self._key = _name_of(rule), purpose
         self._where_and_rate = self._scope = scope = scope_of(rule)
+        self._is_by_relation = scope.is_by_relation
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
         if not scope.is_everything:
             if rule.marks_every_argument:
@@ -74,10 +77,7 @@ class Scoped(Rule):
         return self._rule.describe()
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        self._run(partial(self._called, draws), draws, out)
-
-    def _called(self, draws: Draws, out: Realization) -> None:
-        self._rule(out, draws)
+        self._run(lambda own: self._rule(own, draws), draws, out)
 
     def carry(self, out: Realization, draws: Draws, good: Realization) -> None:
         self._run(lambda bad: self._rule.carry(bad, draws, good), draws, out)
@@ -97,12 +97,10 @@ class Scoped(Rule):
         tree = out.tree
         before = {"forms": tree.forms.copy(), "lemmas": tree.lemmas.copy()}
         self._act(act, draws, out)
-        out.respelt = out.respelt | {
-            (column, word): now
-            for column, cells in before.items()
-            for word, (was, now) in enumerate(zip(cells, getattr(tree, column)))
-            if was != now
-        }
+        for column, cells in before.items():
+            if cells != (now := getattr(tree, column)):
+                changed = compress(count(), map(ne, cells, now))
+                out.respelt = out.respelt | {(column, word): now[word] for word in changed}
 
     def _act(self, act: Action, draws: Draws, out: Realization) -> None:
         if self._scope.is_everything:
@@ -142,30 +140,20 @@ class Scoped(Rule):
             found = self._search(out)
         if self._scope.rate == 0:
             found = {}
-        keys = _keys(out, good)
-        return Selection(
-            found,
-            is_dosed=cache(lambda word: self._is_dosed(draws, keys[word])),
-            first_added=len(tree.forms),
-            is_by_relation=self._scope.is_by_relation,
-            confines=not self.picks_words,
-        )
+        is_dosed = None
+        if self._scope.rate < 1:
+            keys = _keys(out, good)
+            is_dosed = cache(lambda word: self._is_dosed(draws, keys[word]))
+        return Selection(found, is_dosed, len(tree.forms), self._is_by_relation, not self.picks_words)
 
     def _search(self, out: Realization) -> dict[int, Match]:
         where = self._scope.where
         assert where
-        sentence, words = _as_seen(out)
-        firsts: dict[int, Match] = {}
+        sentence, words = _as_seen(out, with_spellings=where.reads_spellings)
         if self._by_sentence:
             found: dict[int, Match] = {ROOT: {}} if words and where.found_in(sentence) else {}
         else:
-            for match in where.matches(sentence) if words else ():
-                firsts.setdefault(match["X"], match)
-            found = {
-                words[at]: {name: ROOT if place == ROOT else words[place] for name, place in match.items()}
-                for at, match in sorted(firsts.items())
-                if at != ROOT
-            }
+            found = where.first_matches(sentence, "X", words) if words else {}
         search = Search(where, sentence, found, self._scope.rate, self._scope.optional)
         out.searches = out.searches | {self._key: search}
         return found
@@ -189,16 +177,17 @@ def _selecting(out: Realization, selection: Selection | None) -> Iterator[None]:
         out.selection = None
 
 
-def _as_seen(out: Realization) -> tuple[Sentence, list[int]]:
+def _as_seen(out: Realization, *, with_spellings: bool) -> tuple[Sentence, list[int]]:
     """Give the tree as a sentence in its present order, and the index in the tree of each of its words."""
     words = out.order
     sentence = out.tree.sentence_of(words)
-    if words != list(range(len(out.source))):
-        sentence.ranges = ()
-    places = {word: at for at, word in enumerate(words)}
-    for (column, word), text in out.respelt.items():
-        if word in places:
-            getattr(sentence, column)[places[word]] = text
+    if out.respelt and with_spellings:
+        sentence = sentence.twin()
+        sentence.forms, sentence.lemmas = sentence.forms.copy(), sentence.lemmas.copy()
+        places = {word: at for at, word in enumerate(words)}
+        for (column, word), text in out.respelt.items():
+            if word in places:
+                getattr(sentence, column)[places[word]] = text
     return sentence, words
 
 
@@ -246,11 +235,5 @@ def _shares_tree(good: Sentence, bad: Sentence) -> bool:
 def _state(out: Realization) -> object:
     """Give all that a rule may change, to be compared."""
     tree = out.tree
-    columns = (tree.lemmas, tree.xpos, tree.feats, tree.deprels, tree.parents, tree.misc)
-    return (
-        out.order,
-        tree.spelt_out(),
-        [list(cells) for cells in columns],
-        out.flag,
-        out.is_over_pieces and out.ids,
-    )
+    columns = (tree.feats, tree.lemmas, tree.xpos, tree.deprels, tree.parents, tree.misc)
+    return [*map(list.copy, columns)], tree.spelt_out(), out.order, out.flag, out.is_over_pieces and out.ids

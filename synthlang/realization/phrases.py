@@ -18,6 +18,11 @@ _FUNCTIONS = frozenset("aux cop mark case cc det clf".split())
 def drop_words(out: Realization, words: Collection[int], *, with_phrases: bool) -> None:
     """Drop words, together with the marks that only they gave a reason for."""
     tree, line = out.tree, out.order
+    if _are_loose(tree, line, words):
+        _set_line(out, line)
+        out.drop(words)
+        _set_line(out, [word for word in line if word not in words])
+        return
     downwards, gone = top_down(tree.families), set(words)
     for word in downwards:
         if tree.parents[word] in gone and (
@@ -32,6 +37,24 @@ def drop_words(out: Realization, words: Collection[int], *, with_phrases: bool) 
             _hand_over(tree, word, gone)
     out.drop(gone)
     _set_line(out, [word for word in line if word not in gone])
+
+
+def _are_loose(tree: Tree, line: list[int], words: Collection[int]) -> bool:
+    """Say whether these words have no dependents and touch no mark, so that nothing else goes with them."""
+    forms = tree.real.forms + tree.forms[len(tree.source) :]
+    marks = {
+        word
+        for word in line
+        if tree.relations[word] == "punct" or tree.upos[word] == "PUNCT" or not forms[word][:1].isalnum()
+    }
+    if any(tree.parents[mark] in marks for mark in marks):
+        return False
+    for at, word in enumerate(line):
+        if word in words:
+            near = (*line[max(at - 1, 0) : at + 2], word - 1, word + 1)
+            if len(tree.families[word]) > 1 or not marks.isdisjoint(near):
+                return False
+    return True
 
 
 def _with_their_marks(tree: Tree, line: list[int], gone: set[int]) -> set[int]:

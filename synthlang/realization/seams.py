@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
 
 from synthlang.realization.tree import Realization
 from synthlang.syntax import english
 from synthlang.syntax.english_forms import indefinite_article
 from synthlang.syntax.punctuation import is_mark
+from synthlang.syntax.units import places
 
 # In `Realization.removed`, this says that *a* stays so before any word.
 INVARIANT_ARTICLE = "an"
@@ -19,12 +21,12 @@ def mending(out: Realization) -> Iterator[None]:
     if out.lang != "en":
         yield
         return
-    neighbours, forms, articles = set(pairwise(out.order)), out.forms.copy(), _articles(out)
+    line, forms, articles = out.order, out.forms.copy(), _articles(out)
     yield
     tree = out.tree
-    changed = {word for word, form in enumerate(forms) if form != out.forms[word]}
-    kept = {pair for pair in pairwise(out.order) if changed.isdisjoint(pair)}
-    for pair in neighbours - kept:
+    changed = set(compress(count(), map(ne, forms, out.forms)))
+    kept = filter(changed.isdisjoint, pairwise(out.order))
+    for pair in set(pairwise(line)).difference(kept):
         host, clitic = pair
         if english.leans_back(forms[clitic].lower(), tree.upos[clitic]):
             for word in {clitic, host}.difference(changed):
@@ -46,9 +48,8 @@ def mending(out: Realization) -> Iterator[None]:
 def _articles(out: Realization) -> dict[int, str]:
     """Give each indefinite article the word that follows it."""
     tree = out.tree
-    found = {
-        word for word in tree.present if tree.upos[word] == "DET" and out.forms[word].lower() in ("a", "an")
-    }
+    may_change = ("an",) if INVARIANT_ARTICLE in out.removed else ("a", "an")
+    found = {word for word in places(tree.upos, "DET") if out.forms[word].lower() in may_change}
     if not found:
         return {}
     spelt = tree.spelt_out()

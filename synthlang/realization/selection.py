@@ -30,7 +30,8 @@ class Selection:
 
     # The first match of each X, in the order of the line.
     found: Mapping[int, Match]
-    is_dosed: Callable[[int], bool]
+    # None if every word is.
+    is_dosed: Callable[[int], bool] | None
     # Words from this index on are the rule's own.
     first_added: int
     # Whether the pattern asks for any relation.
@@ -42,7 +43,7 @@ class Selection:
     added: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     def __contains__(self, word: int) -> bool:
-        return word in self.found and self.is_dosed(word)
+        return word in self.found and (self.is_dosed is None or self.is_dosed(word))
 
     def spares(self, word: int) -> bool:
         return self.confines and word < self.first_added and word not in self

@@ -161,6 +161,8 @@ class Realization:
         """
         if self.selection is None:
             return [{"X": word} for word in self.order]
+        if self.selection.is_dosed is None:
+            return list(self.selection.found.values())
         return [match for word, match in self.selection.found.items() if word in self.selection]
 
     def is_chosen(self, word: int) -> bool:

@@ -1,8 +1,10 @@
 """The words of a sentence as the rules have left them so far, and the views of their syntax."""
 
 from bisect import insort
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from itertools import count, filterfalse
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from synthlang.realization.glosses import inflected_gloss
@@ -37,6 +39,7 @@ class Tree(Sentence):
     """
 
     __slots__ = (
+        "_plain",
         "_snapshot",
         "added_forms",
         "agreed",
@@ -94,6 +97,8 @@ class Tree(Sentence):
         # The question phrases that a rule has taken from the left edge, and that later orders leave alone.
         self.in_place: frozenset[int] = frozenset()
         self._families = None
+        # By their words, the plain sentences that were made since anything but FEATS last changed.
+        self._plain: dict[tuple[int, ...], Sentence] | None = None
         self._snapshot: Snapshot | None = Snapshot(source, self.present)
 
     def __len__(self) -> int:
@@ -174,16 +179,21 @@ class Tree(Sentence):
 
     def writable(self, name: str) -> list[Any]:
         """Give a column that may be edited, which is first copied if it is still the source's."""
+        if name != "feats":
+            self._plain = {}
         if getattr(self, name) is getattr(self.source, name):
             setattr(self, name, getattr(self, name).copy())
         column: list[Any] = getattr(self, name)
         return column
 
     def retag(self, word: int, xpos: str, feats: str) -> None:
-        if xpos != self.xpos[word] or feats != self.feats[word]:
-            self.writable("xpos")[word] = xpos
-            self.writable("feats")[word] = feats
-            self._snapshot = None
+        if xpos != self.xpos[word]:
+            self._snapshot, self.writable("xpos")[word] = None, xpos
+        if feats != (old := self.feats[word]):
+            self._snapshot, self.writable("feats")[word] = None, feats
+            # It is the one feature that units depend on.
+            if ("Polarity=Neg" in feats) != ("Polarity=Neg" in old):
+                self._plain = {}
 
     def replace(self, word: int, form: str, lemma: str) -> None:
         """Make it another word, as if the source had had that one."""
@@ -224,6 +234,12 @@ class Tree(Sentence):
 
     def remove(self, words: set[int]) -> None:
         """Take present words out. Their dependents move up, and a root's highest one takes its place."""
+        if all(len(self.families[word]) == 1 and self.parents[word] != ROOT for word in words):
+            families = self._reshape()
+            for word in words:
+                families[self.parents[word]].remove(word)
+            self._forget(words)
+            return
         downwards, families = top_down(self.families), self._reshape()
         parents, stand_in = self.writable("parents"), {ROOT: ROOT}
         root = next((word for word in families[ROOT] if word not in words), None)
@@ -237,35 +253,39 @@ class Tree(Sentence):
                 self.writable("deprels")[word] = self.writable("relations")[word] = "root"
             else:
                 parents[word] = root
-        self.present = dict.fromkeys(word for word in self.present if word not in words)
-        self.ties = {word: tie for word, tie in self.ties.items() if word not in words}
+        self._forget(words)
         families[:] = [[] if word in self.present else [word] for word in range(len(self.forms))] + [[]]
         for word in self.present:
             families[word].append(word)
             families[parents[word]].append(word)
 
+    def _forget(self, words: set[int]) -> None:
+        self.present = dict.fromkeys(filterfalse(words.__contains__, self.present))
+        self.ties = {word: tie for word, tie in self.ties.items() if word not in words}
+
     def _reshape(self) -> list[list[int]]:
         """Give families that may be edited, for a change in which words there are or in their arcs."""
-        self._snapshot = None
+        self._snapshot, self._plain = None, {}
         if self._families is None:
-            self._families = [family.copy() for family in self.source.families]
+            self._families = list(map(list.copy, self.source.families))
             self.present = dict.fromkeys(self.present)
         return self._families
 
     def snapshot(self) -> Snapshot:
         """Give the tree for analysis. An added word with the bare relation `dep` plays no part in that."""
         if self._snapshot is None:
-            self._snapshot = self.snapshot_of(
-                {word for word in self.present if word not in self.ties or self.deprels[word] != "dep"}
-            )
+            bare = [word for word in self.ties if self.deprels[word] == "dep"]
+            self._snapshot = self.snapshot_of(set(self.present).difference(bare) if bare else None)
         return self._snapshot
 
-    def snapshot_of(self, kept: set[int]) -> Snapshot:
-        source, size = self.source, len(self.source)
-        words = [word for word in self.base_order() if word in kept]
+    def snapshot_of(self, kept: set[int] | None) -> Snapshot:
+        """Give a snapshot of the words that are `kept`, or of all."""
+        source, size, words = self.source, len(self.source), self.base_order()
+        if kept is not None:
+            words = [word for word in words if word in kept]
         if words != list(range(size)):
             return Snapshot(self.sentence_of(words), words)
-        columns = ("xpos", "feats", "deprels", "parents")
+        columns = ("feats", "xpos", "deprels", "parents")
         if self.real is source and all(
             getattr(self, name)[:size] == getattr(source, name) for name in columns
         ):
@@ -274,25 +294,50 @@ class Tree(Sentence):
 
     def base_order(self) -> list[int]:
         """Give the present words in the order that analysis sees."""
-        if self.base is None:
+        if self.base is not None:
+            words = [word for word in self.base if word in self.present]
+        elif self.ties:
             words = [word for word in self.present if word not in self.ties]
         else:
-            words = [word for word in self.base if word in self.present]
+            return list(self.present)
         return with_tied_words(words, self.ties, self)
 
     def sentence_of(self, words: Sequence[int]) -> Sentence:
-        """Give these words as a plain sentence, in this order and with their real spellings."""
-        source = self.real
-        sentence = copy(source)
-        for name in _SHARED_COLUMNS:
-            setattr(sentence, name, list(map(getattr(self, name).__getitem__, words)))
-        sentence.forms = list(map(self.real_form, words))
-        sentence.lemmas = [self.lemmas[word] if word in self.ties else source.lemmas[word] for word in words]
-        places = {word: at for at, word in enumerate(words)} | {ROOT: ROOT}
-        for at, head in enumerate(sentence.parents):
+        """Give these words as a plain sentence, in this order and with their real spellings. It is read-only.
+
+        A change of features is common, and leaves the other columns and the units as they were.
+        """
+        if self._plain is None:
+            self._plain = {tuple(range(len(self.source))): self.source}
+        key = tuple(words)
+        # With one index, `itemgetter` would give no tuple.
+        pick = itemgetter(*key) if len(key) > 1 else lambda column: [column[word] for word in key]
+        sentence = self._plain.get(key)
+        if sentence is None or (self.ties and sentence.forms != list(map(self.real_form, key))):
+            sentence = self._made(key, pick)
+        elif (feats := [*pick(self.feats)]) != sentence.feats:
+            sentence = sentence.twin(self.finder.frames)
+            sentence.feats = feats
+        self._plain[key] = sentence
+        return sentence
+
+    def _made(self, words: tuple[int, ...], pick: Callable[[list[Any]], Iterable[Any]]) -> Sentence:
+        real, size = self.real, len(self.source)
+        sentence = real.twin()
+        sentence._families = None
+        sentence.forms = [*pick(real.forms + self.forms[size:])]
+        sentence.lemmas = [*pick(real.lemmas + self.lemmas[size:])]
+        sentence.upos, sentence.xpos = [*pick(self.upos)], [*pick(self.xpos)]
+        sentence.feats, sentence.misc = [*pick(self.feats)], [*pick(self.misc)]
+        sentence.deprels, sentence.relations = [*pick(self.deprels)], [*pick(self.relations)]
+        if real.ranges and words != tuple(range(size)):
+            sentence.ranges = ()
+        places = dict(zip((ROOT, *words), count(ROOT)))
+        sentence.parents = []
+        for head in pick(self.parents):
             while head not in places:
                 head = self.parents[head]
-            sentence.parents[at] = places[head]
+            sentence.parents.append(places[head])
         return sentence
 
     @property

@@ -203,7 +203,7 @@ class ClauseFinder:
         """Give the arguments that a verb has though they depend on another word, each with that verb."""
         if "conj" not in sentence.relations and "acl:relcl" not in sentence.deprels:
             return []
-        wh = sentence.derived(self).wh
+        wh = wh_words(sentence, self.lang)
         arguments = []
         for word, role, head in understood_arguments(sentence, wh, self.lang):
             copulas = [at for at in sentence.families[head] if sentence.relations[at] == "cop"]

@@ -1,9 +1,7 @@
 """Which word controls another's agreement, and what it has to give."""
 
-from collections.abc import Sequence
-
 from synthlang.syntax.clause import ClauseFinder
-from synthlang.syntax.morphology import antecedent, finite_word, number_of, phrase_number
+from synthlang.syntax.morphology import antecedent, finite_word, number_of, phrase_number, wh_words
 from synthlang.trees.labels import NOMINAL, VERBAL
 from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
@@ -32,15 +30,23 @@ def noun_of(sentence: Sentence, word: int) -> int | None:
     return None
 
 
+def modifiers(sentence: Sentence) -> list[int]:
+    """Find the words that have a `noun_of`."""
+    return [
+        word
+        for word, relation in enumerate(sentence.relations)
+        if relation in _MODIFIERS or (relation == "conj" and noun_of(sentence, word) is not None)
+    ]
+
+
 def finite_words(sentence: Sentence) -> list[int]:
     """Find the word of each clause that agrees: a finite verb, auxiliary or copula."""
-    found = []
-    for word, upos in enumerate(sentence.upos):
-        if upos in VERBAL:
-            head = _clause_of(sentence, word)
-            if word == finite_word(sentence, head) or word == _inner_finite_word(sentence, head):
-                found.append(word)
-    return found
+    found = set()
+    for head in {_clause_of(sentence, word) for word, upos in enumerate(sentence.upos) if upos in VERBAL}:
+        found.add(finite_word(sentence, head))
+        if (start := _inner_start(sentence, head)) is not None:
+            found.add(finite_word(sentence, head, start))
+    return sorted(word for word in found if word is not None and sentence.upos[word] in VERBAL)
 
 
 def _clause_of(sentence: Sentence, word: int) -> int:
@@ -50,15 +56,12 @@ def _clause_of(sentence: Sentence, word: int) -> int:
 
 def _inner_start(sentence: Sentence, head: int) -> int | None:
     """In *the fact is that she left*, both clauses have one head. Give the place after the outer copula."""
-    family = sentence.families[head]
-    outer = [word for word in family if word != head and sentence.deprels[word].endswith(":outer")]
-    copulas = (word for word in family if word != head and sentence.relations[word] == "cop")
-    return next((word + 1 for word in copulas), None) if outer else None
-
-
-def _inner_finite_word(sentence: Sentence, head: int) -> int | None:
-    start = _inner_start(sentence, head)
-    return None if start is None else finite_word(sentence, head, start)
+    if "nsubj:outer" not in sentence.deprels and "csubj:outer" not in sentence.deprels:
+        return None
+    below = [word for word in sentence.families[head] if word != head]
+    if not any(sentence.deprels[word].endswith(":outer") for word in below):
+        return None
+    return next((word + 1 for word in below if sentence.relations[word] == "cop"), None)
 
 
 def argument_of(sentence: Sentence, word: int, role: str, finder: ClauseFinder) -> int | None:
@@ -74,22 +77,23 @@ def argument_of(sentence: Sentence, word: int, role: str, finder: ClauseFinder) 
         for other in below:
             if sentence.relations[other] == relation:
                 return other
+    if sentence.relations[head] not in ("conj", "acl", "ccomp", "xcomp"):
+        return None
     for each in sentence.derived(finder.understood):
         if each.role == _ROLES[role] and each.verb is not None and _clause_of(sentence, each.verb) == head:
             return each.word
     return None
 
 
-def features_shown(
-    sentence: Sentence, word: int, feats: Sequence[str], finder: ClauseFinder, *, as_phrase: bool
-) -> dict[str, str]:
-    """Give the features that another word takes from this one. `feats` has each word's present FEATS.
+def features_shown(sentence: Sentence, word: int, lang: str, *, as_phrase: bool) -> dict[str, str]:
+    """Give the features that another word takes from this one.
 
     A relative pronoun stands for its noun. A nominal that states no person or number has them all the same.
     With `as_phrase`, *Nora and I* is first person plural.
     """
-    wh, lang = sentence.derived(finder).wh, finder.lang
-    shown = dict(parse_features(feats[word]))
+    feats = sentence.feats
+    wh = wh_words(sentence, lang) if sentence.upos[word] not in ("NOUN", "PROPN") else ()
+    shown = dict(parse_features(feats[word]).items())
     if (noun := antecedent(sentence, word, wh, lang)) is not None:
         # Its case belongs to its own clause.
         shown |= {name: value for name, value in parse_features(feats[noun]).items() if name != "Case"}

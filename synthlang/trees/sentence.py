@@ -1,7 +1,7 @@
 """A parsed sentence as columns, and a view of one of its words."""
 
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from types import MappingProxyType
@@ -116,6 +116,23 @@ class Sentence:
         if self._families is None:
             self._families = _families(self)
         return self._families
+
+    def twin(self, analyses: Iterable[object] = ()) -> "Sentence":
+        """Give a sentence with the same columns, some of which the caller will replace.
+
+        It keeps the results of `analyses`, which must not depend on those columns.
+        """
+        new = Sentence.__new__(Sentence)
+        # Spelt out, since `copy` takes ten times as long.
+        new.forms, new.lemmas, new.upos, new.xpos = self.forms, self.lemmas, self.upos, self.xpos
+        new.feats, new.misc, new.parents, new.ranges = self.feats, self.misc, self.parents, self.ranges
+        new.deprels, new.relations, new.scheme = self.deprels, self.relations, self.scheme
+        new.comments, new.context, new.place = self.comments, self.context, self.place
+        new.has_unknown_tags, new.unparsed, new.verbatim = self.has_unknown_tags, self.unparsed, self.verbatim
+        new._families, new._derived = self._families, {}
+        if known := self._derived:
+            new._derived = {analysis: known[analysis] for analysis in analyses if analysis in known}
+        return new
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
         state = {name: getattr(self, name) for name in self.__slots__}

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,7 +20,14 @@ from synthlang.language.rules.forms.paradigms import drawn_class, lexicon_in
 from synthlang.realization.phrases import drop_words
 from synthlang.realization.tree import Realization
 from synthlang.realization.working_tree import Tree
-from synthlang.syntax.controllers import HELPERS, argument_of, features_shown, finite_words, noun_of
+from synthlang.syntax.controllers import (
+    HELPERS,
+    argument_of,
+    features_shown,
+    finite_words,
+    modifiers,
+    noun_of,
+)
 from synthlang.syntax.morphology import finite_word
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import ROOT, parse_features
@@ -87,10 +95,13 @@ class Classes(Rule):
             self.lexicon_used = (self._known.digest, self.lexicon)
 
     def __call__(self, out: Realization, draws: Draws) -> None:
-        tree, takes_any = out.tree, scope_of(self).where is not None
-        for match in out.matches:
-            if takes_any or tree.upos[match["X"]] in _NOUNS:
-                give(tree, match["X"], {self.feature: str(self._class_of(out, match["X"], draws))})
+        tree = out.tree
+        if scope_of(self).where:
+            words = [match["X"] for match in out.matches]
+        else:
+            words = [word for word in tree.present if tree.upos[word] in _NOUNS and out.is_chosen(word)]
+        for word in words:
+            give(tree, word, {self.feature: str(self._class_of(out, word, draws))})
 
     def _class_of(self, out: Realization, word: int, draws: Draws) -> int:
         lemma = composed(out.tree.real_lemma(word))
@@ -104,8 +115,8 @@ class Classes(Rule):
 
     def describe(self) -> str:
         words = "X" if scope_of(self).where else "Each noun and name"
-        count = f" from 1 to {len(self.shares)}" if self.shares else ""
-        return f"{words} has a `{self.feature}`{count}, which never changes. The dictionary gives it."
+        span = f" from 1 to {len(self.shares)}" if self.shares else ""
+        return f"{words} has a `{self.feature}`{span}, which never changes. The dictionary gives it."
 
 
 @rule("set", stage="features")
@@ -173,16 +184,14 @@ class Agree(Rule):
     def __call__(self, out: Realization, draws: Draws) -> None:
         tree = out.tree
         sentence, words = tree.snapshot()
-        places = {word: at for at, word in enumerate(words)}
-        # All is read before any is written, so that the order of the words plays no part.
-        feats = [tree.feats[word] for word in words]
+        places = dict(zip(words, count()))
         for word, controller in self._pairs(out, places):
             shown: Mapping[str, str] = {}
             if controller in places:
                 at = places[controller]
                 is_possessor = tree.relations[word] == "nmod" and tree.parents[word] == controller
                 as_phrase = not is_possessor and (word not in places or noun_of(sentence, places[word]) != at)
-                shown = features_shown(sentence, at, feats, out.core, as_phrase=as_phrase)
+                shown = features_shown(sentence, at, out.lang, as_phrase=as_phrase)
             elif controller is not None and controller != ROOT:
                 shown = parse_features(tree.feats[controller])
             elif self.with_ == "subject" and out.lang != "en":
@@ -190,7 +199,8 @@ class Agree(Rule):
                 shown = parse_features(tree.feats[word])
             give(tree, word, {new: shown.get(old) for old, new in self._names.items()})
             if controller is not None and controller != ROOT:
-                tree.agreed.update(((word, new), (controller, old)) for old, new in self._names.items())
+                for old, new in self._names.items():
+                    tree.agreed[word, new] = controller, old
 
     def _pairs(self, out: Realization, places: dict[int, int]) -> list[tuple[int, int | None]]:
         """Give each word that agrees, and its controller if it has one."""
@@ -200,7 +210,7 @@ class Agree(Rule):
         if scope_of(self).where:
             targets = [places[match["X"]] for match in out.matches if match["X"] in places]
         elif self.with_ == "noun":
-            targets = [at for at in range(len(words)) if noun_of(sentence, at) is not None]
+            targets = modifiers(sentence)
         else:
             targets = sentence.derived(finite_words)
         pairs = []

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from synthlang.syntax.patterns.census import Label, labels_of
 from synthlang.syntax.patterns.reader import MAX_CHARACTERS, Reader
 from synthlang.syntax.patterns.request import Request
 from synthlang.syntax.patterns.search import Search, TooManyTries
-from synthlang.trees.sentence import Sentence
+from synthlang.trees.sentence import ROOT, Sentence
 
 # Every request has one of these, and no name of a construction does.
 _REQUEST_MARK = re.compile(r"[][{}<>=;%\n]")
@@ -33,6 +33,7 @@ class Pattern:
         signature: A short hash of the requests and their word lists. Spacing and comments do not change it.
         files: The files that were read.
         names: The names of the words that every match has.
+        reads_spellings: Whether it may test a form or a lemma.
         needs_tree: Whether it asks for more than the `text`, `form` or `sent_id` of whole sentences.
         labels: The relations, tags and features that it asks for.
     """
@@ -50,6 +51,10 @@ class Pattern:
         requests = self.requests
         self.signature = key_of(requests)[:12]
         self.names = frozenset(requests[0].main.names).intersection(*(r.main.names for r in requests))
+        self.reads_spellings = any(
+            request.globals or any(test.feature in ("form", "lemma") for test in request.word_tests)
+            for request in requests
+        )
         self.needs_tree = any(
             request.clauses
             or any(test.feature not in ("text", "form", "sent_id") for test in request.globals)
@@ -119,6 +124,22 @@ class Pattern:
         if len(found) > 1 and len(self._searches) > 1:
             return iter({frozenset(match.items()): match for match in found}.values())
         return iter(found)
+
+    def first_matches(self, sentence: Sentence, name: str, words: Sequence[int]) -> dict[int, dict[str, int]]:
+        """Give each word that can have this name its first match, from left to right.
+
+        The word at each place of the sentence is called by its entry in `words`.
+        """
+        if len(self._searches) == 1 and (lone := self._searches[0].lone_words(sentence)) is not None:
+            return {words[at]: {name: words[at]} for at in lone if at != ROOT}
+        firsts: dict[int, dict[str, int]] = {}
+        for match in self.matches(sentence):
+            firsts.setdefault(match[name], match)
+        return {
+            words[at]: {each: ROOT if place == ROOT else words[place] for each, place in match.items()}
+            for at, match in sorted(firsts.items())
+            if at != ROOT
+        }
 
     def _too_costly(self, sentence: Sentence, tries: TooManyTries) -> InputError:
         file, line = sentence.place or (f"The sentence that starts {' '.join(sentence.forms[:8])!r}", None)

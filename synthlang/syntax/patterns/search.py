@@ -228,6 +228,11 @@ class Search:
             (_Block(block, number, self._main.names, lambda state: True), is_wanted)
             for number, (block, is_wanted) in enumerate(wanted, 1)
         ]
+        self._is_lone = (
+            len(self._names) == 1
+            and not (self._globals or self._filters)
+            and all(isinstance(clause, Node | Head) for clause in request.main.clauses)
+        )
         # A sentence with no tree has forms and an order. The rest of it is filler.
         self._needs_parse = (
             any(test.feature != "form" for test in request.word_tests)
@@ -260,6 +265,13 @@ class Search:
         found: list[list[int]] = []
         self.run(sentence, found)
         return [dict(zip(self._names, words)) for words in sorted(found)]
+
+    def lone_words(self, sentence: Sentence) -> Collection[int] | None:
+        """Give the matches of a request that only tests one word, which needs no search. Else give None."""
+        if not self._is_lone or sentence.unparsed:
+            return None
+        pools = self._main.pools(sentence)
+        return pools[0] if pools else ()
 
 
 def _reads_edges(clause: Clause) -> bool:
