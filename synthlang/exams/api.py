@@ -9,17 +9,18 @@ from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.exams.choosing import Examples, chosen_items
 from synthlang.exams.dictionary import as_tsv, dictionary
 from synthlang.exams.sampling import blemishes, sample
-from synthlang.exams.sketch import Sketch, glossed, source_text
+from synthlang.exams.sketch import Sketch, source_text
 from synthlang.exams.tracing import Trace, traced
 from synthlang.files.fields import Count, Positive, blaming, converted
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import PathLike
 from synthlang.language.definition import Language, as_language
+from synthlang.realization.colouring import glossed
 from synthlang.realization.passage import join
 from synthlang.realization.tree import Realization, json_line
 
 ITEMS_VERSION = 1
-_SAMPLE = 1500
+_SAMPLE = 1000
 _COMMENT = re.compile(r"^#(?! text = ).*\n", re.MULTILINE)
 
 
@@ -74,7 +75,7 @@ def write_exam(
             if progress:
                 progress(1, None)
 
-    size = max(_SAMPLE, 2 * items, 3 * words // 2)
+    size = max(_SAMPLE, 2 * items, words)
     traces = [traced(out, language) for out in sample(outs(), size, language.seed)]
     if len(traces) < 2:
         cause = "it has fewer than two different sentences, so none is left for examples"

@@ -17,6 +17,7 @@ _SHOWN_GLOSSES = 3
 def paradigm(traces: Sequence[Trace], rule: int) -> Iterator[str]:
     """Give a row for each gloss, and a column for each class if the rule has classes of its own."""
     cells: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    basic: set[str] = set()
     for trace in traces:
         tree, classes = trace.out.tree, trace.classes.get(rule, {})
         for word in filter(tree.present.__contains__, trace.touched.get(rule, ())):
@@ -29,17 +30,24 @@ def paradigm(traces: Sequence[Trace], rule: int) -> Iterator[str]:
                 # The two halves of a circumfix are one form.
                 is_pair = [morph.kind for morph in morphs] == [PREFIX, SUFFIX]
                 shapes = list(map(_shape, morphs))
+                basic.update(_shape(morph._replace(text=morph.base)) for morph in morphs)
                 cells[gloss][classes.get(host, "")].update([" … ".join(shapes)] if is_pair else shapes)
     if not cells:
         return
     names = sorted({name for row in cells.values() for name in row if name}, key=_naturally) or [""]
     rows = [["Gloss", "Meaning", *(f"Class {name}" if name else "Form" for name in names)]]
     for gloss in sorted(cells, key=_naturally):
-        forms = [", ".join(form for form, _ in cells[gloss][name].most_common()) for name in names]
+        forms = [_variants(cells[gloss][name], basic) for name in names]
         rows.append(
             [code(gloss), markdown_text(gloss_meaning(gloss)), *(each or "not seen" for each in forms)]
         )
     yield markdown(rows).rstrip()
+
+
+def _variants(forms: Counter[str], basic: set[str]) -> str:
+    has_both = bool(forms.keys() & basic and forms.keys() - basic)
+    ranked = sorted(forms, key=lambda form: (form not in basic, -forms[form]))
+    return ", ".join(form + " (basic)" * (has_both and form in basic) for form in ranked)
 
 
 def _shape(morph: Morph) -> str:
@@ -54,7 +62,8 @@ def _naturally(text: str) -> list[str]:
 
 
 def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator[str]:
-    orders: dict[str, Orders] = defaultdict(Orders)
+    orders = Orders()
+    used: dict[str, set[str]] = defaultdict(set)
     glosses: dict[str, Counter[str]] = defaultdict(Counter)
     for trace in traces:
         tree = trace.out.tree
@@ -65,7 +74,8 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
                 slots.append(HEAD if maker is None or is_stem else f"{morph.kind} of rule {numbers[maker]}")
                 glosses[slots[-1]][morph.gloss] += 1
             if len(slots) > 1:
-                orders[PARTS_OF_SPEECH.get(tree.upos[word], "word")].see(slots)
+                orders.see(slots)
+                used[PARTS_OF_SPEECH.get(tree.upos[word], "word")].update(slots)
 
     def named(slot: str) -> str:
         some = [code(gloss) for gloss, _ in glosses[slot].most_common(_SHOWN_GLOSSES)]
@@ -73,8 +83,12 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
         return "**stem**" if slot == HEAD else f"{slot} ({', '.join(some + more)})"
 
     lines: dict[str, list[str]] = defaultdict(list)
-    for kind in sorted(orders):
-        lines[" + ".join(map(named, orders[kind].line()))].append(kind)
+    # Where no word has both, a later rule's affix counts as further out.
+    slots = sorted(set().union(*used.values()) - {HEAD}, key=_naturally)
+    before = [slot for slot in reversed(slots) if not slot.startswith(SUFFIX)]
+    line = [*orders.ranked(before), HEAD, *orders.ranked([slot for slot in slots if slot not in before])]
+    for kind in sorted(used):
+        lines[" + ".join(named(slot) for slot in line if slot in used[kind])].append(kind)
     if lines:
         yield "## The parts of a word"
         yield "A word has those of these parts that the rules give it, joined with nothing between them."
@@ -84,8 +98,12 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
 
 def abbreviations(traces: Sequence[Trace]) -> Iterator[str]:
     """Explain the glosses that stems have, since no paradigm shows those."""
-    morphs = (morph for trace in traces for word in trace.out.order for morph in trace.out.tree.morphs(word))
-    parts = {part for morph in morphs if morph.kind == STEM for part in morph.gloss.split(".")[1:]}
+    parts = {
+        part
+        for tree in (trace.out.tree for trace in traces)
+        for word in tree.present
+        for part in tree.stem_gloss(word).removeprefix(tree.real_lemma(word)).split(".")
+    }
     if known := sorted(part for part in parts if part in GLOSSES or re.fullmatch("[123](SG|PL)", part)):
         meanings = "; ".join(f"{code(part)} {gloss_meaning(part)}" for part in known)
         yield (

@@ -1,12 +1,14 @@
 """A language's grammar in plain words, as Markdown."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from synthlang.display.escaping import fenced, markdown_text
+from synthlang.display.terminal import gloss_lines
 from synthlang.exams.choosing import Examples
 from synthlang.exams.conditions import conditions
 from synthlang.exams.morph_tables import abbreviations, affix_order, paradigm
@@ -15,7 +17,6 @@ from synthlang.exams.tracing import Trace
 from synthlang.exams.word_order import word_order
 from synthlang.language.definition import Language
 from synthlang.language.rules import Rule, scope_of
-from synthlang.realization.morphs import leipzig
 from synthlang.realization.tree import Realization
 from synthlang.syntax.english import is_english
 from synthlang.trees.offsets import written
@@ -92,7 +93,10 @@ class Sketch:
             if trace.removed.get(word) == place and trace.out.tree.upos[word] != "PUNCT"
         )
         if removed:
-            words = [f'"{markdown_text(word)}"' for word, _ in removed.most_common(_LISTED_WORDS)]
+            # In a large sample, a word seen once is more often a slip of the parse.
+            least = 1 + (removed.total() > _LISTED_WORDS)
+            common = [item for item in removed.most_common(_LISTED_WORDS) if item[1] >= least]
+            words = [f'"{markdown_text(word)}"' for word, _ in common]
             yield f"The words left out are {listed(words + ['others'] * (len(removed) > len(words)), 'and')}."
         table = list(paradigm(self.traces, place))
         yield from table
@@ -146,17 +150,7 @@ def _pointer(trace: Trace, place: int) -> str:
 
 
 def _example(out: Realization) -> str:
-    columns = glossed(out)
-    rows = (
-        "  ".join(column[row].ljust(max(map(len, column))) for column in columns).rstrip() for row in (0, 1)
-    )
-    return fenced([source_text(out), out.text, *rows])
-
-
-def glossed(out: Realization) -> list[tuple[str, str]]:
-    """Give each word in parts, with its gloss."""
-    columns = (leipzig(out.tree.morphs(word)) for word in out.order)
-    return [("_".join(text.split()), "_".join(gloss.split())) for text, gloss in columns]
+    return fenced([source_text(out), out.text, *gloss_lines(out, sys.maxsize)])
 
 
 def source_text(out: Realization) -> str:

@@ -71,7 +71,8 @@ GLOSSES = _table(
     PTCP participle; GER gerund; INF infinitive; FIN finite; IND indicative; IMP imperative;
     SBJV subjunctive; COND conditional; PASS passive; NEG negative; Q question; DEF definite;
     INDF indefinite; POSS possessive; PSOR of the possessor; SBJ of the subject; OBJ of the object;
-    M masculine; F feminine; N neuter; CLF classifier; CMPR comparative; SUPL superlative"""
+    REL relative clause; ABIL ability; POT possibility; PERM permission; DUB doubt; NEC necessity;
+    DEB obligation; M masculine; F feminine; N neuter; CLF classifier; CMPR comparative; SUPL superlative"""
 )
 
 
@@ -115,7 +116,7 @@ def listed(items: Iterable[str], last: str = "or") -> str:
 
 def in_plain_words(text: str) -> str:
     """Give a rule's text as Markdown, with words for the labels that it has in backticks."""
-    text = re.sub(r"(?<!\S)\*(\w[\w' ]*|'s)\*(?!\w)", r'"\1"', " ".join(text.split()))
+    text = re.sub(r"(?<!\S)\*([-']?\w[-\w' ]*)\*(?!\w)", r'"\1"', " ".join(text.split()))
     pieces = re.split(r"(?:\b([Aa])n? )?`([^`]+)`", text)
     plain = markdown_text(pieces[0])
     for article, label, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from synthlang.display.escaping import markdown
 from synthlang.exams.sampling import blemishes
-from synthlang.exams.terms import RELATIONS, SAMPLES, listed, relation_name
+from synthlang.exams.terms import RELATIONS, SAMPLES, listed
 from synthlang.exams.tracing import Trace
 from synthlang.syntax.morphology import is_negation
 from synthlang.trees.labels import NOMINAL
@@ -16,8 +16,12 @@ from synthlang.trees.sentence import ROOT, Sentence
 HEAD = "head"
 # Below these, a share is not "always", and not even "mostly".
 _ALWAYS, _MOSTLY = 0.97, 0.8
-_TELLING, _COMMON = 4, 10
+_TELLING = 4
+# A kind of phrase is rare if it is under this count, and under this share of the commonest kind.
+_COMMON, _RARE = 10, 0.05
 _IN_NOUN_PHRASE = frozenset("acl amod appos case clf compound det fixed flat nmod nummod".split())
+_ADJUNCTS = ("advcl", "advmod", "obl")
+_SUBJECTS = ("nsubj", "csubj", "expl")
 _LEFT_OUT = frozenset("goeswith list orphan punct reparandum".split())
 _ALIKE = {"nsubj:pass": "nsubj", "aux:pass": "aux", "nmod:desc": "compound", "obl:agent": "obl"}
 _VERB, _PREDICATE, _NOUN, _OTHER = _HEADS = ("main verb", "predicate", "noun", "head")
@@ -44,24 +48,25 @@ class Orders:
     def is_as_in_source(self, first: str, second: str) -> bool:
         return self.kept[first, second] + self.kept[second, first] >= _ALWAYS * self.total(first, second)
 
-    def ranked(self, kinds: Iterable[str]) -> list[str]:
-        """Give an order that goes against few of the pairs seen, by moving each kind to its best place."""
-        line = sorted(kinds)
+    def ranked(self, kinds: Sequence[str]) -> list[str]:
+        """Give an order that goes against few of the pairs seen. A kind moves only to a better place."""
+        line = list(kinds)
         for kind in line * 4:
-            line.remove(kind)
+            line.pop(was := line.index(kind))
             costs = [
                 sum(self.counts[kind, other] for other in line[:at])
                 + sum(self.counts[other, kind] for other in line[at:])
                 for at in range(len(line) + 1)
             ]
-            line.insert(costs.index(min(costs)), kind)
+            line.insert(min(range(len(costs)), key=lambda at: (costs[at], abs(at - was))), kind)
         return line
 
     def line(self) -> list[str]:
         """Give every kind on its usual side of `HEAD`, in its usual rank there."""
-        kinds = {kind for pair in self.counts for kind in pair} - {HEAD}
-        before = {kind for kind in kinds if self.share(kind, HEAD) >= 0.5}
-        return [*self.ranked(before), HEAD, *self.ranked(kinds - before)]
+        kinds = sorted({kind for pair in self.counts for kind in pair} - {HEAD})
+        before = [kind for kind in kinds if self.share(kind, HEAD) >= 0.5]
+        after = [kind for kind in kinds if kind not in before]
+        return [*self.ranked(before), HEAD, *self.ranked(after)]
 
     def agrees_with(self, other: "Orders") -> bool:
         pairs = [pair for pair in self.counts if min(self.total(*pair), other.total(*pair)) >= _TELLING]
@@ -82,14 +87,16 @@ def word_order(
         groups = _grouped({title: seen[kind, title] for kind, title in sorted(seen) if kind == head})
         for titles, orders in groups:
             yield f"### {_title(head, titles if len(groups) > 1 else [])}"
+            whole = orders.line()
+            common = min(_COMMON, _RARE * max(orders.total(kind, HEAD) for kind in whole))
             line = [
                 kind
-                for kind in orders.line()
+                for kind in whole
                 if kind == HEAD
-                or orders.total(kind, HEAD) >= _COMMON
+                or orders.total(kind, HEAD) >= common
                 or any(needed[head, title].total(kind, HEAD) for title in titles)
             ]
-            if all(orders.is_as_in_source(*pair) for pair in combinations(line, 2)):
+            if all(orders.is_as_in_source(*pair) for pair in combinations(whole, 2)):
                 yield f"The order is that of {source_name}."
             else:
                 yield from _table(orders, line, head, source_name)
@@ -165,26 +172,49 @@ def _kind(trace: Trace, word: int, numbers: Mapping[int, int]) -> str:
         return '"to" with an infinitive'
     if tree.relations[word] == "case" and tree.upos[word] == "PART":
         return "particle of case, such as the possessive 's"
-    return label if label in RELATIONS else tree.relations[word]
+    label = label if label in RELATIONS else tree.relations[word]
+    return f"{label}, {_zone(tree, word)}" if tree.relations[word] in _ADJUNCTS else label
+
+
+def _zone(tree: Sentence, word: int) -> str:
+    """Say where the source has an adjunct, since most orders place it by that."""
+    head = tree.parents[word]
+    if word > head:
+        return "after the head"
+    subjects = (other for other in tree.families[head] if tree.relations[other] in _SUBJECTS)
+    return "before the subject" if any(word < other for other in subjects) else "before the head"
+
+
+def _name(kind: str, head: str, source_name: str) -> str:
+    label, _, zone = kind.partition(", ")
+    if label not in RELATIONS:
+        return kind
+    return RELATIONS[label] + f" that {source_name} has {zone.replace(HEAD, head)}" * bool(zone)
 
 
 def _table(orders: Orders, line: list[str], head: str, source_name: str) -> Iterator[str]:
+    names = {kind: _name(kind, head, source_name) for kind in line}
     rows = [["From left to right", "Such as", f"Side of the {head}"]]
     for kind in line:
         if kind == HEAD:
             rows.append([f"**the {head}**", "", ""])
         else:
-            rows.append([relation_name(kind), SAMPLES.get(kind, ""), _side(orders, kind, source_name)])
+            sample = SAMPLES.get(kind.partition(",")[0], "")
+            rows.append([names[kind], sample, _side(orders, kind, source_name)])
     yield markdown(rows).rstrip()
     loose: dict[bool, dict[str, list[str]]] = {True: defaultdict(list), False: defaultdict(list)}
     at = line.index(HEAD)
     for first, second in (*combinations(line[:at], 2), *combinations(line[at + 1 :], 2)):
         if orders.total(first, second) >= _TELLING and orders.share(first, second) < _MOSTLY:
-            loose[orders.is_as_in_source(first, second)][relation_name(first)].append(relation_name(second))
+            loose[orders.is_as_in_source(first, second)][names[first]].append(names[second])
     for is_kept, pairs in loose.items():
         if pairs:
-            how = f"keep the order that they have in {source_name}" if is_kept else "come in either order"
-            named = "; ".join(f"{first} and {listed(others)}" for first, others in pairs.items())
+            how = (
+                f"keep the order that they have in {source_name}"
+                if is_kept
+                else "vary in order, by the rules above"
+            )
+            named = "; ".join(f"{first}, against {listed(others)}" for first, others in pairs.items())
             yield f"Whatever the table says, these {how}: {named}."
 
 
@@ -195,4 +225,4 @@ def _side(orders: Orders, kind: str, source_name: str) -> str:
         return side if orders.total(kind, HEAD) >= _TELLING else f"{side} (seldom seen)"
     if orders.is_as_in_source(kind, HEAD):
         return f"as in {source_name} ({side} in {share:.0%})"
-    return f"{'mostly' if share >= _MOSTLY else 'either:'} {side} ({share:.0%})"
+    return f"{'mostly' if share >= _MOSTLY else 'varies, more often'} {side} ({share:.0%})"

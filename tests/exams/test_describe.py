@@ -90,7 +90,7 @@ def test_items_are_what_transform_gives_and_are_the_same_again(tmp_path):
     assert all(item["target"] in made for item in items_in(tmp_path / "a"))
     sketch = (tmp_path / "a" / "grammar.md").read_text()
     assert "by chance" in sketch
-    assert "`-kar`" in sketch
+    assert "| Class 1 |" in sketch and "`-kar`" in sketch
 
 
 def test_a_rule_of_your_own_gives_its_docstring_and_its_rate(tmp_path):
@@ -148,7 +148,7 @@ def test_the_sample_is_bounded_and_keeps_what_a_rare_rule_changed():
     [
         ("V -[nsubj]-> X; X [Number=Plur]", "X is a subject of V, and X is plural"),
         ("X [upos=VERB] without { X -[obj]-> * }", "X is a verb; but not where X has a direct object"),
-        ("X [form=/.*ing/, !Tense]", 'X is anything that ends in "ing" and has no tense'),
+        ("X [form=/.*ing/, !Tense]", 'X is anything that ends in "ing" and is not marked for tense'),
         (
             "X []; Y []; X < Y; X.Number <> Y.Number",
             "X stands just before Y, and the number of X is not the number of Y",
