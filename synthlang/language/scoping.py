@@ -54,7 +54,7 @@ class Scoped(Rule):
     def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
         vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
         self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
-        self._key = _name_of(rule), purpose
+        self.search_key = _name_of(rule), purpose
         self._where_and_rate = self._scope = scope = scope_of(rule)
         self._is_by_relation = scope.is_by_relation
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
@@ -107,7 +107,7 @@ class Scoped(Rule):
             act(out)
             return
         selection = self._selection(out, draws)
-        search = out.searches.get(self._key)
+        search = out.searches.get(self.search_key)
         before = search and search.found and not search.is_optional and _state(out)
         if self._by_sentence:
             # The members of a pair have one fate, whichever of them would match.
@@ -120,13 +120,13 @@ class Scoped(Rule):
                 else:
                     confined(act, out, selection, partial(self._is_dosed, draws, ""))
         if search and before and before != _state(out):
-            out.searches = out.searches | {self._key: search._replace(has_changed=True)}
+            out.searches = out.searches | {self.search_key: search._replace(has_changed=True)}
 
     def _has_match(self, out: Realization) -> bool:
         return self._scope.where is None or bool(self._found_in(out))
 
     def _found_in(self, out: Realization) -> dict[int, Match]:
-        search = out.searches.get(self._key)
+        search = out.searches.get(self.search_key)
         return search.found if search else {}
 
     def _selection(self, out: Realization, draws: Draws) -> Selection:
@@ -155,7 +155,7 @@ class Scoped(Rule):
         else:
             found = where.first_matches(sentence, "X", words) if words else {}
         search = Search(where, sentence, found, self._scope.rate, self._scope.optional)
-        out.searches = out.searches | {self._key: search}
+        out.searches = out.searches | {self.search_key: search}
         return found
 
     def _is_dosed(self, draws: Draws, key: str) -> bool:

@@ -2,14 +2,15 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import add
 from typing import TYPE_CHECKING, Protocol
 
 from synthlang.errors import InputError, SynthlangWarning
-from synthlang.language.rules import Rule
+from synthlang.language.rules import Rule, scope_of
+from synthlang.plugins import is_ours
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.english import looks_foreign
@@ -17,7 +18,7 @@ from synthlang.syntax.native_case import NATIVE_CASE, reads_lemmas
 from synthlang.syntax.spans import tagged_spans
 from synthlang.trees.context import context_of
 from synthlang.trees.labels import FLAT_RELATIONS, RELATIONS, UPOS
-from synthlang.trees.sentence import PARSER_FAILURES, Sentence, usable_lemma
+from synthlang.trees.sentence import PARSER_FAILURES, Sentence, parse_features, usable_lemma
 
 if TYPE_CHECKING:
     from synthlang.syntax.patterns import Census
@@ -88,10 +89,10 @@ class Reach:
     def __add__(self, other: "Reach") -> "Reach":
         return Reach(*map(add, vars(self).values(), vars(other).values()))
 
-    def judge(self, rule: str, name: str) -> None:
-        """A label that never occurs is an error if nothing matched, since it may be the reason."""
+    def judge(self, rule: str, name: str, given: Collection[str]) -> None:
+        """A label that never occurs is an error if nothing matched, unless an earlier rule has `given` it."""
         complaints, where = self.census.complaints(matched=True), f"`where` of the rule {rule!r}"
-        if complaints and not self.matching:
+        if complaints and not self.matching and not self.census.lacks_only(given):
             raise InputError(name, None, f"nothing matches the {where}", "\n".join(complaints))
         complaints = [f"In the {where}: {complaint}" for complaint in complaints]
         # A small dose may miss a few sentences by chance.
@@ -120,6 +121,8 @@ class Survey:
     seen: set[str] = field(default_factory=set)
     # The lexicons that matched a lemma, and the MISC keys that marked a span.
     matched: set[str] = field(default_factory=set)
+    # The source's FEATS, each once.
+    feats: set[str] = field(default_factory=set)
     # For each `where`, by its rule's name and purpose.
     reaches: dict[tuple[str, str], Reach] = field(default_factory=dict)
     # Of the arguments whose case was to be removed: "all", and those with a "lemma", a "new lemma" or "tags".
@@ -131,6 +134,7 @@ class Survey:
         if source.unparsed:
             return
         self.add_matches(out)
+        self.feats.update(source.feats)
         if len(self.seen) < 4:
             self.seen.update(["sentences", "phrases"] if len(source) > 2 else ["sentences"])
             if not FLAT_RELATIONS.issuperset(source.relations):
@@ -185,6 +189,7 @@ class Survey:
             self.sampled + other.sampled, seen=self.seen | other.seen, matched=self.matched | other.matched
         )
         total.declined = self.declined + other.declined
+        total.feats = self.feats | other.feats
         total.reaches = self.reaches | other.reaches
         for key in self.reaches.keys() & other.reaches.keys():
             total.reaches[key] = self.reaches[key] + other.reaches[key]
@@ -222,6 +227,7 @@ class Survey:
         self.require_english(languages := list(languages), name)
         if "sentences" not in self.seen:
             return
+        given: dict[object, set[str]] = {}
         for language in languages:
             if "phrases" in self.seen and "words" not in self.seen:
                 advice = "If the treebank is shipped without its text, merge the text in first."
@@ -233,9 +239,14 @@ class Survey:
                 key = min(unmatched)
                 cause = f"no word has a BIO tag under the MISC key {key!r}, so no span can be kept together"
                 raise InputError(name, None, cause, "Check the key that --keep-together names.")
+            self._require_features(language.rules, name)
+            earlier: set[str] = set()
             for rule in language.rules:
+                given.setdefault(getattr(rule, "search_key", None), set()).update(earlier)
+                earlier.update(rule.gives_features)
                 if rule.lexicon_used and rule.lexicon_used[0] not in self.matched:
-                    cause = f"none of its subjects and objects is in the lexicon {rule.lexicon_used[1]}"
+                    words = "words that need a class" if rule.gives_features else "subjects and objects"
+                    cause = f"none of its {words} is in the lexicon {rule.lexicon_used[1]}"
                     raise InputError(name, None, cause, "A lexicon lists lemmas, and then their classes.")
                 if isinstance(rule.declared, Rule) and (complaint := rule.declared.complaint(self.matched)):
                     warnings.warn(f"{name}: {complaint}", SynthlangWarning, stacklevel=1)
@@ -246,5 +257,26 @@ class Survey:
                 "case.\nParse its text with a model that gives features."
             )
             warnings.warn(message, SynthlangWarning, stacklevel=1)
-        for (kind, _), reach in self.reaches.items():
-            reach.judge(kind, name)
+        for key, reach in self.reaches.items():
+            reach.judge(key[0], name, given.get(key, ()))
+
+    def _require_features(self, rules: Sequence[Rule], name: str) -> None:
+        known = {feature for cell in self.feats for feature in parse_features(cell)}
+        for rule in rules:
+            if not is_ours(rule.declared):
+                # A user's rule may give any feature.
+                return
+            if not scope_of(rule).optional and (lacking := sorted(set(rule.needs_features) - known)):
+                from synthlang.syntax.patterns.census import nearest_to
+
+                feature = lacking[0]
+                cause = f"no word has the feature {feature!r} that the rule {rule.rule_name!r} asks for"
+                advice = "Give it with 'classes', 'set', 'absorb' or 'agree'."
+                if giver := next(
+                    (each for each in rules if each is not rule and feature in each.gives_features), None
+                ):
+                    advice = f"The rule {giver.rule_name!r} gives it later. List that rule first."
+                elif nearest := nearest_to(feature, known):
+                    advice = f"The nearest is {nearest!r}. {advice}"
+                raise InputError(name, None, f"{cause}, and no earlier rule gives it", advice)
+            known.update(rule.gives_features)

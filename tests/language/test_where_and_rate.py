@@ -22,27 +22,35 @@ SENTENCES.append(
 CORPUS = list(enumerate(SENTENCES + SENTENCES[-1:] * 5 + SENTENCES[:6]))
 BARE = {"agreement": "keep", "casing": "keep", "controlled": False}
 KEYS = {
+    "absorb": {"where": "* -[det]-> X", "feature": "Article"},
+    "agree": {"where": "Y -[det]-> X", "features": ["Number"]},
     "by-length": {"order": "long-first"},
     "case": {"verb_marking": "none"},
+    "classes": {"where": "X [upos=NOUN]", "shares": [0.5, 0.5]},
     "clause-order": {"order": "random"},
     "correlation-pairs": {"adposition": "after", "adjective": "after"},
     "drop": {"where": "X [upos=DET]"},
     "fitted": {"before": {"* * *": 0.5}},
+    "harmony": {"sets": ["aou", "eiy"]},
     "head-direction": {"relations": ["det", "obj"], "before": 0.5},
     "hop": {"distance": 1},
     "insert": {"where": "X [upos=NOUN]", "form": "ka", "place": "after"},
     "length": {"most": 6},
+    "mark": {"by": ["Number"]},
     "move": {"where": "Y -[obj]-> X", "to": "before Y"},
     "noun-phrase": {"order": ["noun", "adjective", "numeral", "determiner"]},
     "replace": {"where": "X [upos=NOUN]", "form": "wug"},
     "reverse": {"part": "rest"},
+    "set": {"where": "X [upos=VERB]", "features": {"Evident": "Nfh"}},
 }
 # What has to come first for a rule to have anything to do.
 EARLIER = {
     "by-length": ["full-forms"],
     "gather": ["shuffle"],
+    "harmony": [{"rule": "mark", "by": ["Number"], "form": "lari"}],
     "sentence-case": [{"rule": "clause-order", "order": "VOS"}],
     "true-features": ["remove-agreement"],
+    "verb-second": [{"rule": "clause-order", "order": "SOV"}],
 }
 MOVE_DEPENDENTS = ("correlation-pairs", "head-direction", "move")
 
@@ -85,6 +93,8 @@ def applied(rule=None, corpus=CORPUS, earlier=(), **scope):
 
 
 def whole(out):
+    # Some rules turn glosses on, at any rate.
+    out.tree.is_glossed = True
     return out.to_conllu(), out.flag
 
 

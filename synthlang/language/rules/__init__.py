@@ -95,6 +95,9 @@ class Rule:
     has_empty_markers = False
     # The digest and path of a lexicon that must match some word of the corpus.
     lexicon_used: tuple[str, Path] | None = None
+    # The features that it gives to words, and those that the corpus or an earlier rule must give.
+    gives_features: Collection[str] = ()
+    needs_features: Collection[str] = ()
     # The kinds of violation that `slips` can make.
     violations: Collection[str] = ()
 

@@ -89,7 +89,7 @@ class Classes(Rule):
             raise FieldError("shares", "or 'lexicon' must be given", "For two classes, write [0.5, 0.5].")
         if self.shares is not None and not math.isclose(math.fsum(self.shares), 1, abs_tol=0.011):
             raise FieldError("shares", "must be numbers, one for each class, that add up to 1")
-        self._known = None
+        self.gives_features, self._known = (self.feature,), None
         if self.lexicon:
             self._known = lexicon_in(self.lexicon, len(self.shares or ()) or _MAX_CLASSES)
             self.lexicon_used = (self._known.digest, self.lexicon)
@@ -133,6 +133,7 @@ class SetFeatures(Rule):
 
     def __post_init__(self) -> None:
         self._values = {name: str(value) for name, value in self.features.items()}
+        self.gives_features = [name for name, value in self._values.items() if value]
 
     def __call__(self, out: Realization, draws: Draws) -> None:
         for match in out.matches:
@@ -179,6 +180,9 @@ class Agree(Rule):
         if len(set(names)) != len(names) or len(names) != len(self.features):
             raise FieldError("as", "must give each of the 'features' a name of its own")
         self._names = dict(zip(self.features, names))
+        self.gives_features = names
+        # Any nominal has these two, whatever its tags say.
+        self.needs_features = [name for name in self.features if name not in ("Person", "Number")]
         self.needs_names = () if self.with_ else ("X", "Y")
 
     def __call__(self, out: Realization, draws: Draws) -> None:
@@ -258,6 +262,7 @@ class Absorb(Edit):
     values: dict[str, Value] | None = None
 
     def __post_init__(self) -> None:
+        self.gives_features = (self.feature,)
         self._values = {
             "_".join(composed(key).lower().split()): new for key, new in (self.values or {}).items()
         }

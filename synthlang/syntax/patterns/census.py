@@ -1,6 +1,6 @@
 """Which of the labels that a pattern asks for never occur in a corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -44,6 +44,13 @@ def labels_of(requests: Iterable[Request], *, are_known: bool) -> frozenset[Labe
                 words = (straightened(value.lower()) for value in test.strings + test.listed)
                 labels.update(Label(_SPLIT, word) for word in words if may_be_split(word))
     return frozenset(labels)
+
+
+def nearest_to(value: str, others: Iterable[str]) -> str | None:
+    likeness = {
+        other: SequenceMatcher(None, value.lower(), other.lower()).ratio() for other in sorted(others)
+    }
+    return max(likeness, key=likeness.__getitem__, default=None)
 
 
 class Census:
@@ -149,14 +156,16 @@ class Census:
             if label.feature not in absent and not (matched and label.is_known)
         ]
 
+    def lacks_only(self, features: Collection[str]) -> bool:
+        """Say whether all that it would complain of are these features, or values of them."""
+        names = {label.feature or label.value for label in self.missing if not label.is_known}
+        return names.issubset(features) and not self._words.complaints()
+
     def _complaint(self, label: Label) -> str:
         feature, value, _ = label
         seen = self._seen[feature] | (set(COLUMNS) - {value} if feature == _NAME else set())
         kind = _KINDS.get(feature, "subtype" if feature in EDGE_FEATURES else f"{feature} value")
-        likeness = {
-            other: SequenceMatcher(None, value.lower(), other.lower()).ratio() for other in sorted(seen)
-        }
-        nearest = max(likeness, key=likeness.__getitem__, default=None)
+        nearest = nearest_to(value, seen)
         advice = f" The nearest that does is {nearest!r}." if nearest else ""
         if feature == LABEL and any(other.startswith(f"{value}:") for other in seen):
             advice += f" To take its subtypes too, write -[1={value}]->."

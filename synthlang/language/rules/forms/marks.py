@@ -109,6 +109,7 @@ class Mark(Rule):
         with blaming("forms" if self._forms else "form"):
             for form in self._forms.texts.values() if self._forms else [self.form or ""]:
                 self._check(form)
+        self.needs_features = self.by
         self.needs_names = () if self.by else ("X",)
         self.adds_affixes = self.place not in (*PLACES, "reduplicate")
         self.invents_forms = self.form is None and self.forms is None
