@@ -12,6 +12,7 @@ from synthlang.realization.morphs import COPY, INFIX, PREFIX, STEM, SUFFIX, WORD
 
 _SHAPES = {PREFIX: "{}-", SUFFIX: "-{}", INFIX: "<{}>"}
 _SHOWN_GLOSSES = 3
+_STRAYS = 2
 
 
 def paradigm(traces: Sequence[Trace], rule: int) -> Iterator[str]:
@@ -63,19 +64,19 @@ def _naturally(text: str) -> list[str]:
 
 def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator[str]:
     orders = Orders()
-    used: dict[str, set[str]] = defaultdict(set)
+    used: dict[str, Counter[str]] = defaultdict(Counter)
     glosses: dict[str, Counter[str]] = defaultdict(Counter)
     for trace in traces:
         tree = trace.out.tree
         for word in tree.present:
-            slots = []
+            slots, kind = [], PARTS_OF_SPEECH.get(tree.upos[word], "word")
             for morph, maker in trace.morphs(word):
                 is_stem = maker is None or morph.kind in (STEM, WORD)
                 slots.append(HEAD if maker is None or is_stem else f"{morph.kind} of rule {numbers[maker]}")
                 glosses[slots[-1]][morph.gloss] += 1
             if len(slots) > 1:
                 orders.see(slots)
-                used[PARTS_OF_SPEECH.get(tree.upos[word], "word")].update(slots)
+            used[kind].update(slots)
 
     def named(slot: str) -> str:
         some = [code(gloss) for gloss, _ in glosses[slot].most_common(_SHOWN_GLOSSES)]
@@ -88,10 +89,17 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
     before = [slot for slot in reversed(slots) if not slot.startswith(SUFFIX)]
     line = [*orders.ranked(before), HEAD, *orders.ranked([slot for slot in slots if slot not in before])]
     for kind in sorted(used):
-        lines[" + ".join(named(slot) for slot in line if slot in used[kind])].append(kind)
+        # An affix seen once or twice among many words strayed there from another word of a name.
+        least = min(_STRAYS + 1, used[kind][HEAD] / 50)
+        if len(own := [slot for slot in line if used[kind][slot] >= least]) > 1:
+            lines[" + ".join(map(named, own))].append(kind)
     if lines:
         yield "## The parts of a word"
-        yield "A word has those of these parts that the rules give it, joined with nothing between them."
+        yield (
+            "A word has those of these parts that the rules give it, joined with nothing between them. A name"
+            " of several words, a set phrase or a hyphenated word takes each affix once: a prefix on its "
+            "first word, and a suffix on its last."
+        )
         rows = [[listed(kinds), line] for line, kinds in lines.items()]
         yield markdown([["Word", "From left to right"], *rows]).rstrip()
 

@@ -20,6 +20,7 @@ _TELLING = 4
 # A kind of phrase is rare if it is under this count, and under this share of the commonest kind.
 _COMMON, _RARE = 10, 0.05
 _IN_NOUN_PHRASE = frozenset("acl amod appos case clf compound det fixed flat nmod nummod".split())
+_ASKING = {"Int": "question word", "Rel": "relative word"}
 _ADJUNCTS = ("advcl", "advmod", "obl")
 _SUBJECTS = ("nsubj", "csubj", "expl")
 _LEFT_OUT = frozenset("goeswith list orphan punct reparandum".split())
@@ -83,6 +84,11 @@ def word_order(
     worst = 1 + max(blemishes(item.out.source) for item in items)
     seen = _observed([trace for trace in traces if blemishes(trace.out.source) <= worst], numbers)
     needed = _observed(items, numbers)
+    if not any(trace.out.splits_units for trace in traces):
+        yield (
+            "A name of several words, a set phrase and words joined by hyphens each move as one word, and "
+            f"keep inside them the order of {source_name}."
+        )
     for head in _HEADS:
         groups = _grouped({title: seen[kind, title] for kind, title in sorted(seen) if kind == head})
         for titles, orders in groups:
@@ -135,7 +141,11 @@ def _observe(trace: Trace, numbers: Mapping[int, int], seen: dict[tuple[str, str
     tree, size = trace.out.tree, len(trace.out.source)
     members: dict[tuple[int, str, str], list[int]] = defaultdict(list)
     places = {word: at for at, word in enumerate(trace.out.order)}
+    units = {} if trace.out.splits_units else tree.units
+    inner = {word for top, unit in units.items() for word in unit if word != top}
     for word in places:
+        if word in inner and not is_negation(tree, word, trace.out.lang):
+            continue
         if (head := tree.parents[word]) != ROOT and tree.relations[word] not in _LEFT_OUT:
             members[head, *_setting(tree, head, word)].append(word)
     for (head, kind, title), words in members.items():
@@ -173,6 +183,9 @@ def _kind(trace: Trace, word: int, numbers: Mapping[int, int]) -> str:
     if tree.relations[word] == "case" and tree.upos[word] == "PART":
         return "particle of case, such as the possessive 's"
     label = label if label in RELATIONS else tree.relations[word]
+    asks = _ASKING.get(tree[word].feats.get("PronType", ""))
+    if asks and tree.relations[word] in ("advmod", "obj", "obl"):
+        return f"{asks} as {RELATIONS[label]}"
     return f"{label}, {_zone(tree, word)}" if tree.relations[word] in _ADJUNCTS else label
 
 

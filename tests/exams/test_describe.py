@@ -57,7 +57,7 @@ def test_the_sketch_has_the_rules_paradigms_and_orders(tmp_path):
         r"prefix of rule \d+ \(.*\) \+ \*\*stem\*\* \+ suffix .*`ACC`\) \+ suffix .*`N`\)", sketch
     )
     assert re.search(
-        r"\| subject \|.*\n\| direct object \|  \| before \|\n(.*\n)*?\| \*\*the main verb", sketch
+        r"\| subject .*\n(\|.*\n)*\| direct object .*before \|\n(\|.*\n)*\| \*\*the main verb", sketch
     )
     assert re.search(r"\*\*the noun\*\*.*\n(\|.*\n)*\| describing adjective \|  \| after", sketch)
     assert "Nouns end \\<so\\>." in sketch
