@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NotRequired, TypedDict, cast
 
+from synthlang.errors import SettingError
 from synthlang.files.reading import PathLike
 from synthlang.scores.bootstrap import SAMPLES, BySentence, lead_of, resampled
+from synthlang.scores.by_rule.counting import SIGNATURE, Count, score_by_rule
+from synthlang.scores.by_rule.references import as_lines, text_of
 from synthlang.scores.metrics import Scorer
 from synthlang.scores.roles.accuracy import check_references, role_accuracy, role_outcomes
 from synthlang.scores.tokenizers import DEFAULT
+from synthlang.trees.sentence import Sentence
 
 Comparison = dict[str, dict[str, float]]
 Statistics = dict[str, BySentence]
@@ -19,6 +23,11 @@ class Scores(TypedDict):
     ribes: float
     exact: float
     signatures: dict[str, str]
+    overall: NotRequired[float]
+    parts: NotRequired[dict[str, float]]
+    rules: NotRequired[dict[str, float]]
+    free_orders: NotRequired[dict[str, float]]
+    counts: NotRequired[dict[str, Count]]
     roles: NotRequired[dict[str, dict[str, float]]]
     comparison: NotRequired[Comparison]
     comparisons: NotRequired[dict[str, Comparison]]
@@ -26,8 +35,9 @@ class Scores(TypedDict):
 
 def score(
     hypotheses: Iterable[str],
-    references: Iterable[str],
+    references: Iterable[str] | Iterable[Sentence],
     *,
+    by_rule: bool = False,
     lowercase: bool = False,
     tokenize: bool = False,
     tokenizer: str = DEFAULT,
@@ -40,7 +50,9 @@ def score(
 
     Args:
         hypotheses: The system's translations, one for each sentence.
-        references: The right translations, in the same order.
+        references: The right translations, in the same order: lines, or the sentences that `read` gives.
+        by_rule: Whether to say also how often each rule of the language was obeyed. The references must then
+            be sentences, from the CoNLL-U that `transform` or `describe` wrote.
         lowercase: Whether to ignore letter case.
         tokenize: Whether to split punctuation from words first.
         tokenizer: The name of one of sacreBLEU's tokenizers, such as `13a`, `intl`, `none` or `zh`. `auto`
@@ -55,14 +67,23 @@ def score(
     Returns:
         A dict with `bleu`, `chrf`, `ribes`, `exact` and their `signatures`. `chrf` is `None` if the
         references have markers. `challenge` adds `roles`. `compare` adds `comparison` for one system, or
-        `comparisons` for a dict of them.
+        `comparisons` for a dict of them. `by_rule` adds the percentages `rules` and `free_orders`, their
+        `counts`, and `overall`, which is the lowest of `parts`.
     """
     named: Mapping[str, Iterable[str]] = {}
     if compare is not None:
         named = compare if isinstance(compare, Mapping) else {"": compare}
-    hypotheses, references, *others = map(_as_lines, (hypotheses, references, *named.values()))
+    given = references if isinstance(references, str) else list(references)
+    trees = as_lines(item for item in given if isinstance(item, Sentence))
+    if by_rule and given and not trees:
+        raise SettingError("by_rule needs the references' trees. Pass synthlang.read('items.conllu').")
+    texts = map(text_of, trees) if trees else cast(Iterable[str], given)
+    hypotheses, references, *others = map(_as_lines, (hypotheses, texts, *named.values()))
     scorer = Scorer(lowercase, tokenize, tokenizer, references)
     result, ours = measured(scorer, hypotheses, references, challenge)
+    if by_rule:
+        result = cast(Scores, {**result, **score_by_rule(hypotheses, trees)})
+        result["signatures"]["overall"] = SIGNATURE
     if compare is None:
         return result
     systems = [ours, *(measured(scorer, lines, references, challenge)[1] for lines in others)]

@@ -1,0 +1,1 @@
+"""How often translations obey each rule of a language, judged from glossed reference trees."""
