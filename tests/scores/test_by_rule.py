@@ -10,7 +10,8 @@ import synthlang
 from synthlang.trees.convert import as_sentence
 
 DOGS = conllu(
-    "the/DET/3/det old/ADJ/3/amod dogs=dog/NOUN/4/nsubj/Number=Plur chased=chase/VERB/0/root/Tense=Past|VerbForm=Fin "
+    "the/DET/3/det old/ADJ/3/amod dogs=dog/NOUN/4/nsubj/Number=Plur "
+    "chased=chase/VERB/0/root/Tense=Past|VerbForm=Fin "
     "the/DET/7/det lazy/ADJ/7/amod rabbit/NOUN/4/obj/Number=Sing ./PUNCT/4/punct"
 )
 NUMBER = {"rule": "mark", "where": "X [upos=NOUN]", "by": ["Number"], "forms": {"Plur": "lor", "Sing": ""}}
