@@ -141,8 +141,8 @@ def without_case(word: Word, lang: str) -> Caseless | None:
         return _without_particles(word, _ROLE_MARKERS[lang], _SUBJECT_FORMS[lang])
     feats = word.feats
     if lang == "bg" and feats.get("Definite") == "Def" and feats.get("Gender") == "Masc":
-        form = _FULL_ARTICLE.sub(lambda ending: ending[1].replace("ъ", "а"), word.form.lower())
-        return Caseless(form, word.sentence.lemmas[word.index], "_")
+        short = _FULL_ARTICLE.sub(lambda ending: ending[1].replace("ъ", "а"), word.form.lower())
+        return Caseless(short, word.sentence.lemmas[word.index], "_")
     if lang in PRONOUNS_ONLY:
         if word.upos != "PRON" or "Poss" in feats or "Reflex" in feats:
             return None

@@ -9,7 +9,10 @@ from support import assert_valid, conllu, run, say
 
 import synthlang
 from synthlang import Language
+from synthlang.audit.ambiguity import Ambiguity, role_ambiguity
+from synthlang.audit.cues import transitive_clauses
 from synthlang.errors import InputError, SynthlangWarning
+from synthlang.trees.convert import as_sentence
 
 GERMAN = (
     "Die=der/DET/2/det/Case=Nom|Gender=Fem|Number=Sing "
@@ -126,11 +129,14 @@ def test_a_corpus_with_no_lemmas_is_refused_and_one_with_no_features_pointed_out
 
 @pytest.mark.parametrize("lang", ["de", "ru", "cs", "fi", "ja"])
 def test_free_order_with_no_case_is_ambiguous_and_has_the_stems_of_overt_case(data, lang):
-    # Fewer would leave so few transitive clauses that chance alone moved the figure by a tenth.
-    sentences = list(islice(synthlang.read(data / f"ud/{lang}.conllu.xz"), 630))
     bare, overt = (
         Language("random", case, per_clause=True, agreement="lemma", lang=lang) for case in ("none", "overt")
     )
-    assert synthlang.check(sentences, {"bare": bare})["languages"]["bare"]["role_ambiguity"] >= 0.85
-    for at, sentence in enumerate(sentences[:60]):
-        assert MARKER.sub("", overt.apply(sentence, at).text) == bare.apply(sentence, at).text
+    # This is the measure of `check`, without its work on the sentences that do not count.
+    ambiguity = Ambiguity(lang)
+    for at, sentence in enumerate(islice(synthlang.read(data / f"ud/{lang}.conllu.xz"), 630)):
+        if transitive_clauses(sentence):
+            out = bare.apply(sentence, at)
+            ambiguity.add(as_sentence(out.to_conllu()))
+            assert at > 150 or MARKER.sub("", overt.apply(sentence, at).text) == out.text
+    assert role_ambiguity(ambiguity.evidence()) >= 0.85
