@@ -128,6 +128,12 @@ def test_another_draw_of_a_free_order_is_set_apart():
     assert result["free_orders"]["side of obj"] < 80 and "side of det" in result["rules"]
 
 
+def test_words_may_be_joined_as_people_write_them():
+    source = conllu("we/PRON/4/nsubj can/AUX/4/aux not/PART/4/advmod say/VERB/0/root it/PRON/4/obj")
+    references = trees(synthlang.Language(), [source])
+    assert faults(["We cannot say,it."], references) == {}
+
+
 def test_a_very_long_line_is_all_extra_words(dogs):
     found = faults([" ".join(dogs.forms) + " the dog" * 2000 + " " + "lor" * 2000], [dogs])
     assert found == {"extra words": 4001}

@@ -20,7 +20,12 @@ _APOSTROPHE = re.compile("['’]")
 def tokens_of(line: str, forms: Sequence[str], words: list[Expected], references: References) -> list[str]:
     """Split a translation, and part what people write as one: *well-known*, *yes,no* and *don't*."""
     known = {word.shape.text for word in words}
-    contractions = {}
+    # Words that were neighbours in the source may have been one token there, as in *cannot*.
+    contractions = {
+        one.shape.text + other.shape.text: [one.shape.text, other.shape.text]
+        for one, other in pairwise(words)
+        if one.source is not None and one.source + 1 == other.source
+    }
     for pair in pairwise(forms):
         if _APOSTROPHE.search(pair[0][-1] + pair[1]) and all(parts := list(map(references.spelling, pair))):
             contractions["".join(parts)] = parts

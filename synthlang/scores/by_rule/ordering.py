@@ -1,7 +1,7 @@
 """Judge the order of a translation's words by the reference's tree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ PHRASES = "whole phrases"
 # Only so many dependents on one side of a head are ranked.
 _MOST_RANKED = 30
 # Two like cases differ half of the time under a fair draw, and never under a rule.
-_FREE_SHARE, _FEWEST_CASES = 0.3, 6
+_FREE_SHARE, _FEWEST_CASES = 0.3, 8
 _HELPERS = {"aux", "cop", "mark"}
 # What a clause's order moves. A reference may show too few of the rarer ones to tell that they are free.
 _BLOCKS = ("nsubj", "csubj", "expl", "obj", "iobj", "ccomp", "xcomp", "cop")
@@ -59,14 +59,14 @@ def free_orders(lines: Sequence[list[Expected]]) -> set[str]:
     """
     seen: dict[str, dict[tuple[object, ...], Counter[bool]]] = defaultdict(lambda: defaultdict(Counter))
     for words in lines:
-        helped = {word.head for word in words if word.relation in _HELPERS}
+        helpers = Counter(word.head for word in words if word.relation in _HELPERS)
         openers: dict[int, int] = {}
         for word in words:
             if word.source is not None and word.relation != "cc":
                 openers[word.head] = min(word.source, openers.get(word.head, word.source))
         for (at, is_before), side in _sides(words).items():
             head = words[at]
-            kind = head.shape.upos == "VERB", at in helped, head.relation in ("root", "conj", "parataxis")
+            kind = head.shape.upos == "VERB", helpers[at], _is_main(words, at)
             for word in map(words.__getitem__, side):
                 case = (*kind, _precedes_in_source(word, head), word.source == openers.get(at))
                 tags = () if word.relation in _BLOCKS else (word.shape.upos, head.shape.upos)
@@ -76,16 +76,23 @@ def free_orders(lines: Sequence[list[Expected]]) -> set[str]:
                 one, other = sorted(pair, key=lambda each: (words[each].relation, words[each].source or 0))
                 case = (*kind, _precedes_in_source(words[one], words[other]), is_before)
                 seen[_pair_rule(words[one], words[other])][case][one < other] += 1
-    free = set()
-    for rule, cases in seen.items():
-        counts = [count for count in cases.values() if count.total() > 1]
+
+    def vary(rules: Iterable[str], share: float = _FREE_SHARE) -> bool:
+        counts = [count for rule in rules for count in seen.get(rule, {}).values() if count.total() > 1]
         total = sum(count.total() for count in counts)
         differing = sum(2 * count[True] * count[False] / (count.total() - 1) for count in counts)
-        if total >= _FEWEST_CASES and differing >= _FREE_SHARE * total:
-            free.add(rule)
-    if free & {"side of nsubj", "side of obj"}:
-        free |= _BLOCK_SIDES | _BLOCK_PAIRS
-    return free | _BLOCK_PAIRS if "order of nsubj and obj" in free else free
+        return total >= _FEWEST_CASES and differing >= share * total
+
+    free = {rule for rule in seen.keys() - _BLOCK_PAIRS if vary([rule])}
+    if free & {"side of nsubj", "side of obj"} or vary(_BLOCK_SIDES, _FREE_SHARE / 2):
+        return free | _BLOCK_SIDES | _BLOCK_PAIRS
+    return free | _BLOCK_PAIRS if vary(["order of nsubj and obj"]) else free
+
+
+def _is_main(words: list[Expected], at: int) -> bool:
+    while words[at].head != ROOT and words[at].relation in ("conj", "parataxis"):
+        at = words[at].head
+    return words[at].head == ROOT
 
 
 def placings(words: list[Expected], places: dict[int, int], free: set[str]) -> list[Placing]:
