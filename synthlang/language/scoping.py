@@ -236,4 +236,5 @@ def _state(out: Realization) -> object:
     """Give all that a rule may change, to be compared."""
     tree = out.tree
     columns = (tree.feats, tree.lemmas, tree.xpos, tree.deprels, tree.parents, tree.misc)
-    return [*map(list.copy, columns)], tree.spelt_out(), out.order, out.flag, out.is_over_pieces and out.ids
+    cells = [list(column) for column in columns]
+    return cells, tree.spelt_out(), out.order, out.flag, out.is_over_pieces and out.ids

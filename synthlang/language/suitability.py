@@ -257,8 +257,8 @@ class Survey:
                 "case.\nParse its text with a model that gives features."
             )
             warnings.warn(message, SynthlangWarning, stacklevel=1)
-        for key, reach in self.reaches.items():
-            reach.judge(key[0], name, given.get(key, ()))
+        for search, reach in self.reaches.items():
+            reach.judge(search[0], name, given.get(search, ()))
 
     def _require_features(self, rules: Sequence[Rule], name: str) -> None:
         known = {feature for cell in self.feats for feature in parse_features(cell)}
