@@ -52,8 +52,10 @@ def _require_natural_controls(table: Table, languages: dict[str, Language]) -> N
     for name, language in languages.items():
         control = language.control or ""
         lacks_control = control in LANGUAGES.names() and not find_control(control, languages)
+        # One over subwords has other files too, and an experiment never sets it against one over words.
         if (
             other
+            and not language.subwords
             and language.spacing == "natural"
             and lacks_control
             and Language.load(control).spacing == "natural"
