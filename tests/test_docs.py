@@ -6,8 +6,11 @@ with `title="NAME"` is saved under that name. `...` stands for any text.
 
 import doctest
 import re
+import shlex
 import shutil
 import subprocess
+import sys
+import tempfile
 
 import pytest
 from support import ENVIRONMENT, ROOT, SAMPLE
@@ -17,17 +20,33 @@ import synthlang
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+LOADS_MODELS = re.compile(r"synthlang (lm|nmt|reorder|experiment|parse) |--model-dir|--parser spacy")
+
+
+@pytest.fixture(scope="module")
+def warm_command(toy_models):
+    """Shell code that defines `synthlang` as the same command, with its libraries already loaded."""
+    program = [sys.executable, str(ROOT / "tests" / "warm_command.py")]
+    # A socket's path must be short.
+    with tempfile.TemporaryDirectory() as folder:
+        environment = ENVIRONMENT | {"STANZA_RESOURCES_DIR": str(toy_models)}
+        path = f"{folder}/socket"
+        with subprocess.Popen([*program, "serve", path], env=environment, stdout=subprocess.PIPE) as server:
+            assert server.stdout.readline() == b"ready\n"
+            yield f'synthlang() {{ {shlex.join([*program, "call", path])} "$@"; }}; '
+            server.terminate()
 
 
 def name_of(page):
     return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
-def check_commands(block, environment):
+def check_commands(block, environment, request):
     for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, _, expected = step.replace("\\\n", "").partition("\n")
+        setup = request.getfixturevalue("warm_command") if LOADS_MODELS.search(command) else ""
         result = subprocess.run(
-            ["bash", "-o", "pipefail", "-c", command],
+            ["bash", "-o", "pipefail", "-c", setup + command],
             env=environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -53,7 +72,7 @@ def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert, reque
         if title:
             (tmp_path / title).write_text(block)
         elif kind == "console":
-            check_commands(block, ENVIRONMENT | {"STANZA_RESOURCES_DIR": str(toy_models)})
+            check_commands(block, ENVIRONMENT | {"STANZA_RESOURCES_DIR": str(toy_models)}, request)
         elif kind == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0

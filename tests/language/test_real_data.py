@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from support import ORDERS, assert_valid, run
@@ -13,6 +14,7 @@ from synthlang.files.reading import read_lines, read_text
 def challenge(data):
     sentences = list(synthlang.read(data / "released/challenge/parsed.conllu.xz"))
 
+    @cache
     def ours(order, case):
         lexicon = data / "released/declensions.tsv.xz" if case == "declension" else None
         return [
