@@ -25,6 +25,8 @@ output = run("synthlang transform sample.conllu --order SOV --case overt")
 assert output.startswith("the woman.nsubj.sg her sister.nsubj.pl she.dobj.sg often"), output
 assert "the old baker the fair at two pies sold have ." in run("synthlang languages")
 assert run("synthlang find relative-clause sample.conllu") == "The baker who owns the mill sells bread .\n"
+run("synthlang describe sample.conllu --language agglutinating --items 3 -o exam")
+assert len(Path("exam/items.jsonl").read_text().splitlines()) == 3
 run("synthlang challenge --language head-final -o set")
 assert "100.00" in run("synthlang score set/challenge.fr set/challenge.fr")
 print("The installed wheel works.")
