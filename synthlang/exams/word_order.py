@@ -147,19 +147,25 @@ def _observe(trace: Trace, numbers: Mapping[int, int], seen: dict[tuple[str, str
         if word in inner and not is_negation(tree, word, trace.out.lang):
             continue
         if (head := tree.parents[word]) != ROOT and tree.relations[word] not in _LEFT_OUT:
-            members[head, *_setting(tree, head, word)].append(word)
+            setting = _setting(tree, head)
+            members[head, *setting].append(word)
+            # A noun that is a predicate has a phrase of its own within the clause.
+            if (
+                setting[0] == _PREDICATE
+                and tree.upos[head] in NOMINAL
+                and tree.relations[word] in _IN_NOUN_PHRASE
+            ):
+                members[head, _NOUN, ""].append(word)
     for (head, kind, title), words in members.items():
         line = sorted([head, *words], key=places.__getitem__)
         kinds = [HEAD if word == head else _kind(trace, word, numbers) for word in line]
         seen[kind, title].see(kinds, [word if word < size else None for word in line])
 
 
-def _setting(tree: Sentence, head: int, word: int) -> tuple[str, str]:
+def _setting(tree: Sentence, head: int) -> tuple[str, str]:
     """Give the kind of head, and the kind of clause if it heads one."""
     below = [tree.relations[member] for member in tree.families[head] if member != head]
     is_verb = tree.upos[head] in ("VERB", "AUX")
-    if tree.upos[head] in NOMINAL and tree.relations[word] in _IN_NOUN_PHRASE:
-        return _NOUN, ""
     if not is_verb and {"cop", "nsubj", "csubj"}.isdisjoint(below):
         return _NOUN if tree.upos[head] in NOMINAL else _OTHER, ""
     top = head

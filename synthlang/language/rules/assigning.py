@@ -238,10 +238,11 @@ class Agree(Rule):
             text += f", as its {_listed(self._names.values())}"
         if self.with_ == "noun":
             return f"{text}."
+        shared = f"Joined verbs that share one {self.with_} each agree with it."
         return (
             f"{text}. Nouns joined by *and* count as plural, with the lowest person among them and the other "
             "features of the first. A relative pronoun counts as the noun that it stands for."
-            + (f" With no {self.with_}, it takes none." if self.with_ else "")
+            + (f" {shared} With no {self.with_}, it takes none." if self.with_ else "")
         )
 
 
