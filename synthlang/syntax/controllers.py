@@ -1,5 +1,7 @@
 """Which word controls another's agreement, and what it has to give."""
 
+import re
+
 from synthlang.syntax.clause import ClauseFinder
 from synthlang.syntax.morphology import antecedent, finite_word, number_of, phrase_number, wh_words
 from synthlang.trees.labels import NOMINAL, VERBAL
@@ -12,6 +14,7 @@ _RELATIONS = {"subject": ("nsubj", "csubj", "expl"), "object": ("obj",), "indire
 _NUMBERS = {"sg": "Sing", "pl": "Plur"}
 # These say how a noun inflects, and what agrees with it is singular or plural.
 _LEXICAL_NUMBERS = {"Ptan": "Plur", "Count": "Plur", "Coll": "Sing"}
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 # Real chains of conjuncts are short. The bound keeps a very deep one linear.
 _MAX_DEPTH = 10
 
@@ -85,6 +88,15 @@ def argument_of(sentence: Sentence, word: int, role: str, finder: ClauseFinder) 
     return None
 
 
+def _number_of_numeral(sentence: Sentence, word: int) -> str:
+    """A numeral may name one thing, as in *2005 is over* or *five is enough*. Give "" if nothing tells."""
+    if sentence.upos[word] != "NUM":
+        return ""
+    verb = finite_word(sentence, sentence.parents[word]) if sentence.relations[word] == "nsubj" else None
+    stated = "" if verb is None else parse_features(sentence.feats[verb]).get("Number", "")
+    return stated or ("Sing" if _YEAR.fullmatch(sentence.forms[word]) else "")
+
+
 def features_shown(sentence: Sentence, word: int, lang: str, *, as_phrase: bool) -> dict[str, str]:
     """Give the features that another word takes from this one.
 
@@ -103,7 +115,8 @@ def features_shown(sentence: Sentence, word: int, lang: str, *, as_phrase: bool)
         return {"Person": "3", "Number": "Sing"}
     if sentence.upos[word] in VERBAL and not is_argument:
         return shown
-    number = shown.get("Number", "").capitalize() or _NUMBERS[number_of(sentence, word, wh, lang)]
+    stated = shown.get("Number", "") or _number_of_numeral(sentence, word)
+    number = stated.capitalize() or _NUMBERS[number_of(sentence, word, wh, lang)]
     shown["Number"] = _LEXICAL_NUMBERS.get(number, number)
     shown.setdefault("Person", "3")
     if as_phrase and phrase_number(sentence, word, "sg", lang) == "pl":

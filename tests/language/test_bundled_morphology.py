@@ -230,6 +230,24 @@ def test_a_parser_s_lemma_leaves_no_inflection_in_a_stem():
     assert say(words, rules=["strip"]) == "this net"
 
 
+@pytest.mark.parametrize(
+    ("subject", "feats", "wanted"),
+    [("2005", "", "sg"), ("five", "Number=Sing|", "sg"), ("five", "", "pl"), ("2005", "Number=Plur|", "pl")],
+)
+def test_a_numeral_that_names_one_thing_is_a_singular_subject(subject, feats, wanted):
+    agree = {"rule": "agree", "with": "subject", "features": ["Number"]}
+    mark = {"rule": "mark", "where": "X [upos=VERB]", "by": ["Number"], "forms": {"Sing": "sg", "Plur": "pl"}}
+    said = say(f"{subject}/NUM/2/nsubj went/VERB/0/root/{feats}VerbForm=Fin", rules=[agree, mark])
+    assert said == f"{subject} went{wanted}"
+
+
+def test_a_possessive_or_a_conjunct_agrees_with_one_word_and_not_its_coordination():
+    agree = {"rule": "agree", "where": "Y -[nmod:poss|conj]-> X", "features": ["Number"]}
+    mark = {"rule": "mark", "where": "X [Number]", "by": ["Number"], "forms": {"Sing": "", "Plur": "pl"}}
+    words = "my/PRON/2/nmod:poss net/NOUN/0/root/Number=Sing and/CCONJ/4/cc oar/NOUN/2/conj"
+    assert say(words, rules=[agree, mark]) == "my net and oar"
+
+
 if __name__ == "__main__":
     treebank = list(synthlang.read(Path(os.environ["SYNTHLANG_TEST_DATA"]) / "ewt/test.conllu.xz"))
     whole = {name: written(treebank, name) for name in NAMES}

@@ -193,8 +193,8 @@ class Agree(Rule):
             shown: Mapping[str, str] = {}
             if controller in places:
                 at = places[controller]
-                is_possessor = tree.relations[word] == "nmod" and tree.parents[word] == controller
-                as_phrase = not is_possessor and (word not in places or noun_of(sentence, places[word]) != at)
+                is_inside = tree.relations[word] in ("nmod", "conj") and tree.parents[word] == controller
+                as_phrase = not is_inside and (word not in places or noun_of(sentence, places[word]) != at)
                 shown = features_shown(sentence, at, out.lang, as_phrase=as_phrase)
             elif controller is not None and controller != ROOT:
                 shown = parse_features(tree.feats[controller])
