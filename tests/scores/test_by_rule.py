@@ -128,6 +128,13 @@ def test_another_draw_of_a_free_order_is_set_apart():
     assert result["free_orders"]["side of obj"] < 80 and "side of det" in result["rules"]
 
 
+def test_a_needless_affix_counts_among_words_of_its_own_kind():
+    rule = NUMBER | {"where": "X [Number]", "forms": {"Plur": "lor", "Sing": "ta"}}
+    source = conllu("this/DET/3/det/Number=Sing old/ADJ/3/amod dog/NOUN/0/root/Number=Plur")
+    references = trees(synthlang.Language(rules=[rule]), [source])
+    assert faults(["thista oldlor doglor"], references) == {"Number on modifiers": 1}
+
+
 def test_words_may_be_joined_as_people_write_them():
     source = conllu("we/PRON/4/nsubj can/AUX/4/aux not/PART/4/advmod say/VERB/0/root it/PRON/4/obj")
     references = trees(synthlang.Language(), [source])

@@ -69,7 +69,7 @@ class References:
         lines: The words of each line, without punctuation.
         rules_of: The rules that have each affix, as `unharmonised` spells it.
         markers: The same for marker words.
-        hosts: How often each rule marks each part of speech.
+        hosts: How often each rule marks each kind of word.
     """
 
     def __init__(self, lines: Sequence[Sequence[Sentence]]) -> None:
@@ -88,7 +88,7 @@ class References:
         self.hosts = Counter[tuple[str, str]]()
         for (morph, upos), count in marks.items():
             rule = _rule_name(morph, upos)
-            self.hosts[rule, upos] += count
+            self.hosts[rule, host_of(upos)] += count
             if text := self.unharmonised(self.spelling(morph.text)):
                 (self.markers if morph.kind == WORD else self.rules_of)[text].add(rule)
         self._shapes = {kind: self._shape(read(*kind[:2]), kind[2]) for kind in kinds}
@@ -165,7 +165,11 @@ def _rule_name(morph: Morph, upos: str) -> str:
         is_agreement = upos in VERBAL or (morph.kind == WORD and upos != "ADP")
         return f"{role} agreement" if is_agreement else "case"
     label = morph.category or morph.gloss
-    return f"{label} as a word" if morph.kind == WORD else f"{label} on {_HOSTS.get(upos, 'other words')}"
+    return f"{label} as a word" if morph.kind == WORD else f"{label} on {host_of(upos)}"
+
+
+def host_of(upos: str) -> str:
+    return _HOSTS.get(upos, "other words")
 
 
 def _alternations(morphs: Iterable[Morph]) -> dict[int, str]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from synthlang.scores.by_rule.references import STEMS, References, Shape, Slot
+from synthlang.scores.by_rule.references import STEMS, References, Shape, Slot, host_of
 
 HARMONY, AFFIX_ORDER, EXTRA_AFFIXES = "harmony", "affix order", "extra affixes"
 # What each departure costs. The better that the language explains one, the less.
@@ -143,8 +143,10 @@ def _additions(token: str, plain: str, at: int, shape: Shape, references: Refere
 
 
 def _likeliest(rules: set[str], shape: Shape, references: References) -> str:
-    """Of the rules that share an affix, give the one that most often marks this part of speech."""
-    return max(sorted(rules), key=lambda rule: references.hosts[rule, shape.upos])
+    """Of the rules that have an affix, or its category, give the one that most marks this kind of word."""
+    host = host_of(shape.upos)
+    akin = [f"{rule.rpartition(' on ')[0]} on {host}" for rule in sorted(rules) if " on " in rule]
+    return max([*sorted(rules), *akin], key=lambda rule: references.hosts[rule, host])
 
 
 def _likeness(wanted: str, found: str) -> float:
