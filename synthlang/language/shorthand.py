@@ -8,6 +8,7 @@ from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import blaming
 from synthlang.files.reading import PathLike
 from synthlang.language.rules import STAGES, Rule, as_rule, scope_of, settings_of
+from synthlang.language.rules.assigning import Absorb, Classes
 from synthlang.language.rules.edits import Edit
 from synthlang.language.rules.forms.agreement import AgreementRule
 from synthlang.language.rules.forms.case import VERB_MARKINGS, CaseMarking
@@ -15,6 +16,7 @@ from synthlang.language.rules.forms.casing import CasingRule
 from synthlang.language.rules.forms.paradigms import PARADIGMS
 from synthlang.language.rules.order.clause_order import ClauseOrder
 from synthlang.language.scope import Scope
+from synthlang.realization.glosses import VALUES
 from synthlang.syntax.english import is_english, language_code
 from synthlang.syntax.other_languages import ELISIONS
 
@@ -65,9 +67,40 @@ def expanded(settings: Settings) -> list[Rule]:
         first += [as_rule(name) for name in closing if name not in written]
         if "true-features" not in written:
             last.insert(0, as_rule("true-features"))
+    first += _clearing(rules, has_no_case=is_english(lang) and settings["controlled"] is not False)
     # Pieces are cut from the finished text.
     on_words = list(takewhile(lambda rule: rule.rule_stage != "line" or not settings["tokenizer"], rules))
     return [*first, *on_words, *last, *rules[len(on_words) :]]
+
+
+def _clearing(rules: list[Rule], *, has_no_case: bool) -> list[Rule]:
+    """Give rules that take away the source's values of the features that `rules` define anew.
+
+    Otherwise *she* would be a third gender beside two classes, and *her* a case beside absorbed adpositions.
+    A feature that some rule reads before any gives it is wanted as the source has it.
+    """
+    defined, given, wanted = set(), set[str](), set[str]()
+    for rule in rules:
+        where = scope_of(rule).where
+        # A label with no feature is a feature's name.
+        named = [label.feature or label.value for label in where.labels] if where else []
+        read = {*rule.needs_features, *named}
+        wanted |= read - given
+        given.update(rule.gives_features)
+        if isinstance(rule, Classes) or (isinstance(rule, Absorb) and rule.feature == "Case" and has_no_case):
+            defined.add(rule.feature)
+    return [
+        as_rule(
+            {
+                "rule": "set",
+                "where": f"X [{name}]",
+                "features": {name: ""},
+                "optional": True,
+                "description": f"A word has only the {name.lower()} that the rules below give it.",
+            }
+        )
+        for name in sorted((defined - wanted) & {*VALUES, "NounClass"})
+    ]
 
 
 def _with_order_and_case(settings: Settings) -> list[Rule]:

@@ -3,7 +3,15 @@
 import re
 
 from synthlang.syntax.clause import ClauseFinder
-from synthlang.syntax.morphology import antecedent, finite_word, number_of, phrase_number, wh_words
+from synthlang.syntax.english import OTHER_PRESENT_TAG, SPEAKERS, THIRD_SINGULAR_TAG
+from synthlang.syntax.morphology import (
+    antecedent,
+    finite_word,
+    number_of,
+    phrase_number,
+    stated_number,
+    wh_words,
+)
 from synthlang.trees.labels import NOMINAL, VERBAL
 from synthlang.trees.sentence import ROOT, Sentence, parse_features
 
@@ -14,6 +22,7 @@ _RELATIONS = {"subject": ("nsubj", "csubj", "expl"), "object": ("obj",), "indire
 _NUMBERS = {"sg": "Sing", "pl": "Plur"}
 # These say how a noun inflects, and what agrees with it is singular or plural.
 _LEXICAL_NUMBERS = {"Ptan": "Plur", "Count": "Plur", "Coll": "Sing"}
+_NUMBER_BY_VERB_TAG = {THIRD_SINGULAR_TAG: "Sing", OTHER_PRESENT_TAG: "Plur"}
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 # Real chains of conjuncts are short. The bound keeps a very deep one linear.
 _MAX_DEPTH = 10
@@ -88,13 +97,17 @@ def argument_of(sentence: Sentence, word: int, role: str, finder: ClauseFinder) 
     return None
 
 
-def _number_of_numeral(sentence: Sentence, word: int) -> str:
-    """A numeral may name one thing, as in *2005 is over* or *five is enough*. Give "" if nothing tells."""
-    if sentence.upos[word] != "NUM":
-        return ""
-    verb = finite_word(sentence, sentence.parents[word]) if sentence.relations[word] == "nsubj" else None
-    stated = "" if verb is None else parse_features(sentence.feats[verb]).get("Number", "")
-    return stated or ("Sing" if _YEAR.fullmatch(sentence.forms[word]) else "")
+def _implied_number(sentence: Sentence, word: int) -> str:
+    """Give the number of a word that states none, as in *some do* or *2005 is*, or "" if nothing tells."""
+    # The English verb is the same for *I*, *we* and either *you*.
+    is_speaker = sentence.forms[word].lower() in SPEAKERS or "Person=2" in sentence.feats[word]
+    is_subject = sentence.relations[word] == "nsubj" and not is_speaker
+    verb = finite_word(sentence, sentence.parents[word]) if is_subject else None
+    if verb is not None:
+        stated = parse_features(sentence.feats[verb]).get("Number")
+        if number := stated or _NUMBER_BY_VERB_TAG.get(sentence.xpos[verb]):
+            return number
+    return "Sing" if sentence.upos[word] == "NUM" and _YEAR.fullmatch(sentence.forms[word]) else ""
 
 
 def features_shown(sentence: Sentence, word: int, lang: str, *, as_phrase: bool) -> dict[str, str]:
@@ -115,7 +128,8 @@ def features_shown(sentence: Sentence, word: int, lang: str, *, as_phrase: bool)
         return {"Person": "3", "Number": "Sing"}
     if sentence.upos[word] in VERBAL and not is_argument:
         return shown
-    stated = shown.get("Number", "") or _number_of_numeral(sentence, word)
+    stated = shown.get("Number") or _NUMBERS.get(stated_number("_", sentence.xpos[word]) or "")
+    stated = stated or _implied_number(sentence, word)
     number = stated.capitalize() or _NUMBERS[number_of(sentence, word, wh, lang)]
     shown["Number"] = _LEXICAL_NUMBERS.get(number, number)
     shown.setdefault("Person", "3")

@@ -126,3 +126,24 @@ def test_where_may_ask_for_what_an_earlier_rule_gives():
     language = Language(rules=[giving, {"rule": "mark", "where": "X [Evident=Nfh]", "form": "mis"}])
     with pytest.warns(SynthlangWarning):
         assert len(list(synthlang.transform(CORPUS, language))) == len(CORPUS)
+
+
+def test_an_absorbed_word_gives_its_own_value_of_the_feature():
+    rules = [absorbing("X [lemma=not]", "Polarity"), absorbing("* -[det]-> X; X [lemma=the]", "Definite")]
+    assert shown(4, rules, "Polarity", "Definite") == {"dogs": "Def", "chase": "Neg", "fox": "Def"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "feature"),
+    [(absorbing("* -[case]-> X", "Case"), "Case"), (CLASSES | {"feature": "Gender"}, "Gender")],
+)
+def test_a_feature_that_a_rule_defines_has_none_of_the_source_s_values(rule, feature):
+    sentence = parsed("she/PRON/2/nsubj/Case=Nom|Gender=Fem|PronType=Prs left/VERB/0/root")
+    mark = {"rule": "mark", "where": "X []", "by": [feature]}
+    assert Language(rules=[rule, mark]).apply(sentence, 0).text == "she left"
+    reading = {"rule": "set", "where": f"X [{feature}]", "features": {"Seen": "Yes"}}
+    assert Language(rules=[reading, rule, mark]).apply(sentence, 0).text != "she left"
+
+
+def test_a_subject_that_states_no_number_has_its_verb_s():
+    assert shown(f"some/DET/2/nsubj do/VERB/0/root/Number=Plur|{FIN}", [SUBJECT], "N") == {"do": "Plur"}

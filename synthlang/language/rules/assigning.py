@@ -28,7 +28,7 @@ from synthlang.syntax.controllers import (
     modifiers,
     noun_of,
 )
-from synthlang.syntax.morphology import finite_word
+from synthlang.syntax.morphology import finite_word, is_negation
 from synthlang.trees.labels import VERBAL
 from synthlang.trees.sentence import ROOT, parse_features
 
@@ -70,7 +70,8 @@ def _listed(items: Iterable[str]) -> str:
 class Classes(Rule):
     """Give each lemma a class, as the value 1, 2 and so on of a feature.
 
-    Without `where`, nouns and names get one. The same seed and shares give the classes of `case`.
+    Without `where`, nouns and names get one. The same seed and shares give the classes of `case`. The
+    source's own values of a feature such as `Gender` go, unless an earlier rule reads them.
 
     Attributes:
         feature: The name of the feature.
@@ -251,8 +252,9 @@ class Absorb(Edit):
     """Remove the function word `X` of the pattern `where`, and give its lemma to its head as a feature.
 
     The value is in small letters. Several words, as in `because of` or `from under`, are joined by `_`. A
-    finite auxiliary or copula leaves its tense and mood to the next verb, which then counts as finite. The
-    root has no head, and stays.
+    word that has the feature itself gives its own value, so `not` gives `Polarity=Neg`, but an adposition
+    never gives the case that it governs. A finite auxiliary or copula leaves its tense and mood to the next
+    verb, which then counts as finite. The root has no head, and stays.
 
     Attributes:
         feature: The name of the feature, such as `Case`, `Definite` or `Polarity`.
@@ -276,20 +278,28 @@ class Absorb(Edit):
             gone |= parts
             waiting += parts
         lemmas: dict[int, list[str]] = {}
+        values = self._values.copy()
         for word in filter(gone.__contains__, tree.base_order()):
             head = tree.parents[word]
             while head in gone:
                 head = tree.parents[head]
             if tree.relations[word] != "goeswith":
-                lemmas.setdefault(head, []).append(_value_of(tree, word))
+                lemmas.setdefault(head, []).append(lemma := _value_of(tree, word))
+                if own := self._own_value(tree, word):
+                    values.setdefault(lemma, own)
             if tree.relations[word] in HELPERS and finite_word(tree, head) == word:
                 _hand_on_tense(tree, word, head, gone)
         for head, found in lemmas.items():
             whole = "_".join(found)
-            value = self._values.get(whole, "_".join(filter(None, map(self._values.get, found, found))))
+            value = values.get(whole, "_".join(filter(None, dict.fromkeys(map(values.get, found, found)))))
             give(tree, head, {self.feature: value})
         if gone:
             drop_words(out, gone, with_phrases=False)
+
+    def _own_value(self, tree: Tree, word: int) -> str | None:
+        if self.feature == "Polarity" and is_negation(tree, word, tree.finder.lang):
+            return "Neg"
+        return None if self.feature == "Case" else parse_features(tree.feats[word]).get(self.feature)
 
     def describe(self) -> str:
         named = "".join(
