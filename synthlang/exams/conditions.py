@@ -59,11 +59,15 @@ _COLUMNS = {
 def conditions(pattern: Pattern) -> list[str]:
     """Give the cases in which a pattern matches, each as Markdown that can follow "where"."""
     if pattern.constructions and not re.search(r"[][{}<>=;]|\.grew", pattern.given):
-        comments = (read_text(CONSTRUCTIONS.find(name)).partition("\n")[0] for name in pattern.constructions)
-        return [
-            f"the sentence has {markdown_text(line[2].lower() + line[3:]).rstrip('.')}" for line in comments
-        ]
+        return list(map(_construction, pattern.constructions))
     return list(map(_request, pattern.requests))
+
+
+def _construction(name: str) -> str:
+    """Give the comments of its file, but for those on parsing. The later ones say what else it takes."""
+    lines = read_text(CONSTRUCTIONS.find(name)).splitlines()
+    text = " ".join(line[2:] for line in lines if re.match("% (?!Parsers|Taggers)", line))
+    return f"the sentence has {markdown_text(text[0].lower() + text[1:]).rstrip('.')}"
 
 
 def _request(request: Request) -> str:

@@ -81,7 +81,14 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
     def named(slot: str) -> str:
         some = [code(gloss) for gloss, _ in glosses[slot].most_common(_SHOWN_GLOSSES)]
         more = ["…"] * (len(glosses[slot]) > len(some))
-        return "**stem**" if slot == HEAD else f"{slot} ({', '.join(some + more)})"
+        return f"{slot} ({', '.join(some + more)})"
+
+    def spelt(slots: list[str]) -> str:
+        infixes = [f"the {named(slot)}" for slot in slots if slot.startswith(INFIX)]
+        stem = f"**stem**, with {listed(infixes, 'and')} inside it" if infixes else "**stem**"
+        return " + ".join(
+            stem if slot == HEAD else named(slot) for slot in slots if not slot.startswith(INFIX)
+        )
 
     lines: dict[str, list[str]] = defaultdict(list)
     # Where no word has both, a later rule's affix counts as further out.
@@ -92,7 +99,7 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
         # An affix seen once or twice among many words strayed there from another word of a name.
         least = min(_STRAYS + 1, used[kind][HEAD] / 50)
         if len(own := [slot for slot in line if used[kind][slot] >= least]) > 1:
-            lines[" + ".join(map(named, own))].append(kind)
+            lines[spelt(own)].append(kind)
     if lines:
         yield "## The parts of a word"
         yield (

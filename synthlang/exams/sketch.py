@@ -13,10 +13,11 @@ from synthlang.exams.choosing import Examples
 from synthlang.exams.conditions import conditions
 from synthlang.exams.morph_tables import abbreviations, affix_order, paradigm
 from synthlang.exams.terms import in_plain_words, listed
-from synthlang.exams.tracing import Trace
+from synthlang.exams.tracing import Trace, is_overridden
 from synthlang.exams.word_order import word_order
 from synthlang.language.definition import Language
 from synthlang.language.rules import Rule, scope_of
+from synthlang.language.scope import Scope
 from synthlang.realization.tree import Realization
 from synthlang.syntax.english import is_english
 from synthlang.trees.offsets import written
@@ -40,8 +41,13 @@ class Sketch:
     def numbers(self) -> dict[int, int]:
         """The number of each rule by its place. One that has nothing to say and shows nowhere has none."""
         shown = {place for trace in self.traces for place in (*trace.added.values(), *trace.makers.values())}
-        places = (at for at, rule in enumerate(self.language.rules) if at in shown or _statement(rule))
+        places = (at for at, rule in enumerate(self.language.rules) if at in shown or self._matters(at, rule))
         return {place: number for number, place in enumerate(places, 1)}
+
+    def _matters(self, place: int, rule: Rule) -> bool:
+        """A respelling that a later rule undoes, as `strip` does that of agreement, would only mislead."""
+        is_plain = rule.rule_stage == "forms" and scope_of(rule) == Scope()
+        return bool(_statement(rule)) and not (is_plain and is_overridden(place, self.traces, self.language))
 
     def text(self) -> str:
         return "\n\n".join(self._blocks()) + "\n"

@@ -1,6 +1,7 @@
 """What each rule did to a sentence, found by running the rules one at a time."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -11,6 +12,7 @@ from synthlang.realization.morphs import STEM, Morph
 from synthlang.realization.tree import Realization
 from synthlang.trees.context import draw_key
 
+_TRIED = 200
 # What a morph keeps when a later rule changes its sounds.
 Identity = tuple[str, str, str]
 State = dict[int, tuple[str, str, str, int]]
@@ -60,6 +62,21 @@ def traced(finished: Realization, language: Language) -> Trace:
             _note(trace, place, before, after)
         before = after
     return trace
+
+
+def is_overridden(place: int, traces: Sequence[Trace], language: Language) -> bool:
+    """Say whether a rule acts, but later ones leave no sign of it in any of the first such sentences."""
+    acted = [trace.out for trace in traces if place in trace.touched][:_TRIED]
+    return bool(acted) and all(_text_without(place, out, language) == out.text for out in acted)
+
+
+def _text_without(skipped: int, finished: Realization, language: Language) -> str:
+    source, index = finished.source, finished.index
+    out = language.start(source, index)
+    for place, (rule, draws) in enumerate(language.steps(Draws(language.seed, draw_key(source, index)))):
+        if place != skipped:
+            rule(out, draws)
+    return out.text
 
 
 def _state(out: Realization) -> State:

@@ -150,12 +150,14 @@ class Tree(Sentence):
         upos, is_english = self.upos[word], self.finder.lang == "en"
         if upos not in VERBAL:
             agrees = "Case=" in self.feats[word]
-        elif own == lemma.lower():
-            real, agrees = form, is_english or form == real
+        elif own == lemma.lower() and not is_english:
+            real, agrees = form, form == real
         else:
-            # Once the spellings are hidden, only the tags tell whether a verb has lost its agreement.
+            # Only the tags tell if agreement is lost, where spellings are hidden or *is* serves every person.
             is_marked = "Person" in self.expressed.get(word, ()) and self.xpos[word] != THIRD_SINGULAR_TAG
             agrees = "Person=" in self.feats[word] and not (is_english and is_marked)
+            if own == lemma.lower():
+                real, agrees = form, agrees and (form == real or not real.isalpha())
         return inflected_gloss(lemma, real, upos, self.real.feats[word], agrees, is_english)
 
     def spelt_out(self) -> list[str]:

@@ -5,7 +5,7 @@ import json
 import re
 
 import pytest
-from support import ROOT, SAMPLE, conllu, lines, run
+from support import ROOT, SAMPLE, conllu, lines, run, say
 
 import synthlang
 from synthlang.exams.conditions import conditions
@@ -106,6 +106,37 @@ def test_a_rule_of_your_own_gives_its_docstring_and_its_rate(tmp_path):
     sketch = written(tmp_path, rules=[{"rule": shout, "rate": 0.75}])
     assert "Verbs end in a cry.\n\nThis happens at random, in 75% of the places" in sketch
     assert "`-ah`" in sketch and "business" not in sketch
+
+
+@pytest.mark.parametrize(
+    ("name", "tag", "lemmas"),
+    [
+        ("remove-agreement", "VERB", {"walks": "walk", "has": "have"}),
+        ("caseless-pronouns", "PRON", {}),
+        ("invariant-article", "DET", {}),
+    ],
+)
+def test_the_controls_do_what_they_say(name, tag, lemmas):
+    [rule] = [each for each in synthlang.Language().rules if each.rule_name == name]
+    claims = re.findall(r'"(\w+)" (?:becomes|is|is the same word as) "(\w+)"', rule.describe())
+    assert claims
+    for form, wanted in claims:
+        lemma, feats = (lemmas.get(form, "be"), "/Tense=Pres") if tag == "VERB" else (form, "")
+        assert say(f"{form}={lemma}/{tag}/0/root{feats}") == wanted.lower()
+
+
+def test_a_verb_with_no_agreement_has_none_in_its_gloss():
+    word = conllu("are=be/AUX/0/root/Number=Plur|Person=3|Tense=Pres")
+    for controlled in (True, False):
+        assert synthlang.Language(controlled=controlled).apply(word, 0).tree.stem_gloss(0) == "be.PRS"
+
+
+def test_a_rule_that_is_undone_is_left_out_and_an_infix_is_inside(tmp_path):
+    assert "Verbs lose" in written(tmp_path)
+    infix = {"rule": "mark", "where": "X [upos=VERB]", "form": "um", "gloss": "V", "place": "infix"}
+    sketch = written(tmp_path, rules=["strip", infix])
+    assert "Verbs lose" not in sketch
+    assert re.search(r"\| \*\*stem\*\*, with the infix of rule \d+ \(`V`\) inside it \|", sketch)
 
 
 def test_no_example_is_nearly_an_item(tmp_path):

@@ -34,7 +34,7 @@ class RemoveAgreement(AgreementRule):
     def describe(self) -> str:
         return (
             'Verbs lose the English marks of person and number: "walks" becomes "walk", "has" becomes '
-            '"have", "am" and "is" become "are", and "was" becomes "were".'
+            '"have", "am" becomes "is", "are" becomes "is", and "were" becomes "was".'
         )
 
 
