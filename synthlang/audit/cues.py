@@ -128,7 +128,7 @@ def _categories(sentence: Sentence, words: list[int]) -> dict[str, str]:
     for word in (*words, *markers):
         for morph in morphs_in(sentence.forms[word], sentence.misc[word]):
             if morph.category and morph.text:
-                text = "~" if morph.kind == COPY else morph.base.lower()
+                text = "~" if morph.kind == COPY else morph.text.lower()
                 found[morph.category] = f"{found.get(morph.category, '')} {text}"
     return found
 

@@ -30,9 +30,8 @@ class Homophones:
 
     def add(self, out: Realization, text: str) -> None:
         tree, example = out.tree, (len(text), out.index + 1, text)
-        if not tree.is_glossed:
-            return
-        morphs = (morph for word in tree.present for morph in tree.morphs(word))
+        marked = {*tree.prefixes, *tree.inner, *tree.suffixes, *tree.markers}
+        morphs = (morph for word in marked if word in tree.present for morph in tree.morphs(word))
         for morph in {m._replace(text=m.text.lower(), at=0) for m in morphs if m.rule and m.text}:
             self._counts[morph] += 1
             self._examples[morph] = min(example, self._examples.get(morph, example))

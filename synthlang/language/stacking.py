@@ -1,9 +1,11 @@
 """Which rules can follow which. An order that cannot work is refused, and no rule is moved."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from synthlang.errors import SettingError
+from synthlang.errors import SettingError, SynthlangWarning
+from synthlang.files.reading import composed
 from synthlang.language.rules import Rule
 from synthlang.language.signatures import signature_of
 from synthlang.realization.tree import would_undo
@@ -13,8 +15,10 @@ from synthlang.syntax.english import language_code
 def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> None:
     on_line = hiding = following = None
     has_pieces = has_affixes = False
-    for rule in rules:
+    for at, rule in enumerate(rules):
         name = rule.rule_name
+        for earlier in rules[:at] if rule.vowel_sets else ():
+            _require_distinct(earlier, rule.vowel_sets)
         if rule.langs and language_code(lang) not in map(language_code, rule.langs):
             raise SettingError(f"The rule {name!r} is for {', '.join(rule.langs)} only, not {lang!r}.")
         if rule.needs_pieces and not has_tokenizer:
@@ -41,6 +45,24 @@ def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> N
             following = name
         has_affixes |= rule.adds_affixes
         has_pieces |= has_tokenizer and rule.rule_stage == "line"
+
+
+def _require_distinct(rule: Rule, sets: Sequence[Sequence[str]]) -> None:
+    """Harmony must not merge a paradigm's affixes. Those that the user wrote may be meant to merge."""
+    basic = {vowel: first for each in sets for vowel, first in zip(each, sets[0])}
+    seen: dict[str, str] = {}
+    # Labels such as .nsubj.sg never alternate.
+    for form in (form for form in rule.affix_forms if rule.adds_affixes and not form.startswith(".")):
+        other = seen.setdefault("".join(basic.get(letter, letter) for letter in composed(form)), form)
+        if other != form:
+            whose = f"the case {rule.paradigm_name!r}" if rule.paradigm_name else f"a rule {rule.rule_name!r}"
+            message = (
+                f"Harmony makes the affixes {other!r} and {form!r} of {whose} alike.\n"
+                "Choose other `sets`, or write forms that differ in more than the vowels that alternate."
+            )
+            if rule.paradigm_name:
+                raise SettingError(message)
+            warnings.warn(message, SynthlangWarning, stacklevel=1)
 
 
 def turns_of(rules: Sequence[Rule]) -> list[int]:

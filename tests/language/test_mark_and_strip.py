@@ -8,7 +8,7 @@ from support import SAMPLE, conllu, run
 
 import synthlang
 from synthlang import Language
-from synthlang.errors import SettingError
+from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.language.rules.forms.form_tables import invented
 from synthlang.minimal_pairs.carrying import Carrier
 from synthlang.realization.glosses import gloss_of
@@ -118,6 +118,7 @@ def test_a_table_has_gaps_defaults_and_bare_keys():
         ({"by": "Number", "forms": {"Plur": "a b"}}, "one word"),
         ({"by": "Number", "form": "a", "forms": {"Plur": "i"}}, "cannot be given with"),
         ({"place": "circumfix", "form": "geen"}, "between the halves"),
+        ({"form": "ge...t"}, "is a circumfix"),
         ({"place": "reduplicate", "form": "ka"}, "'stem' or 'syllable'"),
     ],
 )
@@ -150,6 +151,24 @@ def test_check_reports_only_accidents(tmp_path):
     assert checked(tmp_path, meant, mark("X [Tense=Past]", form="a")) == [
         "The suffix 'a' is both PL and PST and SG"
     ]
+
+
+@pytest.mark.parametrize("plural", ["Plural", "Pl", "Plru"])
+def test_a_default_does_not_hide_a_misspelt_value(plural):
+    with pytest.raises(SettingError, match=f"has '{plural}' in `forms`.*Number=Plur"):
+        say(mark(by="Number", forms={plural: "i", "*": ""}))
+    assert say(mark(by="Number", forms={"Dual": "i", "*": "o"})).text == "bakerso saw the foxo"
+
+
+def test_harmony_does_not_merge_a_paradigm_in_silence(tmp_path):
+    harmony = {"rule": "harmony", "sets": ["aou", "eiy"]}
+    with pytest.raises(SettingError, match="of the case 'implicit' alike"):
+        Language(case="implicit", rules=[harmony])
+    case = {"rule": "case", "paradigm": {"nsubj": "ka", "dobj": "ke", "iobj": "ni"}}
+    with pytest.warns(SynthlangWarning, match="'ka' and 'ke'"):
+        assert any(
+            found.startswith("The suffix 'ke' is both ACC") for found in checked(tmp_path, case, harmony)
+        )
 
 
 def test_stats_sees_the_roles_that_mark_shows():

@@ -76,6 +76,9 @@ class Rule:
     hides_spellings = False
     # A rule that fits affixes to their stems must come after those that make either.
     adds_affixes = False
+    # The affixes that it tells apart, and the name of the built-in paradigm that they are from.
+    affix_forms: Collection[str] = ()
+    paradigm_name: str | None = None
     replaces_stems = False
     follows_affixes = False
     # Whether CoNLL-U is to gloss every word, as it does if spellings are hidden.

@@ -149,6 +149,9 @@ class CaseMarking(Rule):
         self.cues = [cue for cue in gives if gives[cue]]
         self.marks_roles = self.marker("nsubj", "sg", 0) != self.marker("dobj", "sg", 0)
         self.adds_affixes = self.form in (PREFIX, SUFFIX)
+        rows = (self._cells[row] for row in self._glosses)
+        self.affix_forms = [marker for row in rows for cell in row.values() for marker in cell]
+        self.paradigm_name = self.paradigm if isinstance(self.paradigm, str) else None
         self.marks_every_argument = not self.is_differential
         self.has_empty_markers = any("" in cell for row in self._cells.values() for cell in row.values())
         lexicon = ""

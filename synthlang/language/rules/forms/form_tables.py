@@ -1,6 +1,7 @@
 """The forms that `mark` chooses among: a table of the user's, or forms invented from the seed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache, reduce
 
 from synthlang.draws import Draws, Permutation
@@ -44,6 +45,21 @@ class Table:
         folded = _folded(values)
         fitting = (key for key in self._keys if all(a in (ANY, b) for a, b in zip(_folded(key), folded)))
         return next(fitting, None)
+
+    def misspelling(self, at: int, feature: str, value: str) -> str | None:
+        """Give what the keys have in place of a value of UD that they lack, such as `Plural` for `Plur`."""
+        usual, value = VALUES.get(split_name(feature)[0], {}), value.lower()
+        written = sorted({key[at] for key in self.texts})
+        if value not in usual or value in _folded(written):
+            return None
+        for given, folded in zip(written, _folded(written)):
+            # Under `absorb`, any lemma may be a case.
+            if folded in usual or folded in _FUNCTION_WORDS or (feature == "Case" and given == folded):
+                continue
+            is_near = SequenceMatcher(None, value, folded).ratio() >= 0.75
+            if is_near or folded.startswith(value) or folded == usual[value].lower():
+                return given
+        return None
 
 
 def _folded(values: Sequence[str]) -> list[str]:

@@ -112,6 +112,7 @@ class Mark(Rule):
         self.needs_features = self.by
         self.needs_names = () if self.by else ("X",)
         self.adds_affixes = self.place not in (*PLACES, "reduplicate")
+        self.affix_forms = list(self._forms.texts.values()) if self._forms else []
         self.invents_forms = self.form is None and self.forms is None
         # By all else that decides it, what a word with some features and a relation gets.
         self._known: dict[Hashable, dict[tuple[str, str], Marking | None]] = {}
@@ -121,6 +122,8 @@ class Mark(Rule):
             raise FieldError(None, f"must be 'stem' or 'syllable' under 'reduplicate', not {form!r}")
         if self.place == "circumfix" and form and len(_GAP.split(form)) != 2:
             raise FieldError(None, f"must have '...' between the halves of a circumfix, and {form!r} has not")
+        if self.place != "circumfix" and _GAP.search(form.strip(".…")):
+            raise FieldError(None, f"has {form!r}, which is a circumfix", 'Add place = "circumfix".')
 
     def describe(self) -> str:
         shown = " and ".join(f"`{name}`" for name in self.by)
@@ -200,6 +203,13 @@ class Mark(Rule):
         return tuple(own.get(name, ABSENT).replace("Ptan", "Plur") for name in self.by)
 
     def _require_form(self, values: tuple[str, ...], out: Realization, word: int) -> None:
+        for at, (name, value) in enumerate(zip(self.by, values)):
+            # Or else a key with * would hide it.
+            if self._forms and (written := self._forms.misspelling(at, name, value)):
+                raise SettingError(
+                    f"A rule 'mark' has {written!r} in `forms`, but {out.tree.real_form(word)!r} in sentence "
+                    f"{out.index + 1} has {name}={value}.\nWrite {value!r}, or give that a key too."
+                )
         if self._forms and set(values) != {ABSENT} and self._forms.key_for(values) is None:
             raise SettingError(
                 f"A rule 'mark' has no form for {'.'.join(values)!r} (by {', '.join(self.by)}), which "
