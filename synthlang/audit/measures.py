@@ -10,7 +10,7 @@ from synthlang.audit.cues import transitive_clauses
 from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.language.rules.order.clause_order import ORDERS
 from synthlang.realization.tree import linearize
-from synthlang.syntax.english import language_code
+from synthlang.syntax.language_codes import language_code
 from synthlang.trees.projective import shortest_families, subtree_sizes, top_down
 from synthlang.trees.sentence import ROOT, Sentence
 

@@ -26,7 +26,7 @@ from synthlang.realization.passage import Passage
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import CORE, ClauseFinder, finder_for
-from synthlang.syntax.english import language_code
+from synthlang.syntax.language_codes import language_code
 from synthlang.trees.context import draw_key
 from synthlang.trees.convert import as_sentence
 from synthlang.trees.labels import RELATIONS

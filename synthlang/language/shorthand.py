@@ -17,7 +17,8 @@ from synthlang.language.rules.forms.paradigms import PARADIGMS
 from synthlang.language.rules.order.clause_order import ClauseOrder
 from synthlang.language.scope import Scope
 from synthlang.realization.glosses import VALUES
-from synthlang.syntax.english import is_english, language_code
+from synthlang.syntax.english import is_english
+from synthlang.syntax.language_codes import language_code
 from synthlang.syntax.other_languages import ELISIONS
 
 _AGREEMENTS = {"remove": "remove-agreement", "keep": None, "lemma": "lemmatize-verbs"}

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 
 from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.files.reading import composed
-from synthlang.language.rules import Rule
+from synthlang.language.rules import Rule, scope_of
 from synthlang.language.signatures import signature_of
 from synthlang.realization.tree import would_undo
-from synthlang.syntax.english import language_code
+from synthlang.syntax.language_codes import language_code
+
+_ROLE_CASES = frozenset({"Nom", "Acc", "Dat", "Par", "Erg", "Abs"})
 
 
 def require_workable(rules: Sequence[Rule], lang: str, has_tokenizer: bool) -> None:
+    _require_case(rules)
     on_line = hiding = following = None
     has_pieces = has_affixes = False
     for at, rule in enumerate(rules):
@@ -63,6 +66,29 @@ def _require_distinct(rule: Rule, sets: Sequence[Sequence[str]]) -> None:
             if rule.paradigm_name:
                 raise SettingError(message)
             warnings.warn(message, SynthlangWarning, stacklevel=1)
+
+
+def _require_case(rules: Sequence[Rule]) -> None:
+    """A rule that reads the source's case too late would find it on all words but subjects and objects."""
+    is_gone = False
+    for rule in rules:
+        if is_gone and _reads_role_cases(rule):
+            raise SettingError(
+                f"The rule {rule.rule_name!r} reads Case, which 'caseless-arguments' has taken off subjects "
+                "and objects. A controlled language starts with that rule.\nList 'caseless-arguments' after "
+                f"{rule.rule_name!r} in `rules`, or pass --no-controlled to keep the source's endings too."
+            )
+        is_gone = (is_gone or rule.rule_name == "caseless-arguments") and "Case" not in rule.gives_features
+
+
+def _reads_role_cases(rule: Rule) -> bool:
+    where = scope_of(rule).where
+    labels = [label for label in where.labels if not label.is_known] if where else []
+    if values := {label.value for label in labels if label.feature == "Case"}:
+        is_asked = not values.isdisjoint(_ROLE_CASES)
+    else:
+        is_asked = any(label.value == "Case" for label in labels)
+    return is_asked or "Case" in rule.needs_features
 
 
 def turns_of(rules: Sequence[Rule]) -> list[int]:

@@ -18,7 +18,7 @@ from synthlang.machine.memory import is_out_of_memory
 from synthlang.machine.process import tune_for_models
 from synthlang.parsers import ParserSettings
 from synthlang.parsers.text.boundaries import TITLE
-from synthlang.syntax.english import language_code
+from synthlang.syntax.language_codes import language_code
 from synthlang.trees.sentence import Sentence
 from synthlang.trees.spacy_docs import SCHEME_ADVICE, DocReader, foreign_labels, scheme_of_spacy
 

@@ -13,7 +13,7 @@ from typing import TypedDict, cast
 from synthlang.errors import SettingError, SynthlangError, suggestion
 from synthlang.files.digests import file_digest, key_of
 from synthlang.parsers import ParserSettings
-from synthlang.syntax.english import language_code
+from synthlang.syntax.language_codes import language_code
 
 PROCESSORS = "tokenize,pos,lemma,depparse"
 _INDEX = "resources.json"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from synthlang.syntax.language_codes import language_code
+
 if TYPE_CHECKING:
     from synthlang.trees.sentence import Word
 
@@ -85,12 +87,6 @@ _PASSIVE_WITH_OBJECT = frozenset(
 _CLIPPED_HOSTS = frozenset("wo ca sha ai gon wan".split())
 _IRREGULAR = {"am": "is", "are": "is", "'m": "is", "'re": "is", "is": "is", "has": "have", "does": "do"}
 _SIBILANT_ENDING = re.compile(r"(ss|sh|ch|x|zz|o)es$")
-
-
-def language_code(lang: str) -> str:
-    """Give a language's short code, such as `en` for `en_GB` or `eng`."""
-    code = lang.lower().replace("_", "-").partition("-")[0]
-    return {"eng": "en", "english": "en", "tur": "tr", "turkish": "tr", "aze": "az"}.get(code, code)
 
 
 def is_english(lang: str) -> bool:

@@ -13,6 +13,7 @@ from synthlang.trees.sentence import ROOT, Sentence, lemma_of, parse_features
 _NUMBER_BY_FEATURE = {"sing": "sg", "plur": "pl", "ptan": "pl", "dual": "pl", "pauc": "pl", "count": "pl"}
 _AT_MOST_ONE = re.compile(r"0*1(?:[.,]0{1,2})?|0*[.,]\d+|0+|1/\d+")
 _WH_FEATURE = re.compile(r"PronType=(?:\w+,)*?(?:Int|Rel)")
+_KOREAN_PLURAL = re.compile(r"(?:\+들|^우리|^저희|^너희)(?:\+|$)")
 _CLAUSE_CHAIN = frozenset({"conj", "ccomp", "xcomp"})
 
 
@@ -46,6 +47,10 @@ def _own_number(sentence: Sentence, word: int, lang: str) -> str | None:
         if ones is None:
             return None
         return "sg" if lemma in ones or form in ones else "pl"
+    if lang == "ko":
+        # The first word heads a compound, and the last has its endings.
+        last = max(at for at in sentence.families[word] if at == word or sentence.relations[at] == "flat")
+        return "pl" if _KOREAN_PLURAL.search(sentence.lemmas[last]) else None
     if lang != "en":
         return None
     if form in english.PLURAL_WORDS or lemma in english.PLURAL_WORDS:

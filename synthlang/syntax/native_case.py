@@ -54,6 +54,9 @@ _MARKS = {
 _VOWEL_SIGNS = re.compile("[\u064b-\u0652\u0670`]")
 # Written Bulgarian keeps this ending for subjects.
 _FULL_ARTICLE = re.compile("([ъя])т$")
+# The tags of Korean subject and object particles, in the Sejong and KAIST schemes.
+_ROLE_TAGS = frozenset({"JKS", "JKO", "jcs", "jco"})
+_HINDI_PLURAL = re.compile("वे$|ये$|उन|इन|जिन|किन")
 
 
 class Caseless(NamedTuple):
@@ -74,6 +77,24 @@ def is_dative_object(word: Word, lang: str) -> bool:
     if cases := _cases(word):
         return "Dat" in cases
     return lang not in UNINFLECTED and lang not in PRONOUNS_ONLY
+
+
+def has_role_particle(word: Word, lang: str) -> bool:
+    """Say whether a word is a role's particle or ends in one. Its tag tells, wherever the tree puts it."""
+    return lang == "ko" and word.xpos.rpartition("+")[2] in _ROLE_TAGS
+
+
+def is_hidden_plural(word: Word, lang: str) -> bool:
+    """Say whether a word is plural though FEATS does not say so, so that its lemma would lose that."""
+    feats = word.feats
+    if lang == "hi" and word.upos in ("PRON", "DET") and "Number" not in feats:
+        # A relative has its antecedent's number under this name.
+        is_relative = word.lemma == "जो" and feats.get("Number[psor]") == "Plur"
+        return is_relative or bool(_HINDI_PLURAL.match(word.form))
+    # Slavic *two*, *three* and *four* govern the genitive singular.
+    return (feats.get("Case"), feats.get("Number")) == ("Gen", "Sing") and any(
+        child.deprel == "nummod:gov" and "Gen" not in _cases(child) for child in word.children
+    )
 
 
 def role_markers(word: Word, argument: Word, lang: str) -> list[Word]:
@@ -100,12 +121,15 @@ def agreeing_words(argument: Word, lang: str) -> Iterator[Word]:
     while waiting:
         word = waiting.pop()
         markers = [marker.index for marker in role_markers(word, argument, lang)]
-        kept = (child for child in word.children if child.relation == "case" and child.index not in markers)
-        if not markers and any(child.upos == "ADP" for child in kept) and word.upos != "NUM":
+        kept = [child.index for child in word.children if child.relation == "case" and child.upos == "ADP"]
+        if kept and not markers and word.upos != "NUM":
+            # One that stands between conjuncts, as Japanese *to* does, says nothing of the later ones.
+            conjuncts = (child for child in word.children if child.relation == "conj")
+            waiting += (at for at in conjuncts if word.index < min(kept) and max(kept) < at.index)
             continue
         yield word
         for child in word.children:
-            if _agrees(child, word):
+            if _agrees(child, word) or (lang == "ko" and child.relation == "dep"):
                 waiting.append(child)
             elif child.relation == "nmod":
                 # As Hindi *kā* does, which follows the possessor and agrees with what is possessed.
@@ -115,6 +139,9 @@ def agreeing_words(argument: Word, lang: str) -> Iterator[Word]:
 def _agrees(word: Word, head: Word) -> bool:
     cases = _cases(word)
     if word.deprel == "acl:relcl" or any(child.relation in _OWN_CLAUSE for child in word.children):
+        return False
+    if word.deprel == "nmod:poss" and word.upos == "PRON":
+        # Its lemma is the plain pronoun, which possesses nothing.
         return False
     if word.relation in _MAY_AGREE:
         is_governed = word.relation != "acl" and not cases.isdisjoint({"Gen", "Par"})
@@ -146,6 +173,8 @@ def without_case(word: Word, lang: str) -> Caseless | None:
     if lang in PRONOUNS_ONLY:
         if word.upos != "PRON" or "Poss" in feats or "Reflex" in feats:
             return None
+        if _is_article(word, lang):
+            return Caseless(word.form, word.form.lower(), "_")
         if forms := _SUBJECT_FORMS.get(lang):
             if feats.get("PronType") == "Int":
                 return None
@@ -156,7 +185,30 @@ def without_case(word: Word, lang: str) -> Caseless | None:
             return None
     elif word.upos not in _DECLINING and "Case" not in feats:
         return None
-    return Caseless(":".join([_stem(word, lang), *_marks(word)]), word.sentence.lemmas[word.index], "_")
+    return Caseless(_declined(word, lang), word.sentence.lemmas[word.index], "_")
+
+
+def _is_article(word: Word, lang: str) -> bool:
+    """Treebanks tag Spanish *lo* as an object pronoun even in *lo siguiente* and *lo que*."""
+    is_before_clause = word.form.lower() == "lo" and _next_form(word).lower() in ("que", "cual")
+    return lang == "es" and (word.relation == "det" or is_before_clause)
+
+
+def _next_form(word: Word) -> str:
+    return "".join(word.sentence.forms[word.index + 1 : word.index + 2])
+
+
+def _declined(word: Word, lang: str) -> str:
+    form, stem = word.form, _stem(word, lang)
+    if not any(map(str.isalpha, form)):
+        return form
+    if word.relation == "compound" and _next_form(word) == "-":
+        # The last piece shows the features of the whole. In German no other declines.
+        return form if lang == "de" else stem
+    if "Case" not in word.feats and form.lower().replace("ё", "е") == stem.lower():
+        # A word that declines must take its lemma's spelling, or *ё* would tell its case.
+        stem = form
+    return ":".join([stem, *_marks(word)])
 
 
 def _stem(word: Word, lang: str) -> str:
@@ -191,7 +243,7 @@ def _marks(word: Word) -> Iterator[str]:
     possessor = feats.get("Person[psor]", "") + "".join(
         _MARKS[name].get(feats.get(f"{name}[psor]", ""), "") for name in ("Gender", "Number")
     )
-    if possessor:
+    if possessor and ("Person[psor]" in feats or "Poss" in feats or word.upos != "PRON"):
         yield f"poss{possessor}"
     if feats.get("Clitic", "Yes") != "Yes":
         yield from feats["Clitic"].lower().split(",")

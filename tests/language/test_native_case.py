@@ -11,7 +11,7 @@ import synthlang
 from synthlang import Language
 from synthlang.audit.ambiguity import Ambiguity, role_ambiguity
 from synthlang.audit.cues import transitive_clauses
-from synthlang.errors import InputError, SynthlangWarning
+from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.trees.convert import as_sentence
 
 GERMAN = (
@@ -73,6 +73,35 @@ MARKER = re.compile(r"\.(?:nsubj|dobj|iobj)\.(?:sg|pl)")
         ("fr", "que/PRON/2/obj/PronType=Int dit/VERB/0/root -elle/PRON/2/nsubj", "que dit elle"),
         ("bg", "Лекарят/NOUN/2/nsubj/Definite=Def|Gender=Masc спи/VERB/0/root", "лекаря спи"),
         ("zh", "我們=我/PRON/2/nsubj/Number=Plur|Person=1 看/VERB/0/root 他/PRON/2/obj", "我們 看 他"),
+        (
+            "ja",
+            "恐怖/NOUN/5/obj と/ADP/1/case 嘲り/NOUN/1/conj を/ADP/3/case 込める/VERB/0/root",
+            "恐怖 と 嘲り 込める",
+        ),
+        (
+            "es",
+            "dijo/VERB/0/root lo=él/PRON/3/det/Case=Acc siguiente/NOUN/1/obj y/CCONJ/5/cc "
+            "lo=él/PRON/3/conj/Case=Acc que/SCONJ/7/mark vio/VERB/5/acl:relcl",
+            "dijo lo siguiente y lo que vio",
+        ),
+        (
+            "hi",
+            "वे=वह/PRON/4/nsubj/Case=Nom हमारे=हम/PRON/3/nmod:poss/Case=Nom|Person=1 फोन/NOUN/4/obj/Case=Nom "
+            "लेंगे/VERB/0/root जो/PRON/6/nsubj/Case=Nom|Number[psor]=Plur बजे/VERB/3/acl:relcl",
+            "वह:pl हमारे फोन लेंगे जो:pl बजे",
+        ),
+        (
+            "ru",
+            "её=ее/DET/3/det 22/NUM/3/nummod:gov/Case=Nom|Gender=Fem "
+            "сестры=сестра/NOUN/4/nsubj/Case=Gen|Number=Sing играли/VERB/0/root",
+            "её 22 сестра:pl играли",
+        ),
+        (
+            "de",
+            "Länder=Land/NOUN/3/compound/Case=Nom|Number=Plur -/PUNCT/1/punct "
+            "Chefs=Chef/NOUN/4/nsubj/Case=Nom|Number=Plur reden/VERB/0/root",
+            "länder - chef:pl reden",
+        ),
         # A language that no table lists.
         ("qaa", "si/ADP/2/case kato/NOUN/3/nsubj vidas/VERB/0/root", "kato vidas"),
     ],
@@ -98,6 +127,52 @@ def test_korean_particles_leave_every_column():
     assert "\t나\t나\tPRON\tNP\t" in written
     assert "\t책만\t책+만\tNOUN\tNNG+JX\t" in written
     assert "Translit" not in written
+
+
+def test_korean_particles_go_wherever_the_tree_puts_them_and_plurals_count():
+    rows = [
+        "1 주요 주요 NOUN NNG _ 7 nsubj",
+        "2 시민들이 시민+들+이 NOUN NNG+XSN+JKS _ 1 flat",
+        "3 등은 등+은 NOUN NNB+JX _ 1 dep",
+        "4 회의를 회의+를 NOUN NNG+JKO _ 7 advcl",
+        "5 LTE LTE NOUN SL _ 7 advcl",
+        "6 를 를 ADP JKO _ 5 obj",
+        "7 본다 보+ㄴ다 VERB VV+EF _ 0 root",
+    ]
+    text = "".join(f"{row} _ _\n" for row in rows).replace(" ", "\t") + "\n"
+    language = Language(case="overt", verb_marking="none", lang="ko")
+    assert language.apply(text, 0).text == "주요 시민들.nsubj.pl 등 회의 lte 본다"
+
+
+def test_a_genitive_singular_after_a_numeral_is_marked_as_plural():
+    words = (
+        "две=два/NUM/2/nummod:gov/Case=Nom сестры=сестра/NOUN/3/nsubj/Case=Gen|Number=Sing спят/VERB/0/root"
+    )
+    assert say(words, case="overt", lang="ru") == "два сестра:pl.nsubj.pl спят.nsubj.pl"
+
+
+@pytest.mark.parametrize("lang", ["German", "deu", "ger", "de_AT"])
+def test_every_name_of_a_language_gives_the_same_output(lang):
+    assert Language(lang=lang).core.lang == "de"
+    assert say(GERMAN, lang=lang) == say(GERMAN, lang="de")
+
+
+@pytest.mark.parametrize(
+    ("lang", "advice"),
+    [("jp", "'ja'"), ("kr", "'ko'"), ("sp", "'es'"), ("frensh", "'fr'"), ("qz", "ISO 639")],
+)
+def test_what_names_no_language_is_refused(lang, advice):
+    with pytest.raises(SettingError, match=advice):
+        Language(lang=lang)
+
+
+@pytest.mark.parametrize("keys", [{"where": "X [Case=Acc]"}, {"where": "X [upos=NOUN]", "by": ["Case"]}])
+def test_a_rule_cannot_read_case_that_is_gone(keys):
+    mark = {"rule": "mark", "form": "-X", **keys}
+    with pytest.raises(SettingError, match="List 'caseless-arguments' after 'mark'"):
+        Language(lang="de", rules=[mark])
+    assert "ball-X" in say(GERMAN, lang="de", rules=[mark, "caseless-arguments"])
+    assert Language(lang="de", rules=[{**mark, "where": "X [Case=Gen]", "by": []}])
 
 
 def test_only_other_cases_are_left_in_conllu(tmp_path, monkeypatch):

@@ -7,7 +7,9 @@ from synthlang.syntax.native_case import (
     NATIVE_CASE,
     Caseless,
     agreeing_words,
+    has_role_particle,
     is_dative_object,
+    is_hidden_plural,
     role_markers,
     without_case,
 )
@@ -47,16 +49,27 @@ class CaselessArguments(Rule):
         for word in out.tree:
             if is_dative_object(word, lang):
                 out.relabel(word.index, "iobj")
-        markers, changes = [], {}
+        markers, words = [], set()
         for argument in out.tree:
+            if has_role_particle(argument, lang):
+                if "+" in argument.xpos:
+                    words.add(argument.index)
+                else:
+                    markers.append(argument)
             if argument.relation in _CLAUSES:
                 markers += role_markers(argument, argument, lang)
             elif argument.relation in _ARGUMENTS:
                 for word in agreeing_words(argument, lang):
                     markers += role_markers(word, argument, lang)
-                    changes[word.index] = without_case(word, lang)
+                    words.add(word.index)
+        tree, chosen = out.tree, sorted(filter(out.is_chosen, words))
+        for index in chosen:
+            if is_hidden_plural(tree[index], lang):
+                others = _without(tree.feats[index], ("Number",))
+                out.retag(index, tree.xpos[index], f"{others}|Number=Plur".removeprefix("_|"))
+        changes = {index: without_case(tree[index], lang) for index in chosen}
         for index, caseless in changes.items():
-            if caseless and out.is_chosen(index):
+            if caseless:
                 _write(out, index, caseless)
         out.drop(marker.index for marker in markers)
 
