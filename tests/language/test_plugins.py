@@ -136,7 +136,18 @@ def test_a_language_with_a_plugin_opens_in_another_process():
 def test_back_ends_from_outside_the_package():
     Path("ends.py").write_text(BACK_ENDS)
     Path("raw.txt").write_text("one two\nthree four\n" * 300)
-    options = ("--plugin", "ends.py", "--parser", "first-word", "--lang", "xx", "--workers", 2)
+    # This parser gives no lemmas, which a controlled language needs outside English.
+    options = (
+        "--plugin",
+        "ends.py",
+        "--parser",
+        "first-word",
+        "--lang",
+        "xx",
+        "--no-controlled",
+        "--workers",
+        2,
+    )
     assert command("transform", "raw.txt", "--to", "shout", *options) == "ONE TWO xx\nTHREE FOUR xx\n" * 300
     Path("family.toml").write_text('source = "raw.txt"\nlanguages = ["sov"]\nparser.name = "first-word"')
     command("build", "family.toml", "-o", "out", *options[:2])
