@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Generic, TypeVar, cast
@@ -17,6 +18,7 @@ from synthlang.experiments.tables import Display
 from synthlang.families import description as family_file
 from synthlang.families.building import Build
 from synthlang.families.description import Family
+from synthlang.families.factors import Design, Factor
 from synthlang.families.manifest import read_manifest
 from synthlang.families.splitting.selection import ALL
 from synthlang.families.training_sets.treatments import FULL, scored_parts, sets_of
@@ -70,6 +72,34 @@ class Grid(ABC, Generic[Saved]):
     @abstractmethod
     def command(self, result: Result, figure: str, control: Cell | None) -> str:
         """What gives the figure again from the experiment's folder, and the control's too if there is one."""
+
+    @property
+    def design(self) -> Design:
+        return self.family.design if self.family else Design()
+
+    @cached_property
+    def factors(self) -> list[Factor]:
+        """Those of the file, or else `language`, and then `training` or `size`. One may have a single level.
+
+        Cells that differ in model or target are separate studies, and those that differ in seed are repeats.
+        """
+        languages = tuple(dict.fromkeys(cell.language for cell in self.cells))
+        factors = [*self.design.factors] or [Factor("language", languages, controls=self.controls)]
+        corpora = tuple(dict.fromkeys(cell.corpus for cell in self.cells))
+        if self.family and self.family.training:
+            dosed = [each for each in sets_of(self.family.training) if each.dose is not None]
+            doses = {each.name: each.dose or 0 for each in dosed}
+            controls = {name: name for name in corpora} | {each.name: str(each.control) for each in dosed}
+            series = {each.name: str(each.treatment) for each in dosed}
+            factors.append(Factor("training", corpora, doses, controls, series))
+        elif self.family and self.family.sizes:
+            factors.append(Factor("size", corpora, {str(size): size.amount for size in self.family.sizes}))
+        return factors
+
+    def levels_of(self, cell: Cell) -> dict[str, str]:
+        """The cell's level of each of the `factors`, by name."""
+        levels = {**cell._asdict(), **self.design.levels.get(cell.language, {})}
+        return {factor.name: levels[factor.name] for factor in self.factors}
 
     def control_of(self, cell: Cell) -> Cell:
         """A dosed training set has another set as its control, and any other cell another language."""

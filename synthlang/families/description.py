@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from synthlang.errors import FieldError
+from synthlang.families.factors import Design
 from synthlang.families.named_languages import languages_in
 from synthlang.families.parts import SPLITS as SPLITS
 from synthlang.families.parts import Part, Side, parts_in
@@ -86,6 +87,7 @@ class Family:
     duplicates: Duplicates = "drop"
     reserved: frozenset[int] = frozenset()
     training: list[Treatment] = field(default_factory=list)
+    design: Design = field(default_factory=Design)
 
     @classmethod
     def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
