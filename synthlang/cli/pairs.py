@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from synthlang.minimal_pairs.making import PairMaker
 
 _EXAMPLE = "synthlang pairs corpus.conllu --order SOV --case overt -o pairs.jsonl"
-_VIOLATIONS = ("case", "verb-marking", "concord", "order", "marker-position")
+_VIOLATIONS = ("case", "verb-marking", "concord", "order", "marker-position", "role-swap")
 
 
 @click.command("pairs", epilog=f"Example: {_EXAMPLE}")
@@ -47,7 +47,7 @@ _VIOLATIONS = ("case", "verb-marking", "concord", "order", "marker-position")
     "violations",
     multiple=True,
     type=options.choice(*_VIOLATIONS),
-    help="What the twin gets wrong. Repeat it for several.  [default: all]",
+    help="What the twin gets wrong. Repeat it for several.  [default: all but role-swap]",
 )
 @options.input_kind
 @options.on_error
@@ -67,13 +67,14 @@ def command(
 
     Each pair is a sentence and a twin that breaks one rule. A twin is never something that the language
     could say for that meaning. So a shuffled language gives no order pairs, and a language without case
-    gives no case pairs.
+    gives no case pairs. The exception is role-swap, whose twin is the sentence for the reversed meaning.
     """
     from synthlang.files.reading import TextFile
     from synthlang.minimal_pairs.api import carried
     from synthlang.minimal_pairs.carrying import Carrier
     from synthlang.minimal_pairs.making import PairMaker
     from synthlang.minimal_pairs.reading import read_pairs
+    from synthlang.minimal_pairs.violations import UNGRAMMATICAL
 
     each: list[Given] = [given | {"language": name} for name in names or [""]]
     languages = {Path(own["language"] or "").name.removesuffix(".toml"): language_from(own) for own in each}
@@ -92,7 +93,7 @@ def command(
     else:
         # In one order, so that the order of the flags changes no pair.
         languages = dict(sorted(languages.items(), key=lambda item: item[1].signature))
-        maker = PairMaker(list(languages.values()), violations or _VIOLATIONS)
+        maker = PairMaker(list(languages.values()), violations or UNGRAMMATICAL)
         _write(_made(maker, inputs, list(languages.values())), list(languages), output, read)
         for reason in maker.reasons() if violations or not maker.counts.total() else ():
             click.echo(f"Warning: {reason}", err=True)

@@ -18,7 +18,7 @@ from synthlang.language.suitability import Survey
 from synthlang.minimal_pairs import reading as pair_files
 from synthlang.minimal_pairs.carrying import Carrier
 from synthlang.minimal_pairs.making import Pair, PairMaker
-from synthlang.minimal_pairs.violations import VIOLATIONS
+from synthlang.minimal_pairs.violations import UNGRAMMATICAL
 from synthlang.parsers import ParserSettings
 from synthlang.realization.tree import Realization
 from synthlang.trees.context import placed
@@ -32,7 +32,7 @@ def pairs(
     sentences: Any,
     language: Language | PathLike,
     *,
-    violations: Collection[str] = tuple(VIOLATIONS),
+    violations: Collection[str] = UNGRAMMATICAL,
     match: Iterable[Language | PathLike] = (),
 ) -> Iterator[Pair]:
     """Give minimal pairs lazily. Each is a sentence in a language beside a twin that breaks one rule.
@@ -41,6 +41,7 @@ def pairs(
         sentences: Whatever `transform` takes.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         violations: The kinds of twin to make. A sentence gives at most one pair of each kind.
+            `role-swap`, whose twin reverses who did what, is made only if it is named.
         match: Other languages. Only the pairs that they have too are given.
 
     Returns:

@@ -46,6 +46,8 @@ class PairMaker:
     def __init__(self, languages: Sequence[Language], violations: Collection[str]) -> None:
         self._languages = languages
         self.counts = Counter({one_of("violation", name, VIOLATIONS): 0 for name in violations})
+        # Sentences that had room for a violation in some language, but gave no pair in all.
+        self.dropped: Counter[str] = Counter()
         self._changes: Counter[Hashable] = Counter()
         self.survey = Survey()
 
@@ -66,9 +68,8 @@ class PairMaker:
         tests = [cache(partial(could_produce, language, sentence, index)) for language in self._languages]
         for name in self.counts:
             if bads := self._twins(name, goods, tests):
-                _, field, term, _ = VIOLATIONS[name]
                 labels = {"UID": name, "line": index + 1, "pairID": str(self.counts.total())}
-                labels |= {"field": field, "linguistics_term": term}
+                labels |= {"field": VIOLATIONS[name].field, "linguistics_term": VIOLATIONS[name].term}
                 self.counts[name] += 1
                 members = (both_members(good, bad, bool(good.subwords)) for good, bad in zip(goods, bads))
                 yield [each | labels for each in members]  # type: ignore[misc]
@@ -91,13 +92,13 @@ class PairMaker:
             for at, (good, test) in enumerate(zip(goods, tests)):
                 allowed = (fault for fault in by_place[at].get(place, ()) if self._lead(name, at, fault) < 1)
                 made = ((fault, fault.make()) for fault in allowed)
-                fair = (one for one in made if name != "order" or not _shows_the_move(one[1], good))
-                if (found := next((one for one in fair if _is_wrong(one[1], good, test)), None)) is None:
+                if (found := next((one for one in made if _is_fair(name, one[1], good, test)), None)) is None:
                     break
                 chosen.append(found)
             else:
                 self._changes.update((name, at, fault.change) for at, (fault, _) in enumerate(chosen))
                 return [bad for _, bad in chosen]
+        self.dropped[name] += any(by_place)
         return []
 
     def _lead(self, name: str, at: int, fault: Fault) -> float:
@@ -119,8 +120,15 @@ class PairMaker:
         ]
 
 
-def _is_wrong(bad: Realization, good: Realization, test: Callable[[], Callable[[str], bool]]) -> bool:
-    return not bad.flag and spelling(bad) != spelling(good) and not test()(spelling(bad))
+def _is_fair(
+    name: str, bad: Realization, good: Realization, test: Callable[[], Callable[[str], bool]]
+) -> bool:
+    """Is the twin wrong, with nothing else to give it away?"""
+    if bad.flag or spelling(bad) == spelling(good):
+        return False
+    if VIOLATIONS[name].grammatical:
+        return len(bad.words) == len(good.words) and (not good.subwords or len(bad.ids) == len(good.ids))
+    return not (name == "order" and _shows_the_move(bad, good)) and not test()(spelling(bad))
 
 
 def _shows_the_move(bad: Realization, good: Realization) -> bool:

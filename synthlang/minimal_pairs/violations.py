@@ -8,6 +8,7 @@ from synthlang.draws import Draws
 from synthlang.language.definition import Language
 from synthlang.language.rules import Rule, Slip
 from synthlang.language.rules.order.clause_order import ORDERS, arranged_clause
+from synthlang.minimal_pairs.swapping import swapped, swaps
 from synthlang.realization.tree import Realization
 from synthlang.syntax.clause import Clause
 from synthlang.trees.context import draw_key
@@ -99,13 +100,22 @@ def _order(language: Language, good: Realization) -> Iterator[Fault]:
                 yield Fault(clause.head, partial(faulty, clause, order), int(is_swap))
 
 
+def _role_swaps(language: Language, good: Realization) -> Iterator[Fault]:
+    for swap in swaps(language, good.source):
+        yield Fault(swap.verb, partial(swapped, language, good, swap))
+
+
 class Violation(NamedTuple):
-    """`field` and `term` are BLiMP's. `needs` says what a language must have for there to be any."""
+    """`field` and `term` are BLiMP's. `needs` says what a language must have for there to be any.
+
+    A twin that is `grammatical` is the language's own sentence for another meaning.
+    """
 
     faults: Callable[[Language, Realization], Iterable[Fault]]
     field: str
     term: str
     needs: str
+    grammatical: bool = False
 
 
 VIOLATIONS = {
@@ -122,4 +132,13 @@ VIOLATIONS = {
     "marker-position": Violation(
         partial(_slips, "marker-position"), "syntax", "marker_position", "a hop rule"
     ),
+    "role-swap": Violation(
+        _role_swaps,
+        "semantics",
+        "argument_roles",
+        "a subject and an object that can change places, and a source that is English or controlled",
+        grammatical=True,
+    ),
 }
+# Those that are made unless others are named.
+UNGRAMMATICAL = tuple(name for name, each in VIOLATIONS.items() if not each.grammatical)

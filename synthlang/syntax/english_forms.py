@@ -113,6 +113,21 @@ def inflected_like(word: Word, lemma: str) -> Inflected:
     return Inflected(_plural(lemma) if is_demonstrative else lemma)
 
 
+def agreeing(verb: Word, person: int, number: str) -> str:
+    """Give a finite verb's form, in lower case, for a subject of this person and number."""
+    form, lemma, tag = verb.form.lower(), verb.lemma.lower(), _verb_tag(verb)
+    is_singular = number == "sg" and person != 2
+    if form in ("was", "were"):
+        return "was" if is_singular else "were"
+    if tag not in ("VBZ", "VBP"):
+        return form
+    if is_singular and person == 3:
+        return _verb_forms(lemma)["VBZ"]
+    if lemma == "be":
+        return "am" if is_singular else "are"
+    return lemma
+
+
 def _slot(paradigm: dict[str, str], form: str, tagged: str) -> str:
     """Find the cell that has this form. Among several, or with none, the tag decides."""
     cells = [cell for cell, spelt in paradigm.items() if spelt == form]
