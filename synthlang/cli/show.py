@@ -26,7 +26,7 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 def command(
     path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Unpack[Given]
 ) -> None:
-    """Show a few sentences before and after they are rewritten, with glosses."""
+    """Show a few sentences before and after rewriting, with glosses."""
     from synthlang.display.interlinear import gb4e
     from synthlang.display.terminal import coloured, gloss_lines, legend
     from synthlang.files.writing import Outputs

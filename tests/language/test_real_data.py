@@ -59,11 +59,17 @@ def test_other_languages_lose_nothing_and_validate(data, tmp_path):
     """A sample of each treebank. benchmarks/treebanks.py checks them whole."""
     orders = [*ORDERS, "original", "random", "shuffle"]
     languages = [synthlang.Language(order, "overt", lang="xx") for order in orders]
+    uncontrolled = synthlang.Language("random", "overt", lang="xx", controlled=False)
     blocks = []
     for path in sorted(data.glob("ud/*.conllu.xz")):
         for index, sentence in enumerate(itertools.islice(synthlang.read(path), 45)):
             outs = [language.apply(sentence, index) for language in languages]
-            assert all(sorted(out.order) == list(range(len(sentence))) for out in outs)
+            words = set(range(len(sentence)))
+            # A particle on an argument would give its role away.
+            particles = {at for at in words if sentence[at].deprel.startswith("case")}
+            assert all(words - particles <= set(out.order) <= words for out in outs)
+            assert all(len(set(out.order)) == len(out.order) for out in outs)
+            assert sorted(uncontrolled.apply(sentence, index).order) == sorted(words)
             blocks.append(
                 outs[index % len(outs)].to_conllu().replace("sent_id = ", f"sent_id = {path.name[:2]}")
             )
