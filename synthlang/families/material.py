@@ -2,7 +2,7 @@
 
 import warnings
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager
 from copy import copy
 from functools import cached_property, partial
@@ -29,6 +29,7 @@ from synthlang.files.reading import count_lines
 from synthlang.language.definition import Language
 from synthlang.syntax.patterns import Census, Pattern
 from synthlang.trees.blocks import PARSE_VERSION
+from synthlang.trees.sentence import Sentence
 from synthlang.version import __version__
 
 T = TypeVar("T")
@@ -116,6 +117,14 @@ class Material:
             return [partial(self.source.open, path) for path in files]
         self._shared.cache.folder.claim(map(self._parse_name, files))
         return [partial(Source, self._parsed(path), "conllu") for path in files]
+
+    def sentences(self, lines: Container[int]) -> Iterator[tuple[int, Sentence]]:
+        """Give the source's sentences that these lines keep, each with its line. No other tree is built."""
+        chunks = (chunk for read in self._readers() for chunk in read().chunks(1))
+        for line, chunk in enumerate(chunks):
+            if line in lines:
+                [sentences], gone = chunk.lines(), self.omitted.get(line, {})
+                yield from ((line, sentence) for at, sentence in enumerate(sentences) if at not in gone)
 
     @property
     def omitted(self) -> Omissions:

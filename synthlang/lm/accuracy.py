@@ -8,6 +8,8 @@ from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair
 
 # Single precision cannot order two lines that are closer than this.
 TIE_BITS = 1e-4
+# What a pair earns in an experiment, where a model that cannot tell two lines apart must stand at chance.
+CREDIT = {"right": 1.0, "tie": 0.5, "wrong": 0.0}
 
 
 class Accuracy(TypedDict):
