@@ -4,10 +4,13 @@ import math
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from synthlang.audit.cues import CUES, Observation, Sign, observations
+from synthlang.audit.cues import CUES, OTHER_CLAUSES, Observation, Sign, observations
+from synthlang.audit.other_clauses import support, swapped
 from synthlang.trees.sentence import Sentence
 
 SAMPLE_LIMIT = 20_000
+# Four to one. Longer odds miss German and French pronoun case in a treebank of a thousand sentences.
+CONFIDENT = math.log(4)
 # The guess follows the evidence more sharply than its odds do, yet has no threshold to fall over.
 _SHARPNESS = 4
 _SMOOTHING = 1.0
@@ -59,9 +62,41 @@ class Ambiguity:
             signs = (slots.sign(name) for slots in clause.slots for name in categories[slots.cue])
             return clause._replace(signs=(*clause.signs, *signs))
 
-        clauses = [(index, text, filled(clause)) for index, text, some in self._sample for clause in some]
-        counts = _Counts([clause for _, _, clause in clauses])
-        return [Evidence(index, text, *counts.held_out(clause)) for index, text, clause in clauses]
+        sentences = [list(map(filled, sampled.clauses)) for sampled in self._sample]
+        alone = _Counts([clause for clauses in sentences for clause in clauses])
+        sentences = [_with_other_clauses(clauses, alone) for clauses in sentences]
+        counts = _Counts([clause for clauses in sentences for clause in clauses])
+        return [
+            Evidence(sampled.sentence, sampled.text, *counts.held_out(clause))
+            for sampled, clauses in zip(self._sample, sentences)
+            for clause in clauses
+        ]
+
+
+def _with_other_clauses(clauses: list[Observation], counts: "_Counts") -> list[Observation]:
+    """Give each transitive clause of a sentence a sign for the argument that the others point to as subject.
+
+    The counts then say what that is worth, which is nothing if each clause draws its own order.
+    """
+    shown = [_order_shown(clause, counts) for clause in clauses] if len(clauses) > 1 else [()]
+    signed = []
+    for at, clause in enumerate(clauses):
+        others = [*clause.others, *(pair for pairs in (*shown[:at], *shown[at + 1 :]) for pair in pairs)]
+        if votes := support(clause.order, others):
+            true, rival = ("first", "second") if clause.is_subject_first else ("second", "first")
+            sign = Sign(OTHER_CLAUSES, (str(clause.frame),), true if votes > 0 else rival, true, rival)
+            clause = clause._replace(signs=(*clause.signs, sign))
+        signed.append(clause)
+    return signed
+
+
+def _order_shown(clause: Observation, counts: "_Counts") -> tuple[str, ...]:
+    """Give the order that a reader sees, rightly or not, in a transitive clause whose forms tell its roles."""
+    by_cue, _ = counts.held_out(clause)
+    odds = math.fsum(by_cue.values()) - by_cue["order"]
+    if abs(odds) < CONFIDENT:
+        return ()
+    return clause.order if odds > 0 else swapped(clause.order)
 
 
 def role_ambiguity(evidence: list[Evidence]) -> float | None:

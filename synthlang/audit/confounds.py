@@ -62,6 +62,13 @@ _CUE_NAMES = {
 }
 
 
+def other_clause(*, draws_orders: bool) -> Wording:
+    setting = "`--per-clause`, or `per_clause = true` in the language or its rule `clause-order`"
+    if not draws_orders:
+        setting = "a `where` that names the verb in the rule that orders, so that its `rate` picks clauses"
+    return Wording("Another clause shows the sentence's order, and so tells subject from object", setting)
+
+
 def role_cue(cue: str, lang: str, *, keeps_case: bool) -> Wording:
     settings = {"agreement": "`--agreement lemma`"}
     if keeps_case:

@@ -3,15 +3,19 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from synthlang.audit.other_clauses import Precedences, evident_orders, precedences
 from synthlang.realization.morphs import COPY, STEM, morphs_in
 from synthlang.syntax.fronting import fronted_phrases
-from synthlang.syntax.morphology import folded_features, number_of, phrase_number, wh_words
+from synthlang.syntax.morphology import folded_features, is_negation, number_of, phrase_number, wh_words
 from synthlang.trees.sentence import ROOT, Sentence, lemma_of
 
-CUES = ("order", "markers", "pronouns", "articles", "agreement")
+OTHER_CLAUSES = "other_clauses"
+CUES = ("order", "markers", "pronouns", "articles", "agreement", OTHER_CLAUSES)
 # A marker may sit on another word of its unit, which only these relations lead to.
 _INSIDE_UNIT = frozenset({"flat", "fixed", "goeswith", "compound", "amod", "nummod", "nmod", "appos"})
 _MAX_UNIT = 12
+# After a verb, these belong to its own group or to the next clause.
+_NO_PHRASE = frozenset("aux cop mark compound fixed flat goeswith cc conj parataxis".split())
 _PRONOUN_KIND = ("person", "number", "gender", "poss", "reflex", "prontype")
 _VERB_KIND = ("tense", "verbform", "mood")
 
@@ -68,12 +72,17 @@ class Slots(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """`frame` is the verb's place, and whether the first argument is a fronted wh-phrase."""
+    """`frame` is the verb's place, and whether the first argument is a fronted wh-phrase.
+
+    `order` is the clause's own, and `others` is what the sentence's other clauses show of theirs.
+    """
 
     frame: tuple[int, bool]
     is_subject_first: bool
     signs: tuple[Sign, ...]
-    slots: tuple[Slots, ...] = ()
+    slots: tuple[Slots, ...]
+    order: Precedences
+    others: Precedences
 
 
 def transitive_clauses(sentence: Sentence) -> list[Transitive]:
@@ -88,10 +97,22 @@ def transitive_clauses(sentence: Sentence) -> list[Transitive]:
     return [Transitive(subjects[verb], verb, objects[verb]) for verb in verbs]
 
 
+def ends_in_verb(sentence: Sentence, verb: int, lang: str) -> bool:
+    """Say whether no phrase of its clause follows a verb, in a sentence without punctuation."""
+    return all(
+        sentence.relations[word] in _NO_PHRASE
+        or _is_inserted(sentence, word)
+        or (sentence.relations[word] == "advmod" and is_negation(sentence, word, lang))
+        for word in sentence.families[verb]
+        if word > verb
+    )
+
+
 def observations(sentence: Sentence, lang: str) -> Iterator[Observation]:
     clauses = transitive_clauses(sentence)
     wh = wh_words(sentence, lang) if clauses else set()
     fronted = fronted_phrases(sentence, wh)
+    evident = evident_orders(sentence, fronted) if clauses else {}
     for clause in clauses:
         subject, verb, direct_object = clause
         signs = (
@@ -101,7 +122,10 @@ def observations(sentence: Sentence, lang: str) -> Iterator[Observation]:
         )
         slots = tuple(_slots(sentence, clause, wh, lang)) if "MGloss=" in sentence.misc[verb] else ()
         is_fronted = min(subject, direct_object) in fronted.get(verb, ())
-        yield Observation((clause.order.index("V"), is_fronted), subject < direct_object, signs, slots)
+        frame = (clause.order.index("V"), is_fronted)
+        order = precedences(dict(zip("SVO", clause)), fronted.get(verb, ()))
+        others = tuple(pair for head, pairs in evident.items() if head != verb for pair in pairs)
+        yield Observation(frame, subject < direct_object, signs, slots, order, others)
 
 
 def _slots(sentence: Sentence, clause: Transitive, wh: Collection[int], lang: str) -> Iterator[Slots]:

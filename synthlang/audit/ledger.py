@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypedDict
 
 from synthlang.audit.ambiguity import Ambiguity, Evidence, role_ambiguity, role_ambiguity_by_cue
-from synthlang.audit.confounds import KINDS, role_cue
+from synthlang.audit.confounds import KINDS, Wording, other_clause, role_cue
+from synthlang.audit.cues import OTHER_CLAUSES, ends_in_verb, transitive_clauses
 from synthlang.audit.faults import FaultFinder
 from synthlang.audit.homophones import Homophones
 from synthlang.audit.leaks import leaks
+from synthlang.audit.parser_error import Gold, Reparsed, gold_agreement
 from synthlang.audit.unpunctuated import without_punctuation
 from synthlang.errors import SettingError
 from synthlang.language.definition import Language
+from synthlang.language.rules.order.clause_order import ORDERS
 from synthlang.language.suitability import Survey
 from synthlang.realization.subwords import Subwords
 from synthlang.realization.tree import Realization
@@ -32,6 +35,12 @@ class Summary(TypedDict):
     flagged: int
     role_ambiguity: float | None
     role_ambiguity_by_cue: dict[str, float | None]
+    transitive_clauses: int
+    orders: dict[str, float | None]
+    verb_final: float | None
+    unchanged: float | None
+    same_order: float | None
+    gold_agreement: float | None
 
 
 class Confound(TypedDict):
@@ -49,6 +58,7 @@ class Report(TypedDict):
     control: str
     controls: dict[str, str]
     tokenizer: str | None
+    gold: Gold | None
     languages: dict[str, Summary]
     confounds: list[Confound]
 
@@ -63,6 +73,7 @@ def audit(
     languages: Mapping[str, Language],
     controls: dict[str, str],
     tokenizer: str | None = None,
+    reparsed: Reparsed | None = None,
 ) -> Report:
     """Compare each language with the one that `controls` gives for it."""
     subwords = Subwords(tokenizer) if tokenizer else None
@@ -71,6 +82,8 @@ def audit(
             raise SettingError(f"{name} moves subwords, and this report is about words.")
     ledgers = [_Ledger(name, language) for name, language in languages.items()]
     control_places = [list(languages).index(controls[name]) for name in languages]
+    # First, so that a missing treebank or model is not found only after a long corpus.
+    gold, agreement = gold_agreement(reparsed, languages) if reparsed else (None, {})
     survey = Survey()
     for index, sentence in placed(sentences):
         outs = [language.apply(sentence, index) for language in languages.values()]
@@ -86,12 +99,14 @@ def audit(
         "control": controls[ledgers[0].name],
         "controls": controls,
         "tokenizer": tokenizer,
+        "gold": gold,
         "languages": {},
         "confounds": [],
     }
     for ledger in ledgers:
         evidence = ledger.ambiguity.evidence()
-        report["languages"][ledger.name] = ledger.summary(evidence, tokenizer is not None)
+        summary = ledger.summary(evidence, tokenizer is not None, agreement.get(ledger.name))
+        report["languages"][ledger.name] = summary
         report["confounds"] += sorted(ledger.confounds(evidence), key=lambda found: -found["share"])
     return report
 
@@ -115,6 +130,8 @@ class _Ledger:
         self._faults: Counter[str] = Counter()
         self._examples: dict[str, _Example] = {}
         self._types: set[str] = set()
+        self._orders: Counter[str] = Counter()
+        self._drawn_orders: set[str] = set()
 
     def add(self, out: Realization, control: Realization, pieces: int, control_pieces: int) -> None:
         source, words, text = out.source, out.words, out.text
@@ -122,6 +139,10 @@ class _Ledger:
         self._counts.update(sentences=1, tokens=len(words), pieces=pieces, changed=int(is_changed))
         self._counts.update(unparsed=int(bool(source.unparsed)), flagged=int(bool(out.flag)))
         self._types.update(words)
+        kept = [word for word in out.order if word < len(source)]
+        self._counts["same_order"] += kept == sorted(kept)
+        if isinstance(out.drawn_order, str):
+            self._drawn_orders.add(out.drawn_order)
         if source.unparsed:
             return
         self._homophones.add(out, text)
@@ -137,9 +158,13 @@ class _Ledger:
             # By way of CoNLL-U, so that the figure is the one that `stats` gives.
             for written in without_punctuation([out.to_conllu()]):
                 self.ambiguity.add(written, out.index, text)
+                for clause in transitive_clauses(written):
+                    self._orders[clause.order] += 1
+                    self._counts["verb_final"] += ends_in_verb(written, clause.verb, out.lang)
 
-    def summary(self, evidence: list[Evidence], has_pieces: bool) -> Summary:
+    def summary(self, evidence: list[Evidence], has_pieces: bool, agreement: float | None) -> Summary:
         counts, sentences = self._counts, self._counts["sentences"]
+        clauses = self._orders.total()
         return {
             "signature": self._signature,
             "sentences": sentences,
@@ -152,6 +177,12 @@ class _Ledger:
             "flagged": counts["flagged"],
             "role_ambiguity": role_ambiguity(evidence),
             "role_ambiguity_by_cue": role_ambiguity_by_cue(evidence),
+            "transitive_clauses": clauses,
+            "orders": {order: self._orders[order] / clauses if clauses else None for order in ORDERS},
+            "verb_final": counts["verb_final"] / clauses if clauses else None,
+            "unchanged": (sentences - counts["changed"]) / sentences if sentences else None,
+            "same_order": counts["same_order"] / sentences if sentences else None,
+            "gold_agreement": agreement,
         }
 
     def confounds(self, evidence: list[Evidence]) -> Iterator[Confound]:
@@ -163,11 +194,18 @@ class _Ledger:
             yield confound
         for cue, share, clause in leaks(self._language, evidence):
             example = _Example(clause.sentence + 1, clause.text)
-            yield self._confound("role-cue", cue, share * self.ambiguity.sentences, example)
+            kind = "other-clause" if cue == OTHER_CLAUSES else "role-cue"
+            yield self._confound(kind, cue, share * self.ambiguity.sentences, example)
+
+    def _wording(self, kind: str, cue: str | None) -> Wording:
+        if cue == OTHER_CLAUSES:
+            return other_clause(draws_orders=len(self._drawn_orders) > 1)
+        if cue:
+            return role_cue(cue, self._language.core.lang, keeps_case=not self._language.is_controlled)
+        return KINDS[kind]
 
     def _confound(self, kind: str, cue: str | None, sentences: float, example: _Example) -> Confound:
-        lang, is_controlled = self._language.core.lang, self._language.is_controlled
-        description, setting = role_cue(cue, lang, keeps_case=not is_controlled) if cue else KINDS[kind]
+        description, setting = self._wording(kind, cue)
         return {
             "kind": kind,
             "language": self.name,

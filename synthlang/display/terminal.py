@@ -79,7 +79,7 @@ def statistics_table(corpora: Mapping[str, Statistics]) -> str:
 
 
 def _column(measured: Statistics, others: Mapping[str, Statistics]) -> dict[str, float | None]:
-    lengths = measured["dependency_length"]
+    lengths, by_cue = measured["dependency_length"], measured["role_ambiguity_by_cue"]
     return {
         "sentences": measured["sentences"],
         "tokens": measured["tokens"],
@@ -89,7 +89,7 @@ def _column(measured: Statistics, others: Mapping[str, Statistics]) -> dict[str,
         "order entropy": measured["order_entropy"],
         "direction entropy": measured["direction_entropy"],
         "role ambiguity": measured["role_ambiguity"],
-        **{f"  by {cue} alone": value for cue, value in measured["role_ambiguity_by_cue"].items()},
+        **{f"  by {cue.replace('_', ' ')} alone": value for cue, value in by_cue.items()},
         "dependency length": lengths["actual"],
         "  if random": lengths["random"],
         "  at least": lengths["least"],
