@@ -91,7 +91,7 @@ def _with_other_clauses(clauses: list[Observation], counts: "_Counts") -> list[O
 
 
 def _order_shown(clause: Observation, counts: "_Counts") -> tuple[str, ...]:
-    """Give the order that a reader sees, rightly or not, in a transitive clause whose forms tell its roles."""
+    """Give the order that a reader sees, rightly or not, in a clause whose forms tell its roles."""
     by_cue, _ = counts.held_out(clause)
     odds = math.fsum(by_cue.values()) - by_cue["order"]
     if abs(odds) < CONFIDENT:

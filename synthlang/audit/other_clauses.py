@@ -47,6 +47,6 @@ def evident_orders(sentence: Sentence, fronted: Mapping[int, Collection[int]]) -
 
 
 def support(own: Precedences, others: Iterable[str]) -> int:
-    """Count how many more of the other clauses' pairs go against a clause's swapped roles than its true ones."""
+    """Count how many more of `others` go against a clause's swapped roles than against its true ones."""
     rival = swapped(own)
     return sum((pair[::-1] in rival) - (pair[::-1] in own) for pair in others)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from typing import Any, Unpack
 
 import click
@@ -29,6 +30,9 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *PARSER_K
 )
 @click.option("--controlled/--no-controlled", default=None, help="Set this for every language.")
 @click.option(
+    "--per-clause", is_flag=True, default=None, help="Draw an order for each clause, in every language."
+)
+@click.option(
     "--keep-together",
     multiple=True,
     metavar="KEY",
@@ -37,6 +41,12 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *PARSER_K
 )
 @click.option("--seed", type=int, help="The seed of every random choice.  [default: 0]")
 @click.option("--tokenizer", metavar="NAME|DIR", help="Also count this Hugging Face tokenizer's pieces.")
+@click.option(
+    "--gold",
+    metavar="TREEBANK",
+    help="Parse this treebank's text, and give the share of its sentences that come out in each language "
+    "as they do from its own trees.",
+)
 @options.as_json
 @click.option("--fail", is_flag=True, help="Exit with status 1 if there is a confound.")
 @options.input_kind
@@ -46,6 +56,7 @@ def command(
     paths: list[str],
     names: list[str],
     tokenizer: str | None,
+    gold: str | None,
     as_json: bool,
     fail: bool,
     **given: Unpack[Given],
@@ -54,24 +65,28 @@ def command(
 
     A confound is whatever differs between the languages besides the feature that you chose.
     """
+    from synthlang.corpus.reparsing import reparsed
     from synthlang.display.appendix import appendix
     from synthlang.families.checking import compare, is_family, named_languages, opened_family
 
-    overrides = chosen(given, ("controlled", "keep_together", "seed", "lang"))
+    overrides = chosen(given, ("controlled", "per_clause", "keep_together", "seed", "lang"))
     if any(map(is_family, paths)):
         if paths[1:] or given["field"] or given["kind"]:
             raise click.UsageError("A family file names its own source, with its format and field.")
-        source, languages = opened_family(paths[0], names, overrides, _parser_changes(given))
+        source, languages = opened_family(
+            paths[0], names, overrides, _parser_changes(given), gold is not None
+        )
         source.keep_broken |= given["on_error"] == "keep"
-        sentences = source.sentences()
+        sentences, parser = source.sentences(), source.parser
     elif not names:
         raise click.UsageError(f"Name the languages, with the control first. For example:\n\n    {_EXAMPLE}")
     else:
         languages = named_languages(names, overrides)
         inputs = inputs_from(paths, given | {"lang": languages[names[0]].lang}, _EXAMPLE)
         languages = {name: inputs.parser.suited(language) for name, language in languages.items()}
-        sentences = inputs.sentences()
-    report = compare(sentences, languages, tokenizer, in_family=any(map(is_family, paths)))
+        sentences, parser = replace(inputs, shares_parser=gold is not None).sentences(), inputs.parser
+    trees = None if gold is None else reparsed(gold, parser)
+    report = compare(sentences, languages, tokenizer, in_family=any(map(is_family, paths)), gold=trees)
     click.echo(json.dumps(report, indent=1) if as_json else appendix(report), nl=as_json)
     if fail and (count := len(report["confounds"])):
         raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")

@@ -33,10 +33,13 @@ class Inputs:
     field: Fields = None
     header: bool = False
     delimiter: str | None = None
+    # Whether the parser has other text to parse, so that its options count even if these are parsed.
+    shares_parser: bool = False
 
     def source(self, path: PathLike, shown_as: PathLike | None = None) -> Source:
         source = self._open(path, shown_as)
-        if not source.is_raw and self.parser.options_for_raw_text and not self._has_raw_text:
+        has_options = self.parser.options_for_raw_text and not self.shares_parser
+        if not source.is_raw and has_options and not self._has_raw_text:
             self.parser.refuse_for_parsed(source.file.name)
         return source
 

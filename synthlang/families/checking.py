@@ -7,14 +7,18 @@ from dataclasses import replace
 from typing import Any
 
 from synthlang.audit.ledger import Report, audit
+from synthlang.audit.parser_error import Reparsed
+from synthlang.corpus.reparsing import reparsed
 from synthlang.errors import SettingError, SynthlangWarning
 from synthlang.families.controls import find_control, own_controls
 from synthlang.families.description import FORMAT_VERSION, Family
 from synthlang.families.named_languages import languages_in
 from synthlang.families.side_reader import SideReader
+from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language, as_language
+from synthlang.parsers import AssumingEnglish, ParserSettings
 from synthlang.trees.convert import as_sentences
 from synthlang.trees.sentence import Sentence
 
@@ -26,6 +30,8 @@ def check(
     languages: Languages = (),
     *,
     tokenizer: PathLike | None = None,
+    gold: PathLike | None = None,
+    parser: str | Mapping[str, Any] | None = None,
     **overrides: Any,
 ) -> Report:
     """Report the confounds of a comparison: whatever differs between languages besides what you chose.
@@ -37,21 +43,39 @@ def check(
             path. The first is the control. With a family file, these come after the family's own, and each
             language has the control that it would have in an experiment.
         tokenizer: The name or folder of a Hugging Face tokenizer, whose pieces are then counted too.
+        gold: A treebank in CoNLL-U. Its text is parsed, and each language's `gold_agreement` is the share of
+            its sentences that come out the same as from its own trees.
+        parser: The parser for `gold`, as a name or as a dict with the keys of a family's `[parser]`. With a
+            family file, it replaces those keys, for the source too.
         **overrides: Arguments of `Language`, such as `controlled=True`. They apply to every language that is
             given by name or file.
 
     Returns:
-        A dict with the first language's `control`, the `controls` of all by name, the `tokenizer`, a summary
-        of each of the `languages`, and a list of `confounds`.
+        A dict with the first language's `control`, the `controls` of all by name, the `tokenizer`, what
+        was compared under `gold`, a summary of each of the `languages`, and a list of `confounds`.
     """
+    keys = {"name": parser} if isinstance(parser, str) else dict(parser or {})
+    settings = converted(keys, ParserSettings)
+    parsing = {key: getattr(settings, key) for key in keys}
     if isinstance(sentences, str | os.PathLike) and is_family(sentences):
-        source, named = opened_family(sentences, languages, overrides, {})
-        return compare(source.sentences(), named, tokenizer, in_family=True)
-    return compare(as_sentences(sentences), named_languages(languages, overrides), tokenizer, in_family=False)
+        source, named = opened_family(sentences, languages, overrides, parsing, gold is not None)
+        trees = None if gold is None else reparsed(gold, source.parser)
+        return compare(source.sentences(), named, tokenizer, in_family=True, gold=trees)
+    if keys and gold is None:
+        raise SettingError("These sentences are parsed already, so 'parser' has no effect without 'gold'.")
+    named = named_languages(languages, overrides)
+    first = next(iter(named.values()))
+    kind = AssumingEnglish if first.assumes_english else ParserSettings
+    trees = None if gold is None else reparsed(gold, kind(**{**parsing, "lang": first.lang}))
+    return compare(as_sentences(sentences), named, tokenizer, in_family=False, gold=trees)
 
 
 def compare(
-    sentences: Iterable[Sentence], languages: dict[str, Language], tokenizer: PathLike | None, in_family: bool
+    sentences: Iterable[Sentence],
+    languages: dict[str, Language],
+    tokenizer: PathLike | None,
+    in_family: bool,
+    gold: Reparsed | None = None,
 ) -> Report:
     controls = dict.fromkeys(languages, next(iter(languages)))
     if in_family:
@@ -62,7 +86,7 @@ def compare(
             # An experiment would refuse such a language. A family may hold it, so it keeps the first.
             if not (lacks_control and is_alone):
                 controls[name] = own[name]
-    return audit(sentences, languages, controls, os.fspath(tokenizer) if tokenizer else None)
+    return audit(sentences, languages, controls, os.fspath(tokenizer) if tokenizer else None, gold)
 
 
 def is_family(path: PathLike) -> bool:
@@ -70,7 +94,11 @@ def is_family(path: PathLike) -> bool:
 
 
 def opened_family(
-    path: PathLike, more: Languages, overrides: Mapping[str, Any], parsing: Mapping[str, Any]
+    path: PathLike,
+    more: Languages,
+    overrides: Mapping[str, Any],
+    parsing: Mapping[str, Any],
+    has_gold: bool = False,
 ) -> tuple[SideReader, dict[str, Language]]:
     """Give the training source, and the languages with the first seed. `parsing` replaces parser settings."""
     family = Family.load(path)
@@ -81,7 +109,9 @@ def opened_family(
     overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
     own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)
     parser = replace(family.parser, **{**parsing, "lang": overrides["lang"]})
-    source = replace(family, parser=parser).source_of("train")
+    family = replace(family, parser=parser)
+    # A treebank gives the parser's options something to act on, even if the source is parsed.
+    source = family.reader_of(family.parts["train"]) if has_gold else family.source_of("train")
     named = named_languages(more, overrides, own)
     return source, {name: parser.suited(each) if source.is_raw else each for name, each in named.items()}
 

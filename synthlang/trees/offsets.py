@@ -56,6 +56,12 @@ def written(sentence: Sentence) -> str:
     return "".join(map(str.__add__, *_tokens(sentence)))
 
 
+def raw_text(sentence: Sentence) -> str:
+    """Give its `# text`, or without one its words as their spacing keys join them."""
+    text = _TEXT.search(sentence.comments)
+    return text[1] if text and text[1].strip() else written(sentence)
+
+
 def word_offsets(sentence: Sentence, start: int = 0) -> list[Offset] | None:
     """Give each word's place in the `# text`, or None if they do not spell it. Those of *du* share one."""
     text = _TEXT.search(sentence.comments)

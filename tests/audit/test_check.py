@@ -149,14 +149,17 @@ def test_english_leaks_pronoun_case_only_if_the_controls_are_turned_off(data):
     for name in ("sov", "random"):
         assert shares[name, "role-cue", "pronouns"] > 0.05 < shares[name, "pronoun-case", None]
     closed = report(data / "ewt/test.conllu.xz", *names, "--language", "random+overt")
-    assert [found for found in closed["confounds"] if found["share"] > 0.005] == []
+    left = [(found["language"], found["kind"]) for found in closed["confounds"] if found["share"] > 0.005]
+    assert left == [("random", "other-clause")]
+    assert closed["languages"]["random"]["role_ambiguity"] == pytest.approx(0.62, abs=0.03)
 
 
 def test_native_german_case_is_reported_and_measured_as_stats_does(data):
     sentences = [s for s in synthlang.read(data / "ud/de.conllu.xz") if "obj" in s.relations]
     language = Language("random", lang="de", controlled=False)
     found = synthlang.check(sentences, {"random": language})
-    assert {confound["cue"] for confound in found["confounds"]} == {"pronouns", "articles", "agreement"}
+    cues = {confound["cue"] for confound in found["confounds"]}
+    assert cues == {"pronouns", "articles", "agreement", "other_clauses"}
     written = "".join(out.to_conllu() for out in synthlang.transform(sentences, language))
     measured = json.loads(run("stats", "-", "--lang", "de", "--json", stdin=written).stdout)["corpora"]["-"]
     assert measured["role_ambiguity_by_cue"] == found["languages"]["random"]["role_ambiguity_by_cue"]

@@ -87,7 +87,8 @@ def test_a_cue_on_the_arguments_is_credited_alone(cue, subject, verb, direct_obj
     orders = permutations((subject, direct_object))
     found = statistics(clause(*order, number) for order, number in product(orders, range(20)))
     assert found["role_ambiguity"] < 0.01
-    expected = dict.fromkeys(("order", "markers", "pronouns", "articles", "agreement"), 1) | {cue: 0}
+    cues = ("order", "markers", "pronouns", "articles", "agreement", "other_clauses")
+    expected = dict.fromkeys(cues, 1) | {cue: 0}
     assert found["role_ambiguity_by_cue"] == pytest.approx(expected, abs=0.01)
 
 
@@ -111,13 +112,14 @@ def test_no_transitive_clause_gives_no_ambiguity():
 def test_role_ambiguity_on_english(data):
     sentences = [s for s in synthlang.read(data / "ewt/test.conllu.xz") if transitive_clauses(s)]
 
-    def ambiguity(*settings, controlled=True):
-        return measured(sentences, Language(*settings, controlled=controlled))["role_ambiguity"]
+    def ambiguity(*settings, **keys):
+        return measured(sentences, Language(*settings, **keys))["role_ambiguity"]
 
     for order, controlled in [*product(ORDERS, [False]), ("OSV", True)]:
         assert ambiguity(order, controlled=controlled) <= 0.1, order
     overt, syncretic, caseless = (ambiguity("random", case) for case in ("overt", "syncretic", "none"))
-    assert overt <= 0.03 and caseless >= 0.75
+    assert overt <= 0.03 and caseless == pytest.approx(0.62, abs=0.03)
+    assert ambiguity("random", per_clause=True) >= 0.9
     assert overt < syncretic < caseless
 
 
