@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from synthlang.draws import Draws
     from synthlang.errors import InputError, SynthlangError, SynthlangWarning
     from synthlang.exams.api import describe
+    from synthlang.experiments.running import experiment
     from synthlang.families.building import build
     from synthlang.families.checking import check
     from synthlang.families.exporters import export
@@ -39,6 +40,7 @@ _HOMES = {
     "minimal_pairs.api": "carry pairs",
     "errors": "InputError SynthlangError SynthlangWarning",
     "exams.api": "describe",
+    "experiments.running": "experiment",
     "families.building": "build",
     "corpus.transformed_files": "transform_file",
     "realization.passage": "Passage join",
@@ -62,9 +64,9 @@ _HOMES = {
 __all__ = [
     "Derivation", "Draws", "Found", "Grammar", "InputError", "Language", "Passage", "Realization", "Sentence",
     "SynthlangError", "SynthlangWarning", "Word", "__version__", "build", "carry", "challenge", "check",
-    "coverage", "describe", "export", "find", "fit", "generate", "join", "load_plugin", "order_distance",
-    "pairs", "parse", "read", "registry", "rule", "score", "statistics", "toy", "transform", "transform_file",
-    "verify",
+    "coverage", "describe", "experiment", "export", "find", "fit", "generate", "join", "load_plugin",
+    "order_distance", "pairs", "parse", "read", "registry", "rule", "score", "statistics", "toy", "transform",
+    "transform_file", "verify",
 ]  # fmt: skip
 
 

@@ -10,8 +10,14 @@ from synthlang.cli.progress import stages
 
 
 @click.command("build", epilog="Example: synthlang build examples/sample.toml -o family")
-@argument("family", "FAMILY.toml", "The family file, which names the data, languages, seeds and sizes.")
+@argument(
+    "family",
+    "FAMILY.toml",
+    "The family file, which names the data, languages, seeds and sizes. An experiment's file or bundled "
+    "name will do.",
+)
 @options.directory
+@options.data
 @click.option(
     "--model-dir", metavar="DIR", help="A folder of Stanza models, in place of the one that the file names."
 )
@@ -27,7 +33,13 @@ from synthlang.cli.progress import stages
 @options.plugin
 @options.quiet
 def command(
-    family: str, output: str, languages: list[str], device: str | None, quiet: bool, **given: Unpack[Given]
+    family: str,
+    output: str,
+    data: str | None,
+    languages: list[str],
+    device: str | None,
+    quiet: bool,
+    **given: Unpack[Given],
 ) -> None:
     """Build one corpus in several languages, line for line.
 
@@ -42,7 +54,7 @@ def command(
     from synthlang.families.description import Family
     from synthlang.families.training_sets.summary import summary_of
 
-    described = Family.load(family, languages).with_parser(given["model_dir"], device)
+    described = Family.load(family, languages, data).with_parser(given["model_dir"], device)
     build = Build(described, Path(output), workers_from(given), stages(quiet))
     manifest = build.run()
     if not quiet:

@@ -53,6 +53,12 @@ class InputKinds(click.Choice[str]):
         return [*self._kinds, *RECORD_KINDS]
 
 
+data = click.option(
+    "--data",
+    metavar="DIR",
+    help="The folder in which the file's data paths start.  [default: the file's folder, or the "
+    "working directory for a bundled name]",
+)
 plugin = click.option(
     "--plugin",
     multiple=True,

@@ -101,6 +101,14 @@ class Grid(ABC, Generic[Saved]):
         levels = {**cell._asdict(), **self.design.levels.get(cell.language, {})}
         return {factor.name: levels[factor.name] for factor in self.factors}
 
+    def columns_of(self, cell: Cell) -> Row:
+        """What says which run a row is: the cell's fields, its level of each factor, and its dose."""
+        columns: Row = {**cell.columns, **self.design.levels.get(cell.language, {})}
+        if cell.training:
+            dose = self.factors[-1].values.get(cell.training)
+            columns["dose"] = None if dose is None else str(dose)
+        return columns
+
     def control_of(self, cell: Cell) -> Cell:
         """A dosed training set has another set as its control, and any other cell another language."""
         sets = sets_of(self.family.training) if self.family else []
@@ -151,7 +159,7 @@ class Grid(ABC, Generic[Saved]):
         if self.family and self.family.training:
             displays.append(training_table(read_manifest(self.setup.directory / "data")))
         text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
-        rows = [result.row for result in results]
+        rows = [self.columns_of(result.cell) | result.row for result in results]
         return rows, report_files(rows, tests, displays, text) | plots(results, self.layout)
 
     def _test_against_controls(self, results: list[Result]) -> list[Row]:

@@ -10,7 +10,6 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 import sacrebleu
 
 from synthlang.experiments.cells import Cell, Row, Setup
-from synthlang.experiments.controls import controls_of
 from synthlang.experiments.grid import (
     FAMILY_KEYS,
     Grid,
@@ -23,17 +22,15 @@ from synthlang.experiments.grid import (
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings
 from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
+from synthlang.families.controls import controls_of
 from synthlang.families.description import Family, Seeds
-from synthlang.families.splitting.repeats import text_key
 from synthlang.families.splitting.selection import ALL
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.fields import Positive, distinct
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import count_lines, read_lines
-from synthlang.files.toml import Table
 from synthlang.files.writing import write_text
-from synthlang.grammar.engine import Grammar
-from synthlang.grammar.sets.challenge_sets import challenge, require_listable, target_side
+from synthlang.grammar.sets.challenge_sets import challenge
 from synthlang.grammar.sets.toy_corpora import Variant, toy
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.skipping import skipped_in_family
@@ -105,8 +102,7 @@ class TranslationGrid(Grid[_Saved]):
                 raise table.error("targets", "must be given")
             self.cells = cells_of_family(table, self.family)
         self.settings = {cell: self._settings(cell) for cell in self.cells}
-        challenges = table.table("challenge").allow(targets)
-        self.challenges = {target: _challenge(challenges, target) for target in challenges.values}
+        self.challenges = self.family.challenges if self.family else {}
         self.controls = controls_of(table, self.family.languages if self.family else dict.fromkeys(variants))
         tokenizers = table.table("tokenizer").allow(targets)
         scorer = partial(Scorer, lowercase=True, tokenize=True)
@@ -136,11 +132,8 @@ class TranslationGrid(Grid[_Saved]):
         return self.setup.directory / _corpus(cell)
 
     def build(self, folder: OutputFolder) -> None:
-        if family := self.family:
-            if family.duplicates == "drop":
-                tested = (d.sentence() for grammar in self.challenges.values() for d in grammar.enumerate())
-                family = replace(family, reserved=frozenset(text_key([sentence]) for sentence in tested))
-            self.build_family(family)
+        if self.family:
+            self.build_family(self.family)
             return
         for cell in self.cells:
             if not (self.data(cell) / "test.tgt").exists():
@@ -275,22 +268,3 @@ class TranslationGrid(Grid[_Saved]):
 
 def _corpus(cell: Cell) -> str:
     return f"data/{cell.language}/seed{cell.seed}/{cell.target}/{cell.corpus}"
-
-
-def _challenge(challenges: Table, target: str) -> Grammar:
-    table = challenges.table(target).allow(("grammar", "vocabulary"))
-    # Each is a file, or else a bundled name.
-    given = {
-        key: path if (path := table.get(key, Path)).is_file() else table.get(key, str) for key in table.values
-    }
-    with table.placing_errors():
-        grammar = Grammar.load(given.get("grammar", "challenge"), vocabulary=given.get("vocabulary"))
-    require_listable(grammar)
-    if (side := target_side(grammar)) != target:
-        raise challenges.error(
-            target,
-            f"is a challenge set into {side!r}, but the models translate into {target!r}",
-            f"Name a grammar whose target side is {target!r}. "
-            f"If the two are one language, call the target {side!r}.",
-        )
-    return grammar

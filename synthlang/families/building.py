@@ -46,6 +46,7 @@ def build(
     family: PathLike | Mapping[str, Any],
     directory: PathLike,
     *,
+    data: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     model_dir: PathLike | None = None,
@@ -56,9 +57,11 @@ def build(
     A second call on the same folder redoes only what has changed.
 
     Args:
-        family: The path of a family file, or a dict with its keys. In a dict, `languages` may be a table of
-            `Language` objects by name.
+        family: The path of a family's or an experiment's file, the name of a bundled experiment, or a dict
+            with a file's keys. In a dict, `languages` may be a table of `Language` objects by name.
         directory: The folder to write to. Each corpus goes in `LANGUAGE/seedS/TARGET/SIZE` under it.
+        data: The folder in which its data paths start. By default that is the file's, or else the working
+            directory.
         workers: The number of processes. By default a large input gets every core.
         scheduler: The address of a Dask scheduler, whose workers are used instead of local processes.
         model_dir: A folder of Stanza models, in place of the one that the family names.
@@ -67,7 +70,7 @@ def build(
     Returns:
         The manifest, which is also written to `manifest.json`.
     """
-    described = Family.load(family).with_parser(model_dir, device)
+    described = Family.load(family, data=data).with_parser(model_dir, device)
     return Build(described, Path(directory), Workers(workers, scheduler)).run()
 
 
@@ -139,6 +142,8 @@ class Build:
                 version=VERSION,
                 synthlang=__version__,
                 parser=dict(fingerprint()) if is_raw else None,
+                factors={factor.name: list(factor.levels) for factor in family.design.factors},
+                levels={name: dict(levels) for name, levels in family.design.levels.items()},
                 seeds=list(dict.fromkeys(seed for _, seed in variants)),
                 split_seed=family.split_seed,
                 whole=asdict(whole) if isinstance(whole, SharedField) else whole,

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from synthlang.errors import FieldError
+from synthlang.families.challenges import challenges_in
+from synthlang.families.crossing import design_in
 from synthlang.families.factors import Design
 from synthlang.families.named_languages import languages_in
 from synthlang.families.parts import SPLITS as SPLITS
 from synthlang.families.parts import Part, Side, parts_in
 from synthlang.families.side_reader import SideReader
+from synthlang.families.splitting.repeats import text_key
 from synthlang.families.training_sets.treatments import Treatment, treatments_in
+from synthlang.files.bundled import EXPERIMENTS
 from synthlang.files.fields import Count, Positive, distinct
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
+from synthlang.grammar.engine import Grammar
 from synthlang.language.definition import Language
 from synthlang.parsers import ParserSettings
 from synthlang.syntax.patterns import Pattern
@@ -24,11 +30,26 @@ from synthlang.syntax.patterns import Pattern
 FORMAT_VERSION = 1
 KEYS = (
     "version", "source", "targets", "splits", "held_out", "sizes", "seeds", "split_seed", "languages",
-    "filter", "parser", "on_error", "annotations", "duplicates", "controlled", "training",
+    "filter", "parser", "on_error", "annotations", "duplicates", "controlled", "training", "language",
+    "factors",
 )  # fmt: skip
 # An experiment takes the keys above. It scores translation out of the synthetic language, and so not these.
 _BUILD_KEYS = ("synthetic_side",)
+# A family takes these too, so that `build` and `check` can read an experiment's file.
+_EXPERIMENT_KEYS = (
+    "kind",
+    "models",
+    "train_all",
+    "control",
+    "controls",
+    "challenge",
+    "beam",
+    "tokenizer",
+    "pairs",
+)
 Seeds = Annotated[list[int], Meta(min_length=1), distinct]
+# A file, a bundled name, or a dict with a file's keys.
+Described = PathLike | Mapping[str, Any]
 Duplicates = Literal["drop", "keep"]
 _RESERVED = ("cache", "lines", "export", "manifest.json")
 
@@ -69,7 +90,6 @@ class Family:
     """All that a family file says.
 
     `parts` has `train`, and whichever other splits come as files. `held_out` are cut from `train`.
-    `reserved` has the `text_key` of each sentence that is tested on from outside, as a challenge set's are.
     """
 
     file: Path
@@ -85,18 +105,15 @@ class Family:
     annotations: tuple[str, ...] = ()
     synthetic_side: Literal["source", "target"] = "source"
     duplicates: Duplicates = "drop"
-    reserved: frozenset[int] = frozenset()
+    challenges: dict[str, Grammar] = field(default_factory=dict)
     training: list[Treatment] = field(default_factory=list)
     design: Design = field(default_factory=Design)
 
     @classmethod
-    def load(cls, given: PathLike | Mapping[str, Any], more_languages: Iterable[PathLike] = ()) -> "Family":
-        table = (
-            Table(dict(given), Path("the family"))
-            if isinstance(given, Mapping)
-            else Table.load(given, FORMAT_VERSION)
-        )
-        return cls.from_table(table.allow((*KEYS, *_BUILD_KEYS)), more_languages)
+    def load(
+        cls, given: Described, more_languages: Iterable[PathLike] = (), data: PathLike | None = None
+    ) -> "Family":
+        return cls.from_table(family_table(given, data), more_languages)
 
     @classmethod
     def from_table(cls, table: Table, more_languages: Iterable[PathLike] = ()) -> "Family":
@@ -149,8 +166,16 @@ class Family:
             annotations=table.get("annotations", tuple[Literal["trees", "alignments"], ...], ()),
             synthetic_side=synthetic_side,
             duplicates=table.get("duplicates", Duplicates, "drop"),
+            challenges=challenges_in(table, parts["train"].targets),
             training=training,
+            design=design_in(table),
         )
+
+    @cached_property
+    def reserved(self) -> frozenset[int]:
+        """The `text_key` of each sentence that is tested on from outside, and so kept out of training."""
+        grammars = self.challenges.values() if self.duplicates == "drop" else ()
+        return frozenset(text_key([each.sentence()]) for grammar in grammars for each in grammar.enumerate())
 
     @property
     def corpus_files(self) -> list[Path]:
@@ -202,6 +227,37 @@ class Family:
         return replace(
             self, parser=replace(self.parser, model_dir=folder, device=device or self.parser.device)
         )
+
+
+def open_experiment(given: Described, data: PathLike | None, called: str = "the experiment") -> Table:
+    """Its paths start at `data`, or else beside the file. Those of a bundled name or a dict start here."""
+    if isinstance(given, Mapping):
+        return Table(dict(given), Path(called), Path(data or "."))
+    is_bundled = isinstance(given, str) and given in EXPERIMENTS.names()
+    path = Path(given) if Path(given).suffix and not is_bundled else EXPERIMENTS.find(given)
+    table = Table.load(path, FORMAT_VERSION)
+    if data is not None or path.parent == EXPERIMENTS.path:
+        table.base = Path(data or ".")
+    return table
+
+
+def family_table(given: Described, data: PathLike | None = None) -> Table:
+    """Open a family's file, or the family in an experiment's. A parser's treebanks are its splits."""
+    table = open_experiment(given, data, "the family")
+    if "toy" in table.values:
+        raise table.error(
+            "toy", "lists corpora that a grammar makes, and no family", "Write them with `synthlang toy`."
+        )
+    if "treebanks" in table.values:
+        banks = table.table("treebanks")
+        kept = {key: value for key, value in table.values.items() if key in KEYS}
+        splits = {
+            ours: {"source": banks.get(theirs, str | Path)}
+            for ours, theirs in zip(SPLITS, ("train", "dev", "test"))
+        }
+        parser = {"lang": banks.get("lang", str, "en")}
+        table.values = {"seeds": [1], **kept, "splits": splits, "parser": parser, "annotations": ["trees"]}
+    return table.allow((*KEYS, *_BUILD_KEYS, *_EXPERIMENT_KEYS))
 
 
 def _sizes(table: Table) -> list[Size]:

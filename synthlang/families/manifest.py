@@ -74,6 +74,9 @@ class Manifest(TypedDict):
     synthlang: str
     # A parser's own account of itself, so its keys are not ours.
     parser: dict[str, Any] | None
+    # Each factor's levels, with the control first, and each language's level of each factor.
+    factors: dict[str, list[str]]
+    levels: dict[str, dict[str, str]]
     seeds: list[int]
     split_seed: int
     whole: str | dict[str, str]

@@ -1,22 +1,26 @@
 """The languages that a family names."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from synthlang.errors import InputError
 from synthlang.families.controls import find_control
+from synthlang.families.crossing import crossed, design_in, sets_key
 from synthlang.files.bundled import LANGUAGES
 from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.reading import PathLike
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
-from synthlang.language.file_format import KEYS, language_arguments
+from synthlang.language.file_format import KEYS, language_arguments, language_file
 
 
 def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) -> dict[str, Language]:
-    """Read `languages`, which lists names and files, or is a table of those and of languages in place."""
+    """Read `languages`, which lists names and files, or is a table of those and of languages in place.
+
+    A file may have `language` and `factors` instead.
+    """
+    has_factors = bool(design_in(table).factors)
     if isinstance(table.values.get("languages"), list | tuple):
         listed = table.get("languages", list[str | Path])
         table.values["languages"] = {Path(name).name.removesuffix(".toml"): name for name in listed}
@@ -26,10 +30,14 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
     shared = {"controlled": table.get("controlled", bool)} if "controlled" in table.values else {}
     languages = {name: _language(entries, name, shared, **overrides) for name in entries.names()}
     stated = {name for name, own in entries.values.items() if isinstance(own, dict) and "controlled" in own}
+    if has_factors:
+        languages = crossed(table, dict(shared), overrides)
+        stated = set(languages) if sets_key(table, "controlled") else set()
+    key = "factors" if has_factors else "languages"
     for file in more:
         name = Path(file).name.removesuffix(".toml")
         if name in languages:
-            raise table.error("languages", f"already has one called {name!r}")
+            raise table.error(key, f"already has one called {name!r}")
         if unsafe_name([*languages, name]) is not None:
             raise InputError(str(file), None, f"its name, {name!r}, cannot name a folder", NAME_ADVICE)
         languages[name] = Language.load(file, **shared | overrides)
@@ -39,7 +47,7 @@ def languages_in(table: Table, more: Iterable[PathLike] = (), **overrides: Any) 
     has_tags = table.table("parser").values.get("name") != "none"
     if len(examples) > 1 and has_tags and not shared and stated != languages.keys():
         raise table.error(
-            "languages",
+            key,
             f"differ in more than they say: {examples[True]} is controlled, and {examples[False]} is not",
             "Say controlled = true or false at the top of the file, or else in the table of every language.",
         )
@@ -82,9 +90,3 @@ def _language(entries: Table, name: str, shared: dict[str, bool], /, **overrides
         if base is None:
             return Language(**arguments)
         return Language.load(language_file(entry, base), **arguments)
-
-
-def language_file(table: Table, name: str) -> str | Path:
-    """Give a bundled name as it is, and a path from the folder of the file that gives it."""
-    is_bundled = name in LANGUAGES.names() or not Path(name).suffix
-    return name if is_bundled else table.base / os.path.expanduser(name)

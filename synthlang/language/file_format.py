@@ -77,3 +77,9 @@ def language_text(arguments: Settings, folder: Path) -> str:
         return list(map(plain, value)) if isinstance(value, list | tuple) else value
 
     return tomli_w.dumps({"version": FORMAT_VERSION, **plain(arguments)})
+
+
+def language_file(table: Table, name: str) -> str | Path:
+    """Give a bundled name as it is, and a path from the folder of the file that gives it."""
+    is_bundled = name in LANGUAGES.names() or not Path(name).suffix
+    return name if is_bundled else table.base / os.path.expanduser(name)

@@ -127,10 +127,15 @@ def _with_order_and_case(settings: Settings) -> list[Rule]:
         made.insert(0, ClauseOrder(order if isinstance(order, str) else dict(order), per_clause))
     elif per_clause:
         raise SettingError(f"The order {name!r} draws nothing per clause. Use 'random' or weights.")
-    rules = _after_stages(("words", "features"), rules, made)
+    rules = placed(rules, made)
     if name == "shuffle":
         rules = _after_stages(("words", "features", "forms"), rules, [as_rule("shuffle")])
     return rules
+
+
+def placed(rules: list[Rule], made: list[Rule]) -> list[Rule]:
+    """Put the rules that the keys `order` and `case` stand for among those that are written."""
+    return _after_stages(("words", "features"), rules, made)
 
 
 def _after_stages(earlier: tuple[str, ...], rules: list[Rule], made: list[Rule]) -> list[Rule]:

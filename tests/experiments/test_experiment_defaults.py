@@ -11,8 +11,8 @@ import synthlang
 from synthlang import nmt
 from synthlang.errors import SynthlangWarning
 from synthlang.experiments.cells import Setup
-from synthlang.experiments.controls import controls_of
 from synthlang.experiments.transfer.grid import TransferGrid
+from synthlang.families.controls import controls_of
 from synthlang.families.named_languages import languages_in
 from synthlang.files.bundled import LANGUAGES
 from synthlang.files.folders import OutputFolder

@@ -48,6 +48,7 @@ SECTIONS = {
         "check statistics order_distance fit pairs carry describe score".split(), ""
     ),
     "Trainers": {
+        "experiment": "",
         "nmt.train": "",
         "nmt.Translator": "__init__ translate",
         "lm.train": "",

@@ -15,21 +15,16 @@ from synthlang.errors import require_extra
     "name",
     "FILE.toml",
     "An experiment file, or a bundled name: toy, multi30k, europarl, europarl-10k, transfer, "
-    "transfer-mbert, transfer-paper, parsing-variants, stories or rearing.",
+    "transfer-mbert, transfer-paper, parsing-variants, stories, stories-roles or rearing.",
 )
 @options.directory
-@click.option(
-    "--data",
-    metavar="DIR",
-    help="The folder in which the file's data paths start.  [default: the file's folder, or the "
-    "working directory for a bundled name]",
-)
+@options.data
 @click.option(
     "--only",
     multiple=True,
     metavar="KEY=A,B",
-    help="Do only the runs with these values of model, language, target, size, training or seed. "
-    "Repeat it for several keys.",
+    help="Do only the runs with these levels of a factor, or of model, language, target, size, "
+    "training or seed. Repeat it for several keys.",
 )
 @options.shard
 @click.option(
@@ -44,20 +39,22 @@ def command(name: str, output: str, only: list[str], quiet: bool, **given: Any) 
     Finished runs are skipped, so the same command resumes an experiment.
     """
     require_extra("train", *options.TRAINING_MODULES, "matplotlib")
-    from synthlang.experiments.running import experiment
+    from synthlang.experiments.cells import Setup
+    from synthlang.experiments.running import run_experiment
+    from synthlang.families.description import open_experiment
 
     wanted: dict[str, list[str]] = {}
     for key, values in options.assignments(only):
         wanted.setdefault(key, []).extend(values.split(","))
-    places = {key: given[key] for key in ("data", "shard", "device", "model_dir")}
-    rows = experiment(
-        name,
-        output,
-        only=wanted,
-        settings=options.settings_from(given["settings"], given["max_steps"], None),
-        stage=stages(quiet),
-        training=partial(training_progress, quiet),
-        **places,
+    setup = Setup(
+        open_experiment(name, given["data"]),
+        Path(output),
+        options.settings_from(given["settings"], given["max_steps"], None),
+        given["device"],
+        given["model_dir"],
+        stages(quiet),
+        partial(training_progress, quiet),
     )
+    rows = run_experiment(setup, wanted, given["shard"])
     if rows and not quiet:
         click.echo(Path(output, "results.md").read_text(encoding="utf-8"), nl=False)

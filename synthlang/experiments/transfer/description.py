@@ -8,10 +8,13 @@ from typing import Literal, NamedTuple
 
 from synthlang.experiments.cells import Cell
 from synthlang.experiments.grid import cells_of
+from synthlang.families.crossing import design_in
 from synthlang.families.description import Duplicates, Seeds
-from synthlang.families.named_languages import language_file, languages_in
+from synthlang.families.factors import Design
+from synthlang.families.named_languages import languages_in
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
+from synthlang.language.file_format import language_file
 from synthlang.reorder.embeddings.vectors import IN_CONTEXT, STATIC
 from synthlang.reorder.settings import (
     INHERITED,
@@ -25,7 +28,7 @@ from synthlang.reorder.trainer import augmenting_language
 SOURCE = "source"
 _KEYS = (
     "version", "kind", "seeds", "treebanks", "languages", "controlled", "duplicates", "teachers", "models",
-    "control",
+    "control", "language", "factors",
 )  # fmt: skip
 _OWN_KEYS = ("preset", "teacher", "augment", "extra", "embeddings")
 
@@ -56,6 +59,7 @@ class Transfer:
     cells: list[Cell]
     control: str | None
     duplicates: Duplicates
+    design: Design
 
     @classmethod
     def from_table(cls, table: Table, changes: Mapping[str, object]) -> "Transfer":
@@ -77,7 +81,7 @@ class Transfer:
         targets = {name: path for name, path in _targets(treebanks).items() if name != lang}
         control = table.get("control", Literal[tuple(entries)], None)
         duplicates = table.get("duplicates", Duplicates, "drop")
-        return cls(lang, splits, targets, languages, entries, cells, control, duplicates)
+        return cls(lang, splits, targets, languages, entries, cells, control, duplicates, design_in(table))
 
     def embeddings(self, model: str, lang: str) -> str | None:
         """A model's vectors for one treebank. Without any of its own, it has its teacher's."""

@@ -15,6 +15,7 @@ from synthlang.experiments.tables import Display
 from synthlang.experiments.transfer.description import Transfer
 from synthlang.experiments.transfer.table import transfer_tables
 from synthlang.experiments.transfer.treebanks import repeated_lines, rewritten
+from synthlang.families.factors import Design
 from synthlang.families.splitting.repeats import DUPLICATE
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
@@ -43,8 +44,13 @@ class TransferGrid(Grid[_Saved]):
         super().__init__(setup)
         self.file = Transfer.from_table(setup.table, setup.settings)
         self.cells = self.file.cells
+        self.controls = dict.fromkeys((cell.language for cell in self.cells), self.cells[0].language)
         self._digest = cache(file_digest)
         self._vector_cache = setup.directory / "vectors"
+
+    @property
+    def design(self) -> Design:
+        return self.file.design
 
     def build(self, folder: OutputFolder) -> None:
         file = self.file
