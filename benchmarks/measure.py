@@ -15,6 +15,7 @@ SYNTHLANG = BIN / "synthlang"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
 def data_folder() -> Path:
@@ -32,14 +33,15 @@ def repeated(source: Path, times: int, target: Path) -> Path:
 
 
 def measure(*command: object, cores: int | None = None) -> Cost:
-    """Wall time, and the peak memory of the largest process. Linux only."""
+    """Wall time, the peak memory of the largest process, and processor time. Linux only."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     # A child starts with its parent's peak memory, so a small process goes between.
     watcher = (
         "import os, resource, subprocess, sys, time;"
         f"os.sched_setaffinity(0, {allowed}); start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - start, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime)"
     )
     report = subprocess.check_output([sys.executable, "-S", "-c", watcher, *map(str, command)])
     return Cost(*map(float, report.split()))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain
+from typing import TypeVar
 
 from synthlang.corpus.chunks import Chunk
 from synthlang.corpus.formats import View
@@ -13,6 +14,8 @@ from synthlang.realization.passage import Passage
 from synthlang.realization.tree import Realization
 from synthlang.trees.sentence import Sentence
 
+T = TypeVar("T")
+_Lines = Sequence[Sequence[Sentence]]
 Progress = Callable[[int, float | None], None]
 # As many as stay in the processor's cache.
 _GROUP_SENTENCES = 24
@@ -37,18 +40,21 @@ class Render:
         width = len(self.languages) * len(self.views) + len(self.source_views)
         columns: list[list[str]] = [[] for _ in range(width)]
         for variants in self.variants(chunk, tally):
-            shown = [*product(variants, self.views), *product(variants[-1:], self.source_views)]
-            for column, (passages, view) in zip(columns, shown):
-                column += map(view, passages)
+            by_view = [_each(view, variants) for view in self.views]
+            shown = list(chain(*zip(*by_view)))
+            shown += [list(map(view, variants[-1])) for view in self.source_views]
+            for column, cells in zip(columns, shown):
+                column += cells
         return ["\n".join([*column, ""]).encode() for column in columns], tally
 
     def variants(self, chunk: Chunk, tally: Tally) -> Iterator[list[list[Passage]]]:
         """Give a few lines at a time, as each language has them. The tally counts the last language."""
         index = chunk.first_index
+        apply_lines = _applying(self.languages)
         for lines in _groups(chunk.lines()):
-            variants = [language.apply_lines(lines, index) for language in self.languages]
+            variants = apply_lines(lines, index)
             if self.trim:
-                variants = [list(map(self.trim, passages)) for passages in variants]
+                variants = _each(self.trim, variants)
             for language, passages in zip(self.languages[:-1], variants):
                 if language.files or language.core.keep_together:
                     for out in _sentences(passages):
@@ -62,7 +68,24 @@ class Render:
             yield variants
 
 
-def _groups(lines: Iterable[Sequence[Sentence]]) -> Iterator[list[Sequence[Sentence]]]:
+def _applying(languages: Sequence[Language]) -> Callable[[_Lines, int], list[list[Passage]]]:
+    if len(languages) == 1:
+        return lambda lines, index: [languages[0].apply_lines(lines, index)]
+    # One language does not pay for loading this.
+    from synthlang.language.sharing import Ensemble
+
+    return Ensemble(languages).apply_lines
+
+
+def _each(function: Callable[[Passage], T], variants: list[list[Passage]]) -> list[list[T]]:
+    """Give the function of each line of each variant. It is called once for a line that several share."""
+    if len(variants) == 1:
+        return [list(map(function, variants[0]))]
+    found = {passage: function(passage) for passage in dict.fromkeys(chain(*variants))}
+    return [list(map(found.__getitem__, passages)) for passages in variants]
+
+
+def _groups(lines: Iterable[Sequence[Sentence]]) -> Iterator[_Lines]:
     group, size = [], 0
     for line in lines:
         group.append(line)

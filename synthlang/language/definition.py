@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import islice, starmap
@@ -142,7 +142,7 @@ class Language:
                     where.require_language(lang)
             self.rules = tuple(scoped(self.rules, {rule.rule_name for rule in self._settings["rules"]}))
         require_workable(self.rules, lang, bool(tokenizer))
-        self._turns = turns_of(self.rules)
+        self.turns = turns_of(self.rules)
         self.needs_trees = any(rule.needs_tree for rule in self.rules)
         self.reads_relations = any(rule.needs_relations for rule in self.rules)
         self.counts_positions = any(rule.rule_stage == "line" for rule in self.rules)
@@ -226,16 +226,25 @@ class Language:
         return Passage(line.through(lambda some, _: list(self._passage(some, index).sentences)))
 
     def _applied(self, outs: list[Realization], keys: Iterable[str]) -> list[Realization]:
-        parsed = [(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed]
-        for out, _ in parsed:
-            if self.reads_relations:
-                require_universal_labels(out.source, out.index)
-            if self._needs_tagged_arguments:
-                require_tagged_arguments(out.source, out.index)
+        self.require_suitable([(out.source, out.index) for out in outs])
+        self.run([(out, Draws(self.seed, key)) for out, key in zip(outs, keys) if not out.source.unparsed])
+        return outs
+
+    def require_suitable(self, places: Iterable[tuple[Sentence, int]]) -> None:
+        """Refuse any of these sentences, each given with its index, that lacks the labels that rules need."""
+        for sentence, index in places:
+            if self.reads_relations and not sentence.unparsed:
+                require_universal_labels(sentence, index)
+            if self._needs_tagged_arguments and not sentence.unparsed:
+                require_tagged_arguments(sentence, index)
+
+    def run(self, parsed: Sequence[tuple[Realization, Draws]], rules: slice = slice(None)) -> None:
+        """Run the rules, or some of them, on these sentences with their draws."""
         try:
-            for rule, turn in zip(self.rules, self._turns):
+            for rule, turn in zip(self.rules[rules], self.turns[rules]):
                 for out, draws in parsed:
-                    rule(out, Draws(draws.seed, draws.index, turn) if turn else draws)
+                    draws.turn = turn
+                    rule(out, draws)
                 if rule.breaks_phrases:
                     # A rule with no stage shows only as it runs that it orders by the tree.
                     for out, _ in parsed:
@@ -243,7 +252,11 @@ class Language:
         except Exception as error:
             error.add_note(f"This was sentence {out.index + 1}: {' '.join(out.source.forms)[:200]}")
             raise
-        return outs
+
+    @property
+    def start_key(self) -> Hashable:
+        """All but the rules that decides a realization: the seed, and what `start` puts in it."""
+        return self.seed, self.core, self.spacing, self.subwords, self._is_glossed, self._sounds
 
     def start(self, sentence: Sentence, index: int) -> Realization:
         """Give the realization that the first rule sees."""
@@ -253,7 +266,7 @@ class Language:
 
     def steps(self, draws: D) -> Iterator[tuple[Rule, D]]:
         """Give each rule with its own copy of a sentence's draws, for a caller that runs them one by one."""
-        for rule, turn in zip(self.rules, self._turns):
+        for rule, turn in zip(self.rules, self.turns):
             own = copy(draws)
             own.turn = turn
             yield rule, own

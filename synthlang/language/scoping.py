@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from difflib import SequenceMatcher
-from functools import cache, partial
+from functools import partial
 from itertools import compress, count
 from operator import ne
 from typing import Any
@@ -53,11 +53,13 @@ class Scoped(Rule):
 
     def __init__(self, rule: Rule, purpose: str, is_watched: bool) -> None:
         vars(self).update((name, getattr(rule, name)) for name in _DECLARED if name != "declared")
-        self._rule, self._purpose, self._is_watched = rule, purpose, is_watched
+        self._rule, self._purpose, self.is_watched = rule, purpose, is_watched
         self.search_key = _name_of(rule), purpose
         self._where_and_rate = self._scope = scope = scope_of(rule)
         self._is_by_relation = scope.is_by_relation
         self._by_sentence = rule.selects_sentences or (scope.where is None and rule.doses_sentences)
+        # Whether a sentence either gets the plain rule or is left alone, by its dose and nothing else.
+        self.is_all_or_nothing = self._by_sentence and scope.where is None and not is_watched
         if not scope.is_everything:
             if rule.marks_every_argument:
                 # Which arguments have a marker may show their roles, even if the markers do not.
@@ -84,14 +86,14 @@ class Scoped(Rule):
 
     def slips(self, violation: str, out: Realization, draws: Draws) -> Iterable[Slip]:
         selection = self._selection(out, draws)
-        if not selection.found or (self._by_sentence and not self._is_dosed(draws, "")):
+        if not selection.found or (self._by_sentence and not self.takes_sentence(draws)):
             return []
         with _selecting(out, None if self._by_sentence else selection):
             slips = list(self._rule.slips(violation, out, draws))
         return [slip._replace(write=partial(self._run, slip.write, draws)) for slip in slips]
 
     def _run(self, act: Action, draws: Draws, out: Realization) -> None:
-        if not self._is_watched:
+        if not self.is_watched:
             self._act(act, draws, out)
             return
         tree = out.tree
@@ -103,22 +105,23 @@ class Scoped(Rule):
                 out.respelt = out.respelt | {(column, word): now[word] for word in changed}
 
     def _act(self, act: Action, draws: Draws, out: Realization) -> None:
-        if self._scope.is_everything:
-            act(out)
+        if self._scope.is_everything or self.is_all_or_nothing:
+            if self.takes_sentence(draws):
+                act(out)
             return
         selection = self._selection(out, draws)
         search = out.searches.get(self.search_key)
         before = search and search.found and not search.is_optional and _state(out)
         if self._by_sentence:
             # The members of a pair have one fate, whichever of them would match.
-            if self._has_match(out.twin or out) and self._is_dosed(draws, ""):
+            if self._has_match(out.twin or out) and self.takes_sentence(draws):
                 act(out)
         elif selection.found:
             with _selecting(out, selection):
                 if self.picks_words:
                     act(out)
                 else:
-                    confined(act, out, selection, partial(self._is_dosed, draws, ""))
+                    confined(act, out, selection, partial(self.takes_sentence, draws))
         if search and before and before != _state(out):
             out.searches = out.searches | {self.search_key: search._replace(has_changed=True)}
 
@@ -140,10 +143,7 @@ class Scoped(Rule):
             found = self._search(out)
         if self._scope.rate == 0:
             found = {}
-        is_dosed = None
-        if self._scope.rate < 1:
-            keys = _keys(out, good)
-            is_dosed = cache(lambda word: self._is_dosed(draws, keys[word]))
+        is_dosed = partial(self._takes_word, draws, _keys(out, good)) if self._scope.rate < 1 else None
         return Selection(found, is_dosed, len(tree.forms), self._is_by_relation, not self.picks_words)
 
     def _search(self, out: Realization) -> dict[int, Match]:
@@ -158,13 +158,20 @@ class Scoped(Rule):
         out.searches = out.searches | {self.search_key: search}
         return found
 
+    def takes_sentence(self, draws: Draws) -> bool:
+        return self._is_dosed(draws, "")
+
+    def _takes_word(self, draws: Draws, keys: list[str], word: int) -> bool:
+        return self._is_dosed(draws, keys[word])
+
     def _is_dosed(self, draws: Draws, key: str) -> bool:
         rate = self._scope.rate
         if rate in (0, 1):
             return bool(rate)
-        # The purpose says which rule this is, so its turn among others of its kind must not count.
-        draws = copy(draws)
-        draws.turn = 0
+        if draws.turn:
+            # The purpose says which rule this is, so its turn among others of its kind must not count.
+            draws = copy(draws)
+            draws.turn = 0
         return draws.choice(f"{self._purpose} {key}", {True: rate, False: 1 - rate})
 
 

@@ -20,11 +20,11 @@ _METHODS = ("__call__", "__init__", "__post_init__")
 
 
 def signature_of(described: Rule) -> str:
-    name, bar, refinements = _without_scope(described).partition("|")
+    name, bar, refinements = signature_without_scope(described).partition("|")
     return name + scope_of(described).signature + bar + refinements
 
 
-def _without_scope(described: Rule) -> str:
+def signature_without_scope(described: Rule) -> str:
     rule = described.declared
     if described.signature and is_ours(rule):
         return described.signature

@@ -7,28 +7,24 @@ its changes to the shape of the tree, and its other changes to other words are u
 from collections.abc import Callable
 from itertools import chain
 
+from synthlang.realization.copies import copy_of, restore
 from synthlang.realization.selection import Selection
 from synthlang.realization.spacing import TOKEN_CAPITALS
 from synthlang.realization.tree import Realization
 from synthlang.realization.working_tree import Tree
 from synthlang.trees.labels import VERBAL
-from synthlang.trees.sentence import Sentence
-
-_TREE_STATE = (*Tree.__slots__, *Sentence.__slots__)
 
 
 def confined(
     act: Callable[[Realization], None], out: Realization, selection: Selection, takes_line: Callable[[], bool]
 ) -> None:
     """Do `act` to the selected words. What it does to the line as a whole stands only if `takes_line()`."""
-    before, tree = Realization.__new__(Realization), Tree.__new__(Tree)
-    _copy_state(out, before, Realization.__slots__)
-    _copy_state(out.tree, tree, _TREE_STATE)
+    before = copy_of(out)
+    tree = before.tree
     act(out)
     out.selection = None
     if selection.sets_line:
-        _copy_state(before, out, Realization.__slots__)
-        _copy_state(tree, out.tree, _TREE_STATE)
+        restore(out, before)
         out.selection = None
         if takes_line():
             act(out)
@@ -48,16 +44,6 @@ def confined(
         out.removed_from = out.removed_from | {
             word: lost.union(out.removed_from.get(word, ())) for word in chosen
         }
-
-
-def _copy_state(source: object, target: object, names: tuple[str, ...]) -> None:
-    for name in names:
-        value = getattr(source, name, None)
-        if isinstance(value, dict):
-            value = {key: item.copy() if isinstance(item, list) else item for key, item in value.items()}
-        elif isinstance(value, list):
-            value = [item.copy() for item in value] if value and isinstance(value[0], list) else value.copy()
-        setattr(target, name, value)
 
 
 def _restore_words(tree: Tree, before: Tree, selection: Selection) -> None:

@@ -41,9 +41,14 @@ class Selection:
     sets_line: bool = False
     # The head of each word that the rule added, and the word that it was put beside.
     added: dict[int, tuple[int, int]] = field(default_factory=dict)
+    _doses: dict[int, bool] = field(default_factory=dict)
 
     def __contains__(self, word: int) -> bool:
-        return word in self.found and (self.is_dosed is None or self.is_dosed(word))
+        if word not in self.found:
+            return False
+        if self.is_dosed and word not in self._doses:
+            self._doses[word] = self.is_dosed(word)
+        return self._doses.get(word, True)
 
     def spares(self, word: int) -> bool:
         return self.confines and word < self.first_added and word not in self

@@ -16,7 +16,7 @@ from synthlang.trees.labels import VERBAL
 from synthlang.trees.projective import top_down
 from synthlang.trees.sentence import ROOT, Sentence, Word, lemma_of
 
-_SHARED_COLUMNS = ("lemmas", "upos", "xpos", "feats", "parents", "deprels", "relations", "misc")
+SHARED_COLUMNS = ("lemmas", "upos", "xpos", "feats", "parents", "deprels", "relations", "misc")
 _USUAL_SOUNDS = Sounds()
 
 
@@ -224,7 +224,7 @@ class Tree(Sentence):
     def add(self, form: str, tie: Tie, head: int, deprel: str, upos: str, gloss: str) -> int:
         word, families = len(self.forms), self._reshape()
         row = (form, upos, "_", "_", head, deprel, deprel.partition(":")[0], "Inserted=Yes")
-        for name, value in zip(_SHARED_COLUMNS, row):
+        for name, value in zip(SHARED_COLUMNS, row):
             self.writable(name).append(value)
         self.forms.append(form)
         families.insert(word, [word])
@@ -359,7 +359,7 @@ class Tree(Sentence):
 
     def arguments(self, *, complete: bool) -> list[Argument]:
         if complete:
-            return self._found(self.finder.all_arguments)
+            return self._found(lambda sentence: sentence.derived(self.finder.all_arguments).copy())
         return self._found(lambda sentence: sentence.derived(self.finder).arguments)
 
     @property

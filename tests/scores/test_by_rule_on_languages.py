@@ -28,8 +28,8 @@ def without(language, place):
     """The other rules keep their turns, and so their draws."""
     broken = copy.copy(language)
     vars(broken).update(vars(language))
-    broken.rules, broken._turns = (
-        each[:place] + each[place + 1 :] for each in (language.rules, language._turns)
+    broken.rules, broken.turns = (
+        each[:place] + each[place + 1 :] for each in (language.rules, language.turns)
     )
     return broken
 

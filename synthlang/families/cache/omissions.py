@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from copy import copy
 from typing import NamedTuple
 
+from synthlang.realization.copies import copy_of
 from synthlang.realization.passage import Passage
 from synthlang.trees.context import context_of
 
@@ -25,7 +26,8 @@ def without(passage: Passage, omitted: Collection[int]) -> Passage:
     """Give the line as if those sentences had never been in it. The others keep the draws that they had."""
     contexts = [context_of(out.source) for out in passage.sentences]
     gaps = [*(context.before for context in contexts), contexts[-1].after]
-    outs = list(passage.sentences)
+    # Other variants may share the sentences.
+    outs = list(map(copy_of, passage.sentences))
     for at in sorted(omitted, reverse=True):
         before, after = gaps[at : at + 2]
         if before.strip() or after.strip():

@@ -22,7 +22,7 @@ from synthlang.language.definition import Language
 from synthlang.realization.passage import Passage
 
 # The most files that are open at once, each with a compressor. More take another pass over the source.
-_FILES_A_PASS = 64
+_FILES_A_PASS = 128
 
 
 @dataclass(frozen=True)
