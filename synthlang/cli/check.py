@@ -17,10 +17,12 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *PARSER_K
 @argument(
     "paths",
     "[INPUT...|FAMILY.toml]",
-    "The corpus, or a family file that names a corpus and its languages. Without it, standard input is read.",
+    "The corpus, or a family's or an experiment's file, or a bundled experiment's name. Without it, standard "
+    "input is read.",
     nargs=-1,
 )
 @options.plugin
+@options.data
 @click.option(
     "--language",
     "names",
@@ -55,6 +57,7 @@ _PARSER_KEYS = {"parser": "name"} | {key: key for key in ("model_dir", *PARSER_K
 def command(
     paths: list[str],
     names: list[str],
+    data: str | None,
     tokenizer: str | None,
     gold: str | None,
     as_json: bool,
@@ -70,14 +73,19 @@ def command(
     from synthlang.families.checking import compare, is_family, named_languages, opened_family
 
     overrides = chosen(given, ("controlled", "per_clause", "keep_together", "seed", "lang"))
-    if any(map(is_family, paths)):
+    in_family = any(is_family(path, bool(names)) for path in paths)
+    if in_family:
         if paths[1:] or given["field"] or given["kind"]:
             raise click.UsageError("A family file names its own source, with its format and field.")
         source, languages = opened_family(
-            paths[0], names, overrides, _parser_changes(given), gold is not None
+            paths[0], names, overrides, _parser_changes(given), gold is not None, data
         )
         source.keep_broken |= given["on_error"] == "keep"
         sentences, parser = source.sentences(), source.parser
+    elif data is not None:
+        raise click.UsageError(
+            "--data says where the paths in a family's file start, and there is no such file."
+        )
     elif not names:
         raise click.UsageError(f"Name the languages, with the control first. For example:\n\n    {_EXAMPLE}")
     else:
@@ -86,7 +94,7 @@ def command(
         languages = {name: inputs.parser.suited(language) for name, language in languages.items()}
         sentences, parser = replace(inputs, shares_parser=gold is not None).sentences(), inputs.parser
     trees = None if gold is None else reparsed(gold, parser)
-    report = compare(sentences, languages, tokenizer, in_family=any(map(is_family, paths)), gold=trees)
+    report = compare(sentences, languages, tokenizer, in_family, trees)
     click.echo(json.dumps(report, indent=1) if as_json else appendix(report), nl=as_json)
     if fail and (count := len(report["confounds"])):
         raise click.ClickException(f"Found {count} confound{'s' * (count > 1)}.")

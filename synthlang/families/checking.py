@@ -10,13 +10,13 @@ from synthlang.audit.ledger import Report, audit
 from synthlang.audit.parser_error import Reparsed
 from synthlang.corpus.reparsing import reparsed
 from synthlang.errors import SettingError, SynthlangWarning
-from synthlang.families.controls import find_control, own_controls
-from synthlang.families.description import FORMAT_VERSION, Family
+from synthlang.families.controls import controls_of, find_control, own_controls
+from synthlang.families.description import Family, family_table
 from synthlang.families.named_languages import languages_in
 from synthlang.families.side_reader import SideReader
+from synthlang.files.bundled import EXPERIMENTS
 from synthlang.files.fields import converted
 from synthlang.files.reading import PathLike
-from synthlang.files.toml import Table
 from synthlang.language.definition import Language, as_language
 from synthlang.parsers import AssumingEnglish, ParserSettings
 from synthlang.trees.convert import as_sentences
@@ -29,6 +29,7 @@ def check(
     sentences: Iterable[Any] | PathLike,
     languages: Languages = (),
     *,
+    data: PathLike | None = None,
     tokenizer: PathLike | None = None,
     gold: PathLike | None = None,
     parser: str | Mapping[str, Any] | None = None,
@@ -37,11 +38,12 @@ def check(
     """Report the confounds of a comparison: whatever differs between languages besides what you chose.
 
     Args:
-        sentences: Whatever `transform` takes, or the path of a family file, which brings its own training
-            source and languages.
+        sentences: Whatever `transform` takes, or else the path of a family's or an experiment's file, or
+            the name of a bundled experiment. Those bring their own training source and languages.
         languages: A list of languages, or a dict of them by name. Each is a `Language`, a bundled name or a
             path. The first is the control. With a family file, these come after the family's own, and each
             language has the control that it would have in an experiment.
+        data: The folder in which such a file's data paths start.
         tokenizer: The name or folder of a Hugging Face tokenizer, whose pieces are then counted too.
         gold: A treebank in CoNLL-U. Its text is parsed, and each language's `gold_agreement` is the share of
             its sentences that come out the same as from its own trees.
@@ -57,10 +59,12 @@ def check(
     keys = {"name": parser} if isinstance(parser, str) else dict(parser or {})
     settings = converted(keys, ParserSettings)
     parsing = {key: getattr(settings, key) for key in keys}
-    if isinstance(sentences, str | os.PathLike) and is_family(sentences):
-        source, named = opened_family(sentences, languages, overrides, parsing, gold is not None)
+    if isinstance(sentences, str | os.PathLike) and is_family(sentences, bool(languages)):
+        source, named = opened_family(sentences, languages, overrides, parsing, gold is not None, data)
         trees = None if gold is None else reparsed(gold, source.parser)
         return compare(source.sentences(), named, tokenizer, in_family=True, gold=trees)
+    if data is not None:
+        raise SettingError("'data' says where the paths in a family's file start, and there is no such file.")
     if keys and gold is None:
         raise SettingError("These sentences are parsed already, so 'parser' has no effect without 'gold'.")
     named = named_languages(languages, overrides)
@@ -89,7 +93,10 @@ def compare(
     return audit(sentences, languages, controls, os.fspath(tokenizer) if tokenizer else None, gold)
 
 
-def is_family(path: PathLike) -> bool:
+def is_family(path: PathLike, has_languages: bool) -> bool:
+    """A corpus may have the name of a bundled experiment, as its data does. A corpus needs languages."""
+    if isinstance(path, str) and path in EXPERIMENTS.names():
+        return not (has_languages and os.path.exists(path))
     return os.fspath(path).lower().endswith(".toml")
 
 
@@ -99,21 +106,27 @@ def opened_family(
     overrides: Mapping[str, Any],
     parsing: Mapping[str, Any],
     has_gold: bool = False,
+    data: PathLike | None = None,
 ) -> tuple[SideReader, dict[str, Language]]:
     """Give the training source, and the languages with the first seed. `parsing` replaces parser settings."""
-    family = Family.load(path)
+    family = Family.load(path, data=data)
     if family.training:
         message = "This compares the languages on the whole source. `build` reports on the training sets."
         warnings.warn(message, SynthlangWarning, stacklevel=1)
     _, first_seed = next(iter(family.variants))
     overrides = {"lang": family.parser.lang, "seed": first_seed, **overrides}
-    own = languages_in(Table.load(path, FORMAT_VERSION), **overrides)
+    table = family_table(path, data)
+    own = languages_in(table, **overrides)
     parser = replace(family.parser, **{**parsing, "lang": overrides["lang"]})
     family = replace(family, parser=parser)
     # A treebank gives the parser's options something to act on, even if the source is parsed.
     source = family.reader_of(family.parts["train"]) if has_gold else family.source_of("train")
     named = named_languages(more, overrides, own)
-    return source, {name: parser.suited(each) if source.is_raw else each for name, each in named.items()}
+    named = {name: parser.suited(each) if source.is_raw else each for name, each in named.items()}
+    if table.values.keys() & {"control", "controls"}:
+        for name, control in controls_of(table, own).items():
+            named[name].control = control
+    return source, named
 
 
 def named_languages(
