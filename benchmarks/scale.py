@@ -1,4 +1,4 @@
-"""Workers, families, parsing and size. Name the parts to run, or run all: workers family parse size."""
+"""Workers, parsing and size. Name the parts to run, or run all: workers parse size."""
 
 import sys
 import tempfile
@@ -28,28 +28,6 @@ def workers(scratch: Path) -> None:
     print(f"one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
 
 
-def family(scratch: Path) -> None:
-    repeated(TRAIN, 4, scratch / "corpus.conllu")
-    (scratch / "target").write_text("a line of target text\n" * 4 * 12_544)
-    languages = [
-        ("SOV", "overt"),
-        *((order, "none") for order in ("SVO", "SOV", "VSO", "VOS", "random", "shuffle")),
-    ]
-    languages += [("random", case) for case in ("overt", "syncretic", "declension")]
-    commands = {}
-    for count in (1, 10):
-        rows = [f'v{n} = {{ order = "{o}", case = "{c}" }}' for n, (o, c) in enumerate(languages[:count])]
-        file = scratch / f"{count}.toml"
-        file.write_text(
-            "\n".join(['source = "corpus.conllu"', 'targets.fr = "target"', "[languages]", *rows])
-        )
-        fresh = 'rm -rf "$2" && "$0" build "$1" -o "$2" -q --workers 1'
-        commands[str(count)] = ["sh", "-c", fresh, SYNTHLANG, file, scratch / "out"]
-    cost = best_of(2, commands)
-    one, ten = cost["1"].seconds, cost["10"].seconds
-    print(f"one variant {one:.1f} s, ten {ten:.1f} s: {ten / one:.2f} times the cost")
-
-
 def parse(scratch: Path) -> None:
     text, models = scratch / "raw.txt", data_folder() / "stanza"
     text.write_text(
@@ -70,7 +48,7 @@ def size(scratch: Path) -> None:
         print(f"{count:,} sentences: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
 
 
-for part in (workers, family, parse, size):
+for part in (workers, parse, size):
     if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
         with tempfile.TemporaryDirectory() as folder:
             part(Path(folder))
