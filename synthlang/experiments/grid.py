@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Generic, TypeVar, cast
@@ -11,6 +11,7 @@ from typing import Generic, TypeVar, cast
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.plots import plots
+from synthlang.experiments.preamble import CHECKED_WORDS, confounds_of, data_of, design_of, parser_of
 from synthlang.experiments.report import TABLES, report_files, score_tables, training_table
 from synthlang.experiments.results import SAMPLING, Layout, Result
 from synthlang.experiments.run_folders import last_result, model_folder, run_folder, save_result
@@ -20,6 +21,7 @@ from synthlang.families.building import Build
 from synthlang.families.description import Family
 from synthlang.families.factors import Design, Factor
 from synthlang.families.manifest import read_manifest
+from synthlang.families.sampling import Built
 from synthlang.families.splitting.selection import ALL
 from synthlang.families.training_sets.treatments import FULL, scored_parts, sets_of
 from synthlang.files.folders import OutputFolder
@@ -48,6 +50,8 @@ class Grid(ABC, Generic[Saved]):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        # The paragraphs that results.md has between the design and the scores. `build` writes them.
+        self.preamble: list[str] = []
 
     @abstractmethod
     def build(self, folder: OutputFolder) -> None:
@@ -123,10 +127,16 @@ class Grid(ABC, Generic[Saved]):
     def folder(self, cell: Cell) -> Path:
         return self.setup.directory / "runs" / cell.path
 
-    def build_family(self, family: Family) -> None:
+    def build_family(self, family: Family) -> Built:
+        """Build the corpora, and check a sample of them for confounds."""
         setup = self.setup
         family = family.with_parser(setup.model_dir, None if setup.device == "auto" else setup.device)
-        Build(family, setup.directory / "data", Workers(), setup.stage).run()
+        built = Build(family, setup.directory / "data", Workers(), setup.stage).built()
+        languages = {name: built.variants[name, self.cells[0].seed] for name in family.languages}
+        sample = partial(built.sample, "train", CHECKED_WORDS)
+        confounds = confounds_of(setup, built.key, sample, languages, self.controls)
+        self.preamble = [data_of(built.manifest), confounds, parser_of(built.manifest)]
+        return built
 
     def train(self, cell: Cell, trainer: Callable[..., Metrics]) -> Metrics:
         """Train the cell's model, or resume it, and give the metrics of its best validation."""
@@ -160,7 +170,10 @@ class Grid(ABC, Generic[Saved]):
             displays.append(training_table(read_manifest(self.setup.directory / "data")))
         text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
         rows = [self.columns_of(result.cell) | result.row for result in results]
-        return rows, report_files(rows, tests, displays, text) | plots(results, self.layout)
+        head = "".join(f"{each}\n\n" for each in (design_of(self.factors, self.cells), *self.preamble))
+        files = report_files(rows, tests, displays, text)
+        files["results.md"] = head.encode(errors="backslashreplace") + files["results.md"]
+        return rows, files | plots(results, self.layout)
 
     def _test_against_controls(self, results: list[Result]) -> list[Row]:
         """Give each result its control and its tests, and return the rows of `significance.csv`."""

@@ -10,8 +10,7 @@ from synthlang.audit.ledger import Confound, audit
 from synthlang.display.escaping import code
 from synthlang.errors import SynthlangError, SynthlangWarning
 from synthlang.experiments.caching import cached
-from synthlang.experiments.cells import Cell
-from synthlang.families.building import Stage
+from synthlang.experiments.cells import Cell, Setup
 from synthlang.families.factors import Factor
 from synthlang.families.manifest import Manifest
 from synthlang.families.sampling import Placed
@@ -80,12 +79,11 @@ def parser_of(manifest: Manifest | None) -> str:
 
 
 def confounds_of(
-    folder: OutputFolder,
+    setup: Setup,
     key: object,
     sample: Callable[[], Placed],
     languages: Mapping[str, Language],
     controls: Mapping[str, str],
-    stage: Stage | None,
 ) -> str:
     """Run `check` on a sample of the training source, unless it has been run, and warn of what it finds."""
     over_pieces = [name for name, each in languages.items() if each.subwords and each.counts_positions]
@@ -93,7 +91,7 @@ def confounds_of(
     against = {name: controls[name] if controls[name] in own else name for name in own}
 
     def check() -> _Checked:
-        with stage(f"Checking {counted(len(own), 'language')}") if stage else nullcontext():
+        with setup.stage(f"Checking {counted(len(own), 'language')}") if setup.stage else nullcontext():
             sentences = [sentence for _, sentence in sample()]
             # The build has judged the whole corpus. A sample may lack what a rule needs, by chance.
             try:
@@ -105,7 +103,8 @@ def confounds_of(
 
     if not own:
         return "**Confounds.** `check` was not run, since it is about words and the languages move subwords."
-    checked = cached(folder, CHECK, [key, against], _Checked, check)
+    with OutputFolder(setup.directory, "check", wait=True) as folder:
+        checked = cached(folder, CHECK, [key, against], _Checked, check)
     if checked["failure"]:
         return f"**Confounds.** `check` could not judge a sample of the corpus: {code(checked['failure'])}"
     items = _items(checked["confounds"], languages)

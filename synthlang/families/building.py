@@ -28,6 +28,7 @@ from synthlang.families.manifest import (
 from synthlang.families.material import Material, Shared
 from synthlang.families.material import Stage as Stage
 from synthlang.families.planning import Plan
+from synthlang.families.sampling import Built
 from synthlang.families.side_reader import SideReader
 from synthlang.families.splitting.documents import documents_of
 from synthlang.families.splitting.duplicates import distinct_subsets
@@ -87,6 +88,9 @@ class Build:
         self.files_written = 0
 
     def run(self) -> Manifest:
+        return self.built().manifest
+
+    def built(self) -> Built:
         family = self._family
         parts = family.parts | {injected_part(name): part for name, part in family.injected.items()}
         sources = {
@@ -115,7 +119,7 @@ class Build:
                 material.omit_faults()
             drops = {part: Drops(family.filter, m.renderings, m.targets) for part, m in materials.items()}
             documents = documents_of(family, sources["train"], materials["train"].renderings)
-            subsets = distinct_subsets(family, materials, drops, documents)
+            splits = subsets = distinct_subsets(family, materials, drops, documents)
             sets = TrainingSets(family, materials, drops, subsets) if family.training else None
             if sets:
                 subsets = [each for each in subsets if each.split != "train"]
@@ -166,7 +170,7 @@ class Build:
                 outputs=outputs,
             )
             write_json(self._directory / NAME, manifest)
-        return manifest
+        return Built(family, manifest, variants, materials, splits)
 
     def _read_back(
         self, sets: TrainingSets, plan: Plan, outputs: dict[str, OutputEntry]

@@ -6,9 +6,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TypedDict
 
+from synthlang.corpus.source import Source
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.grid import Grid
 from synthlang.experiments.migrations import keyed_settings
+from synthlang.experiments.preamble import CHECKED_WORDS, by_reason, confounds_of, parser_of
 from synthlang.experiments.results import Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import run_folder
 from synthlang.experiments.tables import Display
@@ -16,6 +18,7 @@ from synthlang.experiments.transfer.description import Transfer
 from synthlang.experiments.transfer.table import transfer_tables
 from synthlang.experiments.transfer.treebanks import repeated_lines, rewritten
 from synthlang.families.factors import Design
+from synthlang.families.sampling import Placed, sampled
 from synthlang.families.splitting.repeats import DUPLICATE
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
@@ -25,6 +28,7 @@ from synthlang.reorder.loading import load
 from synthlang.reorder.network.model import METRICS
 from synthlang.reorder.trainer import train, train_teacher
 from synthlang.training.metrics import Metrics
+from synthlang.trees.context import placed
 
 _DROPPED = "data/dropped.tsv"
 
@@ -68,6 +72,20 @@ class TransferGrid(Grid[_Saved]):
                 f"{split}\t{line + 1}\t{DUPLICATE}" for split in repeated for line in sorted(repeated[split])
             )
         folder.write(outputs, outdated=[_DROPPED])
+        lost = by_reason({f"of {split}": len(lines) for split, lines in repeated.items()})
+        dropped = f"Sentences that a later split has too were dropped: {lost}. `{_DROPPED}` lists them."
+        self.preamble = [f"**Data.** {dropped if lost else 'Nothing was dropped.'}"]
+        self.preamble += [self._confounds(), parser_of(None)] if file.languages else [parser_of(None)]
+
+    def _confounds(self) -> str:
+        path, seed = self.file.splits["train"], self.cells[0].seed
+        languages = {name: each.with_seed(seed) for name, each in self.file.languages.items()}
+        key = [self._digest(path), {name: each.signature for name, each in languages.items()}]
+
+        def sample() -> Placed:
+            return sampled(list(placed(Source(path, "conllu").sentences())), CHECKED_WORDS, seed=0)
+
+        return confounds_of(self.setup, key, sample, languages, self.controls)
 
     def _written(self, cell: Cell) -> dict[str, str]:
         """The files of the splits that are not used as they are, within the experiment's folder."""
