@@ -106,8 +106,9 @@ def test_coverage(tmp_path):
     assert {"en\towl\t2", "en\tbees\t1", "en\tbee\t0"} <= set(result.stdout.split("\n"))
 
 
-def test_multi30k_vocabulary_occurs_in_multi30k(data, tmp_path):
-    english, french, *_ = synthlang.challenge(tmp_path, vocabulary="multi30k")
+@pytest.mark.parametrize("vocabulary", ["multi30k", "multi30k-frequent"])
+def test_multi30k_vocabulary_occurs_in_multi30k(data, tmp_path, vocabulary):
+    english, french, *_ = synthlang.challenge(tmp_path, vocabulary=vocabulary)
     assert min(synthlang.coverage(english, data / "multi30k/train.en.gz").values()) >= 15
     assert min(synthlang.coverage(french, data / "multi30k/train.fr.gz").values()) >= 3
 

@@ -10,7 +10,7 @@ from synthlang.cli.given import Given, language_from
 @options.directory
 @options.language
 @options.lang
-@click.option("--vocabulary", metavar="FILE", help="A table of your own nouns and verbs, or multi30k.")
+@click.option("--vocabulary", metavar="FILE", help="A table of nouns and verbs, or a bundled one.")
 @click.option(
     "--grammar",
     default="challenge",

@@ -41,7 +41,7 @@ def challenge(
             the first side, which otherwise stays as the grammar gives it.
         grammar: A `Grammar`, the name of a bundled grammar, or the path of a grammar file. Every sentence of
             it is written.
-        vocabulary: A table of words to use in place of the grammar's own, or `multi30k`. For a `Grammar`
+        vocabulary: A table of words to use in place of the grammar's own, or a bundled one. For a `Grammar`
             object, give it to `Grammar.load` instead.
 
     Returns:
