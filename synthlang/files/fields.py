@@ -78,6 +78,9 @@ def converted(value: Any, wanted: Any, base: Path = Path()) -> Any:
             raise FieldError(None, f"cannot be {value!r}", suggestion(str(value), inner))
         value = value if value in inner else spelt
     elif origin is Path:
+        if value == "":
+            # It would otherwise name all of `base`.
+            raise FieldError(None, "is empty", "Give a path.")
         value = base / os.path.expanduser(value if isinstance(value, os.PathLike) else converted(value, str))
     elif origin in _LISTS and not (origin is tuple and inner[1:] != (...,)):
         items = value if isinstance(value, list | tuple | set | frozenset | range) else [value]

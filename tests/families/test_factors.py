@@ -154,6 +154,12 @@ def test_a_base_language_needs_factors():
         Family.load(written('language = "sov"'))
 
 
+def test_an_empty_source_is_not_the_whole_data_folder():
+    Path("study.toml").write_text(f'source = ""\n{SWEEP}')
+    with pytest.raises(InputError, match="line 1: 'source' is empty"):
+        Family.load("study.toml", data=ROOT / "examples")
+
+
 def test_a_bundled_name_is_built_as_its_experiment_would_be():
     family = Family.load("multi30k", data="there")
     assert family.parts["train"].source.files[0] == Path("there/multi30k/train.en.gz")
