@@ -66,7 +66,7 @@ class Material:
         for links in self.links.values():
             self._require_aligned(links.side, list(map(count_lines, links.side.files)))
             links.check()
-        views = list(shared.family.annotations)
+        views = [*shared.family.annotations, "markers"]
         if self.links:
             views += ["spellings", "positions"]
         if any(language.subwords for language in shared.languages):

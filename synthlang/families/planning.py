@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from hashlib import sha256
-from itertools import islice, product, repeat
+from itertools import compress, islice, product, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import TextFile, split_lines
 from synthlang.files.writing import Output
 from synthlang.language.definition import Language
+from synthlang.realization import marker_spans
 
 MONOLINGUAL = "mono"
 _Lines = Callable[[], Iterable[bytes]]
@@ -68,6 +69,7 @@ class Plan:
         self._variants, self._sets = variants, sets
         self._masks = {subset.name: subset.digest for subset in subsets}
         self._contents: dict[str, _Content] = {}
+        self._marked: dict[str, bool] = {}
 
     def corpora(self) -> Iterator[Corpus]:
         family = self._family
@@ -126,6 +128,8 @@ class Plan:
         yield sides[0], view("text").name, partial(_cached, view("text"), mask)
         if language.subwords:
             yield "ids", view("ids").name, partial(_cached, view("ids"), mask)
+        if self._has_markers(language):
+            yield marker_spans.ENDING, view("markers").name, partial(_cached, view("markers"), mask)
         other, other_key = material.targets.get(target), None
         if other:
             other_key = material.side_key(other.side, other.kind, other.side.field, *other.table_settings)
@@ -142,6 +146,12 @@ class Plan:
             is_shared = other.side.files == material.source.side.files if other else ""
             lines = partial(records.lines, material, language, other, sides, mask, like)
             yield records.ENDING, [records.ENDING, view("text").name, other_key, is_flipped, is_shared], lines
+
+    def _has_markers(self, language: Language) -> bool:
+        if language.signature not in self._marked:
+            paths = (each.renderings.path("markers", language) for each in self._materials.values())
+            self._marked[language.signature] = any(any(cached_lines(path)) for path in paths)
+        return self._marked[language.signature]
 
     @cached_property
     def _needs_records(self) -> dict[str, bool]:
@@ -163,6 +173,10 @@ class Plan:
             injected = (b"injected %d" % (line + 1) for line in sorted(injection.places))
             return injection.among(own, subset.mask, injected)
 
+        def words(material: Material, mask: bytes, injection: Injection | None = None) -> Iterator[bytes]:
+            own = (b"%d" % fact.words for fact in compress(material.renderings.facts(), mask))
+            return injection.among(own, mask, words(injection.material, injection.mask)) if injection else own
+
         def dropped() -> Iterator[bytes]:
             for part, found in drops.items():
                 yield from (f"{part}\t{line}\t{reason}".encode() for line, reason in found.listed())
@@ -176,6 +190,11 @@ class Plan:
             injection = made.injection if (made := self._set_of(subset)) else None
             recipe = key_of("lines", subset.digest, *([injection.places] if injection else []))
             self.add(f"lines/{subset.name}.txt", recipe, partial(numbers, subset, injection))
+            if subset.split == "train":
+                material = made.material if made else self._materials[subset.part]
+                read = [material, injection.material] if injection else [material]
+                recipe = key_of(recipe, [each.renderings.path("facts").name for each in read])
+                self.add(words_file(subset.name), recipe, partial(words, material, subset.mask, injection))
         self.add_listing("lines/dropped.tsv", dropped)
         if any(omitted()):
             self.add_listing("lines/dropped-sentences.tsv", omitted)
@@ -227,6 +246,11 @@ class Plan:
         for name, original in links.items():
             _link(directory / original, directory / name)
         return dict(sorted(entries.items())), len(unmade) + len(links)
+
+
+def words_file(subset: str) -> str:
+    """Give the name of the file with the source words of each line of a training set, such as `train-all`."""
+    return f"lines/{subset}.words"
 
 
 def _cached(path: Path, mask: bytes) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from synthlang.families.splitting.repeats import text_key
 from synthlang.families.tokens import output_tokens, source_pieces, source_text
 from synthlang.parsers.text.masking import starts_document
+from synthlang.realization.marker_spans import written_spans
 from synthlang.realization.passage import Passage
 from synthlang.trees.context import context_of
 from synthlang.trees.sentence import BLANK, MARKUP
@@ -107,6 +108,7 @@ OF_VARIANT: dict[str, View] = {
     "breaks": lambda passage: _json(text) if "\n" in (text := passage.text) else "",
     "trees": lambda passage: _json(passage.to_conllu()),
     "alignments": lambda passage: passage.to_pharaoh(),
+    "markers": written_spans,
     "pieces": _pieces,
     "positions": lambda passage: _json(output_tokens(passage)),
 }
