@@ -79,7 +79,9 @@ def training(options: argparse.Namespace, folder: Path) -> None:
     (folder / "valid.src").write_text("The end.\n")
     # The loop reports every 25 steps, and the time is taken from the first report to the last.
     steps = 25 + options.steps
-    settings = settings_for(options.preset, {"max_steps": steps, "valid_every": steps + 1})
+    settings = settings_for(
+        options.preset, {"max_steps": steps, "valid_every": steps + 1, "matched_by": "tokens"}
+    )
     tokens = options.steps * settings.accumulate * settings.batch_size * settings.context
 
     def ours(optimizer: str) -> float:

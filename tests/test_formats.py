@@ -65,7 +65,7 @@ def test_family_and_manifest_version_1(tmp_path):
     stored = json.loads((folder / "built/manifest.json").read_text())["outputs"]
     rebuilt = synthlang.build(folder / "family.toml", folder / "built")["outputs"]
     assert {name: entry["sha256"] for name, entry in stored.items()} == {
-        name: entry["sha256"] for name, entry in rebuilt.items()
+        name: entry["sha256"] for name, entry in rebuilt.items() if name != "lines/train-all.words"
     }
 
 
@@ -109,6 +109,11 @@ def test_experiment_version_1(tmp_path):
 @pytest.mark.parametrize("name", ["transformer", "lstm"])
 def test_translation_model_version_1(name):
     assert list(nmt.Translator(FORMATS / "models-1" / name).translate(["a b", "b a"])) == ["B A", "A B"]
+
+
+def test_translation_model_version_2():
+    translator = nmt.Translator(FORMATS / "translation-model-2")
+    assert list(translator.translate(["aga b", "a bga"])) == ["A B", "B A"]
 
 
 def test_training_checkpoint_version_1(tmp_path):

@@ -9,10 +9,13 @@ from pathlib import Path
 from synthlang.corpus.records import lines_of
 from synthlang.errors import InputError, SettingError
 from synthlang.families.manifest import UNMATCHED, place_in_family
+from synthlang.families.training_sets.treatments import FULL
 from synthlang.files.digests import file_digest, key_of
+from synthlang.lm.blocks import Blocks, EqualSentences, EqualTokens
 from synthlang.lm.inputs import ids_in
 from synthlang.lm.settings import FAMILY, OWN, Settings
-from synthlang.lm.vocabulary import FILES, Vocabulary, learn_vocabulary
+from synthlang.lm.vocabulary import FILES, Files, Vocabulary, learn_vocabulary
+from synthlang.training.lineup import Numbers, markers_file, source_words
 
 _LINES_AT_ONCE = 4096
 
@@ -31,6 +34,14 @@ class Corpus:
     @cached_property
     def digests(self) -> dict[str, str]:
         """Of all that training reads, the tokenizer or what it is learnt from included."""
+        digests = self._text_digests()
+        if self._settings.matched_by == "sentences":
+            digests["source words"] = key_of(self._words.tolist(), self._markers)
+        if self.learns_tokenizer and self._marked:
+            digests["markers"] = key_of([digest for _, digest in self._marked])
+        return digests
+
+    def _text_digests(self) -> dict[str, str]:
         files = [self.file("train"), self.file("valid")]
         if self.has_ids:
             return {path.name: file_digest(path) for path in (*files, *(self._folder / n for n in FILES))}
@@ -42,11 +53,29 @@ class Corpus:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         if self.learns_tokenizer:
-            return learn_vocabulary(self._texts, self._settings.vocabulary_size)
+            return learn_vocabulary(self._texts, self._settings.vocabulary_size, self._marked)
         return Vocabulary.load(str(self._folder.absolute()) if self.has_ids else self._settings.tokenizer)
 
     @cached_property
-    def _texts(self) -> tuple[tuple[Path, str], ...]:
+    def _words(self) -> Numbers:
+        return source_words(self.file("train"))
+
+    @cached_property
+    def _markers(self) -> int:
+        """How many the training text has."""
+        file = markers_file(self.file("train"))
+        return sum(len(line.split()) for line in lines_of(file)) if file else 0
+
+    @cached_property
+    def _marked(self) -> Files:
+        """The training files whose markers the tokenizer must know, each with the digest of their places."""
+        if not self._settings.marker_tokens:
+            return ()
+        texts = (p.parent.with_name(FULL) / "train.src" if p.stem == UNMATCHED else p for p, _ in self._texts)
+        return tuple((text, file_digest(file)) for text in texts if (file := markers_file(text)))
+
+    @cached_property
+    def _texts(self) -> Files:
         """The training files that the tokenizer is learnt from, each with its digest."""
         files = [self.file("train")]
         if self._settings.tokenizer == FAMILY:
@@ -65,19 +94,21 @@ class Corpus:
             files = [folder / f"{stem}.src" for folder in folders if not (folder / "train.ids").exists()]
         return tuple((path, file_digest(path)) for path in files)
 
+    def blocks(self, vocabulary: Vocabulary) -> Blocks:
+        given = self.lines("train", vocabulary), self._words, vocabulary.end, self._settings
+        is_by_tokens = self._settings.matched_by == "tokens"
+        return EqualTokens(*given) if is_by_tokens else EqualSentences(*given, self._markers)
+
     def lines(self, split: str, vocabulary: Vocabulary) -> Iterator[list[int]]:
-        """Without the empty ones."""
         path = self.file(split)
         lines = lines_of(path)
         if not self.has_ids:
             while chunk := list(islice(lines, _LINES_AT_ONCE)):
-                yield from filter(None, vocabulary.encode(chunk))
+                yield from vocabulary.encode(chunk)
             return
         for number, line in enumerate(lines, 1):
-            if ids := ids_in(line, str(path), number):
-                if max(ids) >= vocabulary.size:
-                    cause = (
-                        f"the id {max(ids)} is not in the tokenizer beside it, which has {vocabulary.size:,}"
-                    )
-                    raise InputError(str(path), number, cause)
-                yield ids
+            ids = ids_in(line, str(path), number)
+            if ids and max(ids) >= vocabulary.size:
+                cause = f"the id {max(ids)} is not in the tokenizer beside it, which has {vocabulary.size:,}"
+                raise InputError(str(path), number, cause)
+            yield ids

@@ -12,10 +12,9 @@ from synthlang.corpus.kinds import RECORD_KINDS, kind_of_name
 from synthlang.corpus.records import lines_of
 from synthlang.corpus.source import Source
 from synthlang.errors import InputError, SettingError
-from synthlang.families.manifest import place_in_family
-from synthlang.files.digests import file_digest
 from synthlang.files.reading import PathLike, TextFile
 from synthlang.minimal_pairs.reading import holds_pairs
+from synthlang.training.lineup import place_of
 
 KINDS = ("text", "ids", "pairs", *RECORD_KINDS)
 _IDS = re.compile(r"\s*([0-9]{1,18}(\s+|\Z))*")
@@ -78,10 +77,7 @@ def ids_in(line: str, file: str, number: int) -> list[int]:
 def words_in_manifest(path: PathLike) -> int | None:
     """The source's words behind a family's file, if it is still as it was built."""
     path = Path(path)
-    if not (path.is_file() and (place := place_in_family(path.parent))):
-        return None
-    built = place.manifest["outputs"].get(f"{place.name}/{path.name}")
-    if not built or built["sha256"] != file_digest(path):
+    if not (place := place_of(path)):
         return None
     size = place.manifest["corpora"][place.name]["size"]
     return place.manifest["words"].get(f"train-{size}" if path.stem == "train" else path.stem)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from synthlang.lm.loading import FUSED_GELU
@@ -11,7 +12,9 @@ from synthlang.training.layers import Dropout
 from synthlang.training.loss import output_loss
 
 
-def gpt2_config(settings: Settings, vocabulary: Vocabulary) -> dict[str, str | float | list[str]]:
+def gpt2_config(
+    settings: Settings, vocabulary: Vocabulary, context: int
+) -> dict[str, str | float | list[str]]:
     return {
         "model_type": "gpt2",
         "architectures": ["GPT2LMHeadModel"],
@@ -21,7 +24,7 @@ def gpt2_config(settings: Settings, vocabulary: Vocabulary) -> dict[str, str | f
         "n_layer": settings.layers,
         "n_embd": settings.width,
         "n_head": settings.heads,
-        "n_positions": settings.context,
+        "n_positions": context,
         "activation_function": FUSED_GELU,
         "scale_attn_by_inverse_layer_idx": settings.scale_by_layer,
         "tie_word_embeddings": True,
@@ -42,11 +45,18 @@ class _Transposed(nn.Linear):
 
 
 class Gpt2(nn.Module):
-    def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
+    def __init__(self, settings: Settings, vocabulary: Vocabulary, context: int) -> None:
         from transformers import GPT2Config, GPT2Model
 
         super().__init__()
-        self.transformer: Any = GPT2Model(GPT2Config.from_dict(gpt2_config(settings, vocabulary)))
+        config = GPT2Config.from_dict(gpt2_config(settings, vocabulary, settings.context))
+        self.transformer: Any = GPT2Model(config)
+        if more := context - settings.context:
+            # These come last, so that the variants of one seed start from the same weights.
+            rows = torch.randn(more, settings.width) * config.initializer_range
+            rows = torch.cat([self.transformer.wpe.weight.detach(), rows])
+            self.transformer.wpe = nn.Embedding(context, settings.width, _weight=rows)
+            config.n_positions = context
         self.transformer.drop = Dropout(settings.dropout)
         for block in self.transformer.h:
             block.attn.c_attn = _Transposed(block.attn.c_attn)
@@ -63,7 +73,8 @@ class Gpt2(nn.Module):
         weight: Tensor = self.transformer.wte.weight
         return weight
 
-    def forward(self, ids: Tensor) -> Tensor:
-        """The summed loss, in nats. ids: [blocks, context + 1]."""
-        hidden = self.transformer(input_ids=ids[:, :-1].contiguous(), use_cache=False).last_hidden_state
-        return output_loss(hidden.flatten(0, 1), self.output_weight, ids[:, 1:].flatten(), 0.0)
+    def forward(self, batch: tuple[Tensor, Tensor]) -> Tensor:
+        """The summed loss, in nats, of the ids that are read and wanted, as `Blocks.ids` gives them."""
+        read, wanted = batch
+        hidden = self.transformer(input_ids=read, use_cache=False).last_hidden_state
+        return output_loss(hidden.flatten(0, 1)[: len(wanted)], self.output_weight, wanted, 0.0)

@@ -17,9 +17,10 @@ from synthlang.lm import loading
 from synthlang.lm.engines import packed
 from synthlang.lm.engines.padded import padded_bits
 from synthlang.lm.engines.windows import Engine, Window, stride_of, token_bits
-from synthlang.lm.words import WordScore, words_of_ids, words_of_text
+from synthlang.lm.words import Offsets, WordScore, marker_bits, words_of_ids, words_of_text
 from synthlang.machine.devices import choose_device
 from synthlang.machine.process import tune_for_models
+from synthlang.realization.marker_spans import Span
 from synthlang.training.model_checks import check_finished
 
 Line = str | Sequence[int]
@@ -34,6 +35,7 @@ _ROUNDING_BITS = 0.01
 class LineScore(TypedDict):
     bits: float
     tokens: int
+    marker_bits: NotRequired[float]
     words: NotRequired[list[WordScore]]
 
 
@@ -171,13 +173,18 @@ class Scorer:
             A dict for each line, with its `bits`, its number of `tokens` and, if they were asked for, its
             `words`.
         """
+        return self.marked_lines(lines, None, words)
+
+    def marked_lines(
+        self, lines: Iterable[Line], spans: Iterator[list[Span]] | None, words: bool
+    ) -> Iterator[LineScore]:
         if isinstance(lines, str):
             raise SettingError("Give a list of lines, and not one text.")
         if words and not self.tokenizer.is_fast:
             raise SettingError(f"The tokenizer of {self.name} does not say which pieces make a word.")
         rest, done = iter(lines), 0
         while chunk := list(islice(rest, _LINES_AT_ONCE)):
-            encoded, starts = self._encoded(chunk, words)
+            encoded, offsets = self._encoded(chunk, words or spans is not None)
             for number, (line, ids) in enumerate(zip(chunk, encoded), done + 1):
                 if fault := self.lacking(ids):
                     raise InputError("the input", number, fault)
@@ -187,19 +194,21 @@ class Scorer:
                         "cost too few bits.\nPass --allow-unknown to score that part as the unknown token."
                     )
             found = token_bits(self._engine, [ids + self._end for ids in encoded], self._start, self.context)
-            for line, ids, own_starts, bits in zip(chunk, encoded, starts, found):
+            for line, ids, places, bits in zip(chunk, encoded, offsets, found):
                 done += 1
                 score = LineScore(bits=math.fsum(bits), tokens=len(bits))
                 if not math.isfinite(score["bits"]):
                     raise SynthlangError(f"{self.name} gives {score['bits']} bits for line {done:,}.")
+                if spans is not None and isinstance(line, str):
+                    score["marker_bits"] = marker_bits(line, places, bits, next(spans, []))
                 if words:
-                    score["words"] = self._words(line, ids, own_starts, bits)
+                    score["words"] = self._words(line, ids, [start for start, _ in places], bits)
                 yield score
 
-    def _encoded(self, lines: list[Line], with_starts: bool) -> tuple[list[list[int]], list[list[int]]]:
-        """Each line's ids and, for a text, the character at which each piece starts."""
+    def _encoded(self, lines: list[Line], with_offsets: bool) -> tuple[list[list[int]], list[Offsets]]:
+        """Each line's ids and, for a text, the characters that each piece spans."""
         ids = [[] if isinstance(line, str) else list(map(int, line)) for line in lines]
-        starts: list[list[int]] = [[] for _ in lines]
+        offsets: list[Offsets] = [[] for _ in lines]
         if texts := {at: line for at, line in enumerate(lines) if isinstance(line, str) and line}:
             found = self.tokenizer(
                 list(texts.values()),
@@ -207,13 +216,13 @@ class Scorer:
                 # A text that spells the end token is still only text.
                 split_special_tokens=True,
                 truncation=False,
-                return_offsets_mapping=with_starts,
+                return_offsets_mapping=with_offsets,
                 verbose=False,
             )
             for number, at in enumerate(texts):
                 ids[at] = found["input_ids"][number]
-                starts[at] = [start for start, _ in found["offset_mapping"][number]] if with_starts else []
-        return ids, starts
+                offsets[at] = found["offset_mapping"][number] if with_offsets else []
+        return ids, offsets
 
     def _words(self, line: Line, ids: list[int], starts: list[int], bits: list[float]) -> list[WordScore]:
         own, last = bits[: len(ids)], bits[len(ids) :]

@@ -12,6 +12,8 @@ from synthlang.lm.accuracy import accuracies, outcome_of
 from synthlang.lm.loading import load_tokenizer
 from synthlang.lm.scorer import Line, LineScore, Scorer
 from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair, pairs_in
+from synthlang.realization.marker_spans import Span
+from synthlang.training.lineup import knows_markers, spans_of
 from synthlang.training.model_checks import require_same_build
 from synthlang.version import __version__
 
@@ -52,7 +54,8 @@ def score(
 
     Returns:
         For text or ids, a dict with `bits`, `bits_per_word`, `perplexity`, `lines`, `tokens` and
-        `source_words`. `bits_per_word` is `None` unless the source's words are known. For pairs, it has
+        `source_words`. `bits_per_word` is `None` unless the source's words are known. A family's text also
+        has `stem_bits`, `marker_bits`, `stem_bits_per_word` and `marker_bits_per_word`. For pairs, it has
         `accuracy`, `pairs`, `right`, `ties` and `by_uid`, and the same under `own_parse` for carried pairs
         that are scored apart. An `accuracy` is `None` where too few pairs survived. Both have a `signature`.
     """
@@ -90,7 +93,9 @@ def score(
             _check_ids(scorer, ids, Path(path), name)
         elif asked != "text":
             _check_text(scorer, Path(path), name)
-        scores = list(_scores(scorer, ids or texts, words, progress))
+        is_marked = kind == "text" and not table and scorer.tokenizer.is_fast and knows_markers(Path(path))
+        spans = spans_of(Path(path)) if is_marked else None
+        scores = list(_scores(scorer, ids or texts, words, progress, spans))
         details = [{"line": number, **each} for number, each in enumerate(scores, 1)]
         result, method = _totals(scores, count), f"input:{kind}|words:{counted}"
     result["signature"] = f"{scorer.signature}|{method}|version:{__version__}"
@@ -98,9 +103,13 @@ def score(
 
 
 def _scores(
-    scorer: Scorer, lines: Sequence[Line], words: bool, progress: Progress | None
+    scorer: Scorer,
+    lines: Sequence[Line],
+    words: bool,
+    progress: Progress | None,
+    spans: Iterator[list[Span]] | None = None,
 ) -> Iterator[LineScore]:
-    for done, found in enumerate(scorer.lines(lines, words=words), 1):
+    for done, found in enumerate(scorer.marked_lines(lines, spans, words), 1):
         if progress:
             progress(1, done / len(lines))
         yield found
@@ -119,7 +128,7 @@ def _source_words(
 
 def _totals(scores: list[LineScore], words: int | None) -> dict[str, float | None]:
     bits, tokens = math.fsum(each["bits"] for each in scores), sum(each["tokens"] for each in scores)
-    return {
+    totals: dict[str, float | None] = {
         "bits": bits,
         "bits_per_word": bits / words if words else None,
         "perplexity": 2 ** (bits / tokens) if tokens else None,
@@ -127,6 +136,11 @@ def _totals(scores: list[LineScore], words: int | None) -> dict[str, float | Non
         "tokens": tokens,
         "source_words": words,
     }
+    if "marker_bits" in scores[0]:
+        of_markers = math.fsum(each["marker_bits"] for each in scores)
+        for name, own in (("stem_bits", bits - of_markers), ("marker_bits", of_markers)):
+            totals |= {name: own, f"{name}_per_word": own / words if words else None}
+    return totals
 
 
 def _check_ids(scorer: Scorer, lines: list[list[int]], path: Path, name: str) -> None:

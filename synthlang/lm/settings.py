@@ -8,13 +8,15 @@ from msgspec import Meta
 
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import Positive
-from synthlang.training.settings import LoopSettings, Rate, Width
+from synthlang.training.settings import Rate, TextSettings, Width
 
 OWN, FAMILY = "own", "family"
+# Where variants are matched by sentences, a batch has one source word for so many tokens of its blocks.
+TOKENS_A_WORD = 2
 
 
 @dataclass(frozen=True)
-class Settings(LoopSettings):
+class Settings(TextSettings):
     """docs/language-models.md explains each."""
 
     layers: Positive = 12
@@ -33,7 +35,7 @@ class Settings(LoopSettings):
 _KALLINI = Settings(
     tokenizer="openai-community/gpt2", dropout=0.1, scale_by_layer=True, accumulate=64, max_steps=3000,
     valid_every=100, schedule="linear", learning_rate=0.0006, warmup=300, beta2=0.95, weight_decay=0.1,
-    clip=1.0,
+    clip=1.0, matched_by="tokens", marker_tokens=False,
 )  # fmt: skip
 
 PRESETS = {

@@ -22,6 +22,7 @@ from synthlang.training.hardware import to_device
 from synthlang.training.launcher import Launcher
 from synthlang.training.loop import Plan, Validation
 from synthlang.training.metrics import Metrics, Report
+from synthlang.training.migrations import as_begun
 from synthlang.training.model_checks import origin_of
 from synthlang.training.storage import read_config
 
@@ -36,20 +37,20 @@ class _Prediction:
         settings: Settings,
     ) -> None:
         self._train, self._valid, self._words = train, valid, words
-        self._settings, self._vocabulary = settings, vocabulary
-        self.model = Gpt2(settings, vocabulary)
+        self._vocabulary = vocabulary
+        self.model = Gpt2(settings, vocabulary, train.context)
 
     def epoch(self, number: int) -> Sequence[Plan]:
         return self._train.plans(number)
 
-    def batch(self, plan: Plan, device: torch.device) -> torch.Tensor:
-        return to_device(torch.from_numpy(self._train.ids(plan.examples)), device)
+    def batch(self, plan: Plan, device: torch.device) -> tuple[torch.Tensor, ...]:
+        return tuple(to_device(torch.from_numpy(ids), device) for ids in self._train.ids(plan.examples))
 
     def validate(self, device: torch.device) -> Validation:
         """Line by line and in full precision, so that the figure is the one that `lm score` gives."""
         engine = partial(packed_bits, self.model.transformer, self.model.output_weight)
         with torch.autocast("cuda" if device.type == "cuda" else "cpu", enabled=False):
-            found = token_bits(engine, self._valid, self._vocabulary.end, self._settings.context)
+            found = token_bits(engine, self._valid, self._vocabulary.end, self._train.context)
         bits = math.fsum(map(math.fsum, found))
         metrics = {"bits": bits, "bits_per_token": bits / sum(map(len, found))}
         if self._words:
@@ -82,7 +83,7 @@ def train(
     Returns:
         The metrics of the best validation, with the `steps` and `seconds` of the whole run.
     """
-    chosen = settings_for(preset, settings or {})
+    chosen = settings_for(preset, as_begun(Path(folder), FORMAT, settings or {}, restart))
     corpus = Corpus(Path(data), chosen)
     details = {"data": corpus.digests, **origin_of(data, folder)}
     launcher = Launcher(FORMAT, folder, chosen, device, restart)
@@ -94,14 +95,18 @@ def train(
     else:
         vocabulary = corpus.vocabulary
     # The data is read first, so that a fault in it costs no model that the folder holds.
-    blocks = Blocks(corpus.lines("train", vocabulary), vocabulary.end, chosen)
-    valid = list(corpus.lines("valid", vocabulary))
+    blocks = corpus.blocks(vocabulary)
+    valid = list(filter(None, corpus.lines("valid", vocabulary)))
     for split, lines in (("train", blocks), ("valid", valid)):
         if not len(lines):
             raise InputError(str(corpus.file(split)), None, "it is empty")
     return launcher.train(
         partial(_Prediction, blocks, valid, words_in_manifest(corpus.file("valid")), vocabulary, chosen),
-        {**details, "pieces": pieces_digest(vocabulary.ids), **gpt2_config(chosen, vocabulary)},
+        {
+            **details,
+            "pieces": pieces_digest(vocabulary.ids),
+            **gpt2_config(chosen, vocabulary, blocks.context),
+        },
         report,
         {name: partial(vocabulary.files().__getitem__, name) for name in FILES},
     )

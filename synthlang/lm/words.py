@@ -1,10 +1,15 @@
-"""A word's surprisal, as the sum over its pieces."""
+"""The surprisal of a word, or of a line's markers, as the sum over their pieces."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, TypedDict
+
+from synthlang.realization.marker_spans import Span
+
+Offsets = Sequence[tuple[int, int]]
 
 
 class WordScore(TypedDict):
@@ -26,6 +31,17 @@ def words_of_text(text: str, starts: Sequence[int], bits: Sequence[float]) -> li
         {"word": " ".join(word[0] for word in words[first:stop]), "bits": total}
         for first, stop, total in zip(edges, edges[1:], sums.values())
     ]
+
+
+def marker_bits(text: str, offsets: Offsets, bits: Sequence[float], spans: Sequence[Span]) -> float:
+    """The bits of the pieces that are mostly marker. A lone space goes with what follows it."""
+    marked = {at for span in spans for at in range(span.start, span.stop)}
+    own = []
+    for (start, stop), each in zip(offsets, bits):
+        letters = [at for at in range(start, stop) if not text[at].isspace()] or [stop]
+        if 2 * len(marked.intersection(letters)) > len(letters):
+            own.append(each)
+    return math.fsum(own)
 
 
 def words_of_ids(tokenizer: Any, ids: Sequence[int], bits: Sequence[float]) -> list[WordScore]:

@@ -13,6 +13,7 @@ from synthlang.draws import Draws
 from synthlang.nmt.settings import Settings
 from synthlang.nmt.vocabulary import BEGIN, END, PAD, Vocabulary
 from synthlang.training.hardware import to_device
+from synthlang.training.lineup import Numbers
 from synthlang.training.loop import Plan
 
 # Batches are sorted within pools, not over the corpus, so that their company changes from epoch to epoch.
@@ -48,13 +49,30 @@ class Side:
         return torch.from_numpy(np.where(columns < self.lengths[rows, None], tokens, PAD)).long()
 
 
+class Sizes(NamedTuple):
+    """For each pair, its source `words`, and the lengths that decide its batch and its weight."""
+
+    words: Numbers
+    source: Numbers
+    target: Numbers
+
+
 class Pairs:
-    """Without a list of those to skip, the pairs that are blank or have too many tokens are."""
+    """Without a list of those to skip, the pairs that are blank or have too many tokens are.
+
+    Without `sizes`, batches go by the pairs' own tokens.
+    """
 
     def __init__(
-        self, source: Side, target: Side, settings: Settings, skipped: list[int] | None = None
+        self,
+        source: Side,
+        target: Side,
+        settings: Settings,
+        skipped: list[int] | None = None,
+        sizes: Sizes | None = None,
     ) -> None:
         self._source, self._target, self._settings = source, target, settings
+        self._sizes = sizes or Sizes(source.lengths - 1, source.lengths, target.lengths)
         lengths = np.stack([source.lengths, target.lengths]) - 1
         self.usable = np.flatnonzero((lengths.min(0) > 0) & (lengths.max(0) <= settings.max_length))
         if skipped is not None:
@@ -66,21 +84,19 @@ class Pairs:
         rows = random.permutation(self.usable)
         plans = []
         for pool in np.array_split(rows, -(-len(rows) // _POOL_SENTENCES)):
-            plans += self._cut(pool[np.lexsort((self._source.lengths[pool], self._target.lengths[pool]))])
+            plans += self._cut(pool[np.lexsort((self._sizes.source[pool], self._sizes.target[pool]))])
         return [plans[at] for at in random.permutation(len(plans))]
 
     def _cut(self, rows: np.ndarray) -> list[Plan]:
-        settings = self._settings
-        targets = self._target.lengths[rows]
+        settings, sizes = self._settings, self._sizes
         cuts: Sequence[int] = range(settings.batch_size, len(rows), settings.batch_size)
         if settings.batch_unit == "tokens":
-            costs = np.maximum(targets, self._source.lengths[rows] // _SOURCE_ALLOWANCE)
+            costs = np.maximum(sizes.target[rows], sizes.source[rows] // _SOURCE_ALLOWANCE)
             cuts = cuts_by_tokens(costs.tolist(), settings.batch_size)
-        sizes = [int(lengths.sum()) for lengths in np.split(targets, cuts)]
-        return [
-            Plan(batch, tokens, tokens if settings.loss_per == "token" else len(batch))
-            for batch, tokens in zip(np.split(rows, cuts), sizes)
-        ]
+        weights = sizes.target[rows] if settings.loss_per == "token" else np.ones_like(rows)
+        columns = self._target.lengths[rows], weights, sizes.words[rows]
+        sums = (np.add.reduceat(column, [0, *cuts]).tolist() for column in columns)
+        return list(map(Plan, np.split(rows, cuts), *sums))
 
     def batch(self, rows: np.ndarray, device: torch.device) -> Batch:
         target = self._target.padded(rows)

@@ -8,11 +8,11 @@ from msgspec import Meta
 
 from synthlang.errors import SettingError, one_of
 from synthlang.files.fields import Count, Positive
-from synthlang.training.settings import Amount, LoopSettings, Rate
+from synthlang.training.settings import Amount, Rate, TextSettings
 
 
 @dataclass(frozen=True)
-class Settings(LoopSettings):
+class Settings(TextSettings):
     """docs/training.md explains each."""
 
     model: Literal["transformer", "lstm"] = "transformer"
@@ -38,7 +38,7 @@ class Settings(LoopSettings):
 
 
 # As in the authors' scripts, a Transformer takes two batches to a step and starts from Glorot's weights.
-_PAPER = Settings(accumulate=2, init="glorot", max_length=50)
+_PAPER = Settings(accumulate=2, init="glorot", max_length=50, matched_by="tokens", marker_tokens=False)
 # With Adam, the paper's rate of 2 peaks at 0.014 after so short a warm-up, and that stalls learning.
 _TOY = replace(_PAPER, max_steps=1000, valid_every=25, select_by="accuracy", learning_rate=0.1, warmup=40)
 _EUROPARL = replace(

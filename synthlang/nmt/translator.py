@@ -22,7 +22,7 @@ from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
 from synthlang.training.model_checks import check_finished
 
-FORMAT = storage.Format("synthlang translation model", 1)
+FORMAT = storage.Format("synthlang translation model", 2)
 _POOL_LINES = 2000
 _BATCH_TOKENS = 2000
 _MAX_SOURCE_TOKENS = 2000
@@ -47,7 +47,8 @@ class Translator:
         config = storage.read_config(folder, FORMAT)
         settings = Settings().overridden(config.get("settings", {}))
         check_finished(folder, settings.max_steps, unfinished)
-        self._source, self._target = vocabularies = load_vocabularies(folder, settings)
+        has_markers = "markers" in config.get("data", ())
+        self._source, self._target = vocabularies = load_vocabularies(folder, settings, has_markers)
         self._device = torch.device(choose_device(device))
         self._model = new_model(settings, vocabularies)
         storage.load_weights(self._model, folder / storage.WEIGHTS)

@@ -5,19 +5,25 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
+import msgspec
 import sentencepiece
 
 from synthlang.errors import InputError, SettingError
 from synthlang.files.reading import read_lines
 from synthlang.nmt.settings import Settings
+from synthlang.training.markers import JOINS_LAST, JOINS_NEXT, Markers
 
 PAD, UNKNOWN, BEGIN, END = range(4)
 _SPECIAL = ("<pad>", "<unk>", "<s>", "</s>")
+MARKERS = "markers.json"
 _MAX_BPE_LINES = 2_000_000
+# Ends a marker that is a word, whose piece would otherwise match the start of longer words.
+_ENDS_WORD = "\ufdd2"
 # SentencePiece never merges across punctuation, which would cost `cat.nsubj.sg` five pieces at least.
 # So a dot inside a word is spelt as this Latin letter. Models that do so have the symbol below.
 _DOT_LETTER, _JOINS_DOTS = "\ua78f", "<joins-dots>"
@@ -38,9 +44,10 @@ class Words:
         self._numbers = {word: number for number, word in enumerate(words, len(_SPECIAL))}
 
     @classmethod
-    def learn(cls, lines: Iterable[str], size: int) -> "Words":
+    def learn(cls, lines: Iterable[str], size: int, symbols: Sequence[str] = ()) -> "Words":
         counts = Counter(word for line in lines for word in line.split())
-        return cls(sorted(counts, key=lambda word: (-counts[word], word))[: size - len(_SPECIAL)])
+        common = sorted(counts, key=lambda word: (-counts[word], word))[: size - len(_SPECIAL)]
+        return cls([*common, *symbols])
 
     def __len__(self) -> int:
         return len(self._words)
@@ -62,13 +69,15 @@ class Pieces:
         self._joins_dots = self._processor.piece_to_id(_JOINS_DOTS) != UNKNOWN
 
     @classmethod
-    def learn(cls, lines: Iterable[str], size: int) -> "Pieces":
+    def learn(cls, lines: Iterable[str], size: int, symbols: Sequence[str] = ()) -> "Pieces":
         model = io.BytesIO()
         try:
             sentencepiece.SentencePieceTrainer.train(
                 sentence_iterator=(_spelt(line, joins_dots=True) for line in lines),
                 control_symbols=[_JOINS_DOTS], max_sentencepiece_length=64,
-                model_writer=model, model_type="bpe", vocab_size=size, hard_vocab_limit=False,
+                user_defined_symbols=[f"\u2581{_spelt(symbol, joins_dots=True)}" for symbol in symbols],
+                model_writer=model, model_type="bpe", vocab_size=size + len(symbols),
+                hard_vocab_limit=False,
                 character_coverage=1.0, normalization_rule_name="identity", num_threads=1, minloglevel=2,
                 pad_id=PAD, unk_id=UNKNOWN, bos_id=BEGIN, eos_id=END, unk_surface="<unk>",
             )  # fmt: skip
@@ -103,25 +112,63 @@ class Lowered:
         return self._inner.encode([line.lower() for line in lines])
 
 
+class Marked:
+    """A vocabulary that is shown each marker as a word, for which it has one of `symbols_of`."""
+
+    def __init__(self, inner: Vocabulary, markers: Markers) -> None:
+        self._inner, self._markers, self.serialized = inner, markers, inner.serialized
+        self._words = {word: word + _ENDS_WORD for word in markers.words}
+
+    def __len__(self) -> int:
+        return len(self._inner)
+
+    def encode(self, lines: Sequence[str]) -> list[list[int]]:
+        apart = (self._markers.apart(line).split() for line in lines)
+        return self._inner.encode([" ".join(self._words.get(w, w) for w in words) for words in apart])
+
+    def decode(self, numbers: Sequence[int]) -> str:
+        return Markers.joined(self._inner.decode(numbers)).replace(_ENDS_WORD, "")
+
+
+def symbols_of(markers: Markers) -> list[str]:
+    return [
+        *(JOINS_LAST + suffix for suffix in markers.suffixes),
+        *(prefix + JOINS_NEXT for prefix in markers.prefixes),
+        *(word + _ENDS_WORD for word in markers.words),
+    ]
+
+
+def serialized_markers(markers: Sequence[Markers]) -> bytes:
+    return json.dumps(list(map(asdict, markers)), ensure_ascii=False).encode()
+
+
 def _spelt(line: str, joins_dots: bool) -> str:
     line = " ".join(line.split())
     return _INNER_DOT.sub(_DOT_LETTER, line) if joins_dots else line
 
 
-def learn_vocabularies(files: Sequence[Path], lines: int, settings: Settings) -> list[Vocabulary]:
-    """One for each training file, or with tied embeddings the same one for both."""
+def learn_vocabularies(
+    files: Sequence[Path], lines: int, settings: Settings, markers: Sequence[Markers] = ()
+) -> list[Vocabulary]:
+    """One for each training file, or with tied embeddings the same one for both.
+
+    Each file may have `markers`. Their tokens come beyond the vocabulary's size.
+    """
+    of_file = dict.fromkeys(files, Markers()) | dict(zip(files, markers))
 
     def read(path: Path) -> Iterable[str]:
-        return map(str.lower, read_lines(path)) if settings.lowercase else read_lines(path)
+        texts = map(str.lower, read_lines(path)) if settings.lowercase else read_lines(path)
+        return map(of_file[path].without, texts)
 
     def learn(sides: Sequence[Path]) -> Vocabulary:
+        symbols = [symbol for side in sides for symbol in symbols_of(of_file[side])]
         if settings.vocabulary == "word":
-            return Words.learn(chain.from_iterable(map(read, sides)), settings.vocabulary_size)
+            return Words.learn(chain.from_iterable(map(read, sides)), settings.vocabulary_size, symbols)
         stride = 1 + lines * len(sides) // _MAX_BPE_LINES
         sample = chain.from_iterable(islice(read(side), 0, None, stride) for side in sides)
-        return Pieces.learn(list(sample), settings.vocabulary_size)
+        return Pieces.learn(list(sample), settings.vocabulary_size, symbols)
 
-    return [learn(files)] * 2 if settings.tied else [learn([file]) for file in files]
+    return [learn(files)] * len(files) if settings.tied else [learn([file]) for file in files]
 
 
 def vocabulary_files(folder: Path, settings: Settings) -> list[Path]:
@@ -130,7 +177,7 @@ def vocabulary_files(folder: Path, settings: Settings) -> list[Path]:
     ]
 
 
-def load_vocabularies(folder: Path, settings: Settings) -> list[Vocabulary]:
+def load_vocabularies(folder: Path, settings: Settings, has_markers: bool = False) -> list[Vocabulary]:
     loaded: list[Vocabulary] = []
     for path in vocabulary_files(folder, settings):
         try:
@@ -138,4 +185,10 @@ def load_vocabularies(folder: Path, settings: Settings) -> list[Vocabulary]:
             loaded.append(Words(json.loads(content)) if settings.vocabulary == "word" else Pieces(content))
         except (OSError, ValueError, RuntimeError):
             raise InputError(str(path), None, "this vocabulary is missing or damaged") from None
+    if has_markers:
+        try:
+            markers = msgspec.json.decode((folder / MARKERS).read_bytes(), type=tuple[Markers, Markers])
+        except (OSError, msgspec.DecodeError):
+            raise InputError(str(folder / MARKERS), None, "this list is missing or damaged") from None
+        loaded = [Marked(vocabulary, own) if own else vocabulary for vocabulary, own in zip(loaded, markers)]
     return [Lowered(vocabulary) for vocabulary in loaded] if settings.lowercase else loaded

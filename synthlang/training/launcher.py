@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -12,10 +12,10 @@ from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import write_json
 from synthlang.files.reading import PathLike
 from synthlang.training.hardware import accelerator_for
-from synthlang.training.loop import Loop, Task, seed_torch
+from synthlang.training.loop import Loop, Task, seed_torch, steps_for
 from synthlang.training.metrics import Metrics, Report
 from synthlang.training.migrations import completed_settings
-from synthlang.training.settings import LoopSettings
+from synthlang.training.settings import BUDGETS, LoopSettings
 from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS, Format, read_config
 from synthlang.version import __version__
 
@@ -69,24 +69,32 @@ class Launcher:
                 files = held.enter_context(model_files(folder))
                 files.claim([CONFIG, CHECKPOINT, WEIGHTS, METRICS, *companions])
                 if self.resumes:
-                    self._check_same_run(config)
+                    config |= self._check_same_run(config)
                 elif (folder / WEIGHTS).exists() and not self._restart:
                     raise SynthlangError(
                         f"{folder} has a model but no checkpoint. Pass --restart to replace it."
                     )
                 else:
                     files.write({name: make() for name, make in companions.items()})
-                write_json(folder / CONFIG, config)
+                    write_json(folder / CONFIG, config)
             accelerator.wait_for_everyone()
             seed_torch(self._settings.seed, "weights")
-            return Loop(make_task(), self._settings, folder, accelerator).run(report).best()
+            task = make_task()
+            steps = steps_for(task, self._settings, accelerator.num_processes)
+            settings = replace(self._settings, max_steps=steps)
+            if accelerator.is_main_process:
+                write_json(folder / CONFIG, config | {"settings": asdict(settings)})
+            return Loop(task, settings, folder, accelerator).run(report).best()
 
-    def _check_same_run(self, config: Mapping[str, object]) -> None:
+    def _check_same_run(self, config: Mapping[str, object]) -> dict[str, object]:
+        """Refuse another run, and give what the saved configuration must keep."""
         saved = read_config(self.folder, self._kind)
         old = completed_settings(type(self._settings), saved["settings"])
         harmless = {"save_every", "length_penalty", "lookahead"}
         # A run may be made longer, unless its schedule was planned around its length.
         if self._settings.schedule != "linear":
+            harmless.update(BUDGETS)
+        elif old.get("epochs") or old.get("words"):
             harmless.add("max_steps")
         changed = [key for key, value in vars(self._settings).items() if old.get(key) != value]
         changed = [key for key in changed if key not in harmless]
@@ -96,3 +104,5 @@ class Launcher:
                 f"{self.folder} holds a run with other {', '.join(changed)}.\n"
                 "Use another folder, or pass --restart to replace it."
             )
+        is_earlier = "matched_by" in old and "matched_by" not in saved["settings"]
+        return {"begun_earlier": True} if is_earlier or saved.get("begun_earlier") else {}

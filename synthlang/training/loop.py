@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from itertools import accumulate, count
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -20,17 +21,21 @@ from synthlang.training import storage
 from synthlang.training.hardware import reduced_precision
 from synthlang.training.metrics import Metrics, Report
 from synthlang.training.muon import Muon
-from synthlang.training.settings import LoopSettings
+from synthlang.training.settings import LoopSettings, TextSettings
 
 _REPORT_EVERY = 25
 
 
 class Plan(NamedTuple):
-    """A batch before it is made. `weight` is what its summed loss is divided by."""
+    """A batch before it is made. `weight` is what its summed loss is divided by.
+
+    `words` are the source words that it stands for, where a task counts them.
+    """
 
     examples: Any
     tokens: int
     weight: int
+    words: int = 0
 
 
 class Validation(NamedTuple):
@@ -71,6 +76,20 @@ class Position:
         return entry | {"steps": self.step, "seconds": self.seconds}
 
 
+def steps_for(task: Task, settings: LoopSettings, processes: int) -> int:
+    """The fewest steps that use up the budget, whatever it is given in."""
+    if not (isinstance(settings, TextSettings) and (settings.epochs or settings.words)):
+        return settings.max_steps
+    left = settings.words or max(1, round(settings.epochs * _words_in(task.epoch(0))))
+    plans = (plan for number in count() for plan in task.epoch(number))
+    batches = next(n for n, seen in enumerate(accumulate(plan.words for plan in plans), 1) if seen >= left)
+    return -(-batches // (settings.accumulate * processes))
+
+
+def _words_in(plans: Sequence[Plan]) -> int:
+    return sum(plan.words for plan in plans)
+
+
 def seed_torch(seed: int, purpose: str, index: int = 0) -> None:
     torch.manual_seed(Draws(seed, index).integers(purpose, 1)[0] >> 1)
 
@@ -99,7 +118,9 @@ class Loop:
                 **storage.read_checkpoint(folder / storage.CHECKPOINT, task.model, self._optimizer)
             )
         self._shared_model = accelerator.prepare_model(task.model)
-        self._plans = task.epoch(self.position.epoch)
+        self._plans = plans = task.epoch(self.position.epoch)
+        # The source words seen. Every epoch has as many.
+        self._words = self.position.epoch * _words_in(plans) + _words_in(plans[: self.position.batch])
 
     def run(self, report: Report | None = None) -> Position:
         settings, position = self._settings, self.position
@@ -122,6 +143,8 @@ class Loop:
                     f"The loss is {mean_loss} at step {step}. Lower the learning rate, or set clip."
                 )
             entry = {"step": step, "epoch": position.epoch + 1, "loss": mean_loss}
+            if self._words:
+                entry["words"] = self._words
             entry["tokens_per_second"] = tokens / (time.perf_counter() - since)
             if validates:
                 entry |= self._validate()
@@ -142,6 +165,7 @@ class Loop:
         self.position.step += 1
         # Every process knows every plan, so the loss is weighted exactly with no message sent.
         plans = [self._next_plan() for _ in range(settings.accumulate * processes)]
+        self._words += _words_in(plans)
         scale = processes / sum(plan.weight for plan in plans)
         total = torch.zeros((), device=self._device)
         self._shared_model.train()

@@ -12,6 +12,7 @@ from synthlang.files.fields import Count, Positive, checked
 Rate = Annotated[float, Meta(ge=0, lt=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Width = Annotated[int, Meta(ge=2)]
+BUDGETS = ("max_steps", "epochs", "words")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class LoopSettings:
 
     def overridden(self, changes: Mapping[str, object]) -> Self:
         """Values may be text, as they are on a command line."""
-        given = {key.strip().replace("-", "_"): value for key, value in changes.items()}
+        given = {_key(key): value for key, value in changes.items()}
         typed = {key: _typed(value, getattr(self, key, None)) for key, value in given.items()}
         return replace(self, **checked(type(self), typed))
 
@@ -48,6 +49,32 @@ class LoopSettings:
             left = (self.max_steps - step + 1) / max(1, self.max_steps - warmup)
             return self.learning_rate * min(step / warmup, left, 1)
         return self.learning_rate
+
+
+@dataclass(frozen=True)
+class TextSettings(LoopSettings):
+    """Those of the models whose variants are compared. `epochs` or `words` takes the place of `max_steps`."""
+
+    epochs: Amount = 0.0
+    words: Count = 0
+    matched_by: Literal["sentences", "tokens"] = "sentences"
+    marker_tokens: bool = True
+
+    def overridden(self, changes: Mapping[str, object]) -> Self:
+        """The budget that is given last holds, so that `--max-steps` can cut any run short."""
+        changed = super().overridden(changes)
+        keys = [key for key in map(_key, changes) if key in BUDGETS and getattr(changed, key)]
+        unused = {key: type(getattr(self, key))(0) for key in BUDGETS[1:] if keys and key != keys[-1]}
+        return replace(changed, **unused)
+
+
+def with_changes(given: Mapping[str, object], changes: Mapping[str, object]) -> dict[str, object]:
+    """Unlike `|`, it puts every change last, so that a budget among them is the one that holds."""
+    return {key: value for key, value in given.items() if key not in changes} | dict(changes)
+
+
+def _key(given: str) -> str:
+    return given.strip().replace("-", "_")
 
 
 def _typed(value: object, like: object) -> object:

@@ -4,8 +4,8 @@ import csv
 import json
 import math
 import shutil
-from itertools import pairwise
 
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -17,7 +17,7 @@ from synthlang import InputError, SynthlangError, lm
 from synthlang.experiments.cells import Setup
 from synthlang.experiments.language_model import LanguageModelGrid
 from synthlang.experiments.running import experiment, open_experiment
-from synthlang.lm.blocks import Blocks
+from synthlang.lm.blocks import EqualTokens
 from synthlang.lm.model import Gpt2
 from synthlang.lm.settings import settings_for
 from synthlang.lm.vocabulary import Vocabulary
@@ -47,12 +47,12 @@ def family(tmp_path_factory):
 
 def test_an_epoch_predicts_every_token_once():
     corpus = [list(range(10 * size, 11 * size)) for size in (1, 2, 3, 5, 8)]
-    blocks = Blocks(corpus, 0, settings_for("tiny", {"context": 4, "batch_size": 2}))
-    epochs = [[row for plan in blocks.plans(n) for row in blocks.ids(plan.examples).tolist()] for n in (0, 1)]
+    blocks = EqualTokens(corpus, np.ones(5, int), 0, settings_for("tiny", {"context": 4, "batch_size": 2}))
+    batches = [[blocks.ids(plan.examples) for plan in blocks.plans(n)] for n in (0, 1)]
+    epochs = [[step for read, wanted in own for step in zip(read.flat, wanted)] for own in batches]
     assert epochs[0] != epochs[1]
-    for rows in epochs:
-        steps = sorted(step for row in rows for step in pairwise(row))
-        assert steps == sorted(step for line in corpus for step in zip([0, *line], [*line, 0]))
+    for steps in epochs:
+        assert sorted(steps) == sorted(step for line in corpus for step in zip([0, *line], [*line, 0]))
 
 
 @pytest.mark.parametrize("positions", [True, False])
@@ -64,10 +64,12 @@ def test_the_result_is_a_plain_gpt2(positions, family, tmp_path):
     assert bool(model.transformer.wpe.weight.any()) == positions
     assert sum(name.endswith("/momentum") for name in load_file(tmp_path / "checkpoint.safetensors")) == 8
 
-    ours = Gpt2(settings_for("tiny", settings), Vocabulary.load(str(tmp_path)))
+    ours = Gpt2(settings_for("tiny", settings), Vocabulary.load(str(tmp_path)), model.config.n_positions)
     ours.load_state_dict(load_file(tmp_path / "model.safetensors"))
     ids = torch.randint(250, (3, 8))
-    assert ours(ids).item() / 21 == pytest.approx(model(ids, labels=ids).loss.item(), rel=1e-5)
+    assert ours((ids[:, :-1].contiguous(), ids[:, 1:].flatten())).item() / 21 == pytest.approx(
+        model(ids, labels=ids).loss.item(), rel=1e-5
+    )
     result = lm.score(tmp_path, family["marked"] / "valid.src")
     assert result["bits_per_word"] == pytest.approx(best["valid_bits_per_word"], rel=1e-5)
     assert "|words:manifest|" in result["signature"]

@@ -149,6 +149,9 @@ def _of_lines(result: dict[str, Any]) -> Iterator[str]:
     else:
         words = "words between spaces" if "|words:source-spaced|" in result["signature"] else "parsed words"
         yield f"{result['bits_per_word']:.3f} bits per source word, over {result['source_words']:,} {words}"
+    if result.get("marker_bits_per_word"):
+        stems, markers = result["stem_bits_per_word"], result["marker_bits_per_word"]
+        yield f"Of those, {stems:.3f} are for stems and {markers:.3f} for added markers."
     if result["perplexity"]:
         yield (
             f"{result['perplexity']:,.2f} perplexity per token, over {result['tokens']:,} tokens. "
