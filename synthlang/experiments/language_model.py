@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
 from synthlang.corpus.records import lines_of
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.controls import controls_of
+from synthlang.experiments.earlier_training import keep_earlier_training
 from synthlang.experiments.grid import (
     FAMILY_KEYS,
     Grid,
@@ -30,14 +31,18 @@ from synthlang.lm.inputs import words_in_manifest
 from synthlang.lm.scoring import score
 from synthlang.lm.settings import FAMILY, OWN, PRESETS, Settings, settings_for
 from synthlang.lm.trainer import train
+from synthlang.training.lineup import markers_file
+from synthlang.training.settings import with_changes
 
 _FIGURES = ("bits_per_word", "bits", "perplexity", "tokens", "source_words")
+_STEMS, _MARKERS = "stem_bits_per_word", "marker_bits_per_word"
 
 
 class _Saved(TypedDict):
     row: Row
     curve: list[list[float]]
     bits: list[float]  # of each test line
+    marker_bits: NotRequired[list[float]]  # the markers' part of those, where the markers are known
     parts: NotRequired[dict[str, list[float]]]  # the same for each of `parts_of_test`
     signature: str
 
@@ -61,7 +66,8 @@ class LanguageModelGrid(Grid[_Saved]):
         self.cells = cells_of_family(table, self.family)
         self.settings = {cell: self._settings(cell) for cell in self.cells}
         self.controls = _controls(table, self.family)
-        titles = {_figure(stem): f"Bits: {title}" for stem, title in parts_of_test(self.family).items()}
+        titles = {_STEMS: "Stem bits", _MARKERS: "Marker bits"}
+        titles |= {_figure(stem): f"Bits: {title}" for stem, title in parts_of_test(self.family).items()}
         self.layout = replace(self.layout, titles={**self.layout.titles, **titles})
 
     def _settings(self, cell: Cell) -> Settings:
@@ -72,7 +78,7 @@ class LanguageModelGrid(Grid[_Saved]):
         elif own.get("tokenizer", OWN) not in (OWN, FAMILY) and (table.base / str(own["tokenizer"])).is_dir():
             own["tokenizer"] = str(table.base / str(own["tokenizer"]))
         with table.placing_errors():
-            return settings_for(preset, {**own, **self.setup.settings, "seed": cell.seed})
+            return settings_for(preset, {**with_changes(own, self.setup.settings), "seed": cell.seed})
 
     def _name(self, cell: Cell, split: str) -> str:
         """The file that is scored, within the experiment's folder."""
@@ -84,6 +90,7 @@ class LanguageModelGrid(Grid[_Saved]):
 
     def build(self, folder: OutputFolder) -> None:
         self.build_family(self.family)
+        keep_earlier_training(self, self.settings)
 
     def training_key(self, cell: Cell) -> str:
         settings, valid = self.settings[cell], self._file(cell, "valid")
@@ -113,24 +120,39 @@ class LanguageModelGrid(Grid[_Saved]):
         }
         bits = {stem: [line["bits"] for line in own["by_line"]] for stem, own in scores.items()}
         whole = scores.pop("test")
-        row = cell.columns | {key: whole[key] for key in _FIGURES}
+        row = cell.columns | {key: whole[key] for key in (*_FIGURES, _STEMS, _MARKERS) if key in whole}
         row |= {_figure(stem): own["bits_per_word"] for stem, own in scores.items()}
         row |= {"best_step": best["step"], "steps": best["steps"], "seconds": best["seconds"]}
-        return _Saved(
+        saved = _Saved(
             row=row, curve=self.curve(cell), bits=bits.pop("test"), parts=bits, signature=whole["signature"]
         )
+        if _MARKERS in whole:
+            saved["marker_bits"] = [line["marker_bits"] for line in whole["by_line"]]
+        return saved
+
+    @cached_property
+    def _has_markers(self) -> bool:
+        return any(markers_file(self._file(cell, "test")) for cell in self.cells)
 
     def results(self, cell: Cell, saved: _Saved) -> Iterator[Result]:
         figures, signature = numbers_in(saved["row"]), saved["signature"]
         figures["tokens_per_word"] = figures["tokens"] / figures["source_words"]
         samples = {}
-        for stem, bits in {"test": saved["bits"], **saved.get("parts", {})}.items():
+        parts = {"test": saved["bits"], **saved.get("parts", {})}
+        tested = [(_figure(stem), stem, bits) for stem, bits in parts.items()]
+        if self._has_markers and "marker_bits" in saved:
+            stems = [bits - own for bits, own in zip(saved["bits"], saved["marker_bits"], strict=True)]
+            tested.append((_STEMS, "test", stems))
+        else:
+            # Without markers, these would only repeat the whole in every table.
+            figures = {name: value for name, value in figures.items() if name not in (_STEMS, _MARKERS)}
+        for figure, stem, bits in tested:
             # The family counts source words by the set. The control's line lengths share them out.
             file = self._file(cell._replace(language=self.controls[cell.language]), stem)
             lengths = [max(1, len(line.split())) for line in lines_of(file)]
             scale = (words_in_manifest(file) or figures["source_words"]) / sum(lengths)
             by_line = [(own, length * scale) for own, length in zip(bits, lengths, strict=True)]
-            samples[_figure(stem)] = Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)
+            samples[figure] = Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)
         yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:

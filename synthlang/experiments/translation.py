@@ -10,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 import sacrebleu
 
 from synthlang.experiments.cells import Cell, Row, Setup
+from synthlang.experiments.earlier_training import keep_earlier_training
 from synthlang.experiments.grid import (
     FAMILY_KEYS,
     Grid,
@@ -32,6 +33,7 @@ from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
 from synthlang.grammar.sets.challenge_sets import challenge
 from synthlang.grammar.sets.toy_corpora import Variant, toy
+from synthlang.nmt.corpus import Corpus
 from synthlang.nmt.settings import Settings, settings_for
 from synthlang.nmt.skipping import skipped_in_family
 from synthlang.nmt.trainer import train
@@ -40,6 +42,7 @@ from synthlang.scores.metrics import Scorer
 from synthlang.scores.roles.accuracy import OUTCOMES
 from synthlang.scores.scoring import Scores, measured
 from synthlang.scores.tokenizers import DEFAULT, TOKENIZERS
+from synthlang.training.settings import with_changes
 
 # Raise this when a figure is computed in another way. Stored translations are then scored again.
 _SCORING = 4
@@ -126,7 +129,9 @@ class TranslationGrid(Grid[_Saved]):
     def _settings(self, cell: Cell) -> Settings:
         table, own = model_settings(self.setup, cell, self.cells)
         with table.placing_errors():
-            return settings_for(table.get("preset", str), {**own, **self.setup.settings, "seed": cell.seed})
+            return settings_for(
+                table.get("preset", str), {**with_changes(own, self.setup.settings), "seed": cell.seed}
+            )
 
     def data(self, cell: Cell) -> Path:
         return self.setup.directory / _corpus(cell)
@@ -134,16 +139,18 @@ class TranslationGrid(Grid[_Saved]):
     def build(self, folder: OutputFolder) -> None:
         if self.family:
             self.build_family(self.family)
-            return
-        for cell in self.cells:
-            if not (self.data(cell) / "test.tgt").exists():
-                toy(cell.language, self.data(cell), seed=cell.seed)
+        else:
+            for cell in self.cells:
+                if not (self.data(cell) / "test.tgt").exists():
+                    toy(cell.language, self.data(cell), seed=cell.seed)
+        keep_earlier_training(self, self.settings)
 
     def training_key(self, cell: Cell) -> str:
         data, settings, splits = self.data(cell), self.settings[cell], ("train", "valid")
         digests = [file_digest(data / f"{split}.{side}") for split in splits for side in ("src", "tgt")]
         # Another language can change which pairs this one trains on.
         skipped = [skipped_in_family(data, split, settings.max_length) for split in splits]
+        digests += Corpus(data, settings).family_digests().values()
         return key_of(keyed_settings(settings), digests, *(skipped if any(skipped) else []))
 
     def scoring_key(self, cell: Cell) -> str:

@@ -22,7 +22,19 @@ MAX_LANGUAGES = 256
 _COLUMNS = """model target size seed language training dose treebank task step steps seconds epochs words
     pairs sentences tokens source_words best_step bits perplexity bleu chrf ribes exact las uas accuracy
     order_distance metric control score other difference low high p signature command"""
-_PREFIXES = ("bits_", "bleu_", "chrf_", "challenge_", "roles_", "pairs_", "valid_", "las_", "uas_")
+_PREFIXES = (
+    "stem_bits",
+    "marker_bits",
+    "bits_",
+    "bleu_",
+    "chrf_",
+    "challenge_",
+    "roles_",
+    "pairs_",
+    "valid_",
+    "las_",
+    "uas_",
+)
 
 
 class _Written(NamedTuple):

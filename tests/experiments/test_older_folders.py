@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, run
 
 
+@pytest.mark.filterwarnings("ignore:The model `small` is trained as in")
 @pytest.mark.parametrize(
     ("kind", "figure"), [("translation", "steps"), ("language-model", "bits"), ("transfer", "las")]
 )
@@ -17,3 +18,4 @@ def test_a_finished_run_is_reported_and_not_trained_again(tmp_path, kind, figure
     assert "1 of 1 runs" in result.stdout and not list(folder.rglob("model"))
     row = dict(zip(*(line.split(",") for line in (folder / kind / "results.csv").read_text().splitlines())))
     assert float(row[figure]) == pytest.approx((saved.get("row") or saved["scores"]["en"])[figure], abs=1e-3)
+    assert ("trained as in 0.2.0" in (folder / kind / "results.md").read_text()) == (kind != "transfer")
