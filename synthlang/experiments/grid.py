@@ -10,10 +10,19 @@ from typing import Generic, TypeVar, cast
 
 from synthlang.corpus.workers import Workers
 from synthlang.experiments.cells import Cell, Row, Setup
-from synthlang.experiments.plots import plots
+from synthlang.experiments.migrations import named_points
+from synthlang.experiments.plots import PICTURES, plots
 from synthlang.experiments.preamble import CHECKED_WORDS, confounds_of, data_of, design_of, parser_of
-from synthlang.experiments.report import TABLES, report_files, score_tables, training_table
-from synthlang.experiments.results import SAMPLING, Layout, Result
+from synthlang.experiments.report import (
+    TABLES,
+    comparisons,
+    contrast_tables,
+    report_files,
+    score_tables,
+    significance_rows,
+    training_table,
+)
+from synthlang.experiments.results import Layout, Point, Result
 from synthlang.experiments.run_folders import last_result, model_folder, run_folder, save_result
 from synthlang.experiments.tables import Display
 from synthlang.families import description as family_file
@@ -27,7 +36,6 @@ from synthlang.families.training_sets.treatments import FULL, scored_parts, sets
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import read_lines
 from synthlang.files.toml import Table
-from synthlang.scores.bootstrap import shown_p
 from synthlang.training.metrics import Metrics
 from synthlang.training.storage import METRICS
 
@@ -41,7 +49,7 @@ class Grid(ABC, Generic[Saved]):
     `Saved` is what the kind keeps in a cell's `result.json`.
     """
 
-    reports: Sequence[str] = TABLES
+    reports: Sequence[str] = (*TABLES, "curves.csv", *PICTURES)
     layout = Layout({})
     cells: list[Cell]
     # The control of each language. One that is its own is not tested.
@@ -52,6 +60,7 @@ class Grid(ABC, Generic[Saved]):
         self.setup = setup
         # The paragraphs that results.md has between the design and the scores. `build` writes them.
         self.preamble: list[str] = []
+        self._documents: dict[str, list[int]] = {}
 
     @abstractmethod
     def build(self, folder: OutputFolder) -> None:
@@ -136,7 +145,12 @@ class Grid(ABC, Generic[Saved]):
         sample = partial(built.sample, "train", CHECKED_WORDS)
         confounds = confounds_of(setup, built.key, sample, languages, self.controls)
         self.preamble = [data_of(built.manifest), confounds, parser_of(built.manifest)]
+        self._documents = built.documents_by_stem()
         return built
+
+    def documents(self, stem: str) -> Sequence[int]:
+        """The document of each line of the test set, or of a part of it. Toy data has none."""
+        return self._documents[stem] if self.family else ()
 
     def train(self, cell: Cell, trainer: Callable[..., Metrics]) -> Metrics:
         """Train the cell's model, or resume it, and give the metrics of its best validation."""
@@ -144,10 +158,11 @@ class Grid(ABC, Generic[Saved]):
         with self.setup.training(f"Training {cell.path}") as report:
             return trainer(folder=model, device=self.setup.device, report=report)
 
-    def curve(self, cell: Cell) -> list[list[float]]:
-        [figure] = self.layout.curve
+    def curve(self, cell: Cell) -> list[Point]:
+        names = ("step", "words", *self.layout.curve)
         log = map(json.loads, read_lines(self.folder(cell) / "model" / METRICS))
-        return [[entry["step"], entry[figure]] for entry in log if figure in entry]
+        validations = (entry for entry in log if entry.keys() & self.layout.curve)
+        return [{name: entry[name] for name in names if name in entry} for entry in validations]
 
     def finished(self, cell: Cell) -> Saved | None:
         """The cell's result, if the data and settings that gave it are unchanged."""
@@ -164,39 +179,27 @@ class Grid(ABC, Generic[Saved]):
         if not finished:
             return [], {}
         results = [result for cell, saved in finished.items() for result in self.results(cell, saved)]
-        tests = self._test_against_controls(results)
+        self._place(results)
+        compared = comparisons(results, self.factors)
         displays, text = self.tables(results)
+        displays += contrast_tables(compared, self.layout)
+        tests = list(significance_rows(compared, self.command))
         if self.family and self.family.training:
             displays.append(training_table(read_manifest(self.setup.directory / "data")))
         text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
         rows = [self.columns_of(result.cell) | result.row for result in results]
-        head = "".join(f"{each}\n\n" for each in (design_of(self.factors, self.cells), *self.preamble))
-        files = report_files(rows, tests, displays, text)
-        files["results.md"] = head.encode(errors="backslashreplace") + files["results.md"]
-        return rows, files | plots(results, self.layout)
+        head = "\n".join(f"{each}\n" for each in (design_of(self.factors, self.cells), *self.preamble))
+        files = report_files(rows, tests, displays, text, head)
+        return rows, files | plots(results, self.layout, self.factors)
 
-    def _test_against_controls(self, results: list[Result]) -> list[Row]:
-        """Give each result its control and its tests, and return the rows of `significance.csv`."""
-        by_place = {(result.cell, result.treebank): result for result in results}
-        rows: list[Row] = []
+    def _place(self, results: list[Result]) -> None:
+        """Give each result its levels, its control if that is finished, and its curve in today's form."""
+        finished = {(result.cell, result.treebank) for result in results}
         for result in results:
-            control = by_place.get((self.control_of(result.cell), result.treebank))
-            if control is None or control is result:
-                continue
-            result.control = control.cell
-            name = result.control_name
-            for figure, sample in result.samples.items():
-                if figure not in control.samples or not (test := sample.against(control.samples[figure])):
-                    continue
-                result.tests[figure] = test
-                row: Row = {"metric": figure, "control": name, **result.cell.columns}
-                if result.treebank:
-                    row["treebank"] = result.treebank
-                row |= {**test, "p": shown_p(test["p"])}
-                row["signature"] = "|".join(filter(None, [sample.signature, SAMPLING]))
-                row["command"] = self.command(result, figure, control.cell)
-                rows.append(row)
-        return rows
+            result.levels, control = self.levels_of(result.cell), self.control_of(result.cell)
+            result.curve = named_points(result.curve, self.layout.curve)
+            if control != result.cell and (control, result.treebank) in finished:
+                result.control = control
 
 
 def cells_of(

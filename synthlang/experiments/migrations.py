@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
+from synthlang.experiments.results import Point
 from synthlang.experiments.run_folders import last_result, save_result, translation_key
 from synthlang.files.digests import file_digest, key_of
 from synthlang.grammar.engine import Grammar
@@ -25,6 +26,11 @@ def keyed_settings(settings: LoopSettings, always: Iterable[str] = ()) -> dict[s
     """
     later = {key: value for key, value in LATER_SETTINGS.items() if key not in always}
     return {key: value for key, value in vars(settings).items() if key not in later or value != later[key]}
+
+
+def named_points(curve: Iterable[Point | list[float]], figures: Iterable[str]) -> list[Point]:
+    """Up to version 2 of a result, a point of its curve was a step and the first of the `figures`."""
+    return [dict(zip(("step", *figures), point)) if isinstance(point, list) else point for point in curve]
 
 
 def add_translation_keys(folder: Path, data: Path, model: tuple[str, int], grammar: Grammar | None) -> None:

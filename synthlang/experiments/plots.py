@@ -1,136 +1,313 @@
-"""Learning curves, and scores by training size and by target language."""
+"""Learning curves, and scores against the factors: dose curves, heat maps and interaction plots."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import combinations
+from math import ceil
 from statistics import mean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
-from matplotlib import colormaps
+import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter
 
-from synthlang.experiments.results import Layout, Result, grouped, values_of
+from synthlang.experiments.results import Layout, Result, by_levels, values_of
 from synthlang.experiments.tables import as_csv
+from synthlang.families.factors import Factor
 
-_Colours = Mapping[str, tuple[float, float, float, float]]
-# A figure at each step.
-_Curve = dict[float, float]
+PICTURES = ("curves.png", "targets.png", "sizes.png", "doses.png", "heatmap.png", "interactions.png")
+# The title of each figure, by its name.
+_Titles = Mapping[str, str]
+_MOST_LINES, _MOST_COLUMNS = 8, 4
+_DASHES = ("--", ":", "-.")
 
 
-def plots(results: list[Result], layout: Layout) -> dict[str, bytes]:
-    languages = list(_by_label(results))
-    palette = colormaps["tab10" if len(languages) <= 10 else "tab20"]
-    colours = {name: palette(number % palette.N) for number, name in enumerate(languages)}
-    files = {}
-    for name, title in layout.curve.items():
-        rows = [
-            run.cell.columns | {"step": step, name: value} for run in results for step, value in run.curve
-        ]
+class _Line(NamedTuple):
+    label: str
+    colour: str
+    runs: list[Result]
+
+
+class _Facet(NamedTuple):
+    """The few lines that share a panel. They are levels of the factor that `legend` names."""
+
+    title: str
+    legend: str
+    lines: list[_Line]
+
+
+def plots(results: list[Result], layout: Layout, factors: Sequence[Factor]) -> dict[str, bytes]:
+    # A user's name with a $ in it is not a formula.
+    with rc_context({"text.parse_math": False, "axes.titlesize": "medium"}):
+        files = {name: _png(figure) for name, figure in _figures(results, layout, factors)}
+    if rows := [{**run.cell.columns, **run.levels, **point} for run in results for point in run.curve]:
         files["curves.csv"] = as_csv(rows, digits=4).encode()
-        files["curves.png"] = _curves(results, title, colours)
-    if titles := {name: layout.titles[name] for name in layout.plotted if values_of(results, name)}:
-        sized = ["size"] if results[0].cell.size else []
-        bars = partial(_bars, [name for (name,) in grouped(results, "target")], colours)
-        files["targets.png"] = _scores(grouped(results, "model", *sized), titles, bars)
-        if len(grouped(results, *sized)) > 1:
-            files["sizes.png"] = _scores(
-                grouped(results, "model", "target"), titles, partial(_lines, colours)
-            )
     return files
 
 
-def _by_label(results: list[Result]) -> dict[str, list[Result]]:
-    """The runs of each line or bar, which is a language and any training set."""
-    groups: dict[str, list[Result]] = {}
-    for run in results:
-        groups.setdefault(", ".join(filter(None, (run.cell.language, run.cell.training))), []).append(run)
-    return groups
+def _figures(
+    results: list[Result], layout: Layout, factors: Sequence[Factor]
+) -> Iterator[tuple[str, Figure]]:
+    varied = [factor for factor in factors if len(factor.levels) > 1]
+    logged = {name for run in results for point in run.curve for name in point}
+    if curves := {name: title for name, title in layout.curve.items() if name in logged}:
+        yield "curves.png", _curves(results, curves, varied)
+    tested = [name for name in layout.titles if any(name in run.samples for run in results)]
+    titles = {name: layout.titles[name] for name in layout.plotted or tested if values_of(results, name)}
+    if not titles:
+        return
+    if results[0].cell.target:
+        yield "targets.png", _targets(results, titles)
+    numeric = [factor for factor in varied if factor.values]
+    named = [factor for factor in varied if not factor.values]
+    across = {
+        "sizes.png": [factor for factor in numeric if factor.name == "size"],
+        "doses.png": [factor for factor in numeric if factor.name != "size"],
+        "interactions.png": named[:-1],
+    }
+    for name, chosen in across.items():
+        if chosen:
+            yield name, _against_levels(results, titles, varied, chosen)
+    if len(numeric) > 1:
+        yield "heatmap.png", _heat_maps(results, titles, varied, layout)
 
 
-def _panels(rows: int, columns: int, width: float) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(width * columns + 1.8, 3.2 * rows), layout="constrained")
-    panels = figure.subplots(rows, columns, squeeze=False)
-    for axes in panels.flat:
-        axes.spines[["top", "right"]].set_visible(False)
-    return figure, panels
-
-
-def _picture(figure: Figure) -> bytes:
-    entries = {label: line for axes in figure.axes for line, label in zip(*axes.get_legend_handles_labels())}
-    figure.legend(list(entries.values()), list(entries), loc="outside right upper", frameon=False)
+def _png(figure: Figure) -> bytes:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110)
+    # Matplotlib cannot draw a side of over 65,535 pixels.
+    figure.savefig(picture, format="png", dpi=min(110, 60_000 / figure.get_figheight()))
     return picture.getvalue()
 
 
-def _curves(results: list[Result], title: str, colours: _Colours) -> bytes:
-    """A row for each model, target and size: the curves, and their distances from the controls."""
-    factors = (key for key in results[0].cell.columns if key not in ("seed", "language", "training"))
-    groups = grouped(results, *factors)
-    figure, panels = _panels(len(groups), 2, width=4.1)
-    for (left, right), (names, group) in zip(panels, groups.items()):
-        steps = sorted({step for run in group for step, _ in run.curve})
-        curves = {run.cell: _at_steps(run, steps) for run in group}
-        for language, seeds in _by_label(group).items():
-            own = [curves[run.cell] for run in seeds]
-            controls = [curves[run.control] for run in seeds if run.control]
-            _band(left, own, label=language, color=colours[language], linestyle="-" if controls else "--")
-            if len(controls) == len(own):
-                gaps = [{at: a[at] - b[at] for at in a if at in b} for a, b in zip(own, controls)]
-                _band(right, gaps, color=colours[language])
-        right.axhline(0, color="grey", linestyle="--", linewidth=1)
-        left.set(title=", ".join(names), xlabel="Step", ylabel=title)
-        right.set(title=", ".join(names), xlabel="Step", ylabel="Difference from the control")
-    return _picture(figure)
+def _panels(groups: int, each: int, width: float, height: float = 2.9) -> tuple[Figure, Any]:
+    """Give a list of `each` panels for every group. A group starts a row, and may take several."""
+    rows = ceil(each / _MOST_COLUMNS)
+    columns = ceil(each / rows)
+    figure = Figure(figsize=(width * columns + 1.8, height * rows * groups), layout="constrained")
+    panels = figure.subplots(rows * groups, columns, squeeze=False).reshape(groups, -1)
+    for axes in panels.flat:
+        axes.spines[["top", "right"]].set_visible(False)
+    for axes in panels[:, each:].flat:
+        axes.remove()
+    return figure, panels[:, :each]
 
 
-def _at_steps(run: Result, steps: list[float]) -> _Curve:
-    """A run that stopped early keeps its last value, so that a mean is over the same runs throughout."""
-    return {step: value for step in steps for reached, value in run.curve if reached <= step}
+def _legend(row: Any, title: str, entries: Mapping[str, Line2D]) -> None:
+    if any(entries):
+        last = next(axes for axes in row if axes.get_subplotspec().is_last_col())
+        style = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "frameon": False, "fontsize": "small"}
+        last.legend(list(entries.values()), list(entries), title=title, alignment="left", **style)
 
 
-def _band(axes: Any, seeds: list[_Curve], **style: Any) -> None:
+def _groups(results: list[Result], factors: Sequence[Factor]) -> Iterator[tuple[str, list[Result]]]:
+    """Give the title and the runs of each study, at each combination of these factors' levels."""
+    for runs in by_levels(results, *(factor.name for factor in factors)).values():
+        levels = (f"{factor.name} {runs[0].levels[factor.name]}" for factor in factors)
+        yield ", ".join([*filter(None, runs[0].study), *levels]), runs
+
+
+def _facets(results: list[Result], factors: Sequence[Factor]) -> Iterator[_Facet]:
+    """The last factor makes the lines, and the others make the panels. Sizes make lines only when alone."""
+    if not factors:
+        yield from (_Facet(title, "", [_Line("", "C0", runs)]) for title, runs in _groups(results, ()))
+        return
+    *others, factor = sorted(factors, key=lambda each: each.name != "size")
+    count = ceil(len(factor.levels) / ceil(len(factor.levels) / _MOST_LINES))
+    for title, runs in _groups(results, others):
+        for start in range(0, len(factor.levels), count):
+            lines = [
+                _Line(level, colour, own)
+                for level, colour in _colours(factor, factor.levels[start : start + count]).items()
+                if (own := [run for run in runs if run.levels[factor.name] == level])
+            ]
+            if lines:
+                yield _Facet(title, factor.name, lines)
+
+
+def _colours(factor: Factor, levels: Sequence[str]) -> dict[str, str]:
+    """Doses go from dark to light. Levels beside them that have no number are black or red."""
+    if not factor.values or len(set(factor.series.values())) > 1:
+        return {level: f"C{at}" for at, level in enumerate(levels)}
+    doses = sorted((level for level in levels if level in factor.values), key=factor.values.__getitem__)
+    shades = dict(zip(doses, map(to_hex, colormaps["viridis"](np.linspace(0.1, 0.85, len(doses))))))
+    rest = dict(zip((level for level in levels if level not in shades), ("black", "C3")))
+    return {level: shades.get(level) or rest.get(level, "grey") for level in levels}
+
+
+def _same_scale(panels: Any) -> None:
+    for column in panels.T:
+        lows, highs = zip(*(axes.get_ylim() for axes in column))
+        for axes in column:
+            axes.set_ylim(min(lows), max(highs))
+
+
+def _curves(results: list[Result], titles: _Titles, factors: Sequence[Factor]) -> Figure:
+    """A row for each facet: the main curves, their distances from the controls, and any other curves."""
+    across = "words" if all("words" in point for run in results for point in run.curve) else "step"
+    by_cell, facets = {run.cell: run for run in results}, list(_facets(results, factors))
+    figure, panels = _panels(len(facets), len(titles) + 1, width=4.1)
+    main = next(iter(titles))
+    for row, facet in zip(panels, facets):
+        first, gaps, *rest = row
+        entries = {}
+        for label, colour, runs in facet.lines:
+            places = max(([point[across] for point in run.curve] for run in runs), key=len)
+            read = partial(_at_places, across, places)
+            paired = [run for run in runs if run.control]
+            for axes, name in zip([first, *rest], titles):
+                entries[label] = _band(axes, places, read(runs, name), colour, "-" if paired else "--")
+            if paired:
+                controls = [by_cell[run.control] for run in paired if run.control]
+                _band(gaps, places, read(paired, main) - read(controls, main), colour, "-")
+        gaps.axhline(0, color="grey", linestyle="--", linewidth=1)
+        for axes, label in zip(row, [titles[main], "Difference from the control", *[*titles.values()][1:]]):
+            axes.set(title=facet.title, xlabel="Source words" if across == "words" else "Step", ylabel=label)
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        _legend(row, facet.legend, entries)
+    _same_scale(panels)
+    return figure
+
+
+def _at_places(across: str, places: list[float], runs: list[Result], name: str) -> Any:
+    """Give a row for each run. One that stopped before the others keeps its last value until they stop."""
+    rows, end = np.full((len(runs), len(places)), np.nan), 0.0
+    for row, run in zip(rows, runs):
+        if points := [(point[across], point[name]) for point in run.curve if name in point]:
+            # Seeds are not validated at quite the same words, so each end has half an interval of slack.
+            known, values = zip(*points)
+            row[:] = np.where(np.array(places) >= known[0] / 2, np.interp(places, known, values), np.nan)
+            end = max(end, known[-1] + known[0] / 2)
+    rows[:, np.array(places) > end] = np.nan
+    return rows
+
+
+def _band(axes: Any, places: list[float], seeds: Any, colour: str, dashes: str) -> Line2D:
     """Draw the mean and the range of the seeds."""
-    steps = [step for step in seeds[0] if all(step in curve for curve in seeds)]
-    values = [[curve[step] for curve in seeds] for step in steps]
-    axes.plot(steps, list(map(mean, values)), marker=".", **style)
-    lows, highs = list(map(min, values)), list(map(max, values))
-    axes.fill_between(steps, lows, highs, color=style["color"], alpha=0.2, linewidth=0)
-
-
-def _scores(
-    groups: Mapping[tuple[str, ...], list[Result]],
-    titles: Mapping[str, str],
-    draw: Callable[[Any, list[Result], str], None],
-) -> bytes:
-    """A row for each group, and a column for each figure."""
-    figure, panels = _panels(len(groups), len(titles), width=3.2)
-    for row, (names, group) in zip(panels, groups.items()):
-        for axes, (name, title) in zip(row, titles.items()):
-            draw(axes, [result for result in group if name in result.figures], name)
-            axes.set(title=", ".join(names), ylabel=title)
-    return _picture(figure)
+    line: Line2D = axes.plot(places, seeds.mean(axis=0), color=colour, linestyle=dashes, marker=".")[0]
+    axes.fill_between(places, seeds.min(axis=0), seeds.max(axis=0), color=colour, alpha=0.2, linewidth=0)
+    return line
 
 
 def _spread(seeds: list[Result], figure: str) -> tuple[float, float]:
     values = values_of(seeds, figure)
-    return mean(values), stdev(values) if len(values) > 1 else 0
+    return mean(values or [np.nan]), stdev(values) if len(values) > 1 else 0
 
 
-def _lines(colours: _Colours, axes: Any, results: list[Result], figure: str) -> None:
-    for (language,), runs in grouped(results, "language").items():
-        points = sorted(
-            (pairs, *_spread(seeds, figure)) for (pairs,), seeds in grouped(runs, "pairs").items()
+def _against_levels(
+    results: list[Result], titles: _Titles, factors: Sequence[Factor], chosen: Sequence[Factor]
+) -> Figure:
+    """Each chosen factor runs along the bottom of some rows, which have a panel for each figure."""
+    rows = [
+        (factor, series, facet)
+        for factor in chosen
+        for series in dict.fromkeys(factor.series.values()) or [""]
+        for facet in _facets(results, [other for other in factors if other is not factor])
+    ]
+    figure, panels = _panels(len(rows), len(titles), width=3.3)
+    for row, (factor, series, facet) in zip(panels, rows):
+        places, references = _places(factor, series, facet.lines[0].runs)
+        entries = {
+            line.label: Line2D([], [], color=line.colour, marker="o") for line in facet.lines if line.label
+        }
+        entries |= {
+            level: Line2D([], [], color="grey", linestyle=dashes) for level, dashes in references.items()
+        }
+        for axes, (name, title) in zip(row, titles.items()):
+            for _, colour, runs in facet.lines:
+                found = {key[-1]: _spread(seeds, name) for key, seeds in by_levels(runs, factor.name).items()}
+                if points := sorted((places[level], *found[level]) for level in places if level in found):
+                    axes.errorbar(*zip(*points), color=colour, marker="o", markersize=4, capsize=2)
+                for level in (level for level in references if level in found):
+                    axes.axhline(found[level][0], color=colour, linestyle=references[level], linewidth=1)
+            _ticks(axes, places, is_numeric=bool(factor.values))
+            axes.set(title=facet.title, xlabel=f"{series}: dose" if series else factor.name, ylabel=title)
+        _legend(row, facet.legend, entries)
+    _same_scale(panels)
+    return figure
+
+
+def _places(factor: Factor, series: str, runs: list[Result]) -> tuple[dict[str, float], dict[str, str]]:
+    """Give where each level stands, and the dashes of those that are lines for reference instead."""
+    if not factor.values:
+        return {level: at for at, level in enumerate(factor.levels)}, {}
+    places = {level: at for level, at in factor.values.items() if factor.series.get(level, "") == series}
+    # The whole corpus has a place among the sizes if its pairs were counted.
+    if factor.name == "size" and len(values_of(runs, "pairs")) == len(runs):
+        counted = {run.levels[factor.name]: run.figures["pairs"] for run in runs}
+        if len(counted) == len(factor.levels):
+            return counted, {}
+    # Another treatment's control is no reference for this one.
+    controls = {level: factor.control_of(level) for level in factor.series}
+    foreign = set(controls.values()) - {controls.get(level) for level in places} - {factor.levels[0]}
+    rest = [level for level in factor.levels if level not in factor.values and level not in foreign]
+    return places, dict(zip(rest, _DASHES))
+
+
+def _ticks(axes: Any, places: Mapping[str, float], is_numeric: bool) -> None:
+    values = list(places.values())
+    least = min((value for value in values if value > 0), default=0)
+    if is_numeric and least and max(values) >= 10 * least:
+        axes.set_xscale("symlog", linthresh=least)
+        axes.minorticks_off()
+    labels = [f"{value:,.10g}" for value in values] if is_numeric else list(places)
+    is_crowded = len(labels) * max(map(len, labels)) > 30
+    axes.set_xticks(values, labels, **({"rotation": 45, "ha": "right"} if is_crowded else {}))
+    axes.margins(x=0.08)
+    axes.autoscale(axis="x")
+
+
+def _heat_maps(results: list[Result], titles: _Titles, factors: Sequence[Factor], layout: Layout) -> Figure:
+    rows = [
+        (up, across, *group)
+        for up, across in combinations([factor for factor in factors if factor.values], 2)
+        for group in _groups(results, [other for other in factors if other not in (up, across)])
+    ]
+    figure, panels = _panels(len(rows), len(titles), width=3.9, height=3.6)
+    for row, (up, across, heading, runs) in zip(panels, rows):
+        cells = {key[-2:]: seeds for key, seeds in by_levels(runs, up.name, across.name).items()}
+        ys, xs = (sorted(f.levels, key=lambda level: f.values.get(level, np.inf)) for f in (up, across))
+        for axes, (name, title) in zip(row, titles.items()):
+            means = np.array([[_spread(cells.get((y, x), []), name)[0] for x in xs] for y in ys])
+            image = axes.imshow(means, origin="lower", aspect="auto", cmap="viridis")
+            for (y, x), value in np.ndenumerate(means):
+                if not np.isnan(value):
+                    colour = "black" if image.norm(value) > 0.6 else "white"
+                    style = {"ha": "center", "va": "center", "fontsize": min(9, 50 / len(xs))}
+                    axes.text(x, y, f"{value:.{layout.digits_of(name)}f}", color=colour, **style)
+            _ticks(axes, {level: at for at, level in enumerate(xs)}, is_numeric=False)
+            axes.set(yticks=range(len(ys)), yticklabels=ys, xlabel=across.name, ylabel=up.name)
+            axes.set_title(f"{title}\n{heading}")
+    return figure
+
+
+def _targets(results: list[Result], titles: _Titles) -> Figure:
+    """A row of panels for each model and size. Each has a bar for every language and target."""
+    groups: dict[str, dict[tuple[str, str], list[Result]]] = {}
+    for run in results:
+        cell = run.cell
+        bars = groups.setdefault(", ".join(filter(None, (cell.model, cell.size))), {})
+        bars.setdefault((", ".join(filter(None, (cell.language, cell.training))), cell.target), []).append(
+            run
         )
-        axes.errorbar(*zip(*points), label=language, color=colours[language], marker="o")
-        axes.set(xscale="log", xlabel="Training pairs")
-
-
-def _bars(targets: list[str], colours: _Colours, axes: Any, results: list[Result], figure: str) -> None:
-    width = 0.8 / len(colours)
-    for (target,), runs in grouped(results, "target").items():
-        for language, seeds in _by_label(runs).items():
-            place = targets.index(target) - 0.4 + width * (list(colours).index(language) + 0.5)
-            height, deviation = _spread(seeds, figure)
-            axes.bar(place, height, width, yerr=deviation or None, label=language, color=colours[language])
-    axes.set(xticks=range(len(targets)), xticklabels=targets)
+    labels, targets = (
+        list(dict.fromkeys(keys)) for keys in zip(*(key for g in groups.values() for key in g))
+    )
+    thickness = 0.8 / len(targets)
+    figure, panels = _panels(len(groups), len(titles), 2.8, 1.2 + len(labels) * (0.12 + 0.08 * len(targets)))
+    for row, (heading, bars) in zip(panels, groups.items()):
+        for axes, (name, title) in zip(row, titles.items()):
+            for (label, target), seeds in bars.items():
+                length, deviation = _spread(seeds, name)
+                place = labels.index(label) - 0.4 + thickness * (targets.index(target) + 0.5)
+                axes.barh(place, length, thickness, xerr=deviation or None, color=f"C{targets.index(target)}")
+            axes.set(title=heading, xlabel=title, ylim=(len(labels) - 0.5, -0.5), yticks=[])
+            if axes.get_subplotspec().is_first_col():
+                axes.set_yticks(range(len(labels)), labels)
+        _legend(
+            row, "target", {name: Line2D([], [], color=f"C{at}", lw=6) for at, name in enumerate(targets)}
+        )
+    return figure

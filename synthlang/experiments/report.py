@@ -1,73 +1,172 @@
-"""The tables that report an experiment, and what they make of the tests of several seeds."""
+"""The tables that report an experiment: its scores, and the contrasts between its cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import mean, stdev
 
 from synthlang.display.escaping import code
 from synthlang.experiments.cells import Cell, Row
-from synthlang.experiments.results import Layout, Result, Test, grouped, values_of
+from synthlang.experiments.contrasts import FEWEST_SEEDS, Contrast, against_controls, of_factors
+from synthlang.experiments.results import SAMPLING, Layout, Result, Test, by_levels, values_of
 from synthlang.experiments.tables import LATEX_START, Display, Name, Text, as_csv
+from synthlang.families.factors import Factor
 from synthlang.families.manifest import Manifest
 from synthlang.families.training_sets.summary import summary_of
-from synthlang.scores.bootstrap import LEVEL, SAMPLES, shown_p
+from synthlang.scores.bootstrap import LEVEL, shown_p
 
 Command = Callable[[Result, str, Cell | None], str]
+# The contrasts of each table, by its title.
+Comparisons = Mapping[str, list[Contrast]]
 TABLES = ("results.csv", "results.md", "results.tex", "significance.csv")
+_CAPTIONS = {
+    "Differences": "Each is the mean lead over the control.",
+    "Effects": "Each is the lead of a level over its control, averaged over the levels of any other factors.",
+    "Interactions": "Each is a difference of differences: what the second step adds to the first lead.",
+}
 _METHOD = (
-    "Each run is tested against the control's run of the same seed, by paired bootstrap over sentences "
-    f"({SAMPLES:,} samples). The test covers the choice of test sentences. It does not estimate how much "
-    "another seed or training set would change a score, and p is not corrected for the number of tests. "
-    "significance.csv has every test, with the command that gives its scores from this folder."
+    f"Cells are compared on the seeds that all of them have finished. With at least {FEWEST_SEEDS}, an "
+    "interval covers the choice of both seeds and test items, which are documents where there are any, "
+    "and a verb with its two nouns in a challenge set. The p-values of each table are corrected by Holm's "
+    "method, and the intervals are not. significance.csv has every test."
 )
 
 
-def report_files(rows: list[Row], tests: list[Row], displays: list[Display], text: str) -> dict[str, bytes]:
-    """`text` is Markdown that follows the `displays`. LaTeX has it as a comment."""
+def report_files(
+    rows: list[Row], tests: list[Row], displays: list[Display], text: str, head: str = ""
+) -> dict[str, bytes]:
+    """`head` and `text` are Markdown that precedes and follows the `displays`. LaTeX has them as comments."""
     files = {"results.csv": as_csv(rows)}
     if tests:
         files["significance.csv"] = as_csv(tests)
         text = f"{_METHOD}\n\n{text}"
-    comment = "".join(f"% {line}".rstrip() + "\n" for line in text.splitlines())
-    files["results.md"] = "\n".join([*(display.markdown() for display in displays), text])
+    comment = "".join(f"% {line}".rstrip() + "\n" for line in (head + text).splitlines())
+    files["results.md"] = "\n".join(filter(None, [head, *(each.markdown() for each in displays), text]))
     files["results.tex"] = "\n".join([LATEX_START + comment, *(display.latex() for display in displays)])
     return {name: content.encode(errors="backslashreplace") for name, content in files.items()}
 
 
+def comparisons(results: list[Result], factors: Sequence[Factor]) -> Comparisons:
+    differences, effects = against_controls(results), of_factors(results, factors, 1)
+    # The effects of a lone factor are most often the differences again.
+    if set(map(_cells, effects)) <= set(map(_cells, differences)):
+        effects = []
+    return dict(zip(_CAPTIONS, (differences, effects, of_factors(results, factors, 2))))
+
+
+def _cells(contrast: Contrast) -> tuple[Cell, ...]:
+    return tuple(runs[0].cell._replace(seed=0) for _, runs in contrast.terms)
+
+
+def _labels(result: Result, with_levels: bool = True) -> dict[Text, Text]:
+    """Give a row's names by their headings. The factors of the file stand in place of the language."""
+    cell = result.cell
+    names = {"model": cell.model, "target": cell.target, "treebank": result.treebank}
+    if with_levels:
+        names["size"] = cell.size
+        names |= result.levels
+    known = (*cell._fields, "treebank")
+    return {
+        key.capitalize() if key in known else Name(key): Name(name) for key, name in names.items() if name
+    }
+
+
 def score_tables(results: list[Result], layout: Layout, command: Command) -> tuple[list[Display], str]:
-    """The scores and their differences, with a row for the seeds of each run, and how to get them again."""
-    factors = [factor for factor in results[0].cell.columns if factor != "seed"]
-    labels = [factor.capitalize() for factor in factors]
-    groups = grouped(results, *factors)
+    """The scores, with a row for the seeds of each cell, and how to get them again."""
     figures = [figure for figure in layout.titles if values_of(results, figure)]
+    labels = list(_labels(results[0]))
     scores: list[list[Text]] = [[*labels, "Seeds", *(layout.titles[figure] for figure in figures)]]
-    for names, seeds in groups.items():
-        shown = [marked_score(seeds, figure, layout.digits) for figure in figures]
-        scores.append([*map(Name, names), str(len(seeds)), *shown])
+    for seeds in by_levels(results, *results[0].levels).values():
+        shown = [marked_score(seeds, figure, layout.digits_of(figure)) for figure in figures]
+        scores.append([*_labels(seeds[0]).values(), str(len(seeds)), *shown])
     caption = (
         f"Each is the mean ± sample deviation over seeds. {layout.note}",
-        *legend("the row's control" if "training" in factors else "the language's control"),
+        *legend(results, "its control"),
     )
-    displays = [Display("Scores", scores, len(labels), caption)]
+    return [Display("Scores", scores, len(labels), caption)], _reproduction(results, command)
 
-    tested = [figure for figure in figures if any(figure in result.samples for result in results)]
-    header, note = [layout.titles[figure] for figure in tested], "with the largest p of any seed"
-    # A single figure leaves room for its interval and for each seed.
-    if len(tested) == 1:
-        header = [f"Extra {header[0].lower()}", "Interval", "Each seed", "p"]
-        note += f". The interval spans the {1 - LEVEL:.0%} intervals of all the seeds"
-    leads: list[list[Text]] = [[*labels, "Control", *header]]
-    for names, seeds in groups.items():
-        tests = [_tests_of(seeds, figure) for figure in tested]
-        if any(tests):
-            if len(tested) == 1:
-                shown = _lead_in_full(tests[0], layout.digits)
-            else:
-                shown = [lead_and_p(each, layout.digits) for each in tests]
-            leads.append([*map(Name, names), Name(seeds[0].control_name), *shown])
-    if leads[1:]:
-        caption = (f"Each is the mean lead over the control, {note}.",)
-        displays.append(Display("Differences", leads, len(labels) + 1, caption))
-    return displays, _reproduction(results, command)
+
+def contrast_tables(tables: Comparisons, layout: Layout) -> Iterator[Display]:
+    for title, contrasts in tables.items():
+        if not contrasts:
+            continue
+        tests = [test for contrast in contrasts for test in contrast.tests.values()]
+        has_intervals = any(test.margin is not None for test in tests)
+        figures = [figure for figure in layout.titles if any(figure in each.tests for each in contrasts)]
+        names = list(map(_contrast_labels, contrasts))
+        # A model, target or size that all rows share would only widen the table.
+        shared = [key for key in ("Model", "Target", "Size") if len({row.get(key) for row in names}) == 1]
+        labels = [key for key in names[0] if key not in shared]
+        header = [layout.titles[figure] for figure in figures]
+        # A single figure leaves room for each seed and for p.
+        if len(figures) == 1:
+            header += ["Each seed", "p"] if has_intervals else ["Each seed"]
+        rows: list[list[Text]] = [[*labels, "Seeds", *header]]
+        for contrast, row in zip(contrasts, names):
+            shown = [_lead(contrast.tests.get(figure), layout.digits_of(figure)) for figure in figures]
+            if len(figures) == 1:
+                test = contrast.tests[figures[0]]
+                shown.append(", ".join(_signed(lead, layout.digits_of(figures[0])) for lead in test.by_seed))
+                if has_intervals:
+                    shown.append("" if test.margin is None else shown_p(test.corrected))
+            rows.append([*(row[key] for key in labels), str(len(contrast.seeds)), *shown])
+        note = f"A test needs at least {FEWEST_SEEDS} seeds and two test items."
+        if has_intervals:
+            count = sum(test.margin is not None for test in tests)
+            note = (
+                f"Brackets hold its {1 - LEVEL:.0%} interval. ↑ and ↓ mark p < {LEVEL}, "
+                f"after Holm's correction for {count} test{'s' if count > 1 else ''}."
+            )
+        yield Display(title, rows, len(labels), f"{_CAPTIONS[title]} {note}")
+
+
+def _contrast_labels(contrast: Contrast) -> dict[Text, Text]:
+    if not contrast.steps:
+        return _labels(contrast.run) | {"Control": Name(contrast.run.control_name)}
+    headings = ("Effect",) if len(contrast.steps) == 1 else ("First", "Second")
+    return _labels(contrast.run, with_levels=False) | {
+        heading: (Name(factor), ": ", Name(level), " vs ", Name(control))
+        for heading, (factor, level, control) in zip(headings, contrast.steps)
+    }
+
+
+def _signed(value: float, digits: int) -> str:
+    return f"{value:+z.{digits}f}"
+
+
+def _lead(test: Test | None, digits: int) -> str:
+    if test is None:
+        return ""
+    lead = _signed(test.difference, digits) + test.arrow
+    if test.margin is None:
+        return lead
+    low, high = (_signed(test.difference + side * test.margin, digits) for side in (-1, 1))
+    return f"{lead} ({low}, {high})"
+
+
+def significance_rows(tables: Comparisons, command: Command) -> Iterator[Row]:
+    for title, contrasts in tables.items():
+        for contrast in contrasts:
+            run = contrast.run
+            names: Row = {key: name for key, name in run.cell.columns.items() if key != "seed"}
+            if contrast.steps:
+                names = {key: name for key, name in names.items() if key in ("model", "target")}
+            for ending, (factor, level, control) in zip(("", "_2"), contrast.steps):
+                names |= {f"factor{ending}": factor, f"level{ending}": level, f"control{ending}": control}
+            if run.treebank:
+                names["treebank"] = run.treebank
+            for figure, test in contrast.tests.items():
+                row: Row = {"metric": figure, "control": run.control_name, **names, "table": title.lower()}
+                row |= {"seeds": len(contrast.seeds), "items": test.items, "difference": test.difference}
+                row |= dict.fromkeys(("low", "high", "p", "p_holm"))
+                if test.margin is not None:
+                    row |= {"low": test.difference - test.margin, "high": test.difference + test.margin}
+                    row |= {"p": _exact_p(test.p), "p_holm": _exact_p(test.corrected)}
+                row["signature"] = "|".join(filter(None, [test.signature, SAMPLING]))
+                row["command"] = "" if contrast.steps else command(run, figure, run.control)
+                yield row
+
+
+def _exact_p(p: float) -> str:
+    return shown_p(p) if p >= 0.001 else f"{p:.1e}"
 
 
 def training_table(manifest: Manifest) -> Display:
@@ -103,51 +202,12 @@ def mean_and_deviation(values: list[float], digits: int = 1) -> str:
 
 
 def marked_score(seeds: list[Result], figure: str, digits: int = 1) -> str:
-    return mean_and_deviation(values_of(seeds, figure), digits) + arrow(_tests_of(seeds, figure))
+    test = seeds[0].tests.get(figure) if seeds else None
+    return mean_and_deviation(values_of(seeds, figure), digits) + (test.arrow if test else "")
 
 
-def legend(control: str) -> tuple[str, ...]:
-    return "↑ and ↓ mark a score above or below that of ", control, f" with p < {LEVEL} in every seed."
-
-
-def _tests_of(seeds: list[Result], figure: str) -> list[Test]:
-    """The test of each seed, or none for as long as one seed lacks its test."""
-    if all(figure in result.tests for result in seeds):
-        return [result.tests[figure] for result in seeds]
-    return []
-
-
-def arrow(tests: Sequence[Test]) -> str:
-    """Seeds are never pooled: each must be significant, and in the same direction."""
-    if not tests or _signs_differ(tests) or _largest_p(tests) >= LEVEL:
-        return ""
-    return "↑" if tests[0]["low"] > 0 else "↓"
-
-
-def lead_and_p(tests: Sequence[Test], digits: int) -> str:
-    """The mean lead over seeds, and the largest of their p-values."""
-    if not tests:
-        return ""
-    lead, *_, p = _lead_in_full(tests, digits)
-    return f"{lead} ({p})" if _signs_differ(tests) else f"{lead} (p = {p})"
-
-
-def _lead_in_full(tests: Sequence[Test], digits: int) -> list[str]:
-    """The mean lead, the span of the intervals, each seed's lead, and the largest p."""
-    signed = f"{{:+.{digits}f}}".format
-    leads = [test["difference"] for test in tests]
-    return [
-        signed(mean(leads)),
-        f"{signed(min(test['low'] for test in tests))} to {signed(max(test['high'] for test in tests))}",
-        ", ".join(map(signed, leads)),
-        "signs differ" if _signs_differ(tests) else shown_p(_largest_p(tests)),
-    ]
-
-
-def _signs_differ(tests: Sequence[Test]) -> bool:
-    leads = [test["difference"] for test in tests]
-    return min(leads) < 0 < max(leads)
-
-
-def _largest_p(tests: Sequence[Test]) -> float:
-    return max(test["p"] for test in tests)
+def legend(results: list[Result], control: str) -> tuple[str, ...]:
+    """Explain the arrows, if any of these results could have one."""
+    if all(test.margin is None for result in results for test in result.tests.values()):
+        return ()
+    return "↑ and ↓ mark a score above or below that of ", control, f", with corrected p < {LEVEL}."

@@ -1,16 +1,20 @@
 """A finished run as the report sees it, whatever its kind."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from synthlang.experiments.cells import Cell, Row
-from synthlang.scores.bootstrap import SAMPLES, BySentence, Metric, lead_of, resampled
+from synthlang.scores.bootstrap import LEVEL, SAMPLES, BySentence, Metric, resampled
 
 SAMPLING = f"samples:{SAMPLES}|seed:0"
-# A paired test: both scores, their `difference`, its interval from `low` to `high`, and `p`.
-Test = Mapping[str, float]
+# One validation: its `step`, the source `words` seen by then if they were counted, and its figures.
+Point = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,15 @@ class Layout:
     digits: int = 1
     # A sentence for the caption of the scores.
     note: str = ""
-    # The title of the learning curves' figure, by its name in a model's metrics.
+    # The title of each learning curve, by its name in a model's metrics. The main one is first.
     curve: Mapping[str, str] = field(default_factory=dict)
-    # The figures to plot by target and by training size.
+    # The figures to plot against the factors. By default they are all that are tested.
     plotted: Sequence[str] = ()
+    # The digits of the figures that do not have `digits`.
+    places: Mapping[str, int] = field(default_factory=dict)
+
+    def digits_of(self, figure: str) -> int:
+        return self.places.get(figure, self.digits)
 
 
 @dataclass(frozen=True)
@@ -37,19 +46,59 @@ class Sample:
     signature: str = ""
     # What tells one test set from another, where the runs of a grid can have different ones.
     sentences: str = ""
+    # The item of each sentence, such as its document. If there are not two, each sentence is an item.
+    items: Sequence[Hashable] = ()
 
     @cached_property
-    def scores(self) -> list[float]:
-        """On the whole set, and then on each bootstrap sample. Sets of one size get the same samples."""
-        by_sentence = [list(map(float, row.split())) for row in self.statistics.split(",")]
-        return resampled([by_sentence], self.metric, SAMPLES, seed=0)[0]
+    def score(self) -> float:
+        return self.metric(self._by_item().sum(axis=0).tolist())
 
-    def against(self, other: "Sample") -> Test | None:
-        """The paired test, or None where it would mean nothing."""
-        # One sentence resampled is always itself, which would give an interval of no width.
-        if self.sentences != other.sentences or "," not in self.statistics:
-            return None
-        return {"score": self.scores[0], "other": other.scores[0]} | lead_of(self.scores, other.scores)
+    @cached_property
+    def scores(self) -> NDArray[np.float64]:
+        """On the whole set, and then on each bootstrap sample. Sets of as many items get the same samples."""
+        return np.array(resampled([self._by_item().tolist()], self.metric, SAMPLES, seed=0)[0])
+
+    @cached_property
+    def item_sizes(self) -> list[int]:
+        sizes = list(Counter(self.items).values())
+        return sizes if len(sizes) > 1 else [1] * (self.statistics.count(",") + 1)
+
+    @property
+    def effective_items(self) -> float:
+        """Kish's count, by which one long document and a few short ones are hardly more than one."""
+        return sum(self.item_sizes) ** 2 / sum(size**2 for size in self.item_sizes)
+
+    def _by_item(self) -> NDArray[np.float64]:
+        rows = np.array([row.split() for row in self.statistics.split(",")], dtype=float)
+        numbers = {item: number for number, item in enumerate(dict.fromkeys(self.items))}
+        if len(numbers) < 2:
+            return rows
+        sums = np.zeros((len(numbers), rows.shape[1]))
+        np.add.at(sums, [numbers[item] for item in self.items], rows)
+        return sums
+
+
+@dataclass
+class Test:
+    """A contrast in one figure. With too few seeds or items it has no `margin` and no p."""
+
+    by_seed: list[float]
+    items: int
+    signature: str
+    margin: float | None = None
+    p: float = 1.0
+    # The p-value after Holm's correction for the other tests of its table.
+    corrected: float = 1.0
+
+    @property
+    def difference(self) -> float:
+        return sum(self.by_seed) / len(self.by_seed)
+
+    @property
+    def arrow(self) -> str:
+        if self.corrected >= LEVEL:
+            return ""
+        return "↑" if self.difference > 0 else "↓"
 
 
 @dataclass
@@ -60,14 +109,20 @@ class Result:
     row: Row
     figures: Mapping[str, float]
     samples: Mapping[str, Sample]
-    # Each validation's step and figure.
-    curve: Sequence[Sequence[float]] = ()
+    curve: Sequence[Point] = ()
     treebank: str = ""
     # The signatures of the figures, by the name of each.
     signatures: Mapping[str, str] = field(default_factory=dict)
-    # The grid fills these in: the cell that is its control, and each figure's test against that.
+    # The grid fills these in: its level of each factor, and its control, if that is finished.
+    levels: Mapping[str, str] = field(default_factory=dict)
     control: Cell | None = None
-    tests: dict[str, Test] = field(default_factory=dict)
+    # Each figure's test against the control. The seeds of a cell share them.
+    tests: Mapping[str, Test] = field(default_factory=dict)
+
+    @property
+    def study(self) -> tuple[str, str, str]:
+        """Its model, target and treebank. The factors are crossed within each of those."""
+        return self.cell.model, self.cell.target, self.treebank
 
     @property
     def control_name(self) -> str:
@@ -83,6 +138,14 @@ def grouped(results: Iterable[Result], *factors: str) -> dict[tuple[Any, ...], l
     groups: dict[tuple[Any, ...], list[Result]] = {}
     for result in results:
         groups.setdefault(tuple(result.row[factor] for factor in factors), []).append(result)
+    return groups
+
+
+def by_levels(results: Iterable[Result], *factors: str) -> dict[tuple[str, ...], list[Result]]:
+    """Group by study and by these factors. A key is the study's three names, and then the levels."""
+    groups: dict[tuple[str, ...], list[Result]] = {}
+    for result in results:
+        groups.setdefault((*result.study, *(result.levels[name] for name in factors)), []).append(result)
     return groups
 
 

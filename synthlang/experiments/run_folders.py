@@ -13,7 +13,7 @@ from synthlang.files.json_files import read_json, write_json
 from synthlang.files.writing import write_text
 from synthlang.training.launcher import model_files
 
-_FORMAT, _VERSION = "synthlang experiment result", 2
+_FORMAT, _VERSION = "synthlang experiment result", 3
 
 
 @contextmanager

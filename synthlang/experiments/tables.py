@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from synthlang.display.escaping import code, latex_text, markdown, spreadsheet_text
@@ -10,6 +11,8 @@ from synthlang.experiments.cells import Row
 
 LATEX_START = "% Made with synthlang. These tables need \\usepackage{booktabs}.\n"
 _SYMBOLS = str.maketrans({"±": r"$\pm$", "↑": r"$\uparrow$", "↓": r"$\downarrow$", "†": r"$\dagger$"})
+# In letters and in rows.
+_PAGE_WIDTH, _PAGE_ROWS = 110, 50
 
 
 class Name(str):
@@ -32,6 +35,22 @@ class Display(NamedTuple):
         return f"## {self.title}\n\n{table}\n{_as_markdown(self.caption)}\n"
 
     def latex(self) -> str:
+        """A table that is too wide or too long for a page is continued in others."""
+        widths = [max(len("".join(_parts(text))) for text in column) + 2 for column in zip(*self.rows)]
+        blocks: list[list[int]] = [[]]
+        for at in range(self.labels, len(widths)):
+            if blocks[-1] and sum(widths[: self.labels]) + sum(widths[blocks[-1][0] : at + 1]) > _PAGE_WIDTH:
+                blocks.append([])
+            blocks[-1].append(at)
+        header, *body = self.rows
+        tables: list[str] = []
+        for block, start in product(blocks, range(0, len(body) or 1, _PAGE_ROWS)):
+            rows = [header, *body[start : start + _PAGE_ROWS]]
+            part = self._replace(rows=[[*row[: self.labels], *(row[at] for at in block)] for row in rows])
+            tables.append((part._replace(caption="Continued.") if tables else part)._one_table())
+        return "\n".join(tables)
+
+    def _one_table(self) -> str:
         header, *body = (" & ".join(map(_as_latex, row)) + r" \\" for row in self.rows)
         lines = [
             r"\begin{table*}",

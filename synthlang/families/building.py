@@ -34,7 +34,7 @@ from synthlang.families.splitting.documents import documents_of
 from synthlang.families.splitting.duplicates import distinct_subsets
 from synthlang.families.splitting.selection import Drops
 from synthlang.families.training_sets.making import TrainingSets
-from synthlang.families.training_sets.set_files import add_set_files
+from synthlang.families.training_sets.set_files import add_set_files, parts_of_test
 from synthlang.families.training_sets.treatments import injected_part
 from synthlang.files.digests import file_digest
 from synthlang.files.folders import OutputFolder
@@ -170,7 +170,8 @@ class Build:
                 outputs=outputs,
             )
             write_json(self._directory / NAME, manifest)
-        return Built(family, manifest, variants, materials, splits)
+        scored = list(parts_of_test(sets, materials)) if sets else []
+        return Built(family, manifest, variants, materials, splits, documents, scored)
 
     def _read_back(
         self, sets: TrainingSets, plan: Plan, outputs: dict[str, OutputEntry]

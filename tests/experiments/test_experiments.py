@@ -10,8 +10,6 @@ from support import SAMPLE, conllu, run
 from synthlang.experiments import grid as shared_grid
 from synthlang.experiments import migrations
 from synthlang.experiments.cells import Setup
-from synthlang.experiments.report import arrow, lead_and_p, marked_score
-from synthlang.experiments.results import Result, Sample
 from synthlang.experiments.running import open_experiment
 from synthlang.experiments.tables import Display, Name
 from synthlang.experiments.transfer.description import Transfer
@@ -66,7 +64,7 @@ def test_a_grid_in_shards_then_again(tmp_path, inputs, monkeypatch):
         "targets.png",
     }
 
-    monkeypatch.setattr(shared_grid, "plots", lambda results, layout: {})
+    monkeypatch.setattr(shared_grid, "plots", lambda *_: {})
     assert "Training" not in run(*job).stderr
     (tmp_path / "grid.toml").write_text(GRID.replace("max_steps = 2", "max_steps = 1"))
     assert run(*job).stderr.count("Training ") == 2
@@ -102,7 +100,7 @@ def translated(tmp_path, inputs, monkeypatch):
         return {"pairs": 24, "steps": 1, "seconds": 1.0}, [[1, 0.0]]
 
     monkeypatch.setattr(TranslationGrid, "_translate", translate)
-    monkeypatch.setattr(shared_grid, "plots", lambda results, layout: {})
+    monkeypatch.setattr(shared_grid, "plots", lambda *_: {})
     Path("grid.toml").write_text(PAIR)
     run(*JOB)
     calls.clear()
@@ -114,7 +112,7 @@ def significance(folder):
         return list(csv.DictReader(file))
 
 
-def test_each_test_is_repeated_by_its_command(translated, monkeypatch):
+def test_each_difference_is_repeated_by_its_command(translated, monkeypatch):
     monkeypatch.chdir("out")
     rows = significance(".")
     assert [(r["language"], r["control"], r["metric"]) for r in rows] == [("sov", "vso", m) for m in TESTED]
@@ -122,11 +120,24 @@ def test_each_test_is_repeated_by_its_command(translated, monkeypatch):
         result = json.loads(run(*shlex.split(row["command"])[1:], "--json").stdout)
         metric = TESTED[row["metric"]][1]
         test = result["comparison"][metric]
-        assert {key: float(row[key]) for key in test} == pytest.approx(test, abs=1e-3)
+        assert float(row["difference"]) == pytest.approx(test["difference"], abs=1e-3) and not row["p"]
         assert row["signature"].startswith(result["signatures"].get(metric, ""))
         assert row["command"] in Path("results.md").read_text(encoding="utf-8")
-    assert "100.0↑" in Path("results.md").read_text(encoding="utf-8")
-    assert "100.0$\\uparrow$" in Path("results.tex").read_text(encoding="utf-8")
+    assert "↑" not in Path("results.md").read_text(encoding="utf-8")
+
+
+def test_three_seeds_are_tested_over_documents_and_over_verbs_with_their_nouns(translated):
+    blocks = Path("corpus.conllu").read_text().replace("# newdoc", "# was").strip().split("\n\n")
+    marked = (("" if at % 2 else "# newdoc\n") + block for at, block in enumerate(blocks))
+    Path("corpus.conllu").write_text("\n\n".join(marked) + "\n\n")
+    with Path("words.csv").open("a") as words:
+        words.write("\nverb,sees,see,voit,voient\nverb,helps,help,aide,aident\n")
+    Path("grid.toml").write_text(PAIR + "seeds = [1, 2, 3]")
+    run(*JOB)
+    items = {row["metric"]: row["items"] for row in significance("out") if row["p_holm"]}
+    assert (items["bleu"], items["roles_right"]) == ("4", "3")
+    assert "100.0 ± 0.0↑" in Path("out/results.md").read_text(encoding="utf-8")
+    assert "0.0$\\uparrow$" in Path("out/results.tex").read_text(encoding="utf-8")
 
 
 def test_results_of_the_first_release_are_only_scored_again(translated):
@@ -203,32 +214,12 @@ def test_a_wrong_target_or_control_is_refused(tmp_path, inputs, old, new, messag
     assert message in run("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out", fails=True).stderr
 
 
-def test_every_seed_must_agree():
-    def seed(lead, p):
-        return {"difference": lead, "low": lead / 2, "high": lead * 2, "p": p}
-
-    assert arrow([seed(-1, 0.01), seed(-3, 0.04)]) == "↓"
-    assert lead_and_p([seed(1, 0.01), seed(3, 0.2)], 1) == "+2.0 (p = 0.200)"
-    assert lead_and_p([seed(1, 0.01), seed(-3, 0.01)], 1) == "-1.0 (signs differ)"
-    for seeds in ([seed(1, 0.01), seed(3, 0.2)], [seed(1, 0.01), seed(-1, 0.01)]):
-        assert arrow(seeds) == ""
-    tested = Result(None, {}, {"bleu": 2}, {}, tests={"bleu": seed(1, 0.01)})
-    assert marked_score([tested, tested], "bleu") == "2.0 ± 0.0↑"
-    assert marked_score([tested, Result(None, {}, {"bleu": 2}, {})], "bleu") == "2.0 ± 0.0"
-
-
-def test_only_the_same_sentences_are_paired_and_one_is_too_few():
-    assert Sample("1,2", sum).against(Sample("0,0", sum))["difference"] == 3
-    assert Sample("1,2", sum, sentences="a").against(Sample("0,0", sum, sentences="b")) is None
-    assert Sample("1", sum).against(Sample("0", sum)) is None
-
-
 def test_names_are_escaped_in_latex():
     latex = Display("T", [["", "x"], [Name("a_b&%\\"), "1 ± 2"]], 1, "p < 1").latex()
     assert r"\texttt{a\_b\&\%\textbackslash{}} & 1 $\pm$ 2 \\" in latex and "{lr}" in latex
 
 
-@pytest.mark.parametrize(("name", "runs"), [("toy", 60), ("multi30k", 15), ("europarl", 216)])
+@pytest.mark.parametrize(("name", "runs"), [("toy", 60), ("multi30k", 12), ("europarl", 216)])
 def test_bundled_grids(name, runs):
     assert (
         len(TranslationGrid(Setup(open_experiment(name, None), Path(), {}, "cpu", *[None] * 3)).cells) == runs
@@ -271,12 +262,11 @@ def test_a_transfer_grid(tmp_path, monkeypatch):
     alone = evaluate(tmp_path / "out/runs/mixed/original/seed1/model", tmp_path / "ud/bb.conllu")
     assert float(row["las"]) == pytest.approx(alone["mean"]["las"], abs=1e-3)
     monkeypatch.chdir(tmp_path / "out")
-    test = significance(".")[-1]
+    *_, test = (row for row in significance(".") if row["table"] == "differences")
+    assert {row["factor"] for row in significance(".") if row["table"] == "effects"} == {"language"}
     assert (test["model"], test["control"], test["treebank"]) == ("pipeline", "mixed", "cc")
     [again] = json.loads(run(*shlex.split(test["command"])[1:], "--json").stdout)["files"].values()
-    assert {key: float(test[key]) for key in again["comparison"]} == pytest.approx(
-        again["comparison"], abs=1e-3
-    )
+    assert float(test["difference"]) == pytest.approx(again["comparison"]["difference"], abs=1e-3)
     assert "Training" not in run(*job).stderr
     (tmp_path / "grid.toml").write_text(TRANSFER.replace("head-final", "head-initial"))
     assert run(*job).stderr.count("Training ") == 2

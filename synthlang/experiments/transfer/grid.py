@@ -15,7 +15,7 @@ from synthlang.experiments.results import Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import run_folder
 from synthlang.experiments.tables import Display
 from synthlang.experiments.transfer.description import Transfer
-from synthlang.experiments.transfer.table import transfer_tables
+from synthlang.experiments.transfer.table import LAYOUT, transfer_tables
 from synthlang.experiments.transfer.treebanks import repeated_lines, rewritten
 from synthlang.families.factors import Design
 from synthlang.families.sampling import Placed, sampled
@@ -44,6 +44,8 @@ class _Saved(TypedDict):
 
 
 class TransferGrid(Grid[_Saved]):
+    layout = LAYOUT
+
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.file = Transfer.from_table(setup.table, setup.settings)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from statistics import mean
 
+from synthlang.experiments.contrasts import Contrast, as_table, difference
 from synthlang.experiments.report import legend, marked_score, mean_and_deviation
-from synthlang.experiments.results import Result, grouped, values_of
+from synthlang.experiments.results import Layout, Result, grouped, values_of
 from synthlang.experiments.tables import Display, Name, Text
 from synthlang.experiments.transfer.description import Transfer
 from synthlang.reorder.evaluation import DISTANCES, correlations
@@ -17,7 +18,12 @@ _TITLES = {
     "morph": "Morphological exact match",
     "order": "Exact order",
 }
-_DAGGER = f"† leads the runner-up with p < {LEVEL}, by paired bootstrap on the first seed."
+_DAGGER = f" † leads the runner-up with corrected p < {LEVEL}."
+# A model, a language and a treebank.
+_Place = tuple[str, str, str]
+LAYOUT = Layout(
+    {next(iter(METRICS[task])): title for task, title in _TITLES.items()} | {"exact": "Exact match"}
+)
 
 
 def transfer_tables(results: list[Result], file: Transfer) -> tuple[list[Display], str]:
@@ -28,31 +34,29 @@ def transfer_tables(results: list[Result], file: Transfer) -> tuple[list[Display
             continue
         models, metric = [name for (name,) in grouped(own, "model")], next(iter(METRICS[task]))
         table: list[list[Text]] = [["", *map(Name, models)]]
+        daggers = _clear_winners(own, metric)
         for (language,), group in grouped(own, "language").items():
             prefix = (Name(language), ": ") if file.languages else ()
             columns = [[result for result in group if result.cell.model == model] for model in models]
             teachers = [result for result in by_task.get(("order",), []) if result.cell.language == language]
-            for label, *cells in _rows(columns, teachers, metric, file):
+            for label, *cells in _rows(columns, teachers, metric, file, daggers):
                 table.append([(*prefix, label), *cells])
-        caption: tuple[str, ...] = (_DAGGER,)
-        if any(result.tests for result in own):
-            caption = (*legend(Name(file.control_of(models[0]))), " ", _DAGGER)
-        displays.append(Display(title, table, 1, caption))
+        caption = ("Each is the mean ± sample deviation over seeds. ",)
+        arrows = legend(own, Name(file.control_of(models[0])))
+        displays.append(Display(title, table, 1, (*caption, *arrows, _DAGGER if daggers else "")))
     if any(result.tests for result in results):
         return displays, "The mean of targets is not tested.\n"
     return displays, "No run has a control to be tested against.\n"
 
 
 def _rows(
-    columns: list[list[Result]], teachers: list[Result], metric: str, file: Transfer
+    columns: list[list[Result]], teachers: list[Result], metric: str, file: Transfer, daggers: set[_Place]
 ) -> Iterator[list[str]]:
     """Those of one language. Each column has the results of one model."""
     for name in (file.lang, *file.targets):
         by_model = [[result for result in column if result.treebank == name] for column in columns]
-        cells = [marked_score(seeds, metric) for seeds in by_model]
-        if (winner := _clear_winner(by_model, metric)) is not None:
-            cells[winner] += "†"
-        yield [Name(name), *cells]
+        marks = ("†" if any(_place(run) in daggers for run in seeds) else "" for seeds in by_model)
+        yield [Name(name), *(marked_score(seeds, metric) + mark for seeds, mark in zip(by_model, marks))]
     if not file.targets:
         return
     runs = [_on_targets(column, file) for column in columns]
@@ -77,10 +81,14 @@ def _on_targets(column: list[Result], file: Transfer) -> list[list[Result]]:
     return list(grouped((result for result in column if result.treebank in file.targets), "seed").values())
 
 
-def _clear_winner(by_model: list[list[Result]], metric: str) -> int | None:
-    means = {at: mean(values_of(seeds, metric)) for at, seeds in enumerate(by_model) if seeds}
-    if len(means) < 2:
-        return None
-    best, second = sorted(means, key=means.__getitem__, reverse=True)[:2]
-    test = by_model[best][0].samples[metric].against(by_model[second][0].samples[metric])
-    return best if test and test["difference"] > 0 and test["p"] < LEVEL else None
+def _place(result: Result) -> _Place:
+    return result.cell.model, result.cell.language, result.treebank
+
+
+def _clear_winners(results: list[Result], metric: str) -> set[_Place]:
+    leads: list[Contrast] = []
+    for row in grouped(results, "language", "treebank").values():
+        ranked = sorted(grouped(row, "model").values(), key=lambda seeds: -mean(values_of(seeds, metric)))
+        if len(ranked) > 1:
+            leads.append(difference(*ranked[:2]))
+    return {_place(lead.run) for lead in as_table(leads) if lead.tests[metric].arrow == "↑"}

@@ -1,6 +1,7 @@
 """Which lines of the training data make one document."""
 
 import json
+from array import array
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -21,12 +22,7 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         return _runs([0, *accumulate(source.counts)])
     if family.whole == "lines" or not family.held_out or source.has_records:
         return None
-    starts = set()
-    for line, fact in enumerate(renderings.facts()):
-        if fact.starts_document:
-            starts.add(line)
-        if fact.ends_document:
-            starts.add(line + 1)
+    starts = _marked_starts(renderings)
     # Some parsers start all their output with one "# newdoc", which sets nothing apart.
     is_marked = starts - {0, sum(source.counts)} or (starts and family.whole)
     if is_marked or sum(map(bool, source.counts)) > len(family.held_out):
@@ -39,6 +35,34 @@ def documents_of(family: Family, source: SideReader, renderings: Renderings) -> 
         "it marks no documents, so none can be kept whole",
         'Mark them with "# newdoc" or a separator, or give each a file.',
     )
+
+
+def document_numbers(dealt: Documents | None, source: SideReader, renderings: Renderings) -> Sequence[int]:
+    """Give a number to each line of a part, which the lines of one document share.
+
+    `dealt` are those of `documents_of`, if the part has them. Without any, marks in the source count.
+    """
+    total = sum(source.counts)
+    if dealt is None:
+        starts = set() if source.has_records else _marked_starts(renderings) - {0, total}
+        if not starts:
+            return range(total)
+        dealt = _runs([0, *starts, *accumulate(source.counts)])
+    numbers = array("L", [0]) * total
+    for number, lines in enumerate(dealt):
+        for line in lines:
+            numbers[line] = number
+    return numbers
+
+
+def _marked_starts(renderings: Renderings) -> set[int]:
+    starts = set()
+    for line, fact in enumerate(renderings.facts()):
+        if fact.starts_document:
+            starts.add(line)
+        if fact.ends_document:
+            starts.add(line + 1)
+    return starts
 
 
 def _runs(edges: list[int]) -> Documents:

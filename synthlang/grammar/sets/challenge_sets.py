@@ -97,6 +97,18 @@ def require_listable(grammar: Grammar) -> None:
         raise InputError(grammar.definition.name, None, cause, advice)
 
 
+def lexical_items(grammar: Grammar) -> list[int]:
+    """Give each line a number, which it shares with the lines that have its verb and its two nouns."""
+    numbers: dict[tuple[str, ...], int] = {}
+    items = []
+    for derivation in grammar.enumerate():
+        sentence = derivation.sentence()
+        roles = main_roles(sentence, grammar.definition.name)
+        verb, *nouns = (sentence.lemmas[roles[role]] for role in ("verb", "subject", "object"))
+        items.append(numbers.setdefault((verb, *sorted(nouns)), len(numbers)))
+    return items
+
+
 def target_side(grammar: Grammar) -> str:
     """Give the name of the side that a challenge set's references are in."""
     if len(grammar.sides) < 2:
