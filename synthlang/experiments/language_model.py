@@ -20,7 +20,7 @@ from synthlang.experiments.grid import (
     parts_of_test,
 )
 from synthlang.experiments.migrations import keyed_settings
-from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
+from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
 from synthlang.families.description import Family
 from synthlang.families.planning import MONOLINGUAL
 from synthlang.files.digests import file_digest, key_of
@@ -40,7 +40,7 @@ _STEMS, _MARKERS = "stem_bits_per_word", "marker_bits_per_word"
 
 class _Saved(TypedDict):
     row: Row
-    curve: list[list[float]]
+    curve: list[Point]
     bits: list[float]  # of each test line
     marker_bits: NotRequired[list[float]]  # the markers' part of those, where the markers are known
     parts: NotRequired[dict[str, list[float]]]  # the same for each of `parts_of_test`
@@ -49,7 +49,6 @@ class _Saved(TypedDict):
 
 class LanguageModelGrid(Grid[_Saved]):
     family: Family
-    reports = (*Grid.reports, "curves.csv", "curves.png")
     layout = Layout(
         titles={"bits_per_word": "Bits per source word", "tokens_per_word": "Tokens per source word"},
         digits=3,
@@ -152,7 +151,9 @@ class LanguageModelGrid(Grid[_Saved]):
             lengths = [max(1, len(line.split())) for line in lines_of(file)]
             scale = (words_in_manifest(file) or figures["source_words"]) / sum(lengths)
             by_line = [(own, length * scale) for own, length in zip(bits, lengths, strict=True)]
-            samples[figure] = Sample(packed(by_line), lambda sums: sums[0] / sums[1], signature)
+            samples[figure] = Sample(
+                packed(by_line), lambda sums: sums[0] / sums[1], signature, items=self.documents(stem)
+            )
         yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypedDict
 
@@ -20,8 +20,8 @@ from synthlang.experiments.grid import (
     model_settings,
     parts_of_test,
 )
-from synthlang.experiments.migrations import add_translation_keys, keyed_settings
-from synthlang.experiments.results import Layout, Result, Sample, numbers_in, packed
+from synthlang.experiments.migrations import add_translation_keys, keyed_settings, named_points
+from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
 from synthlang.families.controls import controls_of
 from synthlang.families.description import Family, Seeds
@@ -31,7 +31,7 @@ from synthlang.files.fields import Positive, distinct
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
-from synthlang.grammar.sets.challenge_sets import challenge
+from synthlang.grammar.sets.challenge_sets import challenge, lexical_items
 from synthlang.grammar.sets.toy_corpora import Variant, toy
 from synthlang.nmt.corpus import Corpus
 from synthlang.nmt.settings import Settings, settings_for
@@ -58,7 +58,7 @@ class _Saved(TypedDict):
     """All but the row and the curve are by test set."""
 
     row: Row
-    curve: list[list[float]]
+    curve: list[Point]
     translations: dict[str, str | None]  # each file's `translation_key`
     scores: dict[str, Scores]
     references: dict[str, str]  # each file's digest
@@ -74,7 +74,6 @@ class _TestSet(NamedTuple):
 class TranslationGrid(Grid[_Saved]):
     """Its data is a `family`, or without one the toy variants that its cells name."""
 
-    reports = (*Grid.reports, "curves.csv", "curves.png", "targets.png", "sizes.png")
     layout = Layout(
         titles={
             "bleu": "BLEU",
@@ -106,6 +105,7 @@ class TranslationGrid(Grid[_Saved]):
             self.cells = cells_of_family(table, self.family)
         self.settings = {cell: self._settings(cell) for cell in self.cells}
         self.challenges = self.family.challenges if self.family else {}
+        self._lexical_items = cache(lambda target: lexical_items(self.challenges[target]))
         self.controls = controls_of(table, self.family.languages if self.family else dict.fromkeys(variants))
         tokenizers = table.table("tokenizer").allow(targets)
         scorer = partial(Scorer, lowercase=True, tokenize=True)
@@ -170,7 +170,7 @@ class TranslationGrid(Grid[_Saved]):
         if missing := self._untranslated(cell, sets):
             return self._scored(cell, sets, *self._translate(cell, missing))
         saved = last_result(self.folder(cell))
-        return self._scored(cell, sets, saved["row"], saved["curve"])
+        return self._scored(cell, sets, saved["row"], named_points(saved["curve"], self.layout.curve))
 
     def report(self) -> tuple[list[Row], dict[str, bytes]]:
         """A cell that this run did not choose keeps its place in the tables if scoring is all it needs."""
@@ -204,7 +204,7 @@ class TranslationGrid(Grid[_Saved]):
         keys = self._translation_keys(cell, sets)
         return {name: sets[name].source for name, key in keys.items() if not key or key != stored.get(name)}
 
-    def _translate(self, cell: Cell, sources: dict[str, Path]) -> tuple[Row, list[list[float]]]:
+    def _translate(self, cell: Cell, sources: dict[str, Path]) -> tuple[Row, list[Point]]:
         """Finish the training and translate. Gives the training's figures and its curve."""
         data, folder = self.data(cell), self.folder(cell)
         best = self.train(cell, partial(train, data, settings=vars(self.settings[cell])))
@@ -214,9 +214,7 @@ class TranslationGrid(Grid[_Saved]):
             write_text(folder / f"{name}.hyp", "".join(f"{line}\n" for line in lines))
         return {**best, "pairs": count_lines(data / "train.src")}, self.curve(cell)
 
-    def _scored(
-        self, cell: Cell, sets: dict[str, _TestSet], trained: Row, curve: list[list[float]]
-    ) -> _Saved:
+    def _scored(self, cell: Cell, sets: dict[str, _TestSet], trained: Row, curve: list[Point]) -> _Saved:
         scores, statistics = {}, {}
         for name, (_, reference, roles) in sets.items():
             ours, theirs = list(read_lines(self.folder(cell) / f"{name}.hyp")), list(read_lines(reference))
@@ -249,6 +247,7 @@ class TranslationGrid(Grid[_Saved]):
                 self.scorers[cell.target].metric(metric),
                 scores[test_set]["signatures"].get(metric, ""),
                 saved["references"][test_set],
+                self._lexical_items(cell.target) if test_set == "challenge" else self.documents(test_set),
             )
             for figure, (test_set, metric) in self.tested.items()
             if figure in row
