@@ -158,11 +158,12 @@ class Grid(ABC, Generic[Saved]):
         with self.setup.training(f"Training {cell.path}") as report:
             return trainer(folder=model, device=self.setup.device, report=report)
 
-    def curve(self, cell: Cell) -> list[Point]:
-        names = ("step", "words", *self.layout.curve)
+    def curve(self, cell: Cell, logged_as: Mapping[str, str] | None = None) -> list[Point]:
+        """`logged_as` has the figures that go by another name in the model's metrics."""
+        names = {name: name for name in ("step", "words", *self.layout.curve)} | dict(logged_as or {})
         log = map(json.loads, read_lines(self.folder(cell) / "model" / METRICS))
         validations = (entry for entry in log if entry.keys() & self.layout.curve)
-        return [{name: entry[name] for name in names if name in entry} for entry in validations]
+        return [{name: entry[key] for name, key in names.items() if key in entry} for entry in validations]
 
     def finished(self, cell: Cell) -> Saved | None:
         """The cell's result, if the data and settings that gave it are unchanged."""

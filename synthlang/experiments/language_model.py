@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from statistics import fmean
 from typing import Literal, NotRequired, TypedDict
 
 from synthlang.corpus.records import lines_of
@@ -21,11 +22,13 @@ from synthlang.experiments.grid import (
 )
 from synthlang.experiments.migrations import keyed_settings
 from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
+from synthlang.experiments.targeted import TargetedPairs
 from synthlang.families.description import Family
 from synthlang.families.planning import MONOLINGUAL
 from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.toml import Table
+from synthlang.lm.accuracy import CREDIT
 from synthlang.lm.data import Corpus
 from synthlang.lm.inputs import words_in_manifest
 from synthlang.lm.scoring import score
@@ -38,12 +41,18 @@ _FIGURES = ("bits_per_word", "bits", "perplexity", "tokens", "source_words")
 _STEMS, _MARKERS = "stem_bits_per_word", "marker_bits_per_word"
 
 
+class _Pairs(TypedDict):
+    credits: list[float]  # of each pair
+    signature: str
+
+
 class _Saved(TypedDict):
     row: Row
     curve: list[Point]
     bits: list[float]  # of each test line
     marker_bits: NotRequired[list[float]]  # the markers' part of those, where the markers are known
     parts: NotRequired[dict[str, list[float]]]  # the same for each of `parts_of_test`
+    pairs: NotRequired[dict[str, _Pairs]]  # by figure
     signature: str
 
 
@@ -58,7 +67,7 @@ class LanguageModelGrid(Grid[_Saved]):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        table = setup.table.allow(FAMILY_KEYS)
+        table = setup.table.allow((*FAMILY_KEYS, "pairs"))
         self.family = Family.from_table(table)
         if self.family.targets:
             raise table.error("targets", "are for translation, and a language model has none")
@@ -67,7 +76,14 @@ class LanguageModelGrid(Grid[_Saved]):
         self.controls = _controls(table, self.family)
         titles = {_STEMS: "Stem bits", _MARKERS: "Marker bits"}
         titles |= {_figure(stem): f"Bits: {title}" for stem, title in parts_of_test(self.family).items()}
-        self.layout = replace(self.layout, titles={**self.layout.titles, **titles})
+        self.pairs, layout = TargetedPairs(table.table("pairs"), setup.directory), self.layout
+        self.layout = replace(
+            layout,
+            titles={**layout.titles, **titles, **self.pairs.titles},
+            note=layout.note + "On pairs, more is better and 50% is chance. " * bool(self.pairs.titles),
+            curve={**layout.curve, **self.pairs.titles},
+            places=dict.fromkeys(self.pairs.titles, 1),
+        )
 
     def _settings(self, cell: Cell) -> Settings:
         table, own = model_settings(self.setup, cell, self.cells)
@@ -88,7 +104,8 @@ class LanguageModelGrid(Grid[_Saved]):
         return self.setup.directory / self._name(cell, split)
 
     def build(self, folder: OutputFolder) -> None:
-        self.build_family(self.family)
+        built = self.build_family(self.family)
+        self.preamble += self.pairs.build(built, self.setup.stage)
         keep_earlier_training(self, self.settings)
 
     def training_key(self, cell: Cell) -> str:
@@ -107,11 +124,17 @@ class LanguageModelGrid(Grid[_Saved]):
     def scoring_key(self, cell: Cell) -> str:
         tests = self._tests(cell).values()
         facts = (fact for test in tests for fact in (file_digest(test), words_in_manifest(test)))
-        return key_of(self.training_key(cell), *facts, *parts_of_test(self.family))
+        pairs = [(figure, file.digest) for figure, file in self.pairs.files(cell).items()]
+        return key_of(self.training_key(cell), *facts, *parts_of_test(self.family), *pairs)
 
     def train_and_score(self, cell: Cell) -> _Saved:
-        tests = self._tests(cell)
-        best = self.train(cell, partial(train, tests["test"].parent, settings=vars(self.settings[cell])))
+        tests, files = self._tests(cell), self.pairs.files(cell)
+        # The digest keeps a curve that was logged for other pairs from passing for that of these.
+        names = {figure: f"{figure}_{file.digest[:8]}" for figure, file in files.items()}
+        paths = {figure: self.setup.directory / file.path for figure, file in files.items()}
+        watched, settings = {names[each]: paths[each] for each in files}, vars(self.settings[cell])
+        best = self.train(cell, partial(train, tests["test"].parent, settings=settings, pairs=watched))
+        curve = self.curve(cell, {figure: f"valid_{name}" for figure, name in names.items()})
         kind = "ids" if tests["test"].suffix == ".ids" else "text"
         model, device = self.folder(cell) / "model", self.setup.device
         scores = {
@@ -121,9 +144,11 @@ class LanguageModelGrid(Grid[_Saved]):
         whole = scores.pop("test")
         row = cell.columns | {key: whole[key] for key in (*_FIGURES, _STEMS, _MARKERS) if key in whole}
         row |= {_figure(stem): own["bits_per_word"] for stem, own in scores.items()}
+        pairs = {figure: _judged(model, path, device) for figure, path in paths.items()}
+        row |= {figure: 100 * fmean(own["credits"]) for figure, own in pairs.items()}
         row |= {"best_step": best["step"], "steps": best["steps"], "seconds": best["seconds"]}
         saved = _Saved(
-            row=row, curve=self.curve(cell), bits=bits.pop("test"), parts=bits, signature=whole["signature"]
+            row=row, curve=curve, pairs=pairs, bits=bits.pop("test"), parts=bits, signature=whole["signature"]
         )
         if _MARKERS in whole:
             saved["marker_bits"] = [line["marker_bits"] for line in whole["by_line"]]
@@ -154,14 +179,30 @@ class LanguageModelGrid(Grid[_Saved]):
             samples[figure] = Sample(
                 packed(by_line), lambda sums: sums[0] / sums[1], signature, items=self.documents(stem)
             )
+        for figure, own in saved.get("pairs", {}).items():
+            by_pair = packed([(100 * credit, 1) for credit in own["credits"]])
+            items = self.pairs.files(cell)[figure].documents
+            samples[figure] = Sample(by_pair, lambda sums: sums[0] / sums[1], own["signature"], items=items)
         yield Result(cell, saved["row"], figures, samples, saved["curve"], signatures={"bits": signature})
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:
         stem = next((stem for stem in parts_of_test(self.family) if _figure(stem) == figure), "test")
+
+        def scored(cell: Cell) -> str:
+            pairs = self.pairs.files(cell).get(figure)
+            return pairs.path if pairs else self._name(cell, stem)
+
         return " && ".join(
-            "synthlang lm score " + shlex.join([f"runs/{cell.path}/model", self._name(cell, stem)])
+            "synthlang lm score " + shlex.join([f"runs/{cell.path}/model", scored(cell)])
             for cell in filter(None, (result.cell, control))
         )
+
+
+def _judged(model: Path, pairs: Path, device: str) -> _Pairs:
+    found = score(model, pairs, kind="pairs", lines=True, device=device)
+    return _Pairs(
+        credits=[CREDIT[each["outcome"]] for each in found["by_line"]], signature=found["signature"]
+    )
 
 
 def _figure(stem: str) -> str:

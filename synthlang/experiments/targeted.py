@@ -28,6 +28,7 @@ from synthlang.files.fields import Positive, distinct
 from synthlang.files.folders import OutputFolder
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
+from synthlang.minimal_pairs import making
 from synthlang.minimal_pairs.api import carried
 from synthlang.minimal_pairs.carrying import Carrier
 from synthlang.minimal_pairs.making import PairMaker
@@ -50,12 +51,25 @@ class _Made(NamedTuple):
     variants: _Variants
     rows: Sequence[Sequence[Mapping[str, object]]]
     dropped: Mapping[str, int]
+    documents: Sequence[int] = ()
+
+
+class PairFile(NamedTuple):
+    """One set as one cell has it. `path` is within the experiment's folder."""
+
+    path: str
+    digest: str
+    documents: Sequence[int]
 
 
 class _Set(TypedDict):
-    """`lacking` are the languages that cannot have such pairs. `files` has the digest of each."""
+    """`lacking` are the languages that cannot have such pairs. `files` has the digest of each.
+
+    `documents` has the document of each pair that was made from the test set.
+    """
 
     pairs: int
+    documents: list[int]
     dropped: dict[str, int]
     lacking: list[str]
     files: dict[str, str]
@@ -86,8 +100,9 @@ class TargetedPairs:
             raise entries.error(
                 min(taken), "is the name of a violation", "Call the benchmark something else."
             )
-        self.names = [*violations, *self._benchmarks]
-        if table.values and not self.names:
+        self._names = [*violations, *self._benchmarks]
+        self.titles = {_figure(name): f"Pairs: {name} (%)" for name in self._names}
+        if table.values and not self._names:
             raise table.error("violations", "or 'benchmarks' must name some pairs")
         # Read now, so that a slip in a name costs no parse of the corpus.
         self._given = {name: self._read(name) for name in self._benchmarks}
@@ -103,20 +118,21 @@ class TargetedPairs:
                 raise self._entries.table(name).error("paradigms", cause, suggestion(uid, known))
         return [pair for pair in pairs if pair.uid in (benchmark.paradigms or known)]
 
-    def files(self, cell: Cell) -> dict[str, tuple[str, str]]:
-        """Give the file of each set that the cell has, within the experiment's folder, and its digest."""
-        own = (
-            (name, _file(name, cell.language, cell.seed), each["files"]) for name, each in self._sets.items()
-        )
-        return {name: (f"{FOLDER}/{file}", digests[file]) for name, file, digests in own if file in digests}
+    def files(self, cell: Cell) -> dict[str, PairFile]:
+        """Give the sets that the cell has, by their figures."""
+        return {
+            _figure(name): PairFile(f"{FOLDER}/{file}", each["files"][file], each["documents"])
+            for name, each in self._sets.items()
+            if (file := _file(name, cell.language, cell.seed)) in each["files"]
+        }
 
     def build(self, built: Built, stage: Stage | None) -> list[str]:
         """Write the pairs unless they are there, and give what the report says of them."""
-        if not self.names:
+        if not self._names:
             return []
         benchmarks = {name: [file_digest(b.path), b.paradigms] for name, b in self._benchmarks.items()}
         parser = built.family.parser.fingerprint() if benchmarks else None
-        key = [built.key, self._limit, self.names, benchmarks, parser]
+        key = [built.key, self._limit, self._names, benchmarks, parser]
         with OutputFolder(self._directory / FOLDER, "pairs", wait=True) as folder:
             make = partial(self._write, built, folder, stage)
             self._sets = cached(folder, "sets.json", key, dict[str, _Set], make, self._is_intact)
@@ -140,7 +156,7 @@ class TargetedPairs:
     def _write(self, built: Built, folder: OutputFolder, stage: Stage | None) -> dict[str, _Set]:
         sample = cache(partial(built.sample, "test", self._limit * _WORDS_A_PAIR))
         sets: dict[str, _Set] = {}
-        for name in self.names:
+        for name in self._names:
             with stage(f"Making the pairs of {name}") if stage else nullcontext():
                 made = (
                     self._carried(name, built) if name in self._given else self._made(name, built, sample())
@@ -152,6 +168,7 @@ class TargetedPairs:
             folder.write(files, outdated=())
             sets[name] = _Set(
                 pairs=len(made.rows),
+                documents=list(made.documents),
                 dropped=dict(made.dropped),
                 lacking=list(dict.fromkeys(key[0] for key in built.variants if key not in made.variants)),
                 files={file: file_digest(folder.path / file) for file in files},
@@ -173,7 +190,8 @@ class TargetedPairs:
         if not able or not (rows := list(islice(_pairs(maker, sentences), self._limit))):
             cause = f"has {name}, but the test set gives no such pair that the languages share"
             raise self._table.error("violations", cause, _needs(name))
-        return _Made(variants, rows, {"with no sound twin in some language or seed": maker.dropped[name]})
+        dropped = {"with no sound twin in some language or seed": maker.dropped[name]}
+        return _Made(variants, rows, dropped, [built.test_documents[row[0]["line"] - 1] for row in rows])
 
     def _carried(self, name: str, built: Built) -> _Made:
         family, given, path = built.family, self._given[name], self._benchmarks[name].path
@@ -194,8 +212,12 @@ class TargetedPairs:
         return _Made(built.variants, rows, carrier.dropped + apart)
 
 
-def _pairs(maker: PairMaker, sentences: Placed) -> Iterator[Sequence[Mapping[str, object]]]:
+def _pairs(maker: PairMaker, sentences: Placed) -> Iterator[list[making.Pair]]:
     return (row for index, sentence in sentences for row in maker(sentence, index))
+
+
+def _figure(name: str) -> str:
+    return f"pairs_{name}"
 
 
 def _file(name: str, language: str, seed: int) -> str:

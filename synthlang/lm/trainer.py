@@ -18,6 +18,7 @@ from synthlang.lm.loading import FORMAT, check_own_tokenizer, pieces_digest
 from synthlang.lm.model import Gpt2, gpt2_config
 from synthlang.lm.settings import Settings, settings_for
 from synthlang.lm.vocabulary import FILES, Vocabulary
+from synthlang.lm.watched_pairs import WatchedPairs
 from synthlang.training.hardware import to_device
 from synthlang.training.launcher import Launcher
 from synthlang.training.loop import Plan, Validation
@@ -33,11 +34,12 @@ class _Prediction:
         train: Blocks,
         valid: list[list[int]],
         words: int | None,
+        pairs: WatchedPairs,
         vocabulary: Vocabulary,
         settings: Settings,
     ) -> None:
         self._train, self._valid, self._words = train, valid, words
-        self._vocabulary = vocabulary
+        self._pairs, self._vocabulary = pairs, vocabulary
         self.model = Gpt2(settings, vocabulary, train.context)
 
     def epoch(self, number: int) -> Sequence[Plan]:
@@ -49,13 +51,17 @@ class _Prediction:
     def validate(self, device: torch.device) -> Validation:
         """Line by line and in full precision, so that the figure is the one that `lm score` gives."""
         engine = partial(packed_bits, self.model.transformer, self.model.output_weight)
-        with torch.autocast("cuda" if device.type == "cuda" else "cpu", enabled=False):
-            found = token_bits(engine, self._valid, self._vocabulary.end, self._train.context)
+
+        def bits_of(lines: list[list[int]]) -> list[list[float]]:
+            with torch.autocast("cuda" if device.type == "cuda" else "cpu", enabled=False):
+                return token_bits(engine, lines, self._vocabulary.end, self._train.context)
+
+        found = bits_of(self._valid)
         bits = math.fsum(map(math.fsum, found))
         metrics = {"bits": bits, "bits_per_token": bits / sum(map(len, found))}
         if self._words:
             metrics["bits_per_word"] = bits / self._words
-        return Validation(-metrics["bits_per_token"], metrics)
+        return Validation(-metrics["bits_per_token"], metrics | self._pairs.accuracies(bits_of))
 
 
 def train(
@@ -67,6 +73,7 @@ def train(
     device: str = "auto",
     restart: bool = False,
     report: Report | None = None,
+    pairs: Mapping[str, PathLike] | None = None,
 ) -> Metrics:
     """Train a GPT-2 language model from scratch, or resume its training.
 
@@ -79,6 +86,8 @@ def train(
         device: Where to train, such as `cpu`, `cuda`, `cuda:1` or `mps`. `auto` takes a GPU if there is one.
         restart: Whether to replace a run that is already in the folder. Otherwise that run is resumed.
         report: A function that is given each line of the metrics, as a dict.
+        pairs: Files of minimal pairs, by name. Each validation logs the percentage right as `valid_NAME`,
+            with a tie as half. They have no say in which model is kept.
 
     Returns:
         The metrics of the best validation, with the `steps` and `seconds` of the whole run.
@@ -100,8 +109,9 @@ def train(
     for split, lines in (("train", blocks), ("valid", valid)):
         if not len(lines):
             raise InputError(str(corpus.file(split)), None, "it is empty")
+    words, watched = words_in_manifest(corpus.file("valid")), WatchedPairs(pairs or {}, vocabulary)
     return launcher.train(
-        partial(_Prediction, blocks, valid, words_in_manifest(corpus.file("valid")), vocabulary, chosen),
+        partial(_Prediction, blocks, valid, words, watched, vocabulary, chosen),
         {
             **details,
             "pieces": pieces_digest(vocabulary.ids),
