@@ -23,6 +23,7 @@ PICTURES = ("curves.png", "targets.png", "sizes.png", "doses.png", "heatmap.png"
 # The title of each figure, by its name.
 _Titles = Mapping[str, str]
 _MOST_LINES, _MOST_COLUMNS = 8, 4
+_ERROR_BARS = "Error bars show the sample deviation over seeds."
 _DASHES = ("--", ":", "-.")
 
 
@@ -169,7 +170,13 @@ def _curves(results: list[Result], titles: _Titles, factors: Sequence[Factor]) -
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         _legend(row, facet.legend, entries)
     _same_scale(panels)
+    _explain_spread(figure, results, "Bands show the range of the seeds.")
     return figure
+
+
+def _explain_spread(figure: Figure, results: list[Result], text: str) -> None:
+    if len({run.cell.seed for run in results}) > 1:
+        figure.supxlabel(text, fontsize="small", color="dimgrey")
 
 
 def _at_places(across: str, places: list[float], runs: list[Result], name: str) -> Any:
@@ -227,6 +234,7 @@ def _against_levels(
             axes.set(title=facet.title, xlabel=f"{series}: dose" if series else factor.name, ylabel=title)
         _legend(row, facet.legend, entries)
     _same_scale(panels)
+    _explain_spread(figure, results, _ERROR_BARS)
     return figure
 
 
@@ -310,4 +318,5 @@ def _targets(results: list[Result], titles: _Titles) -> Figure:
         _legend(
             row, "target", {name: Line2D([], [], color=f"C{at}", lw=6) for at, name in enumerate(targets)}
         )
+    _explain_spread(figure, results, _ERROR_BARS)
     return figure
