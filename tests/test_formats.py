@@ -76,6 +76,11 @@ def test_manifest_and_result_version_2(tmp_path):
     assert list(last_result(tmp_path)["parts"]) == ["test-x-matching", "test-x-rest"]
 
 
+def test_result_version_3(tmp_path):
+    shutil.copy(FORMATS / "result-3.json", tmp_path / "result.json")
+    assert list(last_result(tmp_path)["curve"][0]) == ["step", "words", "valid_bits_per_word"]
+
+
 def test_challenge_version_1():
     references = ["le président remercie l' homme .", "les étudiants n' exploitent pas les enseignants ."]
     hypotheses = ["l' homme remercie le président .", references[1]]

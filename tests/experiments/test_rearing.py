@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from synthlang.corpus.workers import Workers
 from synthlang.experiments.running import experiment, open_experiment
+from synthlang.families.building import Build
 from synthlang.families.description import Family
 
 pytest.importorskip("torch")
@@ -53,6 +55,19 @@ def test_translation_is_scored_on_the_matches_and_the_rest():
     [row, _] = experiment("e.toml", "out", settings={"max_steps": 2}, only={"training": ["x-0", "x-control"]})
     assert row["training"] == "x-0" and "size" not in row
     assert {("chrf_x-matching", "x-0", "x-control"), ("bleu_x-rest", "x-0", "x-control")} < comparisons()
+
+
+def test_a_part_of_the_test_set_knows_its_documents():
+    lines = Path("lines.txt").read_text().splitlines(keepends=True)
+    Path("texts").mkdir()
+    for start in range(0, 90, 6):
+        Path(f"texts/{start:02}.txt").write_text("".join(lines[start : start + 6]))
+    Path("e.toml").write_text(FILE.replace("lines.txt", "texts"))
+    found = Build(Family.load("e.toml"), Path("out"), Workers(1)).built().documents_by_stem()
+    assert list(map(len, found.values())) == [18, 6, 12]
+    for stem, documents in found.items():
+        written = Path(f"out/shuffle-control/seed0/mono/x-0/{stem}.src").read_text().splitlines()
+        assert documents == [int(line.split()[1]) // 6 for line in written]
 
 
 def test_the_bundled_experiment_has_three_doses_and_a_control():

@@ -146,17 +146,18 @@ def test_experiment(tmp_path, monkeypatch):
     for test in tests:
         ours, theirs = (rows[test[key], 1]["bits_per_word"] for key in ("language", "control"))
         assert math.isclose(float(test["difference"]), ours - theirs, abs_tol=1e-3)
-        assert float(test["low"]) <= float(test["difference"]) <= float(test["high"])
+        assert not (test["low"] or test["p"])
     command = tests[0]["command"].split(" && ")[0].split()[1:]
-    assert f"{tests[0]['score']}" in run(*command).stdout
-    assert len(lines(tmp_path / "curves.csv")) == 1 + 4 * 2
+    assert f"{rows['shuffle-fresh', 1]['bits_per_word']:.3f}" in run(*command).stdout
+    points = list(csv.DictReader(lines(tmp_path / "curves.csv")))
+    assert len(points) == 4 * 2 and all(int(point["words"]) > int(point["step"]) for point in points)
 
     again = experiment("grid.toml", ".", only={"language": ["shuffle-fresh"]})
     assert again[:4] == list(rows.values())
     report = (tmp_path / "results.md").read_text()
-    # The second seed has no control yet, so the row has no test.
-    assert "`shuffle-fresh` | `shuffle-control`" not in report and "5 of 8 runs" in report
-    assert "Extra bits per source word" in (tmp_path / "results.tex").read_text()
+    # The second seed has no control yet, so the difference is of the first alone.
+    assert "`shuffle-fresh` | `shuffle-control` | 1 |" in report and "5 of 8 runs" in report
+    assert "Differences. Each is" in (tmp_path / "results.tex").read_text()
 
 
 def test_experiment_files(tmp_path):

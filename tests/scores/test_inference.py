@@ -76,3 +76,6 @@ if __name__ == "__main__":
     for name in NOISES:
         trials = [simulated(name, seeds) for seeds in (3, 5)]
         print(name, *(f"{rate(leads):.1%}" for rate in (marked, marked_by_percentiles) for leads in trials))
+    for count in (3, 5):
+        powers = (f"{effect}: {marked(simulated('both', count, effect)):.0%}" for effect in (2, 3, 4, 6))
+        print(f"power with {count} seeds", *powers)
