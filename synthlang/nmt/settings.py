@@ -67,9 +67,10 @@ PRESETS = {
         valid_every=1000, optimizer="muon", schedule="linear", learning_rate=0.01, weight_decay=0.1,
         warmup=100, beta2=0.98, clip=1.0, length_penalty=1.1, lookahead=2,
     ),
+    # In so few steps, one layer cannot learn which word a marker token belongs to.
     "tiny": Settings(
         layers=1, width=32, heads=2, feed_forward=64, dropout=0.05, batch_size=32, max_steps=200,
-        valid_every=50, learning_rate=0.4, warmup=40, clip=1.0,
+        valid_every=50, learning_rate=0.4, warmup=40, clip=1.0, marker_tokens=False,
     ),
 }  # fmt: skip
 

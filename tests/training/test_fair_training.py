@@ -33,6 +33,7 @@ LANGUAGES = {
 MARKED = list(LANGUAGES)[1:]
 SMALL = {"batch_size": 2, "context": 16, "valid_every": 3}
 BPE = {"vocabulary": "bpe", "vocabulary_size": 120, "tied": True, "batch_unit": "tokens", "batch_size": 60}
+BPE |= {"marker_tokens": True}
 
 
 @pytest.fixture(scope="module")
