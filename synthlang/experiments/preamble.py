@@ -21,6 +21,7 @@ CHECK = "check.json"
 # Some 1,000 sentences, which show a confound that is in one of a hundred.
 CHECKED_WORDS = 20_000
 _MOST_NAMES = 8
+OF_TOY_DATA = "**Data.** The toy grammar wrote it. Nothing was dropped or parsed, and `check` was not run."
 
 
 class _Checked(TypedDict):
@@ -113,8 +114,11 @@ def confounds_of(
     if not items:
         return f"{opening} none.{unchecked}"
     advice = f"{CHECK} has an example of each, and what closes it."
-    found = f"The languages differ in more than you chose. {folder.path / advice}"
-    warnings.warn("\n".join([found, *items]), SynthlangWarning, stacklevel=1)
+    if len(languages) == 1:
+        advice += " The cells have one language, so these do not set them apart."
+    else:
+        found = f"The languages differ in more than you chose. {folder.path / advice}"
+        warnings.warn("\n".join([found, *items]), SynthlangWarning, stacklevel=1)
     return "\n".join([f"{opening} these.{unchecked} {advice}\n", *items])
 
 

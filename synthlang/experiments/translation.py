@@ -21,6 +21,7 @@ from synthlang.experiments.grid import (
     parts_of_test,
 )
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings, named_points
+from synthlang.experiments.preamble import OF_TOY_DATA
 from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
 from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
 from synthlang.families.controls import controls_of
@@ -140,6 +141,7 @@ class TranslationGrid(Grid[_Saved]):
         if self.family:
             self.build_family(self.family)
         else:
+            self.preamble = [OF_TOY_DATA]
             for cell in self.cells:
                 if not (self.data(cell) / "test.tgt").exists():
                     toy(cell.language, self.data(cell), seed=cell.seed)

@@ -123,7 +123,8 @@ def test_each_difference_is_repeated_by_its_command(translated, monkeypatch):
         assert float(row["difference"]) == pytest.approx(test["difference"], abs=1e-3) and not row["p"]
         assert row["signature"].startswith(result["signatures"].get(metric, ""))
         assert row["command"] in Path("results.md").read_text(encoding="utf-8")
-    assert "↑" not in Path("results.md").read_text(encoding="utf-8")
+    report = Path("results.md").read_text(encoding="utf-8")
+    assert "↑" not in report and report.startswith("**Design.**") and "**Parser.** None was run" in report
 
 
 def test_three_seeds_are_tested_over_documents_and_over_verbs_with_their_nouns(translated):
@@ -255,6 +256,11 @@ def test_a_transfer_grid(tmp_path, monkeypatch):
     assert "1 of 6 runs" in run(*job, "--only", "model=pipeline", "--only", "language=random").stdout
     table = run(*job).stdout
     assert "`random`: Mean of targets" in table and "r with perplexity" in table and "6 of 6" in table
+    report = (tmp_path / "out/results.md").read_text(encoding="utf-8")
+    assert (
+        report.startswith("**Design.** `language` (`original`, `random`)")
+        and "sentences, `check` found" in report
+    )
     with (tmp_path / "out/results.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 6 * 4

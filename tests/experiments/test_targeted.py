@@ -2,6 +2,7 @@
 
 import csv
 import json
+import warnings
 from itertools import product
 from pathlib import Path
 
@@ -127,3 +128,16 @@ def test_a_benchmark_is_carried_into_the_language_of_each_cell():
         each.split()[::-1] for each in given[0][:2]
     ]
     assert row["pairs_b"] in (0, 100) and float(table("curves")[0]["pairs_b"]) == row["pairs_b"]
+
+
+@pytest.mark.parametrize("languages", [["unchanged"], ["sov", "unchanged"]])
+def test_drops_and_confounds_are_reported_with_a_warning_only_where_languages_differ(languages):
+    text = Path("trees.conllu").read_text().replace("egg\tegg\tNOUN\tNN\t_", "him\the\tPRON\tPRP\tCase=Acc")
+    Path("trees.conllu").write_text(text.replace("stole\tstole", "took\ttook"))
+    study = {key: STUDY[key] for key in ("kind", "source", "held_out", "models")}
+    study |= {"languages": languages, "controlled": False}
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        synthlang.experiment(study, "out", only={"language": "unchanged"}, settings={"max_steps": 1})
+    assert any("differ in more" in str(each.message) for each in caught) == (len(languages) > 1)
+    head = Path("out/results.md").read_text().partition("## Scores")[0]
+    assert "of 120 lines (" in head and " duplicate)" in head and "pronoun" in head
