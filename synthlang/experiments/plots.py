@@ -24,7 +24,7 @@ PICTURES = ("curves.png", "targets.png", "sizes.png", "doses.png", "heatmap.png"
 _Titles = Mapping[str, str]
 _MOST_LINES, _MOST_COLUMNS = 8, 4
 _ERROR_BARS = "Error bars show the sample deviation over seeds."
-_DASHES = ("--", ":", "-.")
+_DASHES: tuple[Any, ...] = ("--", ":", "-.")
 
 
 class _Line(NamedTuple):
@@ -84,7 +84,7 @@ def _png(figure: Figure) -> bytes:
     return picture.getvalue()
 
 
-def _panels(groups: int, each: int, width: float, height: float = 2.9) -> tuple[Figure, Any]:
+def _panels(groups: int, each: int, width: float, height: float = 3.2) -> tuple[Figure, Any]:
     """Give a list of `each` panels for every group. A group starts a row, and may take several."""
     rows = ceil(each / _MOST_COLUMNS)
     columns = ceil(each / rows)
@@ -238,7 +238,7 @@ def _against_levels(
     return figure
 
 
-def _places(factor: Factor, series: str, runs: list[Result]) -> tuple[dict[str, float], dict[str, str]]:
+def _places(factor: Factor, series: str, runs: list[Result]) -> tuple[dict[str, float], dict[str, Any]]:
     """Give where each level stands, and the dashes of those that are lines for reference instead."""
     if not factor.values:
         return {level: at for at, level in enumerate(factor.levels)}, {}

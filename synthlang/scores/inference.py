@@ -59,4 +59,5 @@ def _parts(leads: Leads, items: float) -> _Parts:
 
 
 def _margin(parts: _Parts, level: float) -> NDArray[np.float64]:
-    return np.asarray(sum(variance * stdtrit(degrees, level / 2) ** 2 for variance, degrees in parts)) ** 0.5
+    squares = sum(variance * stdtrit(degrees, level / 2) ** 2 for variance, degrees in parts)
+    return np.asarray(squares**0.5)
