@@ -34,8 +34,8 @@ def test_another_clause_tells_the_roles_until_each_draws_its_own_order():
         ("rats/NOUN/5/nsubj ate/VERB/2/advcl mice/NOUN/5/obj", 1),
         ("rats/NOUN/6/nsubj were/AUX/6/cop pests/NOUN/2/advcl", 1),
         ("rats/NOUN/7/nsubj were/AUX/7/cop in/ADP/7/case town/NOUN/2/advcl", 0),
-        # Its pronouns tell its own roles, and so the order.
-        ("he/PRON/5/nsubj fed/VERB/2/advcl him=he/PRON/5/obj", 0),
+        # Its pronouns tell its own roles, and so the order. It is half of the clauses, and is told nothing.
+        ("he/PRON/5/nsubj fed/VERB/2/advcl him=he/PRON/5/obj", 1 / 2),
     ],
 )
 def test_a_clause_tells_only_what_a_reader_can_see_of_its_order(other, expected):

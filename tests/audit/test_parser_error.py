@@ -12,6 +12,11 @@ from synthlang.trees.convert import as_sentence
 RIGHT = "cats/NOUN/2/nsubj sent/VERB/0/root e-mail/NOUN/2/obj"
 
 
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def agreement(gold, *parts, order="random"):
     pairs = [(as_sentence(conllu(gold)), [as_sentence(conllu(part)) for part in parts])] * 20
     compared, shares = gold_agreement(Reparsed("gold", "parser", pairs), {"own": Language(order)})

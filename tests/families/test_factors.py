@@ -117,7 +117,7 @@ def factor(key, levels, name="x"):
     ("base", "factors", "line", "cause"),
     [
         ("", factor("case.rate", [0, 1]), 4, "needs a rule 'case'"),
-        ('language.rules = ["case", "case"]', factor("case.rate", [0, 1]), 4, "any of the language's 2 rules"),
+        ('language.rules = ["case", "case"]', factor("case.rate", [0, 1]), 4, "the language's 2 rules"),
         ("", factor("oder", ["SOV", "VSO"]), 4, "Did you mean 'order'"),
         ("", factor("cse.rate", [0, 1]), 4, "Did you mean 'case'"),
         ("", factor("case.rat", [0, 1]), 4, "Did you mean 'rate'"),
