@@ -46,7 +46,7 @@ def transfer_tables(results: list[Result], file: Transfer) -> tuple[list[Display
         displays.append(Display(title, table, 1, (*caption, *arrows, _DAGGER if daggers else "")))
     if any(result.tests for result in results):
         return displays, "The mean of targets is not tested.\n"
-    return displays, "No run has a control to be tested against.\n"
+    return displays, "No model has another to be tested against.\n"
 
 
 def _rows(
