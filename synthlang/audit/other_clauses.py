@@ -34,6 +34,7 @@ def evident_orders(sentence: Sentence, fronted: Mapping[int, Collection[int]]) -
         if "cop" not in below and upos not in VERBAL:
             continue
         subject = next((below[name] for name in _SUBJECTS if name in below), None)
+        other: int | None
         if "cop" in below:
             verb, other = below["cop"], head
             is_noun_phrase = upos in NOMINAL and "case" not in below
