@@ -11,7 +11,6 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import read_json, write_json
 from synthlang.files.writing import write_text
-from synthlang.training.launcher import model_files
 
 _FORMAT, _VERSION = "synthlang experiment result", 3
 
@@ -37,13 +36,21 @@ def run_folder_if_free(path: Path) -> Iterator[bool]:
 
 
 def model_folder(folder: Path, key: str) -> Path:
-    """A cell's model, emptied if it was trained on other data or settings."""
-    stamp = folder / "training-key"
-    if not stamp.exists() or stamp.read_text() != key:
-        with model_files(folder / "model") as files:
-            files.remove(files.own)
+    """A cell's model. One with other data or settings may have taken days, so it is set aside, not lost."""
+    model, stamp = folder / "model", folder / "training-key"
+    last = stamp.read_text() if stamp.exists() else ""
+    if last != key:
+        if model.exists():
+            _set_aside(folder, last).parent.mkdir(exist_ok=True)
+            model.rename(_set_aside(folder, last))
         write_text(stamp, key)
-    return folder / "model"
+    if not model.exists() and _set_aside(folder, key).exists():
+        _set_aside(folder, key).rename(model)
+    return model
+
+
+def _set_aside(folder: Path, key: str) -> Path:
+    return folder / "earlier" / key_of(key)
 
 
 def save_result(folder: Path, key: str, content: Mapping[str, object]) -> None:

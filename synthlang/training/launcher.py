@@ -20,10 +20,6 @@ from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS, For
 from synthlang.version import __version__
 
 
-def model_files(folder: Path) -> OutputFolder:
-    return OutputFolder(folder, "train")
-
-
 class Launcher:
     def __init__(
         self, kind: Format, folder: PathLike, settings: LoopSettings, device: str, restart: bool
@@ -66,7 +62,7 @@ class Launcher:
         with ExitStack() as held, torch.random.fork_rng(gpus):
             # The first process holds the folder and writes in it, while the others wait.
             if accelerator.is_main_process:
-                files = held.enter_context(model_files(folder))
+                files = held.enter_context(OutputFolder(folder, "train"))
                 files.claim([CONFIG, CHECKPOINT, WEIGHTS, METRICS, *companions])
                 if self.resumes:
                     config |= self._check_same_run(config)

@@ -66,8 +66,14 @@ def test_a_grid_in_shards_then_again(tmp_path, inputs, monkeypatch):
 
     monkeypatch.setattr(shared_grid, "plots", lambda *_: {})
     assert "Training" not in run(*job).stderr
+    logs = {path: path.read_text() for path in tmp_path.glob("out/runs/**/model/metrics.jsonl")}
     (tmp_path / "grid.toml").write_text(GRID.replace("max_steps = 2", "max_steps = 1"))
     assert run(*job).stderr.count("Training ") == 2
+    assert sum(path.read_text() != log for path, log in logs.items()) == 2
+    # A log has its run's seconds, so the same log shows that the first model came back untrained.
+    (tmp_path / "grid.toml").write_text(GRID)
+    run(*job)
+    assert all(path.read_text() == log for path, log in logs.items())
     assert "no seed '7'" in run(*job, "--only", "seed=7", fails=True).stderr
 
 
