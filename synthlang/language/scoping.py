@@ -204,7 +204,8 @@ def _keys(out: Realization, good: Realization | None) -> list[str]:
     In the bad member of a pair, a word has the name of its counterpart in the `good` one.
     """
     tree, size = out.tree, len(out.source)
-    keys = list(map(str, range(size) if good is None else _counterparts(good.source, out.source)))
+    places = range(size) if good is None else out.twin_places or _counterparts(good.source, out.source)
+    keys = list(map(str, places))
     added: Counter[str] = Counter()
     for word in range(size, len(tree.forms)):
         head = tree.parents[word]

@@ -9,6 +9,7 @@ from typing import NotRequired, TypedDict
 from synthlang.draws import Draws
 from synthlang.errors import SynthlangWarning, one_of
 from synthlang.language.definition import Language
+from synthlang.language.rules import scope_of
 from synthlang.language.suitability import Survey
 from synthlang.minimal_pairs.possibilities import could_produce, spelling
 from synthlang.minimal_pairs.violations import VIOLATIONS, Fault
@@ -92,7 +93,8 @@ class PairMaker:
             for at, (good, test) in enumerate(zip(goods, tests)):
                 allowed = (fault for fault in by_place[at].get(place, ()) if self._lead(name, at, fault) < 1)
                 made = ((fault, fault.make()) for fault in allowed)
-                if (found := next((one for one in made if _is_fair(name, one[1], good, test)), None)) is None:
+                fair = (one for one in made if _is_fair(name, self._languages[at], one[1], good, test))
+                if (found := next(fair, None)) is None:
                     break
                 chosen.append(found)
             else:
@@ -121,14 +123,25 @@ class PairMaker:
 
 
 def _is_fair(
-    name: str, bad: Realization, good: Realization, test: Callable[[], Callable[[str], bool]]
+    name: str,
+    language: Language,
+    bad: Realization,
+    good: Realization,
+    test: Callable[[], Callable[[str], bool]],
 ) -> bool:
     """Is the twin wrong, with nothing else to give it away?"""
     if bad.flag or spelling(bad) == spelling(good):
         return False
     if VIOLATIONS[name].grammatical:
+        # A word keeps its dose, but a rule may mark it in only one of its two roles.
+        if any(0 < scope_of(rule).rate < 1 for rule in language.rules) and _affixes(bad) != _affixes(good):
+            return False
         return len(bad.words) == len(good.words) and (not good.subwords or len(bad.ids) == len(good.ids))
     return not (name == "order" and _shows_the_move(bad, good)) and not test()(spelling(bad))
+
+
+def _affixes(out: Realization) -> int:
+    return sum(len(out.tree.morphs(word)) - 1 for word in out.order)
 
 
 def _shows_the_move(bad: Realization, good: Realization) -> bool:

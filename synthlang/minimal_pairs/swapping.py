@@ -130,7 +130,7 @@ def swapped(language: Language, good: Realization, swap: Swap) -> Realization:
         *range(second.stop, len(good.source)),
     ]
     out = language.start(_moved(_refitted(language, good.source, swap), order), good.index)
-    out.twin = good
+    out.twin, out.twin_places = good, order
     for rule, draws in language.steps(_Renumbered(language.seed, draw_key(good.source, good.index), order)):
         rule(out, draws)
     return out

@@ -66,7 +66,7 @@ class Realization:
     __slots__ = (
         "_families", "_ids", "_order", "_orders_source", "clauses_reordered", "core", "drawn_order", "flag",
         "index", "marked", "matched", "removed", "removed_from", "respelt", "scrambled_by", "searches",
-        "selection", "source", "spacing", "splits_units", "subwords", "tree", "twin",
+        "selection", "source", "spacing", "splits_units", "subwords", "tree", "twin", "twin_places",
     )  # fmt: skip
 
     def __init__(
@@ -101,6 +101,8 @@ class Realization:
         self.selection: Selection | None = None
         # In the bad member of a pair, the good one, whose matches and doses it takes.
         self.twin: Realization | None = None
+        # Each source word's index in `twin`, if that is known and need not be guessed from spellings.
+        self.twin_places: list[int] | None = None
         # The order is a list, or families that give one. Either may lack added words, which then follow ties.
         self._order: list[int] | None = None
         self._families: list[list[int]] | None = None

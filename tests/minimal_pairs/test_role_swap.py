@@ -1,5 +1,7 @@
 """The twin in which subject and object have exchanged roles."""
 
+import random
+
 import pytest
 
 import synthlang
@@ -63,3 +65,33 @@ def test_each_clause_keeps_its_order_though_its_words_are_renumbered(tmp_path):
     assert len({good for good, _ in found}) > 3
     for good, bad in found:
         assert bad == good.replace("the owls", "X").replace("she", "the owls").replace("X", "she")
+
+
+LOVES = tree("I/I/PRON/PRP/2/nsubj love/love/VERB/VBP/0/root it/it/PRON/PRP/2/obj")
+HAVE = tree(
+    "They/they/PRON/PRP/2/nsubj have/have/VERB/VBP/0/root a/a/DET/DT/5/det "
+    "big/big/ADJ/JJ/5/amod owl/owl/NOUN/NN/2/obj"
+)
+CORPUS = "\n".join([FEEDS, SEES, LOVES, HAVE] * 5)
+
+
+def marked(line):
+    return sorted(word.partition(".")[0] for word in line.split() if "." in word)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_word_keeps_its_dose_in_its_new_role(tmp_path, seed):
+    chance = random.Random(seed)
+    case = {"rule": "case", "verb_marking": "none", "rate": chance.uniform(0.3, 0.7)}
+    case |= chance.choice([{}, {"where": "X [upos=NOUN|PRON]"}])
+    order = {"rule": "clause-order", "order": chance.choice(["SOV", "random"]), "rate": chance.random()}
+    found = twins(tmp_path, CORPUS, Language(rules=[order, case], seed=seed))
+    assert len(found) == 20 and len({len(marked(good)) for good, _ in found}) > 1
+    for good, bad in found:
+        assert marked(good) == marked(bad)
+
+
+def test_chance_gives_neither_member_more_markers(tmp_path):
+    language = Language(rules=[{"rule": "case", "where": "V -[obj]-> X", "rate": 0.5}])
+    found = twins(tmp_path, CORPUS, language)
+    assert found and all(good.count(".") == bad.count(".") for good, bad in found)
