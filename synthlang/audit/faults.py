@@ -24,6 +24,7 @@ class FaultFinder:
     def __init__(self, language: Language) -> None:
         self._marking = next((rule for rule in language.rules if rule.marks_every_argument), None)
         self._ignores_tree = any(rule.breaks_phrases for rule in language.rules)
+        self._hides_lemmas = any(rule.hides_spellings for rule in language.rules)
 
     def __call__(self, out: Realization, control: Realization) -> list[str]:
         """The kinds of confound that this sentence has."""
@@ -42,7 +43,7 @@ class FaultFinder:
             "stale-features": any(_stale_features(out)),
             "broken-unit": keeps_units and _has_broken_unit(out, position),
             "stranded-punctuation": not self._ignores_tree and _has_stranded_separator(out.source, order),
-            "stems": _stems_differ(out, control),
+            "stems": _stems_differ(out, control, self._hides_lemmas),
             "lemma-stems": not is_english and _has_bare_lemma(out, control),
             "token-count": len(out.tree) != len(control.tree),
         }
@@ -160,7 +161,7 @@ def _marked_in_one(out: Realization, control: Realization) -> list[int]:
     return [word for word in out.marked.keys() ^ control.marked.keys() if word < len(out.source)]
 
 
-def _stems_differ(out: Realization, control: Realization) -> bool:
+def _stems_differ(out: Realization, control: Realization, hides_lemmas: bool) -> bool:
     differing = {word for word in range(len(out.source)) if out.forms[word] != control.forms[word]}
     # To lose its inflection is what a stripped word is for.
     for word in out.tree.stripped ^ control.tree.stripped:
@@ -170,7 +171,7 @@ def _stems_differ(out: Realization, control: Realization) -> bool:
     for word in _marked_in_one(out, control):
         lemma = lowered(lemma_of(out.source, word), out.lang)
         bare = english.SUBJECT_FORMS.get(lemma, lemma).lower() if out.lang == "en" else lemma
-        if _spelling(out if word in out.marked else control, word) in (lemma, bare):
+        if hides_lemmas or _spelling(out if word in out.marked else control, word) in (lemma, bare):
             differing.difference_update(range(word, last_piece(out.source, word) + 1))
     return bool(differing)
 

@@ -80,7 +80,7 @@ def audit(
     for name, language in languages.items():
         if language.subwords and language.counts_positions:
             raise SettingError(f"{name} moves subwords, and this report is about words.")
-    ledgers = [_Ledger(name, language) for name, language in languages.items()]
+    ledgers = [_Ledger(name, language, languages[controls[name]]) for name, language in languages.items()]
     control_places = [list(languages).index(controls[name]) for name in languages]
     # First, so that a missing treebank or model is not found only after a long corpus.
     gold, agreement = gold_agreement(reparsed, languages) if reparsed else (None, {})
@@ -119,12 +119,14 @@ def _count_pieces(subwords: Subwords, text: str) -> int:
 class _Ledger:
     """One language's counts."""
 
-    def __init__(self, name: str, language: Language) -> None:
+    def __init__(self, name: str, language: Language, control: Language) -> None:
         self.name = name
         self.ambiguity = Ambiguity(language.core.lang)
         # Signed now, since a user's rule may gather state as it runs.
         self._language, self._signature = language, language.signature
         self._faults_of = FaultFinder(language)
+        ours, theirs = language.chosen, control.chosen
+        self._chosen = {kind for kind in ours | theirs if ours.get(kind) != theirs.get(kind)}
         self._homophones = Homophones(language)
         self._counts: Counter[str] = Counter()
         self._faults: Counter[str] = Counter()
@@ -146,7 +148,7 @@ class _Ledger:
         if source.unparsed:
             return
         self._homophones.add(out, text)
-        kinds = self._faults_of(out, control)
+        kinds = [kind for kind in self._faults_of(out, control) if kind not in self._chosen]
         if pieces != control_pieces:
             kinds = [*kinds, "piece-count"]
         for kind in kinds:

@@ -1,7 +1,7 @@
 """`language` and `[factors]`, read and checked, and the languages of their cross product."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import combinations, product
 from pathlib import Path
@@ -14,7 +14,7 @@ from synthlang.files.fields import blaming, converted
 from synthlang.files.names import NAME_ADVICE, unsafe_name
 from synthlang.files.toml import Table
 from synthlang.language.definition import Language
-from synthlang.language.drafts import Draft, Values, require_key
+from synthlang.language.drafts import Draft, Statement, Values, require_key
 from synthlang.language.file_format import KEYS, language_file
 
 MAX_LANGUAGES = 256
@@ -70,6 +70,10 @@ def crossed(table: Table, defaults: Values, overrides: Values) -> dict[str, Lang
     if isinstance(table.values.get("language"), str | Path):
         table.values["language"] = {"language": str(table.values["language"])}
     base = table.table("language").allow(("language", *(key for key in KEYS if key != "control")))
+    for factor in factors:
+        if "language" in base.values and all("language" in keys for keys in factor.levels.values()):
+            cause = f"is never used, since each level of the factor {factor.name!r} names another"
+            raise table.error("language", cause, "Leave it out, or make it one of the levels.")
     cells, languages = _cells(factors), {}
     for name, levels in cells.items():
         chosen = [
@@ -80,6 +84,9 @@ def crossed(table: Table, defaults: Values, overrides: Values) -> dict[str, Lang
         with _blaming_owner(name, owners, table):
             draft = _drafted(base, defaults, chosen, owners)
             languages[name] = draft.language(**overrides, control=next(iter(cells)))
+        for _, key, value in chosen:
+            for kind, part in draft.meant_by(key, value):
+                languages[name].chosen.setdefault(kind, []).append(part)
     for factor in factors:
         _require_effect(factor, cells, languages)
     return languages
@@ -95,6 +102,8 @@ def _drafted(
             start, source = str(value), factor.table
     with source.placing_errors():
         draft = Draft(base.base, start and language_file(base, start))
+    # What each factor says in this language.
+    said = [(owners["language"], each) for each in draft.statements()] if "language" in owners else []
     with base.placing_errors():
         for key, value in sorted({**defaults, **base.values}.items(), key=lambda item: _turn(item[0])):
             if key == "rules":
@@ -102,6 +111,9 @@ def _drafted(
                     draft.add(value)
             elif key != "language":
                 draft.set(key, value)
+            if key in base.values and (clash := _clash(draft.said_by(key, value), said)):
+                cause = f"would override {clash[1]!r} in {start}, a level of the factor {clash[0].name!r}"
+                raise base.error(key, cause, "Leave it out of 'language', or out of the levels.")
     for factor, key, value in sorted(chosen, key=lambda each: _turn(each[1])):
         if key == "rules":
             owners[key] = factor
@@ -111,7 +123,18 @@ def _drafted(
             _claim(key, factor, owners)
             if (setting := draft.set(key, value)) != key:
                 _claim(setting, factor, owners)
+        own = list(draft.said_by(key, value))
+        if clash := _clash(own, [each for each in said if each[0] is not factor]):
+            cause = f"sets {clash[1]!r} as the factor {clash[0].name!r} does"
+            raise factor.table.error(_place(factor), cause, "Make the two one factor, with named levels.")
+        said += [(factor, each) for each in own]
     return draft
+
+
+def _clash(ours: Iterable[Statement], said: list[tuple[_Written, Statement]]) -> tuple[_Written, str] | None:
+    """The first factor that has already decided one of these settings, and the setting."""
+    pairs = product(ours, said)
+    return next(((factor, one.setting) for one, (factor, other) in pairs if one.clashes_with(other)), None)
 
 
 def _turn(key: str) -> int:

@@ -112,6 +112,8 @@ class Language:
         if isinstance(per_clause, str) or isinstance(controlled, str):
             raise TypeError("per_clause and controlled are True or False")
         self.control = control
+        # By kind of confound, the factors' settings that are meant to make such a difference.
+        self.chosen: dict[str, list[object]] = {}
         self.spacing = chosen("spacing", spacing, ("words", "natural"))
         self.is_controlled = controlled is None or bool(controlled)
         self._settings = Settings(
@@ -277,7 +279,7 @@ class Language:
         settings["agreement"] = settings["agreement"] or "keep"
         settings["controlled"] = bool(settings["controlled"])
         language = type(self)(**settings)
-        language.files = self.files
+        language.files, language.chosen = self.files, self.chosen
         if needing := [rule for rule in language.rules if rule.needs_tree]:
             raise SettingError(
                 f"The parser 'none' gives no tags or trees, and {signature_of(needing[0])} needs them.\n"

@@ -1,9 +1,10 @@
 """A language that is not yet made, in which any one key of its own or of a rule can be set."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from synthlang import registry
 from synthlang.errors import FieldError, SettingError, suggestion
@@ -14,7 +15,9 @@ from synthlang.language.definition import Language
 from synthlang.language.file_format import KEYS, language_arguments, open_language
 from synthlang.language.migrations import from_version_1
 from synthlang.language.rules import Rule, as_rule, scope_of
-from synthlang.language.scope import SCOPE_KEYS
+from synthlang.language.rules.forms.agreement import AgreementRule
+from synthlang.language.rules.forms.casing import CasingRule
+from synthlang.language.scope import SCOPE_KEYS, Scope
 from synthlang.language.shorthand import Settings, placed
 
 # The short keys that stand for each rule, with the rule's own name for each. The first makes the rule.
@@ -40,6 +43,26 @@ def require_key(key: str) -> None:
         known = [*map(key_for, inspect.signature(registry.rules[name]).parameters), *SCOPE_KEYS]
         if own not in known:
             raise FieldError(None, f"names {key!r}, but that rule has no {own!r}", suggestion(own, known))
+
+
+class Statement(NamedTuple):
+    """What a key or a rule says of one setting. `rule` is the rule as written, if it is one that says it."""
+
+    setting: str
+    value: object
+    rule: Values | None = None
+
+    def clashes_with(self, other: "Statement") -> bool:
+        """Would one undo the other, or both do one job?"""
+        if self.setting != other.setting:
+            return False
+        if self.rule is None or other.rule is None:
+            return str(self.value).lower() != str(other.value).lower()
+        # Each rule has its own keys, and two can share a job if each says which words are its own.
+        wheres = {
+            getattr(where, "given", where) for where in (self.rule.get("where"), other.rule.get("where"))
+        }
+        return "." not in self.setting and (None in wheres or len(wheres) == 1)
 
 
 class Draft:
@@ -71,10 +94,55 @@ class Draft:
         self._files.append(file.file)
 
     def add(self, rules: object) -> None:
-        for given in converted(rules, list[object]):
-            if isinstance(given, str):
-                given = {"rule": given}
-            self._rules.append(as_rule(given) if callable(given) else converted(given, dict))
+        self._rules += _listed(rules)
+
+    def statements(self) -> list[Statement]:
+        """What it says so far. To have no case, or the source's order, is to say nothing."""
+        keys = {key: value for key, value in self._keys.items() if value not in ("none", "original")}
+        return [each for item in (keys | {"rules": self._rules}).items() for each in self.said_by(*item)]
+
+    def said_by(self, key: str, value: object) -> Iterator[Statement]:
+        if key != "rules":
+            yield Statement(key, value)
+            for name, short in _SHORT_KEYS.items():
+                if key in short:
+                    yield Statement(f"{name}.{short[key]}", value)
+            return
+        for rule in _listed(value):
+            written = rule if isinstance(rule, dict) else scope_of(rule)._asdict()
+            if job := self._job_of(rule):
+                yield Statement(job, rule, written)
+            for own, each in written.items():
+                if each is not None and each != Scope._field_defaults.get(own):
+                    yield Statement(f"{_name_of(rule)}.{own}", each, written)
+
+    def _job_of(self, rule: Values | Rule) -> str | None:
+        """The key of a language that does what this rule does."""
+        if short := _SHORT_KEYS.get(_name_of(rule)):
+            return next(iter(short))
+        # A rule that cannot be made is refused with the language.
+        with suppress(SettingError):
+            made = self._made(rule)
+            if made.orders == "clauses":
+                return "order"
+            if isinstance(made, CasingRule | AgreementRule):
+                return "casing" if isinstance(made, CasingRule) else "agreement"
+        return None
+
+    def meant_by(self, key: str, value: object) -> Iterator[tuple[str, object]]:
+        """The kinds of confound that a setting is there to bring about, each with the part that does."""
+        if key in ("casing", "agreement", "controlled"):
+            yield "stems", (key, value)
+        name, dot, _ = key.partition(".")
+        for rule in _listed(value) if key == "rules" else self._written(name) if dot else ():
+            with suppress(SettingError):
+                made, part = self._made(rule), (key, value) if dot else rule
+                if made.rule_stage == "words" or made.rule_name == "drop-punctuation":
+                    yield "token-count", part
+                # A rule that is there to add markers should leave the stems alone.
+                respells = made.rule_stage in ("words", "forms") and made.rule_name not in ("case", "mark")
+                if respells or made.hides_spellings or isinstance(made, CasingRule):
+                    yield "stems", part
 
     def set(self, key: str, value: object) -> str:
         """Set a key, and give the name of what was set. Two keys for one setting give the same name."""
@@ -141,6 +209,11 @@ class Draft:
         except SettingError as error:
             error.keys = (".".join([_name_of(rule), *map(str, error.keys[:1])]), *error.keys[1:])
             raise
+
+
+def _listed(rules: object) -> list[Values | Rule]:
+    named = ({"rule": each} if isinstance(each, str) else each for each in converted(rules, list[object]))
+    return [as_rule(each) if callable(each) else converted(each, dict) for each in named]
 
 
 def _makes_no_rule(value: object) -> bool:

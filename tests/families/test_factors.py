@@ -113,6 +113,53 @@ def factor(key, levels, name="x"):
     return f'{name} = {{ key = "{key}", levels = {levels} }}\n'
 
 
+def adding(rule, name="x"):
+    return f"{name}.levels = {{ without = {{}}, with.rules = [{rule}] }}\n"
+
+
+LANGUAGES = factor("language", ["svo", "random+overt"], "l")
+
+
+def test_settings_that_do_not_meet_are_crossed():
+    levels = factor("language", ["svo", "vso"])
+    assert signatures(f'language.casing = "keep"\n[factors]\n{levels}{CASE}') == [
+        Language(order, case, casing="keep").signature
+        for order in ("SVO", "VSO")
+        for case in ("none", "overt")
+    ]
+    roles = (adding(f'{{ rule = "case", where = "V -[{role}]-> X" }}', role) for role in ("nsubj", "obj"))
+    assert len(set(signatures(f"[factors]\n{''.join(roles)}"))) == 4
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        adding('"pseudo-words"'),
+        adding('"drop-punctuation"'),
+        'x.levels = { fake.rules = ["pseudo-words"], real = {} }',
+        factor("casing", '{ without = "lower", with = "keep" }'),
+    ],
+)
+def test_what_a_factor_chose_is_no_confound(chosen):
+    def kinds(report):
+        return {each["kind"] for each in report["confounds"]} & {"stems", "token-count"}
+
+    file = written(f'language = "sov"\n[factors]\n{CASE}{chosen}')
+    assert not kinds(synthlang.check(file))
+    listed = [Language("SOV"), Language("SOV", casing="keep", rules=["drop-punctuation"])]
+    assert len(kinds(synthlang.check(synthlang.read(SAMPLE), listed))) == 2
+
+
+def test_what_comes_with_a_factor_unasked_is_a_confound():
+    levels = 'x.levels = { a = {}, b = { rules = [{ rule = "case", form = "word" }] } }\n'
+    fake = adding('"pseudo-words"', "y")
+    found = synthlang.check(written(f"[factors]\n{levels}{fake}"))["confounds"]
+    assert {each["language"] for each in found if each["kind"] == "token-count"} == {
+        "x-b+y-without",
+        "x-b+y-with",
+    }
+
+
 @pytest.mark.parametrize(
     ("base", "factors", "line", "cause"),
     [
@@ -139,6 +186,19 @@ def factor(key, levels, name="x"):
         ('languages = ["sov"]', CASE, 2, "cannot stand beside 'factors'"),
         ('language.order = "SOV"', factor("per_clause", "[false, true]"), 4, "give the same language"),
         ('language.rules = ["shuffle"]', ORDER, 4, "would be undone"),
+        ('language.order = "SOV"', LANGUAGES, 2, "would override 'order' in svo"),
+        ('language.case = "none"', LANGUAGES, 2, "would override 'case' in random"),
+        ('language.rules = ["clause-order"]', LANGUAGES, 2, "would override 'order' in svo"),
+        ('language = "sov+overt"', LANGUAGES, 2, "is never used"),
+        ("", LANGUAGES + ORDER, 5, "'order' as the factor 'l' does"),
+        ("", LANGUAGES + CASE, 5, "'case' as the factor 'l' does"),
+        ("", CASE + adding('{ rule = "case", only = "definite" }'), 5, "'case' as the factor 'case' does"),
+        ("", adding('"case"', "y") + adding('{ rule = "case", rate = 0.5 }'), 5, "as the factor 'y' does"),
+        ("", ORDER + adding('{ rule = "clause-order", order = "VSO" }'), 5, "as the factor 'order' does"),
+        ("", ORDER + adding('"shuffle"'), 5, "as the factor 'order' does"),
+        ("", factor("casing", ["lower", "keep"], "y") + adding('"true-case"'), 5, "as the factor 'y' does"),
+        ("", 'y.levels = { a.rules = ["case"], b.rules = [{ rule = "case", rate = 0.5 }] }\n'
+         + factor("case.rate", [0, 1]), 5, "'case.rate' as the factor 'y' does"),
         ('language.oder = "SOV"', CASE, 2, "Did you mean 'order'"),
         ("", factor("case.rate", [n / 300 for n in range(257)]), 3, "the most is 256"),
     ],
