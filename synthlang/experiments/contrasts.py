@@ -49,7 +49,8 @@ class Contrast:
         leads = weights @ scores
         leads[abs(leads) < _ROUNDING_ERROR] = 0
         test = Test(leads[:, 0].tolist(), len(samples[0][0].item_sizes), samples[0][0].signature)
-        if is_tested:
+        test.is_flat = is_tested and not leads.any()
+        if is_tested and not test.is_flat:
             test.margin, test.p = float(margin(leads, items)), p_value(leads, items)
         return test
 

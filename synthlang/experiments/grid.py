@@ -9,10 +9,19 @@ from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from synthlang.corpus.workers import Workers
+from synthlang.display.escaping import code
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.migrations import named_points
 from synthlang.experiments.plots import PICTURES, plots
-from synthlang.experiments.preamble import CHECKED_WORDS, confounds_of, data_of, design_of, parser_of
+from synthlang.experiments.preamble import (
+    CHECKED_WORDS,
+    cautions_of,
+    confounds_of,
+    data_of,
+    design_of,
+    parser_of,
+    what_was_run,
+)
 from synthlang.experiments.report import (
     TABLES,
     comparisons,
@@ -29,6 +38,7 @@ from synthlang.families import description as family_file
 from synthlang.families.building import Build
 from synthlang.families.description import Family
 from synthlang.families.factors import Design, Factor
+from synthlang.families.identical import identical
 from synthlang.families.manifest import read_manifest
 from synthlang.families.sampling import Built
 from synthlang.families.splitting.selection import ALL
@@ -37,6 +47,7 @@ from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import read_lines
 from synthlang.files.toml import Table
 from synthlang.training.metrics import Metrics
+from synthlang.training.settings import LoopSettings
 from synthlang.training.storage import METRICS
 
 Saved = TypeVar("Saved", bound=Mapping[str, object])
@@ -52,6 +63,7 @@ class Grid(ABC, Generic[Saved]):
     reports: Sequence[str] = (*TABLES, "curves.csv", *PICTURES)
     layout = Layout({})
     cells: list[Cell]
+    settings: Mapping[Cell, LoopSettings]
     # The control of each language. One that is its own is not tested.
     controls: Mapping[str, str]
     family: Family | None = None
@@ -61,6 +73,8 @@ class Grid(ABC, Generic[Saved]):
         # The paragraphs that results.md has between the design and the scores. `build` writes them.
         self.preamble: list[str] = []
         self._documents: dict[str, list[int]] = {}
+        self._lines: Mapping[str, int] = {}
+        self._identical: list[str] = []
 
     @abstractmethod
     def build(self, folder: OutputFolder) -> None:
@@ -133,6 +147,10 @@ class Grid(ABC, Generic[Saved]):
         """The tables of `results.md`, and the text that follows them."""
         return score_tables(results, self.layout, self.command)
 
+    def cautions(self, results: list[Result]) -> list[str]:
+        """What undermines a comparison, in Markdown. It comes straight after the design."""
+        return [f"{each} A comparison of them measures nothing." for each in self._identical]
+
     def folder(self, cell: Cell) -> Path:
         return self.setup.directory / "runs" / cell.path
 
@@ -144,7 +162,11 @@ class Grid(ABC, Generic[Saved]):
         languages = {name: built.variants[name, self.cells[0].seed] for name in family.languages}
         sample = partial(built.sample, "train", CHECKED_WORDS)
         confounds = confounds_of(setup, built.key, sample, languages, self.controls)
-        self.preamble = [data_of(built.manifest), confounds, parser_of(built.manifest)]
+        manifest, trained_on = built.manifest, dict.fromkeys(cell.corpus for cell in self.cells)
+        self.preamble = [data_of(manifest, trained_on), confounds, parser_of(manifest)]
+        self._lines = {name: manifest["counts"][f"train-{name}"] for name in trained_on}
+        used = {name: entry for name, entry in manifest["corpora"].items() if entry["size"] in trained_on}
+        self._identical = list(identical(used, manifest["outputs"], code))
         self._documents = built.documents_by_stem()
         return built
 
@@ -189,7 +211,9 @@ class Grid(ABC, Generic[Saved]):
             displays.append(training_table(read_manifest(self.setup.directory / "data")))
         text += f"\n{len(finished)} of {len(self.cells)} runs are finished.\n"
         rows = [self.columns_of(result.cell) | result.row for result in results]
-        head = "\n".join(f"{each}\n" for each in (design_of(self.factors, self.cells), *self.preamble))
+        opening = [design_of(self.factors, self.cells), *cautions_of(self.cautions(results))]
+        opening += [*what_was_run(self.setup, self.settings), *self.preamble]
+        head = "\n".join(f"{each}\n" for each in opening)
         files = report_files(rows, tests, displays, text, head)
         return rows, files | plots(results, self.layout, self.factors)
 
@@ -198,6 +222,7 @@ class Grid(ABC, Generic[Saved]):
         finished = {(result.cell, result.treebank) for result in results}
         for result in results:
             result.levels, control = self.levels_of(result.cell), self.control_of(result.cell)
+            result.lines = self._lines.get(result.cell.corpus, 0)
             result.curve = named_points(result.curve, self.layout.curve)
             if control != result.cell and (control, result.treebank) in finished:
                 result.control = control

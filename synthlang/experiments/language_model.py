@@ -21,7 +21,10 @@ from synthlang.experiments.grid import (
     parts_of_test,
 )
 from synthlang.experiments.migrations import keyed_settings
-from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
+from synthlang.experiments.preamble import listed
+from synthlang.experiments.report import score_tables
+from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed, values_of
+from synthlang.experiments.tables import Display
 from synthlang.experiments.targeted import TargetedPairs
 from synthlang.families.description import Family
 from synthlang.families.planning import MONOLINGUAL
@@ -39,6 +42,10 @@ from synthlang.training.settings import with_changes
 
 _FIGURES = ("bits_per_word", "bits", "perplexity", "tokens", "source_words")
 _STEMS, _MARKERS = "stem_bits_per_word", "marker_bits_per_word"
+_BREAKDOWN = (
+    "Stem and marker bits only break the whole down, and are not tested: a marker can replace a word's own "
+    "inflection, so the stems are not alike in all languages. "
+)
 
 
 class _Pairs(TypedDict):
@@ -50,7 +57,6 @@ class _Saved(TypedDict):
     row: Row
     curve: list[Point]
     bits: list[float]  # of each test line
-    marker_bits: NotRequired[list[float]]  # the markers' part of those, where the markers are known
     parts: NotRequired[dict[str, list[float]]]  # the same for each of `parts_of_test`
     pairs: NotRequired[dict[str, _Pairs]]  # by figure
     signature: str
@@ -58,6 +64,7 @@ class _Saved(TypedDict):
 
 class LanguageModelGrid(Grid[_Saved]):
     family: Family
+    settings: dict[Cell, Settings]
     layout = Layout(
         titles={"bits_per_word": "Bits per source word", "tokens_per_word": "Tokens per source word"},
         digits=3,
@@ -81,7 +88,9 @@ class LanguageModelGrid(Grid[_Saved]):
             layout,
             titles={**layout.titles, **titles, **self.pairs.titles},
             note=layout.note + "On pairs, more is better and 50% is chance. " * bool(self.pairs.titles),
-            curve={**layout.curve, **self.pairs.titles},
+            curve={**layout.curve, **self.pairs.curves},
+            costs=[*layout.titles, *titles],
+            chance=dict.fromkeys(self.pairs.titles, 50),
             places=dict.fromkeys(self.pairs.titles, 1),
         )
 
@@ -107,6 +116,24 @@ class LanguageModelGrid(Grid[_Saved]):
         built = self.build_family(self.family)
         self.preamble += self.pairs.build(built, self.setup.stage)
         keep_earlier_training(self, self.settings)
+
+    def tables(self, results: list[Result]) -> tuple[list[Display], str]:
+        note = self.layout.note + _BREAKDOWN * bool(values_of(results, _STEMS))
+        return score_tables(results, replace(self.layout, note=note), self.command)
+
+    def cautions(self, results: list[Result]) -> list[str]:
+        cautions = super().cautions(results)
+        learning = [
+            cell.model
+            for cell, own in self.settings.items()
+            if own.tokenizer in (OWN, FAMILY) and not self.family.variants[cell.language, cell.seed].subwords
+        ]
+        if learning and len({cell.size for cell in self.cells}) > 1:
+            cautions.append(
+                f"In {listed(learning)}, each size learns its own tokenizer, so an effect of `size` includes "
+                "a change of tokenizer. To hold it fixed, set `tokenizer` to the folder of one model."
+            )
+        return cautions
 
     def training_key(self, cell: Cell) -> str:
         settings, valid = self.settings[cell], self._file(cell, "valid")
@@ -147,12 +174,9 @@ class LanguageModelGrid(Grid[_Saved]):
         pairs = {figure: _judged(model, path, device) for figure, path in paths.items()}
         row |= {figure: 100 * fmean(own["credits"]) for figure, own in pairs.items()}
         row |= {"best_step": best["step"], "steps": best["steps"], "seconds": best["seconds"]}
-        saved = _Saved(
+        return _Saved(
             row=row, curve=curve, pairs=pairs, bits=bits.pop("test"), parts=bits, signature=whole["signature"]
         )
-        if _MARKERS in whole:
-            saved["marker_bits"] = [line["marker_bits"] for line in whole["by_line"]]
-        return saved
 
     @cached_property
     def _has_markers(self) -> bool:
@@ -163,20 +187,16 @@ class LanguageModelGrid(Grid[_Saved]):
         figures["tokens_per_word"] = figures["tokens"] / figures["source_words"]
         samples = {}
         parts = {"test": saved["bits"], **saved.get("parts", {})}
-        tested = [(_figure(stem), stem, bits) for stem, bits in parts.items()]
-        if self._has_markers and "marker_bits" in saved:
-            stems = [bits - own for bits, own in zip(saved["bits"], saved["marker_bits"], strict=True)]
-            tested.append((_STEMS, "test", stems))
-        else:
+        if not self._has_markers:
             # Without markers, these would only repeat the whole in every table.
             figures = {name: value for name, value in figures.items() if name not in (_STEMS, _MARKERS)}
-        for figure, stem, bits in tested:
+        for stem, bits in parts.items():
             # The family counts source words by the set. The control's line lengths share them out.
             file = self._file(cell._replace(language=self.controls[cell.language]), stem)
             lengths = [max(1, len(line.split())) for line in lines_of(file)]
             scale = (words_in_manifest(file) or figures["source_words"]) / sum(lengths)
             by_line = [(own, length * scale) for own, length in zip(bits, lengths, strict=True)]
-            samples[figure] = Sample(
+            samples[_figure(stem)] = Sample(
                 packed(by_line), lambda sums: sums[0] / sums[1], signature, items=self.documents(stem)
             )
         for figure, own in saved.get("pairs", {}).items():

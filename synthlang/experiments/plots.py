@@ -2,19 +2,20 @@
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import combinations
 from math import ceil
 from statistics import mean, stdev
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps, rc_context
-from matplotlib.colors import to_hex
+from matplotlib.colors import Normalize, to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter
 
+from synthlang.experiments.cells import Cell
 from synthlang.experiments.results import Layout, Result, by_levels, values_of
 from synthlang.experiments.tables import as_csv
 from synthlang.families.factors import Factor
@@ -55,8 +56,9 @@ def _figures(
 ) -> Iterator[tuple[str, Figure]]:
     varied = [factor for factor in factors if len(factor.levels) > 1]
     logged = {name for run in results for point in run.curve for name in point}
-    if curves := {name: title for name, title in layout.curve.items() if name in logged}:
-        yield "curves.png", _curves(results, curves, varied)
+    drawn = logged.intersection(layout.drawn) or logged
+    if curves := {name: title for name, title in layout.curve.items() if name in drawn}:
+        yield "curves.png", _curves(results, curves, varied, layout)
     tested = [name for name in layout.titles if any(name in run.samples for run in results)]
     titles = {name: layout.titles[name] for name in layout.plotted or tested if values_of(results, name)}
     if not titles:
@@ -72,7 +74,7 @@ def _figures(
     }
     for name, chosen in across.items():
         if chosen:
-            yield name, _against_levels(results, titles, varied, chosen)
+            yield name, _against_levels(results, titles, varied, chosen, layout)
     if len(numeric) > 1:
         yield "heatmap.png", _heat_maps(results, titles, varied, layout)
 
@@ -139,38 +141,68 @@ def _colours(factor: Factor, levels: Sequence[str]) -> dict[str, str]:
     return {level: shades.get(level) or rest.get(level, "grey") for level in levels}
 
 
-def _same_scale(panels: Any) -> None:
-    for column in panels.T:
-        lows, highs = zip(*(axes.get_ylim() for axes in column))
-        for axes in column:
-            axes.set_ylim(min(lows), max(highs))
+def _same_scale(groups: Any) -> None:
+    for group in groups:
+        if used := [axes for axes in group if axes.lines]:
+            lows, highs = zip(*(axes.get_ylim() for axes in used))
+            for axes in used:
+                axes.set_ylim(min(lows), max(highs))
 
 
-def _curves(results: list[Result], titles: _Titles, factors: Sequence[Factor]) -> Figure:
-    """A row for each facet: the main curves, their distances from the controls, and any other curves."""
+def _chance(axes: Any, level: float | None) -> None:
+    if level is not None:
+        axes.axhline(level, color="grey", linewidth=0.8, zorder=0)
+        style = {"color": "grey", "fontsize": "x-small", "ha": "center", "va": "bottom"}
+        axes.text(0.5, level, "chance", transform=axes.get_yaxis_transform(), **style)
+
+
+def _by_control(facet: _Facet, by_cell: Mapping[Cell, Result]) -> dict[str, list[_Line]]:
+    """Give the lines that have each control, by its levels. They keep the runs whose control is finished."""
+    groups: dict[str, list[_Line]] = {}
+    for line in facet.lines:
+        if paired := [(run, by_cell[run.control]) for run in line.runs if run.control]:
+            name = ", ".join(f"{factor} {level}" for factor, level in paired[0][1].levels.items())
+            groups.setdefault(name, []).append(line._replace(runs=[run for run, _ in paired]))
+    return groups
+
+
+def _curves(results: list[Result], titles: _Titles, factors: Sequence[Factor], layout: Layout) -> Figure:
+    """A row for each facet: its curves, and then the first one's differences, in a panel for each control."""
     across = "words" if all("words" in point for run in results for point in run.curve) else "step"
     by_cell, facets = {run.cell: run for run in results}, list(_facets(results, factors))
-    figure, panels = _panels(len(facets), len(titles) + 1, width=4.1)
+    controls, compared = {run.control for run in results}, [_by_control(each, by_cell) for each in facets]
+    figure, panels = _panels(len(facets), len(titles) + max(map(len, compared)), width=4.1)
     main = next(iter(titles))
-    for row, facet in zip(panels, facets):
-        first, gaps, *rest = row
-        entries = {}
-        for label, colour, runs in facet.lines:
-            places = max(([point[across] for point in run.curve] for run in runs), key=len)
-            read = partial(_at_places, across, places)
-            paired = [run for run in runs if run.control]
-            for axes, name in zip([first, *rest], titles):
-                entries[label] = _band(axes, places, read(runs, name), colour, "-" if paired else "--")
-            if paired:
-                controls = [by_cell[run.control] for run in paired if run.control]
-                _band(gaps, places, read(paired, main) - read(controls, main), colour, "-")
-        gaps.axhline(0, color="grey", linestyle="--", linewidth=1)
-        for axes, label in zip(row, [titles[main], "Difference from the control", *[*titles.values()][1:]]):
-            axes.set(title=facet.title, xlabel="Source words" if across == "words" else "Step", ylabel=label)
+
+    def draw(axes: Any, line: _Line, name: str, is_difference: bool = False) -> Line2D:
+        places = max(([point[across] for point in run.curve] for run in line.runs), key=len)
+        seeds = _at_places(across, places, line.runs, name)
+        if is_difference:
+            seeds -= _at_places(across, places, [by_cell[r.control] for r in line.runs if r.control], name)
+        is_control = any(run.cell in controls for run in line.runs)
+        return _band(axes, places, seeds, line.colour, "--" if is_control else "-")
+
+    for row, facet, groups in zip(panels, facets, compared):
+        for axes in row:
+            axes.set_xlabel("Source words" if across == "words" else "Step")
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        for axes, (name, title) in zip(row, titles.items()):
+            entries = {line.label: draw(axes, line, name) for line in facet.lines}
+            _chance(axes, layout.chance.get(name))
+            axes.set(title=facet.title, ylabel=title)
+        for axes, (control, lines) in zip(row[len(titles) :], groups.items()):
+            for line in lines:
+                draw(axes, line, main, is_difference=True)
+            axes.axhline(0, color="grey", linewidth=0.8, zorder=0)
+            axes.set(
+                title=fill(f"Against {control}", 44, break_on_hyphens=False),
+                ylabel=f"{titles[main]}:\ndifference",
+            )
+        for axes in row[len(titles) + len(groups) :]:
+            axes.set_axis_off()
         _legend(row, facet.legend, entries)
-    _same_scale(panels)
-    _explain_spread(figure, results, "Bands show the range of the seeds.")
+    _same_scale([*panels.T[: len(titles)], panels[:, len(titles) :].flat])
+    _explain_spread(figure, results, "Bands show the range of the seeds. A control is dashed.")
     return figure
 
 
@@ -205,7 +237,11 @@ def _spread(seeds: list[Result], figure: str) -> tuple[float, float]:
 
 
 def _against_levels(
-    results: list[Result], titles: _Titles, factors: Sequence[Factor], chosen: Sequence[Factor]
+    results: list[Result],
+    titles: _Titles,
+    factors: Sequence[Factor],
+    chosen: Sequence[Factor],
+    layout: Layout,
 ) -> Figure:
     """Each chosen factor runs along the bottom of some rows, which have a panel for each figure."""
     rows = [
@@ -216,12 +252,20 @@ def _against_levels(
     ]
     figure, panels = _panels(len(rows), len(titles), width=3.3)
     for row, (factor, series, facet) in zip(panels, rows):
-        places, references = _places(factor, series, facet.lines[0].runs)
+        places, references = _places(factor, series, results)
+        label = f"{series}: dose" if series else factor.name
+        if factor.name == "size" and results[0].lines:
+            label = "Training lines"
+        # A legend of two factors names the factor in each entry.
+        is_mixed = bool(facet.legend and references)
         entries = {
-            line.label: Line2D([], [], color=line.colour, marker="o") for line in facet.lines if line.label
+            f"{facet.legend} " * is_mixed + line.label: Line2D([], [], color=line.colour, marker="o")
+            for line in facet.lines
+            if line.label
         }
         entries |= {
-            level: Line2D([], [], color="grey", linestyle=dashes) for level, dashes in references.items()
+            f"{factor.name} " * is_mixed + level: Line2D([], [], color="grey", linestyle=dashes)
+            for level, dashes in references.items()
         }
         for axes, (name, title) in zip(row, titles.items()):
             for _, colour, runs in facet.lines:
@@ -231,9 +275,11 @@ def _against_levels(
                 for level in (level for level in references if level in found):
                     axes.axhline(found[level][0], color=colour, linestyle=references[level], linewidth=1)
             _ticks(axes, places, is_numeric=bool(factor.values))
-            axes.set(title=facet.title, xlabel=f"{series}: dose" if series else factor.name, ylabel=title)
-        _legend(row, facet.legend, entries)
-    _same_scale(panels)
+            _chance(axes, layout.chance.get(name))
+            scale = " (log scale)" * (axes.get_xscale() != "linear")
+            axes.set(title=facet.title, xlabel=label + scale, ylabel=title)
+        _legend(row, "" if is_mixed else facet.legend or factor.name, entries)
+    _same_scale(panels.T)
     _explain_spread(figure, results, _ERROR_BARS)
     return figure
 
@@ -243,11 +289,8 @@ def _places(factor: Factor, series: str, runs: list[Result]) -> tuple[dict[str, 
     if not factor.values:
         return {level: at for at, level in enumerate(factor.levels)}, {}
     places = {level: at for level, at in factor.values.items() if factor.series.get(level, "") == series}
-    # The whole corpus has a place among the sizes if its pairs were counted.
-    if factor.name == "size" and len(values_of(runs, "pairs")) == len(runs):
-        counted = {run.levels[factor.name]: run.figures["pairs"] for run in runs}
-        if len(counted) == len(factor.levels):
-            return counted, {}
+    if factor.name == "size" and runs[0].lines:
+        return {run.levels[factor.name]: run.lines for run in runs}, {}
     # Another treatment's control is no reference for this one.
     controls = {level: factor.control_of(level) for level in factor.series}
     foreign = set(controls.values()) - {controls.get(level) for level in places} - {factor.levels[0]}
@@ -274,21 +317,31 @@ def _heat_maps(results: list[Result], titles: _Titles, factors: Sequence[Factor]
         for up, across in combinations([factor for factor in factors if factor.values], 2)
         for group in _groups(results, [other for other in factors if other not in (up, across)])
     ]
-    figure, panels = _panels(len(rows), len(titles), width=3.9, height=3.6)
+    figure, panels = _panels(len(rows), len(titles), width=4.4, height=3.6)
+    by_cell = by_levels(results, *(factor.name for factor in factors)).values()
+    scales = {}
+    for name in titles:
+        found = [mean(values) for seeds in by_cell if (values := values_of(seeds, name))]
+        scales[name] = Normalize(min(found), max(found))
     for row, (up, across, heading, runs) in zip(panels, rows):
         cells = {key[-2:]: seeds for key, seeds in by_levels(runs, up.name, across.name).items()}
         ys, xs = (sorted(f.levels, key=lambda level: f.values.get(level, np.inf)) for f in (up, across))
         for axes, (name, title) in zip(row, titles.items()):
             means = np.array([[_spread(cells.get((y, x), []), name)[0] for x in xs] for y in ys])
-            image = axes.imshow(means, origin="lower", aspect="auto", cmap="viridis")
+            shades = "viridis_r" if name in layout.costs else "viridis"
+            image = axes.imshow(means, origin="lower", aspect="auto", cmap=shades, norm=scales[name])
+            figure.colorbar(image, ax=axes)
             for (y, x), value in np.ndenumerate(means):
                 if not np.isnan(value):
-                    colour = "black" if image.norm(value) > 0.6 else "white"
+                    colour = "black" if mean(image.to_rgba(value)[:2]) > 0.45 else "white"
                     style = {"ha": "center", "va": "center", "fontsize": min(9, 50 / len(xs))}
                     axes.text(x, y, f"{value:.{layout.digits_of(name)}f}", color=colour, **style)
             _ticks(axes, {level: at for at, level in enumerate(xs)}, is_numeric=False)
             axes.set(yticks=range(len(ys)), yticklabels=ys, xlabel=across.name, ylabel=up.name)
             axes.set_title(f"{title}\n{heading}")
+    figure.supxlabel(
+        "Yellow is better. Panels of one score share a scale.", fontsize="small", color="dimgrey"
+    )
     return figure
 
 

@@ -1,10 +1,12 @@
-"""What results.md says before its scores: the design, what was dropped, the confounds and the parser."""
+"""What results.md says before its scores: what was run, what was dropped, the confounds and the parser."""
 
+import json
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from synthlang.audit.ledger import Confound, audit
 from synthlang.display.escaping import code
@@ -16,6 +18,7 @@ from synthlang.families.manifest import Manifest
 from synthlang.families.sampling import Placed
 from synthlang.files.folders import OutputFolder
 from synthlang.language.definition import Language
+from synthlang.training.settings import LoopSettings
 
 CHECK = "check.json"
 # Some 1,000 sentences, which show a confound that is in one of a hundred.
@@ -47,17 +50,80 @@ def by_reason(counts: Mapping[str, int]) -> str:
 
 def design_of(factors: Sequence[Factor], cells: Sequence[Cell]) -> str:
     crossed = " by ".join(f"{code(factor.name)} ({listed(factor.levels)})" for factor in factors)
-    parts = [f"**Design.** {crossed}.", f"Models: {listed(cell.model for cell in cells)}."]
+    parts = [f"**Design.** {crossed}."]
     if cells[0].target:
         parts.append(f"Targets: {listed(cell.target for cell in cells)}.")
     seeds = ", ".join(map(str, dict.fromkeys(cell.seed for cell in cells)))
     return " ".join([*parts, f"Seeds: {seeds}. That makes {counted(len(cells), 'run')}."])
 
 
-def data_of(manifest: Manifest) -> str:
+def _toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return f"{{ {_entries(value)} }}" if value else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False, default=lambda each: str(getattr(each, "signature", each)))
+
+
+def _entries(values: Mapping[Any, object]) -> str:
+    keys = (key if re.fullmatch(r"[\w-]+", key) else _toml(key) for key in map(str, values))
+    return ", ".join(f"{key} = {_toml(value)}" for key, value in zip(keys, values.values()))
+
+
+def _as_given(title: str, file: Mapping[str, Any], keys: Iterable[str]) -> str:
+    """Quote these keys of the experiment's file. A table of tables has a line for each."""
+    lines = []
+    for key in filter(file.__contains__, keys):
+        value = file[key]
+        is_nested = isinstance(value, Mapping) and all(isinstance(own, Mapping) for own in value.values())
+        entries = {f"{key}.{name}": own for name, own in value.items()} if is_nested else {key: value}
+        lines += [f"- {code(f'{name} = {_toml(own)}')}" for name, own in entries.items()]
+    return "\n".join([f"**{title}.**\n", *lines]) if lines else ""
+
+
+def what_was_run(setup: Setup, settings: Mapping[Cell, LoopSettings]) -> list[str]:
+    """What the names of the levels stand for, the models with their budgets, and the corpus."""
+    file = dict(setup.table.values)
+    # A base language that was given by its name alone has since been put in a table.
+    if isinstance(base := file.get("language"), Mapping) and list(base) == ["language"]:
+        file["language"] = base["language"]
+    models = []
+    for model in dict.fromkeys(cell.model for cell in settings):
+        given = {**file.get("teachers", {}), **file.get("models", {})}.get(model, {})
+        budgets = {cell.corpus: _budget(own) for cell, own in settings.items() if cell.model == model}
+        budget = "; ".join(f"{own} for {code(corpus)}" for corpus, own in budgets.items())
+        if len(alike := set(budgets.values())) == 1:
+            [budget] = alike
+        models.append(f"- {code(model)}: {code(_toml(given))}. Budget: {budget}.")
+    changed = f" The command changed every model's settings: {code(_entries(setup.settings))}."
+    paragraphs = [
+        _as_given("Levels", file, ("language", "languages", "controlled", "factors", "training")),
+        "\n".join([f"**Models.**{changed if setup.settings else ''}\n", *models]),
+        _as_given("Corpus", file, ("source", "targets", "splits", "treebanks", "filter", "challenge")),
+    ]
+    return list(filter(None, paragraphs))
+
+
+def _budget(settings: LoopSettings) -> str:
+    budget = counted(settings.max_steps, "step")
+    if epochs := getattr(settings, "epochs", 0):
+        budget = f"{epochs:g} epoch{'s' * (epochs != 1)}"
+    elif words := getattr(settings, "words", 0):
+        budget = counted(words, "source word")
+    return budget + ", or less with early stopping" * bool(settings.patience)
+
+
+def cautions_of(cautions: Sequence[str]) -> list[str]:
+    return ["\n".join(["**Caution.**\n", *(f"- {each}" for each in cautions)])] if cautions else []
+
+
+def data_of(manifest: Manifest, trained_on: Collection[str]) -> str:
+    """`trained_on` are the sizes or training sets that some model has."""
     counts, words = manifest["counts"], manifest["words"]
-    largest = max((name for name in counts if name.startswith("train-")), key=counts.__getitem__)
-    splits = {"train": largest, "valid": "valid", "test": "test"}
+    splits = {
+        f"train {code(name)}" if len(trained_on) > 1 else "train": f"train-{name}" for name in trained_on
+    }
+    splits |= {"valid": "valid", "test": "test"}
     sizes = ", ".join(f"{split} {counts[name]:,} ({words[name]:,})" for split, name in splits.items())
     lines, sentences = (
         sum(map(Counter, by_part.values()), Counter[str]())

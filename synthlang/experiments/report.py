@@ -1,6 +1,7 @@
 """The tables that report an experiment: its scores, and the contrasts between its cells."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import floor, log10
 from statistics import mean, stdev
 
 from synthlang.display.escaping import code
@@ -18,9 +19,9 @@ Command = Callable[[Result, str, Cell | None], str]
 Comparisons = Mapping[str, list[Contrast]]
 TABLES = ("results.csv", "results.md", "results.tex", "significance.csv")
 _CAPTIONS = {
-    "Differences": "Each is the mean lead over the control.",
-    "Effects": "Each is the lead of a level over its control, averaged over the levels of any other factors.",
-    "Interactions": "Each is a difference of differences: what the second step adds to the first lead.",
+    "Differences": "Each is the mean difference from the control.",
+    "Effects": "Each is a level's difference from its control, averaged over any other factors.",
+    "Interactions": "Each is a difference of differences: what the second step adds to the first.",
 }
 _METHOD = (
     f"Cells are compared on the seeds that all of them have finished. With at least {FEWEST_SEEDS}, an "
@@ -101,10 +102,10 @@ def contrast_tables(tables: Comparisons, layout: Layout) -> Iterator[Display]:
             header += ["Each seed", "p"] if has_intervals else ["Each seed"]
         rows: list[list[Text]] = [[*labels, "Seeds", *header]]
         for contrast, row in zip(contrasts, names):
-            shown = [_lead(contrast.tests.get(figure), layout.digits_of(figure)) for figure in figures]
+            shown = [_difference(contrast.tests.get(figure), layout.digits_of(figure)) for figure in figures]
             if len(figures) == 1:
                 test = contrast.tests[figures[0]]
-                shown.append(", ".join(_signed(lead, layout.digits_of(figures[0])) for lead in test.by_seed))
+                shown.append(", ".join(_signed(each, layout.digits_of(figures[0])) for each in test.by_seed))
                 if has_intervals:
                     shown.append("" if test.margin is None else shown_p(test.corrected))
             rows.append([*(row[key] for key in labels), str(len(contrast.seeds)), *shown])
@@ -115,12 +116,14 @@ def contrast_tables(tables: Comparisons, layout: Layout) -> Iterator[Display]:
                 f"Brackets hold its {1 - LEVEL:.0%} interval. ↑ and ↓ mark p < {LEVEL}, "
                 f"after Holm's correction for {count} test{'s' if count > 1 else ''}."
             )
+        if any(test.is_flat for test in tests):
+            note = f"{note * has_intervals} With no variation in any seed or item, there is no test.".lstrip()
         yield Display(title, rows, len(labels), f"{_CAPTIONS[title]} {note}")
 
 
 def _contrast_labels(contrast: Contrast) -> dict[Text, Text]:
     if not contrast.steps:
-        return _labels(contrast.run) | {"Control": Name(contrast.run.control_name)}
+        return _labels(contrast.run) | {"Control": _control_of(contrast)}
     headings = ("Effect",) if len(contrast.steps) == 1 else ("First", "Second")
     return _labels(contrast.run, with_levels=False) | {
         heading: (Name(factor), ": ", Name(level), " vs ", Name(control))
@@ -128,18 +131,31 @@ def _contrast_labels(contrast: Contrast) -> dict[Text, Text]:
     }
 
 
+def _control_of(contrast: Contrast) -> Text:
+    """Give the control's level of every factor, since the rows of a table may differ from it in any."""
+    control = contrast.terms[1][1][0]
+    if control.cell.model != contrast.run.cell.model:
+        return Name(control.cell.model)
+    levels = [Name(level) for factor, level in control.levels.items() if factor != "size"]
+    return tuple(part for level in levels for part in (", ", level))[1:]
+
+
 def _signed(value: float, digits: int) -> str:
     return f"{value:+z.{digits}f}"
 
 
-def _lead(test: Test | None, digits: int) -> str:
+def _difference(test: Test | None, digits: int) -> str:
     if test is None:
         return ""
-    lead = _signed(test.difference, digits) + test.arrow
+    if test.is_flat:
+        return "0 (no variation)"
     if test.margin is None:
-        return lead
-    low, high = (_signed(test.difference + side * test.margin, digits) for side in (-1, 1))
-    return f"{lead} ({low}, {high})"
+        return _signed(test.difference, digits)
+    # A narrow interval must not be rounded to a point.
+    if test.margin:
+        digits = min(max(digits, -floor(log10(test.margin))), digits + 3)
+    middle, low, high = (_signed(test.difference + side * test.margin, digits) for side in (0, -1, 1))
+    return f"{middle}{test.arrow} ({low}, {high})"
 
 
 def significance_rows(tables: Comparisons, command: Command) -> Iterator[Row]:

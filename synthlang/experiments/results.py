@@ -1,7 +1,7 @@
 """A finished run as the report sees it, whatever its kind."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -27,10 +27,16 @@ class Layout:
     note: str = ""
     # The title of each learning curve, by its name in a model's metrics. The main one is first.
     curve: Mapping[str, str] = field(default_factory=dict)
+    # The curves to draw, if not all.
+    drawn: Sequence[str] = ()
     # The figures to plot against the factors. By default they are all that are tested.
     plotted: Sequence[str] = ()
     # The digits of the figures that do not have `digits`.
     places: Mapping[str, int] = field(default_factory=dict)
+    # The figures of which less is better.
+    costs: Collection[str] = ()
+    # What guessing would score, in the figures where that is known.
+    chance: Mapping[str, float] = field(default_factory=dict)
 
     def digits_of(self, figure: str) -> int:
         return self.places.get(figure, self.digits)
@@ -80,7 +86,7 @@ class Sample:
 
 @dataclass
 class Test:
-    """A contrast in one figure. With too few seeds or items it has no `margin` and no p."""
+    """A contrast in one figure. With too few seeds or items, or if flat, it has no `margin` and no p."""
 
     by_seed: list[float]
     items: int
@@ -89,6 +95,8 @@ class Test:
     p: float = 1.0
     # The p-value after Holm's correction for the other tests of its table.
     corrected: float = 1.0
+    # It is 0 for every seed and item, as where all models are at a floor, which says nothing of its size.
+    is_flat: bool = False
 
     @property
     def difference(self) -> float:
@@ -116,6 +124,8 @@ class Result:
     # The grid fills these in: its level of each factor, and its control, if that is finished.
     levels: Mapping[str, str] = field(default_factory=dict)
     control: Cell | None = None
+    # The lines of its training set, if that is a family's.
+    lines: int = 0
     # Each figure's test against the control. The seeds of a cell share them.
     tests: Mapping[str, Test] = field(default_factory=dict)
 

@@ -11,6 +11,7 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import read_json, write_json
 from synthlang.files.writing import write_text
+from synthlang.training.storage import METRICS
 
 _FORMAT, _VERSION = "synthlang experiment result", 3
 
@@ -47,6 +48,12 @@ def model_folder(folder: Path, key: str) -> Path:
     if not model.exists() and _set_aside(folder, key).exists():
         _set_aside(folder, key).rename(model)
     return model
+
+
+def has_log(folder: Path, key: str) -> bool:
+    """Is the log there of the model with this training key?"""
+    stamp = folder / "training-key"
+    return (folder / "model" / METRICS).exists() and stamp.exists() and stamp.read_text() == key
 
 
 def _set_aside(folder: Path, key: str) -> Path:

@@ -102,6 +102,7 @@ class TargetedPairs:
             )
         self._names = [*violations, *self._benchmarks]
         self.titles = {_figure(name): f"Pairs: {name} (%)" for name in self._names}
+        self.curves = {_figure(name): f"Test pairs: {name} (%)" for name in self._names}
         if table.values and not self._names:
             raise table.error("violations", "or 'benchmarks' must name some pairs")
         # Read now, so that a slip in a name costs no parse of the corpus.
@@ -139,6 +140,10 @@ class TargetedPairs:
         said = ["**Pairs.** The cells of each figure are scored on the same pairs.\n"]
         for name, each in self._sets.items():
             line = f"{code(name)}: {counted(each['pairs'], 'pair')}."
+            if benchmark := self._benchmarks.get(name):
+                chosen = f" ({listed(benchmark.paradigms)})" if benchmark.paradigms else ""
+                parsed_by = code(built.family.parser.signature.removeprefix("parser:"))
+                line += f" They are from {code(benchmark.path.name)}{chosen}, parsed by {parsed_by}."
             if lost := by_reason(each["dropped"]):
                 line += f" Dropped from all: {lost}."
             doubts = " That is too few to tell models apart." * (each["pairs"] < MIN_PAIRS)

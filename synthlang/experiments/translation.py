@@ -1,7 +1,8 @@
 """Translation models, scored on a test set and a challenge set. docs/experiments.md describes the file."""
 
 import shlex
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 
 import sacrebleu
 
+from synthlang.display.escaping import code
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.earlier_training import keep_earlier_training
 from synthlang.experiments.grid import (
@@ -22,8 +24,14 @@ from synthlang.experiments.grid import (
 )
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings, named_points
 from synthlang.experiments.preamble import OF_TOY_DATA
-from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed
-from synthlang.experiments.run_folders import last_result, run_folder_if_free, save_result, translation_key
+from synthlang.experiments.results import Layout, Point, Result, Sample, grouped, numbers_in, packed
+from synthlang.experiments.run_folders import (
+    has_log,
+    last_result,
+    run_folder_if_free,
+    save_result,
+    translation_key,
+)
 from synthlang.families.controls import controls_of
 from synthlang.families.description import Family, Seeds
 from synthlang.families.splitting.selection import ALL
@@ -32,7 +40,7 @@ from synthlang.files.fields import Positive, distinct
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
-from synthlang.grammar.sets.challenge_sets import challenge, lexical_items
+from synthlang.grammar.sets.challenge_sets import challenge, lexical_items, shared_sources
 from synthlang.grammar.sets.toy_corpora import Variant, toy
 from synthlang.nmt.corpus import Corpus
 from synthlang.nmt.settings import Settings, settings_for
@@ -75,6 +83,7 @@ class _TestSet(NamedTuple):
 class TranslationGrid(Grid[_Saved]):
     """Its data is a `family`, or without one the toy variants that its cells name."""
 
+    settings: dict[Cell, Settings]
     layout = Layout(
         titles={
             "bleu": "BLEU",
@@ -85,7 +94,7 @@ class TranslationGrid(Grid[_Saved]):
             **{f"roles_{name}": name.replace("_", " ").capitalize() for name in OUTCOMES},
             "roles_right": "Roles right",
         },
-        curve={"valid_accuracy": "Validation sentence accuracy"},
+        curve={"valid_accuracy": "Validation sentence accuracy", "valid_loss": "Validation loss"},
         plotted=("bleu", "ribes", "challenge_ribes", "roles_right"),
     )
 
@@ -125,7 +134,8 @@ class TranslationGrid(Grid[_Saved]):
             for stem, title in self.parts.items()
             for name in metrics
         }
-        self.layout = replace(self.layout, titles={**self.layout.titles, **titles})
+        selected_by = [f"valid_{each.select_by}" for each in self.settings.values()]
+        self.layout = replace(self.layout, titles={**self.layout.titles, **titles}, drawn=selected_by)
 
     def _settings(self, cell: Cell) -> Settings:
         table, own = model_settings(self.setup, cell, self.cells)
@@ -184,6 +194,15 @@ class TranslationGrid(Grid[_Saved]):
                         save_result(self.folder(cell), self.scoring_key(cell), self.train_and_score(cell))
         return super().report()
 
+    def cautions(self, results: list[Result]) -> list[str]:
+        cautions = super().cautions(results)
+        for (target, _), (run, *_) in grouped(results, "target", "language").items():
+            if grammar := self.challenges.get(target):
+                files = [self.folder(run.cell) / f"challenge/challenge.{side}" for side in grammar.sides[:2]]
+                if all(map(Path.exists, files)) and (shared := shared_sources(*files)):
+                    cautions.append(f"{_challenge_name(run.cell, code)}: {shared}")
+        return cautions
+
     def _test_sets(self, cell: Cell) -> dict[str, _TestSet]:
         """Write the cell's challenge set, if it has one, and give the files of each set."""
         data, folder, grammar = self.data(cell), self.folder(cell), self.challenges.get(cell.target)
@@ -192,7 +211,10 @@ class TranslationGrid(Grid[_Saved]):
         sets = {stem: _TestSet(data / f"{stem}.src", data / f"{stem}.tgt", None) for stem in stems}
         if self.family and grammar:
             language = self.family.variants[cell.language, cell.seed]
-            source, reference, *_, roles = challenge(folder / "challenge", language, grammar=grammar)
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                source, reference, *_, roles = challenge(folder / "challenge", language, grammar=grammar)
+            for each in caught:
+                warnings.warn(f"{_challenge_name(cell)}: {each.message}", each.category, stacklevel=1)
             sets["challenge"] = _TestSet(source, reference, roles)
         return sets
 
@@ -254,9 +276,9 @@ class TranslationGrid(Grid[_Saved]):
             for figure, (test_set, metric) in self.tested.items()
             if figure in row
         }
-        yield Result(
-            cell, row, numbers_in(row), samples, saved["curve"], signatures=scores["test"]["signatures"]
-        )
+        # An older result has only the accuracy, and the model's log has the loss too.
+        curve = self.curve(cell) if has_log(self.folder(cell), self.training_key(cell)) else saved["curve"]
+        yield Result(cell, row, numbers_in(row), samples, curve, signatures=scores["test"]["signatures"])
 
     def command(self, result: Result, figure: str, control: Cell | None) -> str:
         cell, test_set = result.cell, self.tested[figure][0]
@@ -272,6 +294,10 @@ class TranslationGrid(Grid[_Saved]):
         if control:
             words += ["--compare", f"runs/{control.path}/{test_set}.hyp"]
         return f"synthlang score {shlex.join(words)}"
+
+
+def _challenge_name(cell: Cell, shown: Callable[[str], str] = str) -> str:
+    return f"The challenge set of {shown(cell.language)} into {shown(cell.target)}, seed {cell.seed}"
 
 
 def _corpus(cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """A warning for corpora that should differ and do not, since a comparison of them would measure nothing."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from synthlang.errors import SynthlangWarning
 from synthlang.families.manifest import CorpusEntry, OutputEntry
@@ -11,6 +11,13 @@ _FILES = [f"{split}.{ending}" for split in SPLITS for ending in ("src", "tgt", "
 
 
 def warn_of_identical(corpora: Mapping[str, CorpusEntry], outputs: Mapping[str, OutputEntry]) -> None:
+    for message in identical(corpora, outputs):
+        warnings.warn(message, SynthlangWarning, stacklevel=1)
+
+
+def identical(
+    corpora: Mapping[str, CorpusEntry], outputs: Mapping[str, OutputEntry], shown: Callable[[str], str] = str
+) -> Iterator[str]:
     """Seeds are left alone, as a language that draws nothing is rightly the same with each."""
     by_language: dict[str, list[str]] = {}
     by_size: dict[str, list[str]] = {}
@@ -20,8 +27,7 @@ def warn_of_identical(corpora: Mapping[str, CorpusEntry], outputs: Mapping[str, 
         by_size.setdefault(entry["size"], []).extend(digests)
     for kind, contents in (("languages", by_language), ("training sets", by_size)):
         for *others, last in _alike(contents):
-            message = f"The {kind} {', '.join(others)} and {last} came out identical."
-            warnings.warn(message, SynthlangWarning, stacklevel=1)
+            yield f"The {kind} {', '.join(map(shown, others))} and {shown(last)} came out identical."
 
 
 def _alike(contents: Mapping[str, list[str]]) -> Iterator[list[str]]:

@@ -1,5 +1,7 @@
 """Effects, interactions and pictures, from results with known effects."""
 
+from dataclasses import replace
+
 import pytest
 
 pytest.importorskip("matplotlib")
@@ -88,7 +90,7 @@ def test_a_sweep_has_a_heat_map_and_five_lines_to_a_panel():
     assert list(figures) == ["curves.png", "doses.png", "heatmap.png"]
     assert [len(axes.lines) for axes in figures["curves.png"].axes[::2]] == [5, 5, 5, 5, 4]
     assert figures["curves.png"].axes[0].get_xlabel() == "Source words"
-    [heat] = figures["heatmap.png"].axes
+    heat, _ = figures["heatmap.png"].axes
     values = heat.images[0].get_array()
     assert (heat.get_ylabel(), len(heat.texts)) == ("scrambling", 24)
     assert values[4, 1] - values[0, 0] == pytest.approx(41)
@@ -99,9 +101,47 @@ def test_doses_have_their_own_control_and_the_full_set_as_references():
     controls, series = ({name: name[0] + ending for name in dosed} for ending in ("-control", ""))
     factor = Factor("training", ("full", *dosed, "a-control", "b-control"), dosed, controls, series)
     results = results_of([factor], len, (1,))
-    first, _ = plots._against_levels(results, LAYOUT.titles, [factor], [factor]).axes
+    first, _ = plots._against_levels(results, LAYOUT.titles, [factor], [factor], LAYOUT).axes
     assert [text.get_text() for text in first.get_legend().get_texts()] == ["full", "a-control"]
     assert list(first.get_xticks()) == [0, 100]
+
+
+def test_a_difference_that_never_varies_is_no_test():
+    results = results_of(NAMED, free_order_needs_case, noise=0)
+    for run in results:
+        if run.cell.language == "free+none":
+            run.samples = {"score": Sample(",".join([f"0.{3000 + run.cell.seed} 1"] * 12), mean)}
+    differences = next(contrast_tables(comparisons(results, NAMED), LAYOUT)).markdown()
+    assert differences.count("| `fixed`, `none` | 3 | 0 (no variation) |") == 2
+    assert "correction for 1 test." in differences
+
+
+def test_each_control_is_dashed_and_has_its_own_panel_of_differences():
+    factors = [Factor("language", ("a", "b", "c"), controls={"c": "b"})]
+    results = results_of(factors, lambda level: 10 * "abc".index(level) ** 2, (1,), noise=0)
+    curves, *gaps = plots._curves(results, LAYOUT.curve, factors, replace(LAYOUT, chance={"valid": 50})).axes
+    assert [line.get_linestyle() for line in curves.lines[:3]] == ["--", "--", "-"]
+    assert list(curves.lines[3].get_ydata()) == [50, 50]
+    found = {axes.get_title(): round(axes.lines[0].get_ydata()[-1]) for axes in gaps}
+    assert found == {"Against language a": 10, "Against language b": 29}
+
+
+def test_heat_maps_share_a_scale_on_which_yellow_is_better():
+    factors = [NAMED[0], doses("x", 0, 1), doses("y", 0, 1)]
+    results = results_of(factors, lambda order, x, y: 9 * len(order) + int(x), (1,), 0, ("score", "bits"))
+    layout = replace(LAYOUT, titles={"score": "Score", "bits": "Bits"}, costs=["bits"])
+    panels = plots._heat_maps(results, layout.titles, factors, layout).axes
+    images = [image for axes in panels for image in axes.images]
+    assert len({image.get_clim() for image in images}) == 1 and all(image.colorbar for image in images)
+    assert [image.cmap.name for image in images] == ["viridis", "viridis_r"] * 2
+
+
+def test_the_whole_corpus_is_a_point_among_the_sizes():
+    factor = Factor("size", ("10", "all"), {"10": 10})
+    results = results_of([factor], len, (1,))
+    results[0].lines, results[1].lines = 10, 500
+    [axes] = plots._against_levels(results, LAYOUT.titles, [factor], [factor], LAYOUT).axes
+    assert (list(axes.get_xticks()), axes.get_xlabel()) == ([10, 500], "Training lines (log scale)")
 
 
 def test_names_in_a_picture_are_not_formulas():

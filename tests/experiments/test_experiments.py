@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from support import SAMPLE, conllu, run
 
+from synthlang.errors import SynthlangWarning
 from synthlang.experiments import grid as shared_grid
-from synthlang.experiments import migrations
+from synthlang.experiments import migrations, plots
 from synthlang.experiments.cells import Setup
 from synthlang.experiments.running import open_experiment
 from synthlang.experiments.tables import Display, Name
@@ -291,3 +292,20 @@ def test_bundled_transfer_grids(tmp_path, name, runs):
     (tmp_path / "ud").mkdir()
     (tmp_path / "ud/ja.conllu.xz").touch()
     assert len(Transfer.from_table(open_experiment(name, tmp_path), {}).cells) == runs
+
+
+def test_a_finished_run_gets_its_loss_curve_and_its_challenge_sets_caution(tmp_path, inputs, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("grid.toml").write_text(GRID.replace('sov.order = "SOV"', 'free.order = "random"'))
+    job = ("experiment", "grid.toml", "-o", "out", "--only", "seed=1", "--only", "size=10")
+    with pytest.warns(SynthlangWarning, match="challenge set of free into fr"):
+        run(*job)
+    [path] = Path("out/runs").rglob("result.json")
+    saved = json.loads(path.read_text())
+    assert all(point.pop("valid_loss") for point in saved["curve"])
+    path.write_text(json.dumps(saved))
+    drawn = []
+    monkeypatch.setattr(shared_grid, "plots", lambda *given: drawn.extend(plots._figures(*given)) or {})
+    run(*job)
+    assert dict(drawn)["curves.png"].axes[0].get_ylabel() == "Validation loss"
+    assert "- The challenge set of `free` into `fr`, seed 1: " in Path("out/results.md").read_text("utf-8")

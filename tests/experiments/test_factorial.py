@@ -45,6 +45,24 @@ def test_rows_have_a_column_for_each_factor():
             synthlang.build(STUDY | {"factors": {column: STUDY["factors"]["mixing"]}}, "other")
 
 
+@pytest.mark.filterwarnings("ignore:The languages")
+def test_the_report_opens_with_what_was_run_and_what_undermines_it():
+    study, only = STUDY | {"sizes": [8, 16], "train_all": False}, {"mixing": 1, "capitals": "keep", "size": 8}
+    for _ in ("run", "rerun"):
+        synthlang.experiment(study, "out", only=only, settings={"max_steps": 2})
+        opening = Path("out/results.md").read_text(encoding="utf-8").partition("## Scores")[0]
+        for fact in (
+            '`factors.capitals = { key = "casing", levels = ["lower", "keep"] }`',
+            '`source = "lines.txt"`',
+            "settings: `max_steps = 2`",
+            '`{ preset = "tiny", max_steps = 1 }`. Budget: 2 steps.',
+            "words): train `8` 8 (48), train `16` 16 (96), valid",
+            "`mixing-0+capitals-keep` and `mixing-0.0005+capitals-keep` came out identical",
+            "each size learns its own tokenizer",
+        ):
+            assert fact in opening
+
+
 @pytest.mark.parametrize(
     ("changes", "only", "cause"),
     [

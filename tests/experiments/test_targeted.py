@@ -76,6 +76,8 @@ def test_role_swaps_are_the_same_items_in_each_cell_and_need_a_cue():
     report = Path("out/results.md").read_text()
     openings = ("**Design.**", "**Data.**", "**Confounds.**", "**Parser.**", "40 pairs", "## Scores")
     assert sorted(openings, key=report.index) == list(openings)
+    assert report.count("| Stem bits |") == 1 and "only break the whole down" in report
+    assert {row["metric"] for row in table("significance")} == {"bits_per_word", SWAP}
 
 
 def test_other_pairs_are_scored_without_training_and_get_no_old_curve():
@@ -128,6 +130,7 @@ def test_a_benchmark_is_carried_into_the_language_of_each_cell():
         each.split()[::-1] for each in given[0][:2]
     ]
     assert row["pairs_b"] in (0, 100) and float(table("curves")[0]["pairs_b"]) == row["pairs_b"]
+    assert "from `b.jsonl` (`kept`), parsed by `none" in Path("out/results.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("languages", [["unchanged"], ["sov", "unchanged"]])

@@ -50,6 +50,7 @@ class TransferGrid(Grid[_Saved]):
         super().__init__(setup)
         self.file = Transfer.from_table(setup.table, setup.settings)
         self.cells = self.file.cells
+        self.settings = {cell: self.file.entries[cell.model].settings for cell in self.cells}
         self.controls = dict.fromkeys((cell.language for cell in self.cells), self.cells[0].language)
         self._digest = cache(file_digest)
         self._vector_cache = setup.directory / "vectors"

@@ -18,7 +18,7 @@ _TITLES = {
     "morph": "Morphological exact match",
     "order": "Exact order",
 }
-_DAGGER = f" † leads the runner-up with corrected p < {LEVEL}."
+_DAGGER = f" † is above the runner-up with corrected p < {LEVEL}."
 # A model, a language and a treebank.
 _Place = tuple[str, str, str]
 LAYOUT = Layout(

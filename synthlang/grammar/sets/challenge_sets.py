@@ -78,15 +78,26 @@ def challenge(
                 Translation(derivation, sentence).add_to(record, roles)
             records.add(record, meaning(sentence, roles))
         table.write_lines(records.with_reverse_lines())
-        shared, matchable = records.ambiguous()
-    if shared:
-        message = (
-            f"{shared:,} of {grammar.count():,} lines share their source with a line that has another "
-            f"reference, so no system can match more than "
-            f"{math.ceil(1000 * matchable / shared) / 10:g}% of those."
-        )
+    paths = [Path(directory, name) for name in names]
+    if targets and (message := shared_sources(*paths[:2])):
         warnings.warn(message, SynthlangWarning, stacklevel=2)
-    return [Path(directory, name) for name in names]
+    return paths
+
+
+def shared_sources(source: Path, reference: Path) -> str:
+    """Say how many lines have a source with several references, if any have."""
+    with closing(sqlite3.connect("")) as database, source.open("rb") as ours, reference.open("rb") as theirs:
+        database.execute("create table lines (source, target)")
+        total = database.executemany("insert into lines values (?, ?)", zip(ours, theirs)).rowcount
+        pairs = "select source, count(*) as n from lines group by source, target"
+        sources = f"select sum(n) as size, max(n) as best from ({pairs}) group by source having count(*) > 1"
+        shared, matchable = database.execute(f"select sum(size), sum(best) from ({sources})").fetchone()
+    if not shared:
+        return ""
+    return (
+        f"{shared:,} of {total:,} lines share their source with a line that has another reference, so no "
+        f"system can match more than {math.ceil(1000 * matchable / shared) / 10:g}% of those."
+    )
 
 
 def require_listable(grammar: Grammar) -> None:
@@ -122,25 +133,18 @@ class _Records:
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
-        self._database.execute("create table records (record, meaning, reverse, source, target)")
+        self._database.execute("create table records (record, meaning, reverse)")
 
     def add(self, record: Record, parts: tuple[object, object, object]) -> None:
-        keys = key_of(parts), key_of(parts[::-1]), record.source, record.target
+        keys = key_of(parts), key_of(parts[::-1])
         written = json.dumps(msgspec.to_builtins(record))
-        self._database.execute("insert into records values (?, ?, ?, ?, ?)", (written, *keys))
+        self._database.execute("insert into records values (?, ?, ?)", (written, *keys))
 
     def with_reverse_lines(self) -> Iterator[str]:
         self._database.execute("create index by_meaning on records (meaning)")
         reverse_line = "select min(rowid) from records where meaning = ours.reverse"
         rows = self._database.execute(f"select record, ({reverse_line}) from records as ours order by rowid")
         return (json_line(json.loads(record) | {"reverse_line": line}) for record, line in rows)
-
-    def ambiguous(self) -> tuple[int, int]:
-        """Count the lines whose source has several references, and how many of them one system can match."""
-        pairs = "select source, count(*) as n from records group by source, target"
-        sources = f"select sum(n) as lines, max(n) as best from ({pairs}) group by source having count(*) > 1"
-        lines, best = self._database.execute(f"select sum(lines), sum(best) from ({sources})").fetchone()
-        return lines or 0, best or 0
 
     def close(self) -> None:
         self._database.close()
