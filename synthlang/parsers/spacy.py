@@ -17,6 +17,7 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.machine.memory import is_out_of_memory
 from synthlang.machine.process import tune_for_models
 from synthlang.parsers import ParserSettings
+from synthlang.parsers.spacy_shortcuts import TabledPipeline, embed_each_word_once
 from synthlang.parsers.text.boundaries import TITLE
 from synthlang.syntax.language_codes import language_code
 from synthlang.trees.sentence import Sentence
@@ -33,8 +34,9 @@ _DASH_AT_MARK = re.compile(r"((?<=[^\w\s-])(?:--+|—+) ?|(?<=\w)(?:--+|—+)(?!
 _SPACY_CODES = {"no": "nb"}
 # spaCy's own models for these have labels that are not converted.
 _OTHER_SCHEMES = {"de": "German", "mk": "Macedonian", "zh": "Chinese"}
-# A transformer pads each text of a batch to the longest, and those words count too.
-_BATCH_WORDS = 4000
+# A transformer pads each text of a batch to the longest, and those words count too. On a CPU, a padded word
+# takes as long as a real one and a further batch as long as twenty, so its batches there are small.
+_BATCH_WORDS, _CPU_TRANSFORMER_WORDS = 4000, 200
 # The Japanese tokenizer takes 49,149 bytes at most, and a character has up to four.
 _JAPANESE_CHARACTERS = 12_000
 # Measured peaks were 420 MB for a model of 15 MB, 820 for one of 63, and 2,700 for one of 480.
@@ -73,10 +75,12 @@ class Spacy:
     def parse(self, texts: Sequence[str]) -> list[list[Sentence]]:
         whole, parsed = not self._settings.split_sentences, []
         with warnings.catch_warnings(action="ignore"):
-            nlp, reader = self._loaded
+            nlp, pipeline, reader = self._loaded
+            pads = any("doc._.trf_data" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names)
+            words = _CPU_TRANSFORMER_WORDS if pads and self._gpu is None else _BATCH_WORDS
             with self._on_device_and_one_thread():
-                for batch in _batches(self._doc(nlp, text) for text in texts):
-                    parsed += [reader.sentences(doc, whole) for doc in nlp.pipe(batch, batch_size=len(batch))]
+                for batch in _batches((self._doc(nlp, text) for text in texts), words):
+                    parsed += [reader.sentences(columns, whole) for columns in pipeline.columns(batch)]
         return parsed
 
     def fingerprint(self) -> dict[str, str]:
@@ -139,7 +143,7 @@ class Spacy:
             yield
 
     @cached_property
-    def _loaded(self) -> tuple[Any, DocReader]:
+    def _loaded(self) -> tuple[Any, TabledPipeline, DocReader]:
         import spacy
 
         with self._on_device_and_one_thread():
@@ -158,8 +162,11 @@ class Spacy:
         parsers = [name for name in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(name).assigns]
         if not parsers:
             raise SettingError(f"The spaCy model {self._name} has no parser.\nName one that has.")
+        if self._gpu is None:
+            embed_each_word_once(nlp)
         tune_for_models()
-        return nlp, DocReader(nlp.vocab.strings, self._scheme_of(nlp.pipe_labels.get(parsers[-1], ())))
+        scheme = self._scheme_of(nlp.pipe_labels.get(parsers[-1], ()))
+        return nlp, TabledPipeline(nlp), DocReader(nlp.vocab.strings, scheme)
 
     def _doc(self, nlp: Any, text: str) -> Any:
         import numpy
@@ -206,12 +213,12 @@ def _sentence_starts(doc: Any) -> list[int]:
     return starts
 
 
-def _batches(docs: Iterator[Any]) -> Iterator[list[Any]]:
+def _batches(docs: Iterator[Any], words: int) -> Iterator[list[Any]]:
     batch: list[Any] = []
     longest = 0
     for doc in docs:
         longest = max(longest, len(doc))
-        if batch and longest * (len(batch) + 1) > _BATCH_WORDS:
+        if batch and longest * (len(batch) + 1) > words:
             yield batch
             batch, longest = [], len(doc)
         batch.append(doc)

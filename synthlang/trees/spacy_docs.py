@@ -15,7 +15,8 @@ SCHEME_ADVICE = (
     "Only Universal Dependencies and the ClearNLP labels of the English models can be read. "
     "Use a model trained on a UD treebank, or Stanza."
 )
-_ATTRIBUTES = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD", "SPACY", "SENT_START"]
+WORD_ATTRIBUTES = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
+_ATTRIBUTES = [*WORD_ATTRIBUTES, "HEAD", "SPACY", "SENT_START"]
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
 _MISC_BY_SPACE = (NO_SPACE, "_")
 _MAX_CELLS = 200_000
@@ -34,8 +35,8 @@ def spacy_sentences(item: Any, name: str) -> list[Sentence]:
     scheme = scheme_of_spacy(labels, doc.lang_)
     if scheme is None:
         raise InputError(name, None, f"it has {foreign_labels(labels)}", SCHEME_ADVICE)
-    reader = DocReader(doc.vocab.strings, scheme)
-    return reader.sentences(doc) if item is doc else reader.of_columns(_span_columns(item))
+    columns = columns_of(doc) if item is doc else _span_columns(item)
+    return DocReader(doc.vocab.strings, scheme).sentences(columns)
 
 
 def scheme_of_spacy(labels: Collection[str], lang: str) -> str | None:
@@ -54,6 +55,10 @@ def foreign_labels(labels: Collection[str]) -> str:
 
 def _outside_ud(labels: Collection[str]) -> list[str]:
     return sorted(label for label in labels if label.lower().partition(":")[0] not in RELATIONS)
+
+
+def columns_of(doc: Any) -> list[Sequence[int]]:
+    return list(doc.to_array(_ATTRIBUTES).view("int64").T.tolist())
 
 
 def _span_columns(span: Any) -> list[Sequence[int]]:
@@ -116,11 +121,8 @@ class DocReader:
         self._cells = [_Cells(strings, spell) for spell in (_form, _cell, _upos, _cell, _features, _label)]
         self._scheme = scheme
 
-    def sentences(self, doc: Any, whole: bool = False) -> list[Sentence]:
+    def sentences(self, columns: Sequence[Sequence[int]], whole: bool = False) -> list[Sentence]:
         """With `whole`, the Doc is one sentence even if the parser left it in pieces."""
-        return self.of_columns(doc.to_array(_ATTRIBUTES).view("int64").T.tolist(), whole)
-
-    def of_columns(self, columns: Sequence[Sequence[int]], whole: bool = False) -> list[Sentence]:
         *hashes, offsets, spaces, starts = columns
         if not offsets:
             return []
