@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, cast
@@ -39,7 +39,8 @@ class Stanza:
                 is_wanted = self._settings.split_sentences or len(document.sentences) == 1
                 document.sentences = [s for s in document.sentences if is_wanted and self._fits(s)]
             if wanted := [document for document in documents if document.sentences]:
-                self._pipeline.bulk_process(wanted, processors=_TAGGING)
+                with _quick_decoding():
+                    self._pipeline.bulk_process(wanted, processors=_TAGGING)
         return [
             [s if document.sentences and self._fits(s) else _without_tree(s) for s in sentences]
             for document, sentences in zip(documents, found)
@@ -67,6 +68,30 @@ def _without_tree(sentence: Any) -> Sentence:
     return Sentence.without_tree(
         [piece for token in sentence.tokens for piece in token.text.split()], "skipped"
     )
+
+
+@contextmanager
+def _quick_decoding() -> Iterator[None]:
+    """Stanza has no option for its decoder, so it is replaced for as long as our call lasts."""
+    from stanza.models.depparse import model
+
+    usual = getattr(model, "chuliu_edmonds_one_root", None)
+    if usual is None:
+        yield
+        return
+    model.chuliu_edmonds_one_root = partial(_best_tree, usual)
+    try:
+        yield
+    finally:
+        model.chuliu_edmonds_one_root = usual
+
+
+def _best_tree(with_one_root: Callable[[Any], Any], scores: Any) -> Any:
+    """The best tree of all nearly always has one root, and forcing that takes a step for each word."""
+    from stanza.models.common.chuliu_edmonds import chuliu_edmonds
+
+    heads = chuliu_edmonds(scores.astype("float64"))
+    return heads if (heads[1:] == 0).sum() == 1 else with_one_root(scores)
 
 
 @contextmanager
