@@ -14,12 +14,10 @@ with tempfile.TemporaryDirectory() as scratch:
         "udapi": [BIN / "udapy", "-q", "read.Conllu", f"files={corpus}"],
         "help": [SYNTHLANG, "--help"],
     }
-    cost = best_of(5, commands, cores=1)
-    larger = measure(*job, repeated(train, 40, Path(scratch, "x40.conllu")), cores=1)
+    cost = best_of(2, commands, cores=1)
+    small, large = (measure(*job, repeated(train, n, Path(scratch, "xn.conllu")), cores=1) for n in (1, 10))
 
-ours, udapi = cost["ours"], cost["udapi"]
-print(
-    f"transform {ours.seconds:.2f} s, Udapi {udapi.seconds:.2f} s: ratio {ours.seconds / udapi.seconds:.2f}"
-)
-print(f"memory {ours.megabytes:.0f} MB, and {larger.megabytes:.0f} MB at ten times the size")
-print(f"--help {cost['help'].seconds:.3f} s")
+ours, udapi, start = (cost[name].processor_seconds for name in commands)
+print(f"transform {ours:.2f} s, Udapi {udapi:.2f} s: ratio {ours / udapi:.2f}")
+print(f"memory {small.megabytes:.0f} MB, and {large.megabytes:.0f} MB at ten times the size")
+print(f"--help {start:.3f} s")
