@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from synthlang import registry
 from synthlang.errors import InputError, SynthlangError
 from synthlang.files.fields import Positive
+from synthlang.parsers.repeats import each_once
 from synthlang.parsers.text.lines import Line, LineParser
 from synthlang.parsers.text.masking import NO_MARKUP, markup_for
 from synthlang.plugins import is_ours, source_digest
@@ -158,14 +159,19 @@ class ParserSettings:
 
     def _parse(self, texts: list[str]) -> list[list[Sentence]]:
         with _IN_USE:
-            found = _made(self.kind, self).parse(texts)
+            if is_ours(self.kind):
+                reuse_key = getattr(_made(self.kind, self), "reuse_key", None)
+                return each_once(texts, self._parse_all, reuse_key)
+            # A user's parser may answer differently each time, or hand out one object twice.
+            return [list(map(copy, sentences)) for sentences in self._parse_all(texts)]
+
+    def _parse_all(self, texts: list[str]) -> list[list[Sentence]]:
+        found = _made(self.kind, self).parse(texts)
         if len(found) != len(texts):
             raise SynthlangError(
                 f"The parser {self.name!r} gave {len(found)} results for {len(texts)} texts."
             )
-        parsed = [[as_sentence(item, at) for item in items] for at, items in enumerate(found)]
-        # Each is about to be given its place, and a user's parser may hand out one object twice.
-        return parsed if is_ours(self.kind) else [list(map(copy, sentences)) for sentences in parsed]
+        return [[as_sentence(item, at) for item in items] for at, items in enumerate(found)]
 
 
 class AssumingEnglish(ParserSettings):

@@ -41,6 +41,7 @@ _BATCH_WORDS, _CPU_TRANSFORMER_WORDS = 4000, 200
 _JAPANESE_CHARACTERS = 12_000
 # Measured peaks were 420 MB for a model of 15 MB, 820 for one of 63, and 2,700 for one of 480.
 _BASE_MEGABYTES, _MEGABYTES_PER_MEGABYTE, _JAPANESE_DICTIONARY_MEGABYTES = 450, 6, 200
+_PROBE = ["The keeper gave the goats some hay, and then she mended all the nets.", "Yes", "Who is in?"] * 2
 
 
 class _Meta(TypedDict, total=False):
@@ -82,6 +83,13 @@ class Spacy:
                 for batch in _batches((self._doc(nlp, text) for text in texts), words):
                     parsed += [reader.sentences(columns, whole) for columns in pipeline.columns(batch)]
         return parsed
+
+    @cached_property
+    def reuse_key(self) -> str | None:
+        """All that decides a parse besides its text, or None if the batch may have a say."""
+        with warnings.catch_warnings(action="ignore"), self._on_device_and_one_thread():
+            is_reusable = self._gpu is None and _ignores_batch(self._loaded[0])
+        return key_of(repr(self._settings), self.fingerprint()) if is_reusable else None
 
     def fingerprint(self) -> dict[str, str]:
         from importlib.metadata import version
@@ -184,6 +192,15 @@ class Spacy:
             starts = _sentence_starts(doc) if self._settings.split_sentences else [_NEVER] * len(doc)
             doc.from_array(["SENT_START"], numpy.array([_ALWAYS, *starts[1:]], "int64").view("uint64"))
         return doc
+
+
+def _ignores_batch(nlp: Any) -> bool:
+    """Are a text's vectors the same alone as in a batch, to the last bit? That varies with the machine too."""
+    # Transformers come from other packages, as does any component that might keep a state.
+    if not all(type(component).__module__.startswith("spacy.") for _, component in nlp.pipeline):
+        return False
+    together = [doc.tensor.tobytes() for doc in nlp.pipe(_PROBE)]
+    return all(together) and together == [nlp(text).tensor.tobytes() for text in _PROBE]
 
 
 def _sentence_starts(doc: Any) -> list[int]:

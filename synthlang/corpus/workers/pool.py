@@ -21,6 +21,7 @@ from typing import Any, Generic, TypeVar
 from synthlang.corpus.chunks import Chunk
 from synthlang.errors import SynthlangError
 from synthlang.machine.process import take_over_process
+from synthlang.parsers import repeats
 from synthlang.plugins import packed, unpacked
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class _Pool(Generic[T]):
         try:
             pipe.send_bytes(packed(chunk))
             result: T
-            result, error = pipe.recv()
+            result, error = _reply(pipe)
         except (EOFError, OSError):
             # The pipe closes a moment before the exit status is there to read.
             process.join(5)
@@ -58,6 +59,31 @@ class _Pool(Generic[T]):
         if error:
             raise error
         return result
+
+
+class _ParentsStore:
+    """The parses that the parent remembers. `_reply` is the other end."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe = pipe
+
+    def recall(self, keys: list[bytes]) -> dict[bytes, bytes]:
+        self._pipe.send(("recall", keys))
+        return dict(self._pipe.recv())
+
+    def keep(self, entries: dict[bytes, bytes]) -> None:
+        self._pipe.send(("keep", entries))
+
+
+def _reply(pipe: Connection) -> Any:
+    while True:
+        kind, content = pipe.recv()
+        if kind == "recall":
+            pipe.send(repeats.store.recall(content))
+        elif kind == "keep":
+            repeats.store.keep(content)
+        else:
+            return content
 
 
 def _cause(code: int | None) -> str:
@@ -127,6 +153,7 @@ def _serve(job: Any, pipe: Connection, inherited: list[Connection], gpu: str | N
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     if gpu is not None:
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
+    repeats.store = _ParentsStore(pipe)
     with suppress(EOFError, OSError):
         while True:
             chunk = pipe.recv_bytes()
@@ -136,4 +163,4 @@ def _serve(job: Any, pipe: Connection, inherited: list[Connection], gpu: str | N
             except Exception as error:
                 error.add_note(traceback.format_exc())
                 reply = (None, error)
-            pipe.send(reply)
+            pipe.send(("reply", reply))
