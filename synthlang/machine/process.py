@@ -13,6 +13,13 @@ def take_over_process() -> None:
     gc.set_threshold(50_000)
 
 
+def free_models() -> None:
+    """Call once a model is dropped. Its cycles may be among the objects that `tune_for_models` froze."""
+    if _is_ours:
+        gc.unfreeze()
+    gc.collect()
+
+
 def tune_for_models() -> None:
     """Call once a model is loaded. In a user's own program it does nothing."""
     if not _is_ours:

@@ -15,7 +15,7 @@ from synthlang import registry
 from synthlang.errors import SettingError, SynthlangError, require_extra
 from synthlang.files.digests import file_digest, key_of
 from synthlang.machine.memory import is_out_of_memory
-from synthlang.machine.process import tune_for_models
+from synthlang.machine.process import free_models, tune_for_models
 from synthlang.parsers import ParserSettings
 from synthlang.parsers.spacy_shortcuts import TabledPipeline, embed_each_word_once
 from synthlang.parsers.text.boundaries import TITLE
@@ -41,6 +41,8 @@ _BATCH_WORDS, _CPU_TRANSFORMER_WORDS = 4000, 200
 _JAPANESE_CHARACTERS = 12_000
 # Measured peaks were 420 MB for a model of 15 MB, 820 for one of 63, and 2,700 for one of 480.
 _BASE_MEGABYTES, _MEGABYTES_PER_MEGABYTE, _JAPANESE_DICTIONARY_MEGABYTES = 450, 6, 200
+# spaCy keeps every string that it has seen, so after this many new ones the model is loaded again.
+_NEW_STRINGS = 100_000
 _PROBE = ["The keeper gave the goats some hay, and then she mended all the nets.", "Yes", "Who is in?"] * 2
 
 
@@ -72,10 +74,12 @@ class Spacy:
             )
         if labels := self._meta.get("labels", {}).get("parser"):
             self._scheme_of(labels)
+        self._max_strings, self._loaded_files = 0, list[tuple[Path, int]]()
 
     def parse(self, texts: Sequence[str]) -> list[list[Sentence]]:
         whole, parsed = not self._settings.split_sentences, []
         with warnings.catch_warnings(action="ignore"):
+            self._drop_if_grown()
             nlp, pipeline, reader = self._loaded
             pads = any("doc._.trf_data" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names)
             words = _CPU_TRANSFORMER_WORDS if pads and self._gpu is None else _BATCH_WORDS
@@ -112,6 +116,18 @@ class Spacy:
 
     def _files(self) -> list[Path]:
         return sorted(path for path in self._folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+
+    def _file_times(self) -> list[tuple[Path, int]]:
+        return [(path, path.stat().st_mtime_ns) for path in self._files()]
+
+    def _drop_if_grown(self) -> None:
+        """Unless its files have changed, since a run must keep to one model."""
+        if (
+            len(self._loaded[0].vocab.strings) > self._max_strings
+            and self._file_times() == self._loaded_files
+        ):
+            del self._loaded
+            free_models()
 
     def _scheme_of(self, labels: Sequence[str]) -> str:
         scheme = scheme_of_spacy(labels, self._lang)
@@ -173,6 +189,7 @@ class Spacy:
         if self._gpu is None:
             embed_each_word_once(nlp)
         tune_for_models()
+        self._max_strings, self._loaded_files = len(nlp.vocab.strings) + _NEW_STRINGS, self._file_times()
         scheme = self._scheme_of(nlp.pipe_labels.get(parsers[-1], ()))
         return nlp, TabledPipeline(nlp), DocReader(nlp.vocab.strings, scheme)
 
@@ -195,7 +212,7 @@ class Spacy:
 
 
 def _ignores_batch(nlp: Any) -> bool:
-    """Are a text's vectors the same alone as in a batch, to the last bit? That varies with the machine too."""
+    """Are a text's vectors the same alone as in a batch, to the last bit? The machine has a say in that."""
     # Transformers come from other packages, as does any component that might keep a state.
     if not all(type(component).__module__.startswith("spacy.") for _, component in nlp.pipeline):
         return False

@@ -142,3 +142,22 @@ def test_a_users_parser_is_asked_about_every_line():
     )
     parsed = run("parse", "--parser", "counter", "--plugin", "counter.py", "-q", stdin="Yes\n" * 3).stdout
     assert [row.split("\t")[2] for row in parsed.splitlines() if "\t" in row] == list("abc")
+
+
+@pytest.mark.xdist_group("spacy")
+def test_spacys_strings_are_freed_unless_the_model_has_changed(spacy_model, monkeypatch):
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("parser").add_label("nsubj")
+    nlp.initialize()
+    nlp.to_disk("model")
+    monkeypatch.setattr("synthlang.parsers.spacy._NEW_STRINGS", 0)
+    settings = ParserSettings("spacy", model="model")
+    parser = settings.kind(settings)
+    parser.parse(["zorbs"])
+    parser.parse(["glimps"])
+    assert "zorbs" not in parser._loaded[0].vocab.strings
+    nlp.to_disk("model")
+    parser.parse(["zorbs"])
+    assert "glimps" in parser._loaded[0].vocab.strings
