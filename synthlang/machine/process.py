@@ -1,6 +1,9 @@
 """Tuning that lasts as long as the process, and so is only for the command and our own workers."""
 
 import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _is_ours = False
@@ -33,3 +36,16 @@ def tune_for_models() -> None:
         # glibc hands each large block back to the kernel, and the page faults cost a fifth of the time.
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+
+
+@contextmanager
+def hidden_module(name: str) -> Iterator[None]:
+    """Make a module seem not to be installed. In a user's own program it does nothing."""
+    if not _is_ours or name in sys.modules:
+        yield
+        return
+    sys.modules[name] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[name]

@@ -17,7 +17,7 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.machine.memory import is_out_of_memory
 from synthlang.machine.process import free_models, tune_for_models
 from synthlang.parsers import ParserSettings
-from synthlang.parsers.spacy_shortcuts import TabledPipeline, embed_each_word_once
+from synthlang.parsers.spacy_shortcuts import TabledPipeline, embed_each_word_once, import_spacy
 from synthlang.parsers.text.boundaries import TITLE
 from synthlang.syntax.language_codes import language_code
 from synthlang.trees.sentence import Sentence
@@ -155,6 +155,7 @@ class Spacy:
     @contextmanager
     def _on_device_and_one_thread(self) -> Iterator[None]:
         """The count of threads changes how sums round. The caller's own settings come back afterwards."""
+        import_spacy(self._folder)
         from thinc.api import set_active_gpu, use_ops
 
         with ExitStack() as stack:
@@ -168,9 +169,9 @@ class Spacy:
 
     @cached_property
     def _loaded(self) -> tuple[Any, TabledPipeline, DocReader]:
-        import spacy
-
         with self._on_device_and_one_thread():
+            import spacy
+
             # spaCy reports a damaged model or a missing plugin with many kinds of exception.
             try:
                 nlp = spacy.load(self._name if self._package else self._folder, exclude=_UNUSED)
@@ -186,8 +187,7 @@ class Spacy:
         parsers = [name for name in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(name).assigns]
         if not parsers:
             raise SettingError(f"The spaCy model {self._name} has no parser.\nName one that has.")
-        if self._gpu is None:
-            embed_each_word_once(nlp)
+        embed_each_word_once(nlp)
         tune_for_models()
         self._max_strings, self._loaded_files = len(nlp.vocab.strings) + _NEW_STRINGS, self._file_times()
         scheme = self._scheme_of(nlp.pipe_labels.get(parsers[-1], ()))

@@ -1,12 +1,16 @@
-"""The steps of a spaCy pipeline that read one word alone, run once for each kind of word.
+"""Work that spaCy can be spared, with no change to a parse.
 
-The embedding, the attribute ruler and the lemmatizer take two fifths of a small model's time. The pipeline's
-own layers and components still do the work, so no rule of theirs is written again here.
+The embedding, the attribute ruler and the lemmatizer take two fifths of a small model's time, and mostly read
+one word alone. They run once for each kind of word, so no rule of theirs is written again here.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+from synthlang.machine.process import hidden_module
 from synthlang.trees.spacy_docs import WORD_ATTRIBUTES, columns_of
 
 # What a pattern may ask of a word in the table: its own cells, and what follows from its spelling.
@@ -15,22 +19,47 @@ _READABLE = {
     *("TEXT", "LOWER", "SHAPE", "LENGTH", "LIKE_NUM", "IS_ALPHA", "IS_DIGIT", "IS_PUNCT", "IS_SPACE"),
 }
 _WRITABLE = WORD_ATTRIBUTES[1:]
-# About 60 MB.
-_MAX_WORDS = 100_000
+# Of each of the two tables, which then take about 55 MB together.
+_MAX_WORDS = 50_000
+_SPACYS_OWN = ("spacy", "spacy_legacy", "spacy_loggers", "srsly", "thinc")
 
 _Word = tuple[int, ...]
 _Pattern = Sequence[dict[Any, Any]]
 
 
-def embed_each_word_once(nlp: Any) -> None:
-    """Have the words of a batch that look alike to the network share one embedding. For the CPU only."""
+def import_spacy(model: Path) -> None:
+    """thinc imports PyTorch wherever it finds it, which doubles the start-up and adds 170 MB."""
+    from importlib.metadata import distributions
+
+    if "spacy" in sys.modules:
+        return
+    is_extended = any(
+        point.group.startswith(("spacy_", "thinc_")) and point.group != "spacy_models"
+        for found in distributions()
+        for point in found.entry_points
+        if point.module.partition(".")[0] not in _SPACYS_OWN
+    )
+    sources = (path.read_bytes() for kind in ("*.cfg", "*.py") for path in model.rglob(kind))
+    if not is_extended and not any(b"torch" in source.lower() for source in sources):
+        with hidden_module("torch"):
+            import_module("spacy")
+
+
+def embed_each_word_once(nlp: Any, max_words: int = _MAX_WORDS) -> None:
+    """Have words that look alike to the network share one embedding."""
     import numpy
-    from thinc.api import Model, Ragged, chain
+    from thinc.api import Model, NumpyOps, Ragged, chain
 
     def forward(model: Any, words: Any, is_train: bool) -> tuple[Any, Callable[..., None]]:
-        kinds, places = numpy.unique(words.dataXd, axis=0, return_inverse=True)
-        vectors = model.layers[0].predict(Ragged(kinds, numpy.array([len(kinds)], "int32")))
-        return Ragged(vectors.dataXd[places.ravel()], words.lengths), lambda _: None
+        known, rows = model.attrs["known"], numpy.ascontiguousarray(words.dataXd)
+        keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel().tolist()
+        if len(known) > max_words:
+            known.clear()
+        if new := {key: at for at, key in enumerate(keys) if key not in known}:
+            unknown = Ragged(rows[list(new.values())], numpy.array([len(new)], "int32"))
+            known.update(zip(new, map(bytes, model.layers[0].predict(unknown).dataXd)))
+        vectors = numpy.frombuffer(bytearray().join(map(known.__getitem__, keys)), "float32")
+        return Ragged(vectors.reshape(len(keys), -1), words.lengths), lambda _: None
 
     for name, component in nlp.pipeline:
         config = nlp.get_pipe_config(name).get("model") or {}
@@ -39,10 +68,13 @@ def embed_each_word_once(nlp: Any) -> None:
             config.get("@architectures") == "spacy.Tok2Vec.v2"
             and embedding.get("@architectures") == "spacy.MultiHashEmbed.v2"
             and not embedding["include_static_vectors"]
+            # BLIS rounds a row alike whatever stands beside it, so what is known already changes no bit.
+            and type(component.model.ops) is NumpyOps
+            and component.model.ops.use_blis
         ):
             layers = component.model.get_ref("embed").layers
             if [layer.name for layer in layers[:2]] == ["extract_features", "list2ragged"]:
-                layers[2:-1] = [Model("once", forward, layers=[chain(*layers[2:-1])])]
+                layers[2:-1] = [Model("once", forward, layers=[chain(*layers[2:-1])], attrs={"known": {}})]
 
 
 class TabledPipeline:

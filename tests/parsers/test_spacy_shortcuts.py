@@ -1,6 +1,9 @@
 """Work that is done once for each kind of word gives what spaCy's own pipeline gives."""
 
 import random
+import subprocess
+import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -28,13 +31,16 @@ def parsed(pipeline, docs):
 def test_parses_are_those_of_the_library(spacy_model):
     nlp, given = spacy.load(spacy_model, exclude=["ner", "senter"]), texts(60)
     expected = list(nlp.pipe(given))
-    embed_each_word_once(nlp)
+    embed_each_word_once(nlp, max_words=30)
     pipeline, docs = TabledPipeline(nlp), list(map(nlp.make_doc, given))
-    assert "once" in [layer.name for layer in nlp.get_pipe("tok2vec").model.walk()]
     assert pipeline.tabled == ["attribute_ruler", "lemmatizer"]
     assert parsed(pipeline, docs) == list(map(columns_of, expected))
     assert docs[1].tensor == pytest.approx(expected[1].tensor, abs=1e-4)
     assert not nlp.get_pipe("lemmatizer").cache
+    parsed(pipeline, [nlp.make_doc(str(number)) for number in range(100)])
+    (once,) = [layer for layer in nlp.get_pipe("tok2vec").model.walk() if layer.name == "once"]
+    assert 0 < len(once.attrs["known"]) <= 30 + 7
+    assert not any(parsed(pipeline, [nlp.make_doc("")])[0])
 
 
 @pytest.mark.parametrize(
@@ -66,3 +72,22 @@ def test_rules_before_another_component_run_in_their_place():
     nlp.add_pipe("attribute_ruler")
     nlp.add_pipe("sentencizer")
     assert not TabledPipeline(nlp).tabled
+
+
+@pytest.mark.skipif(bool(find_spec("curated_transformers")), reason="an extension may need PyTorch")
+def test_torch_is_hidden_only_from_a_model_that_does_without_it(tmp_path):
+    for name, layer in {"plain": "MaxoutWindowEncoder.v2", "lstm": "TorchBiLSTMEncoder.v1"}.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.cfg").write_text(f'@architectures = "spacy.{layer}"')
+    program = """
+import sys, pathlib
+from synthlang.machine.process import take_over_process
+from synthlang.parsers.spacy_shortcuts import import_spacy
+take_over_process()
+for name in ("lstm", "plain"):
+    import_spacy(pathlib.Path(sys.argv[1], name))
+    print("spacy" in sys.modules, "torch" in sys.modules)
+"""
+    said = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+    # The first is left to an ordinary import. After the second, nothing stands in the way of one for PyTorch.
+    assert said.splitlines() == ["False False", "True False"]
