@@ -12,6 +12,7 @@ from typing import NamedTuple
 from measure import data_folder
 
 import synthlang
+from synthlang.machine.process import take_over_process
 from synthlang.parsers import ParserSettings
 from synthlang.trees.convert import as_sentence
 from synthlang.trees.sentence import Sentence
@@ -57,9 +58,10 @@ def main() -> None:
     options.add_argument("--lang", default="en")
     options.add_argument("--every", type=int, default=1, metavar="N", help="take one sentence in N")
     given = options.parse_args()
+    take_over_process()
     gold = list(synthlang.read(given.treebank or data_folder() / "ewt/test.conllu.xz"))[:: given.every]
     # As in a real run, texts of one length share a batch.
-    gold.sort(key=len)
+    gold.sort(key=lambda sentence: len(" ".join(sentence.forms)))
     texts = [" ".join("_".join(form.split()) for form in sentence.forms) for sentence in gold]
     gold_words = {"pretokenized": True, "split_sentences": False}
     settings = ParserSettings(

@@ -1,42 +1,109 @@
-"""Raw stories to SOV with overt case: the parsers side by side, workers, and memory."""
+"""Raw text to SOV with overt case, beside spaCy only parsing it. Times are processor time.
 
-import sys
-import tempfile
-from pathlib import Path
-
-from measure import SYNTHLANG, best_of, data_folder, measure, repeated
-
-from synthlang.files.reading import read_lines
-
-BARE = """
-import json, spacy, sys
-nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-texts = (line for row in open(sys.argv[1]) for line in json.loads(row)["text"].split("\\n"))
-for doc in nlp.pipe(texts):
-    pass
+python benchmarks/raw_text.py              # en_core_web_sm, and no parser
+python benchmarks/raw_text.py transformer  # en_core_web_trf, on single lines and on paragraphs
 """
 
-with tempfile.TemporaryDirectory() as scratch:
-    stories = data_folder() / "stories/stories.jsonl.xz"
-    records = list(read_lines(stories))
-    whole = repeated(stories, 1, Path(scratch, "whole.jsonl"))
-    once, small = Path(scratch, "quarter.jsonl"), Path(scratch, "small.jsonl")
-    for path, step in ((once, 4), (small, 24)):
-        path.write_text("".join(f"{record}\n" for record in records[::step]), encoding="utf-8")
-    job = [SYNTHLANG, "transform", "-q", "-o", Path(scratch, "out.jsonl")]
-    sov, shuffle = ["--order", "SOV", "--case", "overt"], ["--order", "shuffle", "--parser", "none"]
-    spacy = [*job, *sov, "--parser", "spacy"]
-    stanza = [*job, *sov, "--model-dir", data_folder() / "stanza"]
-    part = best_of(1, {"stanza": [*stanza, small], "spacy": [*spacy, small]}, cores=1)
-    quarter = best_of(1, {"spacy": [*spacy, once], "bare": [sys.executable, "-c", BARE, once]}, cores=1)
-    # Loading spaCy takes four seconds, which would hide these two ratios on less text.
-    one, none = (measure(*command, whole, cores=1) for command in (spacy, [*job, *shuffle]))
-    two = measure(*spacy, whole, "--workers", 2)
-    tenfold = measure(*job, *shuffle, repeated(stories, 10, Path(scratch, "ten.jsonl")), cores=1)
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-print(f"spaCy {one.seconds:.1f} s in {one.megabytes:.0f} MB")
-print(f"{part['stanza'].seconds / part['spacy'].seconds:.2f} times as fast as Stanza, on one record in 24")
-print(f"{quarter['bare'].seconds / quarter['spacy'].seconds:.2f} times a bare nlp.pipe, on one in 4")
-print(f"two workers: {one.seconds / two.seconds:.2f} times as fast as one")
-print(f"no parser: {none.seconds:.2f} s, {one.seconds / none.seconds:.0f} times as fast as spaCy")
-print(f"memory {none.megabytes:.0f} MB, and {tenfold.megabytes:.0f} MB at ten times the size")
+from measure import SYNTHLANG, Cost, data_folder, measure, repeated
+
+from synthlang.files.reading import read_lines
+from synthlang.machine.process import take_over_process
+from synthlang.parsers import ParserSettings
+
+BARE = """
+import spacy, sys
+nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+for doc in nlp.pipe(open(sys.argv[1], encoding="utf-8").read().splitlines(), batch_size=256):
+    pass
+"""
+WORDS, TRANSFORMER_WORDS, PARAGRAPH_LINES = 100_000, 1500, 8
+
+
+def distinct(lines: Iterable[str], words: int) -> list[str]:
+    """The first lines that make up so many words, with none twice."""
+    found: dict[str, None] = {}
+    for line in filter(None, map(str.strip, lines)):
+        words -= 0 if line in found else len(line.split())
+        found[line] = None
+        if words <= 0:
+            break
+    return list(found)
+
+
+def together(*commands: list[object]) -> list[Cost]:
+    """They share one core at the same time, so that a slow spell of the machine falls on all of them."""
+    with ThreadPoolExecutor(len(commands)) as threads:
+        return list(threads.map(lambda command: measure(*command, cores=1), commands))
+
+
+def small_model(scratch: Path) -> None:
+    stories = data_folder() / "stories/stories.jsonl.xz"
+    corpora = {
+        "Europarl": read_lines(data_folder() / "europarl/en.txt.xz"),
+        "stories": (line for row in read_lines(stories) for line in json.loads(row)["text"].splitlines()),
+    }
+    for name, lines in corpora.items():
+        text = scratch / f"{name}.txt"
+        text.write_text("".join(f"{line}\n" for line in distinct(lines, WORDS)), encoding="utf-8")
+        job = [SYNTHLANG, "transform", text, "-q", "--parser", "spacy", "--order", "SOV", "--case", "overt"]
+        bare, one, two = together(
+            [sys.executable, "-c", BARE, text], *([*job, "--workers", n] for n in (1, 2))
+        )
+        print(f"{name}: spaCy alone {bare.processor_seconds:.1f} s in {bare.megabytes:.0f} MB")
+        for workers, ours in (("one worker", one), ("two workers", two)):
+            took, ratio = ours.processor_seconds, ours.processor_seconds / bare.processor_seconds
+            print(f"  {workers}: {ratio:.2f} times as long, {took:.1f} s in {ours.megabytes:.0f} MB")
+    shuffle = [SYNTHLANG, "transform", "-q", "--order", "shuffle", "--parser", "none"]
+    once, tenfold = (
+        measure(*shuffle, repeated(stories, times, scratch / "all.jsonl"), cores=1) for times in (1, 10)
+    )
+    print(f"no parser, all the stories: {once.processor_seconds:.1f} s in {once.megabytes:.0f} MB")
+    print(f"  at ten times the size: {tenfold.megabytes:.0f} MB")
+
+
+def transformer() -> None:
+    """The same words each way, and without the time to load the model."""
+    take_over_process()
+    lines = distinct(read_lines(data_folder() / "europarl/en.txt.xz"), TRANSFORMER_WORDS)
+    paragraphs = [" ".join(lines[at : at + PARAGRAPH_LINES]) for at in range(0, len(lines), PARAGRAPH_LINES)]
+    settings = ParserSettings("spacy", device="cpu", model="en_core_web_trf")
+    parser = settings.kind(settings)
+    parser.parse(["This loads the model."])
+
+    import spacy
+    import torch
+
+    torch.set_num_threads(1)
+    nlp = spacy.load("en_core_web_trf", exclude=["ner"])
+    # As in a real run, texts reach the parser in order of length.
+    ways = {
+        "single lines": lambda: parser.parse(sorted(lines, key=len)),
+        "paragraphs": lambda: parser.parse(sorted(paragraphs, key=len)),
+        "spaCy alone, single lines": lambda: list(nlp.pipe(lines)),
+    }
+    seconds = {}
+    for name, way in ways.items():
+        start = time.process_time()
+        way()
+        seconds[name] = time.process_time() - start
+        print(f"{name}: {len(' '.join(lines).split()) / seconds[name]:.0f} words a second")
+    ours, whole, bare = seconds.values()
+    print(
+        f"single lines take {ours / whole:.2f} times as long as paragraphs, {ours / bare:.2f} as spaCy alone"
+    )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["transformer"]:
+        transformer()
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            small_model(Path(folder))
