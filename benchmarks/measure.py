@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,6 +47,23 @@ def measure(*command: object, cores: int | None = None) -> Cost:
     )
     report = subprocess.check_output([sys.executable, "-S", "-c", watcher, *map(str, command)])
     return Cost(*map(float, report.split()))
+
+
+def distinct(lines: Iterable[str], words: int) -> list[str]:
+    """The first lines that make up so many words, with none twice."""
+    found: dict[str, None] = {}
+    for line in filter(None, map(str.strip, lines)):
+        words -= 0 if line in found else len(line.split())
+        found[line] = None
+        if words <= 0:
+            break
+    return list(found)
+
+
+def together(*commands: list[object]) -> list[Cost]:
+    """They share one core at the same time, so that a slow spell of the machine falls on all of them."""
+    with ThreadPoolExecutor(len(commands)) as threads:
+        return list(threads.map(lambda command: measure(*command, cores=1), commands))
 
 
 def best_of(rounds: int, commands: dict[str, list[object]], cores: int | None = None) -> dict[str, Cost]:

@@ -8,11 +8,9 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import SYNTHLANG, Cost, data_folder, measure, repeated
+from measure import SYNTHLANG, data_folder, distinct, measure, repeated, together
 
 from synthlang.files.reading import read_lines
 from synthlang.machine.process import take_over_process
@@ -25,23 +23,6 @@ for doc in nlp.pipe(open(sys.argv[1], encoding="utf-8").read().splitlines(), bat
     pass
 """
 WORDS, TRANSFORMER_WORDS, PARAGRAPH_LINES = 100_000, 1500, 8
-
-
-def distinct(lines: Iterable[str], words: int) -> list[str]:
-    """The first lines that make up so many words, with none twice."""
-    found: dict[str, None] = {}
-    for line in filter(None, map(str.strip, lines)):
-        words -= 0 if line in found else len(line.split())
-        found[line] = None
-        if words <= 0:
-            break
-    return list(found)
-
-
-def together(*commands: list[object]) -> list[Cost]:
-    """They share one core at the same time, so that a slow spell of the machine falls on all of them."""
-    with ThreadPoolExecutor(len(commands)) as threads:
-        return list(threads.map(lambda command: measure(*command, cores=1), commands))
 
 
 def small_model(scratch: Path) -> None:

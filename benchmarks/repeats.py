@@ -3,10 +3,9 @@
 import filecmp
 import sys
 import tempfile
-from itertools import accumulate, takewhile
 from pathlib import Path
 
-from measure import SYNTHLANG, data_folder, measure, repeated
+from measure import SYNTHLANG, data_folder, distinct, measure, repeated, together
 
 from synthlang.files.reading import read_lines
 
@@ -20,10 +19,9 @@ SPACY = [*SOV, "--parser", "spacy"]
 
 
 def distinct_lines(words: int, scratch: Path) -> Path:
-    lines = list(dict.fromkeys(read_lines(data_folder() / "europarl/en.txt.xz")))
-    totals = takewhile(lambda total: total <= words, accumulate(len(line.split()) for line in lines))
+    lines = distinct(read_lines(data_folder() / "europarl/en.txt.xz"), words)
     path = scratch / f"{words}.txt"
-    path.write_text("".join(f"{line}\n" for line, _ in zip(lines, totals)), encoding="utf-8")
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return path
 
 
@@ -31,10 +29,8 @@ def twice(scratch: Path) -> None:
     once = distinct_lines(100_000, scratch)
     double, first, second = repeated(once, 2, scratch / "double.txt"), scratch / "1.txt", scratch / "2.txt"
     for workers in (1, 2):
-        one, two = (
-            measure(*SPACY, text, "--workers", workers, "-o", output).processor_seconds
-            for text, output in ((once, first), (double, second))
-        )
+        job = [*SPACY, "--workers", workers, "-o"]
+        one, two = (cost.processor_seconds for cost in together([*job, first, once], [*job, second, double]))
         assert filecmp.cmp(repeated(first, 2, scratch / "expected.txt"), second, shallow=False)
         print(f"--workers {workers}: once {one:.1f} s, twice over {two:.1f} s: ratio {two / one:.2f}")
 
@@ -46,9 +42,9 @@ def memory(scratch: Path) -> None:
 
 
 def stanza(scratch: Path) -> None:
-    text, models = distinct_lines(30_000, scratch), data_folder() / "stanza"
-    ours = measure(*SOV, text, "--model-dir", models, "--workers", 1, cores=1).processor_seconds
-    bulk = measure(sys.executable, "-c", BULK, models, text, cores=1).processor_seconds
+    text, models = distinct_lines(20_000, scratch), data_folder() / "stanza"
+    jobs = [*SOV, text, "--model-dir", models, "--workers", 1], [sys.executable, "-c", BULK, models, text]
+    ours, bulk = (cost.processor_seconds for cost in together(*jobs))
     print(f"with Stanza {ours:.1f} s, its bulk_process alone {bulk:.1f} s: ratio {ours / bulk:.2f}")
 
 

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from measure import BIN, SYNTHLANG, best_of, data_folder, measure, repeated
+from measure import BIN, SYNTHLANG, data_folder, measure, repeated, together
 
 with tempfile.TemporaryDirectory() as scratch:
     train = data_folder() / "ewt/train.conllu.xz"
@@ -14,7 +14,7 @@ with tempfile.TemporaryDirectory() as scratch:
         "udapi": [BIN / "udapy", "-q", "read.Conllu", f"files={corpus}"],
         "help": [SYNTHLANG, "--help"],
     }
-    cost = best_of(2, commands, cores=1)
+    cost = dict(zip(commands, together(*commands.values())))
     small, large = (measure(*job, repeated(train, n, Path(scratch, "xn.conllu")), cores=1) for n in (1, 10))
 
 ours, udapi, start = (cost[name].processor_seconds for name in commands)
