@@ -67,6 +67,10 @@ def _install(module: str, digest: str, path: str, source: bytes | None) -> None:
     exec(compile(source, path, "exec"), vars(created))
 
 
+def has_users_code() -> bool:
+    return bool(_known)
+
+
 def is_ours(item: object) -> bool:
     return str(getattr(item, "__module__", "")).startswith("synthlang.")
 

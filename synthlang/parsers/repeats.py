@@ -15,8 +15,8 @@ from typing import Protocol
 from synthlang.trees.sentence import Sentence
 
 Parse = Callable[[list[str]], list[list[Sentence]]]
-# Some 250,000 words.
-MAX_BYTES = 24 << 20
+# Some 170,000 words.
+MAX_BYTES = 16 << 20
 # A key, the headers of two objects, and their place in a dictionary that has just grown.
 _ENTRY_BYTES = 320
 
@@ -59,10 +59,9 @@ def each_once(texts: list[str], parse: Parse, reuse_key: str | None) -> list[lis
     """The sentences of each text. With a `reuse_key`, other batches that had the same one count too."""
     distinct = list(dict.fromkeys(texts))
     found = _remembering(distinct, parse, reuse_key) if reuse_key else dict(zip(distinct, parse(distinct)))
-    if len(distinct) == len(texts):
-        return [found[text] for text in texts]
-    # Each occurrence is about to be given its own place.
-    return [[sentence.twin() for sentence in found[text]] for text in texts]
+    unused = dict(found)
+    # A later occurrence shares nothing with the first, so that a change to one line stays in it.
+    return [unused.pop(text) if text in unused else pickle.loads(pickle.dumps(found[text])) for text in texts]
 
 
 def _remembering(texts: list[str], parse: Parse, reuse_key: str) -> dict[str, list[Sentence]]:

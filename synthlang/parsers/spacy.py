@@ -42,7 +42,7 @@ _JAPANESE_CHARACTERS = 12_000
 # Measured peaks were 420 MB for a model of 15 MB, 820 for one of 63, and 2,700 for one of 480.
 _BASE_MEGABYTES, _MEGABYTES_PER_MEGABYTE, _JAPANESE_DICTIONARY_MEGABYTES = 450, 6, 200
 # spaCy keeps every string that it has seen, so after this many new ones the model is loaded again.
-_NEW_STRINGS = 100_000
+_NEW_STRINGS = 40_000
 _PROBE = ["The keeper gave the goats some hay, and then she mended all the nets.", "Yes", "Who is in?"] * 2
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from synthlang.machine.process import hidden_module
+from synthlang.plugins import has_users_code
 from synthlang.trees.spacy_docs import WORD_ATTRIBUTES, columns_of
 
 # What a pattern may ask of a word in the table: its own cells, and what follows from its spelling.
@@ -19,8 +20,8 @@ _READABLE = {
     *("TEXT", "LOWER", "SHAPE", "LENGTH", "LIKE_NUM", "IS_ALPHA", "IS_DIGIT", "IS_PUNCT", "IS_SPACE"),
 }
 _WRITABLE = WORD_ATTRIBUTES[1:]
-# Of each of the two tables, which then take about 55 MB together.
-_MAX_WORDS = 50_000
+# Of each of the two tables, which then take about 22 MB together.
+_MAX_WORDS = 20_000
 _SPACYS_OWN = ("spacy", "spacy_legacy", "spacy_loggers", "srsly", "thinc")
 
 _Word = tuple[int, ...]
@@ -31,7 +32,7 @@ def import_spacy(model: Path) -> None:
     """thinc imports PyTorch wherever it finds it, which doubles the start-up and adds 170 MB."""
     from importlib.metadata import distributions
 
-    if "spacy" in sys.modules:
+    if "spacy" in sys.modules or has_users_code():
         return
     is_extended = any(
         point.group.startswith(("spacy_", "thinc_")) and point.group != "spacy_models"

@@ -122,6 +122,13 @@ def texts_parsed_for(chunk):
     return parse.texts
 
 
+def test_a_change_to_one_occurrence_stays_in_it():
+    lines = repeats.each_once(["a b"] * 3, Counting(), None)
+    for [sentence] in lines:
+        sentence.forms[0] += "s"
+    assert [sentence.forms for [sentence] in lines] == [["as", "b"]] * 3
+
+
 def test_workers_share_what_is_remembered():
     rows = [Row(number, b"%d" % number) for number in range(1000)]
     for expected in (1000, 0):

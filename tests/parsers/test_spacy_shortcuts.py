@@ -91,3 +91,17 @@ for name in ("lstm", "plain"):
     said = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
     # The first is left to an ordinary import. After the second, nothing stands in the way of one for PyTorch.
     assert said.splitlines() == ["False False", "True False"]
+
+
+def test_torch_is_not_hidden_from_a_plugin(tmp_path):
+    (tmp_path / "mine.py").write_text("")
+    program = """
+import sys, pathlib, synthlang
+from synthlang.machine.process import take_over_process
+from synthlang.parsers.spacy_shortcuts import import_spacy
+take_over_process()
+synthlang.load_plugin(pathlib.Path(sys.argv[1], "mine.py"))
+import_spacy(pathlib.Path(sys.argv[1]))
+print("spacy" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True) == "False\n"
