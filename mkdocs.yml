@@ -4,9 +4,8 @@ site_description: Synthetic languages for controlled NLP experiments
 use_directory_urls: false
 
 theme:
-  name: material
   font: false
-  features: [navigation.tabs, navigation.footer, search.highlight]
+  features: [navigation.sections, navigation.footer, search.highlight]
 
 extra_css: [site.css]
 
@@ -23,50 +22,36 @@ validation:
   anchors: warn
 
 nav:
-  - Home:
-      - index.md
-      - development.md
-  - Tutorials:
-      - tutorials/word-order-and-case.md
-      - tutorials/impossible-language.md
-      - tutorials/own-rule.md
+  - index.md
+  - Recipes:
+      - recipes/case-and-order-in-translation.md
+      - recipes/case-and-order-in-a-language-model.md
+      - recipes/impossible-language.md
+      - recipes/without-a-construction.md
+      - recipes/dose-sweep.md
+      - recipes/new-language-for-an-llm.md
+      - recipes/own-rule.md
   - Guides:
-      - Languages:
-          - transform.md
-          - languages.md
-          - language-files.md
-          - patterns.md
-          - morphology.md
-          - impossible-languages.md
-          - check.md
-          - statistics.md
-      - Corpora:
-          - corpora.md
-          - parsers.md
-          - natural-text.md
-          - families.md
-          - scale.md
-          - folders.md
-      - Grammars:
-          - grammars.md
-          - challenge-sets.md
-      - Models:
-          - training.md
-          - scores.md
-          - language-models.md
-          - reordering.md
-          - experiments.md
-      - Python:
-          - api.md
-          - extending.md
+      - transform.md
+      - languages.md
+      - morphology.md
+      - patterns.md
+      - check.md
+      - pairs.md
+      - parsers.md
+      - families.md
+      - grammars.md
+      - training.md
+      - experiments.md
+      - python.md
+  - Before you publish:
+      - results.md
+      - performance.md
+      - limits.md
   - Reference:
       - Commands: reference/commands.md
       - Bundled languages: reference/languages.md
       - Rules: reference/rules.md
+      - Settings of the trainers: reference/settings.md
       - Python API: reference/api.md
-      - reference/glossary.md
-  - Results:
-      - results-translation.md
-      - results-language-models.md
-      - results-parsing.md
-      - performance.md
+      - glossary.md

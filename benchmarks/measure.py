@@ -22,7 +22,7 @@ class Cost(NamedTuple):
 
 def data_folder() -> Path:
     if "SYNTHLANG_TEST_DATA" not in os.environ:
-        sys.exit("Set SYNTHLANG_TEST_DATA; see docs/development.md.")
+        sys.exit("Set SYNTHLANG_TEST_DATA; see CONTRIBUTING.md.")
     return Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
 
 

@@ -27,7 +27,7 @@ compileall.compile_dir(ROOT / "synthlang", quiet=2)
 def data():
     """The folder of public data. A missing file fails its test, unless the folder's note explains it."""
     if not os.environ.get("SYNTHLANG_TEST_DATA"):
-        pytest.skip("SYNTHLANG_TEST_DATA is not set; see docs/development.md")
+        pytest.skip("SYNTHLANG_TEST_DATA is not set; see CONTRIBUTING.md")
     folder = Path(os.environ["SYNTHLANG_TEST_DATA"]).resolve()
     # tools/lay_out_test_data.py writes the note.
     if not (note := folder / "not-supplied.json").exists():

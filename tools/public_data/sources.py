@@ -1,4 +1,4 @@
-"""Where each file of the test data comes from. docs/development.md has the credits and licences."""
+"""Where each file of the test data comes from. CONTRIBUTING.md has the credits and licences."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
