@@ -1,4 +1,17 @@
-"""The grid that every built-in kind of experiment is: its cells, which are still valid, and its report."""
+"""The grid that every built-in kind of experiment is: its cells, which are still valid, and its report.
+
+The file of a translation or language-model experiment is a family file with valid and test sets. It has these
+further keys.
+
+Keys:
+    kind: `translation`, `language-model`, `transfer` for parsers and taggers, or a plugin's kind. The default
+        is `transfer` if the file has `treebanks`, and otherwise `translation`.
+    models, models.NAME.preset: Each model's preset. Any training settings may stand beside it.
+    models.NAME.sizes: A table `sizes.N` in a model's holds settings for the training size N alone.
+    train_all: `false` trains only on the `sizes` or training sets, and skips the full one.
+    control: One language that all the others are tested against. A file with factors cannot have it.
+    controls: The same for some languages, as in `{ head-final = "sov" }`.
+"""
 
 import json
 from abc import ABC, abstractmethod

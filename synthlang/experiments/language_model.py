@@ -1,4 +1,11 @@
-"""Language models, scored in bits per source word. docs/language-models.md describes the file."""
+"""Language models, scored in bits per source word.
+
+The file has no `targets`. A learnt tokenizer is shared by the family, unless a model sets `tokenizer =
+"own"`.
+
+Stem and marker bits only break the whole down, and are not tested. A marker can replace a word's own
+inflection, as in `guy.nsubj.pl` for `guys`, so the stems differ too.
+"""
 
 import shlex
 from collections.abc import Iterator

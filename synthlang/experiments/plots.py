@@ -1,4 +1,22 @@
-"""Learning curves, and scores against the factors: dose curves, heat maps and interaction plots."""
+"""Learning curves, and scores against the factors: dose curves, heat maps and interaction plots.
+
+A band is the range of the seeds, and an error bar is their sample deviation. A panel has at most eight lines,
+and further cells go in further panels on the same scale. Curves are drawn against the source words seen, or
+against steps if some run did not count its words. Doses that span a factor of ten or more have a logarithmic
+axis, with 0 at its left.
+
+Files:
+    curves.png: For translation and language models, the validation score that chooses the model, and any test
+        pairs. Each control is dashed, and has a panel of the differences from it.
+    doses.png: For a factor of numbers or training sets with doses, a dose curve for each figure, with a line
+        for each level of another factor.
+    sizes.png: For several sizes, the same against the number of training lines.
+    heatmap.png: For two factors of numbers, the mean of each cell, on one scale for each figure. Yellow is
+        better.
+    interactions.png: For two factors of names, the scores at one's levels, with a line for each level of the
+        other.
+    targets.png: For translation, a bar for each language and target.
+"""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence

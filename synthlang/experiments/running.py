@@ -1,4 +1,30 @@
-"""Run an experiment file of any kind."""
+"""Run an experiment file of any kind.
+
+`RUN` stands for `runs/MODEL/LANGUAGE/seedS`, followed by the target and the size or training set if the
+experiment has them.
+
+Files:
+    results.csv: The scores of each run, with a column for each factor.
+    results.md: The design, any cautions, the file's levels, models and corpus, the dropped lines, the
+        confounds and the parser. Then come the scores, as the mean and sample deviation over seeds, and the
+        differences, effects and interactions.
+    results.tex: The same tables for LaTeX. They need the package `booktabs`.
+    significance.csv: Each comparison's `difference`, `low`, `high`, `p` and `p_holm`, and its numbers of
+        `seeds` and `items`. A row of the differences has a `command`, which gives the first seed's difference
+        again from this folder. That command's own p-value covers only the choice of sentences.
+    curves.csv: The points of the learning curves.
+    check.json: The confounds that were found, each with an example and what closes it.
+    data/*: The corpora, as a family. A toy or parsing experiment has only the splits, and in the latter
+        `dropped.tsv` lists the repeated sentences.
+    pairs/*: The minimal pairs, as `LANGUAGE/seedS/NAME.jsonl`. `sets.json` has their counts and digests.
+    vectors/*: The cached vectors of a parsing experiment.
+    RUN/model/*: The model's folder.
+    RUN/result.json: The run's scores, its curve and what the tests need. A run whose file is missing or cut
+        short is scored again.
+    RUN/training-key: A digest of the data and settings that decide the model.
+    RUN/*.hyp: The translations of each test set.
+    RUN/earlier/*: Models that were replaced. One comes back if its data and settings do.
+"""
 
 from collections.abc import Mapping
 from contextlib import nullcontext

@@ -1,4 +1,17 @@
-"""The minimal pairs that an experiment's language models are scored on. They are the same in every cell."""
+"""The minimal pairs that an experiment's language models are scored on. They are the same in every cell.
+
+They are for language models. A carried pair whose bad member needs its own parse is dropped. A language that
+cannot have a violation, as `sov` cannot have `case`, gets a warning and no score for it. If no pair is left
+at all, the experiment is refused before it trains.
+
+Keys:
+    pairs, pairs.violations: A list of violations to make from the test set.
+    pairs.benchmarks: For each name, a file of pairs to carry into every language, as a path or a table.
+    pairs.benchmarks.NAME.path, pairs.benchmarks.NAME.paradigms: That file, and the paradigms to take from it.
+        By default all are taken.
+    pairs.limit: The most pairs of each violation or benchmark, which is 500 by default. `split_seed` chooses
+        them. They are scored at every validation, so a lower limit trains faster.
+"""
 
 import warnings
 from collections import Counter

@@ -1,4 +1,20 @@
-"""Translation models, scored on a test set and a challenge set. docs/experiments.md describes the file."""
+"""Translation models, scored on a test set and a challenge set.
+
+Scores are computed in lower case, with punctuation split off. Translations are kept for as long as the model,
+the beam and the source sentences are the same, so a change in the scoring alone neither trains nor translates
+again.
+
+Keys:
+    beam: The width of the search, which is 5 by default.
+    tokenizer: For each target, the tokenizer for scoring it. By default its script chooses one.
+    challenge: For each target, a challenge set to score in every language too. Its sentences are kept out of
+        training.
+    challenge.TARGET.grammar: A file or a bundled name, by default `challenge`. Its target side must be called
+        `TARGET`.
+    challenge.TARGET.vocabulary: A file or a bundled name, with other words for that grammar.
+    toy: A list of toy variants, in place of a family's keys. Only `version`, `kind`, `seeds`, `models`,
+        `beam`, `control` and `controls` may stand beside it.
+"""
 
 import shlex
 import warnings

@@ -1,4 +1,13 @@
-"""Which language each language of a family is compared with."""
+"""Which language each language of a family is compared with.
+
+A language is compared with the one that its key `control` names. That one may have another name in the
+family, if it is made from the file of that name. If it is missing, its place goes to the first language that
+also lacks it, or that names none. So in `["sov", "vso"]`, `vso` is compared with `sov`.
+
+A language that names no control is compared with the first one whose own control is not another in the
+family. An experiment refuses a language that is left with nothing to be compared with, as in `["original",
+"sov+overt"]`.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path

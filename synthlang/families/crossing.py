@@ -1,4 +1,25 @@
-"""`language` and `[factors]`, read and checked, and the languages of their cross product."""
+"""`language` and `[factors]`, read and checked, and the languages of their cross product.
+
+A level's `rules` follow the base's. `RULE.KEY` needs exactly one rule of that name in each language. If none
+is written, `clause-order` and `case` mean the rules that the keys `order` and `case` stand for. In turn, a
+factor's `order` or `case` goes to the written rule if the base lacks that key, and `original` or `none`
+removes the rule.
+
+Two factors may not decide one setting, whether by a key, by `rules` or by a level's `language`. So only one
+may set order, case, casing or agreement, unless each adds a rule with a `where` of its own. The base may not
+override what a level's `language` says, and may not name a language if every level names another. Two levels
+may not give the same language. A file makes at most 256 languages.
+
+`check` reports no confound for the stems or tokens that a factor is there to change, as `casing`,
+`pseudo-words` and `drop` are. It still reports the tokens that markers add.
+
+Keys:
+    language: The base, given like one of `languages` but with no `control`. Without it, the factors change
+        the default language.
+    factors.NAME.key: The key that the factor sets: one of a language file, or `RULE.KEY` for one of a rule.
+    factors.NAME.levels: A list of that key's values, or a table of them by name. Without `key`, a table of
+        named settings, as in `{ plain = {}, marked = { case = "overt" } }`. The first level is the control.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,48 @@
-"""A family file, read and checked. docs/families.md describes it."""
+"""A family file, read and checked.
+
+Paths start at the file's folder, or at `--data`. A pair is one line or record of the source, with its
+translations. `build` and `check` also take an experiment's file. That of a parsing experiment gives its three
+treebanks as the splits.
+
+Keys:
+    version: The format's version, which is 1.
+    source: The raw text, records or CoNLL-U to transform, as a path, a list of paths or a table.
+    targets: A table of translations by name, each given like the source. Unequal line counts are refused
+        before any parsing.
+    splits, splits.train, splits.valid, splits.test: For a corpus that is already split, a `source` and
+        `targets` for each split, in place of those at the top.
+    held_out, held_out.valid, held_out.test: How many pairs to take from the training data for each set, after
+        filtering.
+    held_out.whole: What stays in one split: `"lines"`, `"documents"`, `"files"`, or as in `{ field = "book"
+        }` all records with one value in that field. By default marked documents do.
+    duplicates: With `drop`, the default, no source text stands in two splits. `keep` allows it.
+    sizes: A list of smaller training sets, in pairs, each contained in the next. The full set is always
+        written too, as `all`.
+    sizes.words: The same in the source's parsed words, with punctuation. The set `40-words` takes pairs until
+        the next would bring it over 40.
+    training: A table of training sets that lack or gain a construction, in place of `sizes`.
+    split_seed: Decides which pairs are held out, and which go into the smaller sets. The default is 0.
+    seeds: Each language is made once with each seed. The default is `[0]`. A language with another seed of
+        its own is refused.
+    languages: The languages to make.
+    language, factors: A base language and the factors that change it, in place of `languages`.
+    controlled: Sets `controlled` for every language whose table does not, bundled ones included.
+    filter: A table that says which pairs to remove.
+    parser, parser.name: The table of settings for raw text, and its `--parser`.
+    parser.model, parser.lang, parser.pretokenized, parser.max_words: As the options of those names.
+    parser.split_sentences, parser.unwrap, parser.markup, parser.protect: As the options of those names.
+    parser.model_dir, parser.device: As the options of those names, which override them.
+    annotations: A list of `"trees"`, `"alignments"` or both, to write those too.
+    synthetic_side: With `source`, the default, the variant goes in the `.src` files. With `target` it goes in
+        the `.tgt` files, and each of the `targets` in the `.src` files. An experiment does not take this key.
+    on_error: Whether to `stop` at a broken sentence, which is the default, or to `keep` it.
+    filter.blank: Removes a pair if any side is blank. It is true by default.
+    filter.min_words, filter.max_words: Removes a pair if any side is too short or too long. The source is
+        counted in parsed words, and a target in tokens between white space. By default there is no limit.
+    filter.unparsed: Removes a pair whose source has no tree, such as a line that is only markup. It is true
+        by default.
+    filter.flagged: Removes a pair that a rule of any language flags, with any seed. It is true by default.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,14 @@
-"""The languages that a family names."""
+"""The languages that a family names.
+
+`languages` may be a list of bundled names and files. A file's language is named after it, without `.toml`,
+and `build --language` adds more. As a table, `languages` has names that you choose. A name becomes a folder,
+so it must start with a letter or digit, and may have up to 100 letters, digits, spaces and the characters `+
+. - _ ( )`.
+
+Keys:
+    languages.NAME: A bundled name, the path of a language file, or a table with the keys of such a file.
+    languages.NAME.language: In such a table, a language to start from. The other keys change it.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path

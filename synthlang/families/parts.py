@@ -1,4 +1,25 @@
-"""The input files of a family: for each split a source, and the targets that are aligned with it."""
+"""The input files of a family: for each split a source, and the targets that are aligned with it.
+
+Files are read in the order given, and must have one format. A folder's files are read in the order of their
+names, without the hidden ones. Each is parsed and transformed as it would be alone, so its sentence ids and
+its random draws start afresh.
+
+A target needs one file for each of the source's, with as many lines. When both are folders, matching files
+must have one name apart from their extensions. Both sides may come from one file, as in `source = { path =
+"pairs.tsv", field = 1 }` with `targets.cs = { path = "pairs.tsv", field = 2 }`.
+
+Keys:
+    path: A file, a folder, or a list of them.
+    field: The field to read from JSON Lines, Parquet, CSV or TSV, which is `text` by default. Use dots for a
+        nested field, or a number from 1 for a column with no header.
+    from: The format, so that it is not guessed: `conllu`, `text`, `jsonl`, `csv`, `tsv` or `parquet`. A
+        target is read as plain lines, unless it has a `field` or the extension of a record file.
+    header, delimiter: For a table, as the options of those names.
+    links: For a target, a file of word links in the Pharaoh format of word aligners. Each pair has a line of
+        `SOURCE-TARGET` positions, counted from 0.
+    links_count: What the links count in the source. The default is `tokens` between white space, which for
+        CoNLL-U are those of its `# text`. With `words` they count the words of its trees.
+"""
 
 import re
 from collections.abc import Iterator

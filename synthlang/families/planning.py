@@ -1,4 +1,47 @@
-"""The files of a family, of which a build writes those that are not already right."""
+"""The files of a family, of which a build writes those that are not already right.
+
+A corpus is a folder `LANGUAGE/seedS/TARGET/SIZE`, written `CORPUS` here. With no targets, `TARGET` is `mono`,
+and `SIZE` may be a training set's name. `SPLIT` is `train`, `valid` or `test`. Positions within a line count
+from 0, and line numbers from 1.
+
+Files:
+    CORPUS/SPLIT.src, CORPUS/SPLIT.tgt: The two sides, in the input's order. A newline inside a record becomes
+        a space.
+    CORPUS/SPLIT.records.jsonl: Written if a side has records or newlines, and keeps them. With no target, the
+        transformed text is in the field that was read. With one, `translation.src` and `translation.tgt`
+        replace the fields that were read. Numbers keep their spelling, and a column with no name is named by
+        its number. Parquet's dates and times become ISO text, its decimals text, and its bytes Base64.
+    CORPUS/SPLIT.conllu: The variant's trees, if `annotations` has `trees`.
+    CORPUS/SPLIT.align: If `annotations` has `alignments`. `i-j` means that word `i` of the parsed source is
+        at position `j` among the variant's words.
+    CORPUS/SPLIT.links: If the target has `links`. `i-j` links token `i` of the `.src` line to token `j` of
+        the `.tgt` line. Each word of a token such as `Tom's` takes the token's links, and an inserted word
+        has none. A line gets none if its words do not spell its text, or if a character such as a no-break
+        space leaves it unclear how the aligner counted. A warning counts those lines.
+    CORPUS/SPLIT.markers: For a language with markers, their places by character, as in `s7-10 w11-13`. The
+        letter is for a prefix, suffix, infix, copy or word. The trainers read it.
+    CORPUS/SPLIT.ids, CORPUS/tokenizer*.json: For a language over subwords, the token ids and their tokenizer.
+    CORPUS/test-NAME-matching.*, CORPUS/test-NAME-rest.*: With training sets, the test sentences that match
+        the pattern of `NAME`, and the rest, one to a line.
+    CORPUS/unmatched.*: With training sets, the training sentences that match no pattern.
+    lines/SET.txt: Each set's line numbers in the input, which run on through several files. A line of another
+        source is `injected N`.
+    lines/train-SIZE.words: The number of source words in each training line.
+    lines/dropped.tsv: The part of the input, the line and the reason for each pair that was removed. In a
+        reason such as `long source`, the sides are named as in the file, whatever `synthetic_side` says.
+    lines/dropped-sentences.tsv: The same for sentences that went alone, with the sentence's number after the
+        line's.
+    lines/matches.tsv: With training sets, the split, input line, sentence and table of each match in `valid`
+        and `test`.
+    lines/train-SIZE-removed.tsv: The input line, sentence and reason of all that a training set lost.
+    manifest.json: The versions of its format, synthlang and the parser, each corpus's signature, the factors,
+        the seeds, and the SHA-256 of every input and output. `counts` and `words` have each set's size,
+        `sources` each input file's lines, `dropped` the losses by reason, and `training` each training set's
+        dose, control and figures.
+    cache/*: Parses and whole variants, with their digests in `digests.json`. You can delete it, at the price
+        of parsing again. A parse that was made on one device is reused on any other.
+    export/*: What `export` wrote, in a folder for each toolkit. A build that changes the family removes it.
+"""
 
 import json
 import os

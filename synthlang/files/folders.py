@@ -1,4 +1,22 @@
-"""Output folders, in which a command replaces and removes only the files that it wrote."""
+"""Output folders, in which a command replaces and removes only the files that it wrote.
+
+Each command lists its files in a hidden record. Different commands can thus share a folder, but two runs of
+one command cannot write there at once. An unlisted file that already has exactly the bytes to be written is
+added to the record. A symbolic link is never replaced or written through, and a file that the run reads is
+never replaced or removed.
+
+In a folder with no record, synthlang knows its own files by their content, such as a manifest, a model's
+`config.json` or a dataset card. Plain text from `generate` with a grammar that gives no trees cannot be told
+from yours, so delete it before you write other sentences there.
+
+Files:
+    .synthlang-COMMAND.json: The record, which is JSON with the keys `format`, `version` (which is 1) and
+        `files`.
+    .synthlang-COMMAND.lock: Held while the command writes.
+    .synthlang-signature: In a folder of `transform`, the signature of its one language.
+    .NAME.XXXXXXXX.part: A draft, which is renamed only when all are complete. After a kill, the next run that
+        writes the same folder or file clears it away.
+"""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping

@@ -1,4 +1,31 @@
-"""An experiment file for parsers and taggers, read and checked. docs/experiments.md describes it."""
+"""An experiment file for parsers and taggers, read and checked.
+
+It takes `version`, `kind`, `languages`, `language`, `factors` and `controlled` as other experiments do. The
+source's three files are rewritten in each language, and with no language they are used as they are.
+
+On each treebank, a model is tested against the control with the same language, in the task's main score. A †
+marks a model that is above the runner-up by the same test. The mean over targets is not tested. The commands
+in `significance.csv` use `synthlang reorder evaluate --compare`, and there is none where two models need
+different vectors for a treebank.
+
+Keys:
+    treebanks, treebanks.train, treebanks.dev, treebanks.test: The CoNLL-U files of the source language.
+    treebanks.lang: That language's name, which is `en` by default.
+    treebanks.targets: Other languages to test on, as a table of files or as a pattern. With a pattern, each
+        is named by its file's name up to the first dot.
+    seeds: The seeds, which are `[1]` by default.
+    duplicates: By default, sentences of `test` go from `dev` and `train`, and those of `dev` from `train`.
+        `keep` leaves them in.
+    teachers, teachers.NAME.preset, models, models.NAME.preset: Each teacher's or model's preset. Any settings
+        may stand beside it, such as a model's `task` and `model`.
+    teachers.NAME.embeddings, models.NAME.embeddings: As `--embeddings`, where `{lang}` stands for each
+        treebank's name. A model with none has its teacher's.
+    teachers.NAME.extra, models.NAME.extra: A list of further training files.
+    models.NAME.teacher: The name of the model's teacher.
+    models.NAME.augment: A list of languages, whose versions of the training set are added to it.
+    control: The model that the others are tested against. By default, and in the table of another task, it is
+        the first model for the task.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

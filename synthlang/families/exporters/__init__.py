@@ -1,4 +1,19 @@
-"""A build, or any one corpus folder, in the form that another toolkit expects."""
+"""A build, or any one corpus folder, in the form that another toolkit expects.
+
+The export checks line counts. Some toolkits end a line at a carriage return, a form feed, U+0085, U+2028 and
+the like, so those become spaces on both sides. For `eole` and `fairseq`, each run of white space becomes one
+space. The text of a `.records.jsonl` file goes to `huggingface` unchanged. With training sets, the matching
+test sentences, the rest and `unmatched` are exported beside the splits.
+
+Files:
+    CORPUS/SPLIT.src, CORPUS/SPLIT.tgt: For `eole` and `fairseq`, the text.
+    CORPUS/config.yaml: For `eole`, a small word-level Transformer. It has absolute paths, and its first lines
+        give the commands to run.
+    CORPUS/train.sh: For `fairseq`, a script that trains, and resumes if it is run again. With no valid set,
+        it turns validation off.
+    CORPUS/SPLIT.jsonl: For `huggingface`, the records. A language over subwords also gets `input_ids`.
+    README.md: For `huggingface`, a dataset card with a configuration and a signature for each corpus.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property

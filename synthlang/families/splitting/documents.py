@@ -1,4 +1,17 @@
-"""Which lines of the training data make one document."""
+"""Which lines of the training data make one document.
+
+In CoNLL-U a document starts at `# newdoc`. In raw text it starts at a separator such as `<|endoftext|>`, a
+tag such as `<doc>` or `<CHAPTER>`, `@Begin`, or a top-level heading. Each record is a document too. So is
+each file of text or CoNLL-U, if there are more files than held-out sets. Otherwise, where nothing after the
+first line is marked, single lines are dealt.
+
+With `whole = "documents"` and no marks, a line of several sentences is a document, and a source of single
+sentences is refused. `whole` must be given if the documents are so long that a set would have over ten times
+its size and over a quarter of the source.
+
+The documents are shuffled, and each set takes documents until it has at least its number of pairs. A smaller
+training set takes the next ones in the shuffled order, and may end in the middle of one.
+"""
 
 import json
 from array import array

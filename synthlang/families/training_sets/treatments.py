@@ -1,4 +1,15 @@
-"""The `[training]` tables of a family file, read and checked. docs/patterns.md describes them."""
+"""The `[training]` tables of a family file, read and checked.
+
+Keys:
+    training.NAME.remove: A Grew request, a construction's name or a `.grew` file. Training sentences whose
+        source matches it are removed.
+    training.NAME.keep: How many matching sentences stay, or what shares. Each dose is a set. By default none
+        stay.
+    training.NAME.inject, training.NAME.inject.source, training.NAME.inject.targets: Another corpus, whose
+        lines are drawn at random and spread through the training set.
+    training.NAME.inject.count: How many of those lines to add. Each dose is a set.
+    training.NAME.control: `false` makes no control set.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated
