@@ -1,4 +1,4 @@
-"""How often a guess from the corpus's own counts mistakes subject for object. docs/statistics.md has more."""
+"""How often a guess from the corpus's own counts mistakes subject for object. docs/check.md has more."""
 
 import math
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Word-order statistics of a corpus. docs/statistics.md defines them."""
+"""Word-order statistics of a corpus. docs/check.md defines them."""
 
 import math
 from collections import Counter, defaultdict
@@ -34,6 +34,8 @@ class Statistics(TypedDict):
 
 def statistics(sentences: Iterable[Any], *, lang: str = "en") -> Statistics:
     """Measure the word order of a corpus. Punctuation and sentences with no tree are left out.
+
+    Words are counted as they are written, so `The` and `the` are two types.
 
     Args:
         sentences: Whatever `transform` takes.

@@ -61,7 +61,8 @@ def command(
     """Print the sentences that match a tree pattern.
 
     Each sentence gets a line of its own. A pattern that tests only `text` runs no parser, unless you name one
-    or ask for CoNLL-U.
+    or ask for CoNLL-U. In CoNLL-U output a sentence leaves its line or record behind, and stays under its
+    `# newdoc`. On a terminal, the word X is red and the other named words are blue.
     """
     from synthlang.corpus.finding import find_in_files
     from synthlang.corpus.formats import format_for

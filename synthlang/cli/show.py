@@ -26,7 +26,15 @@ _EXAMPLE = "synthlang show corpus.conllu --language head-final --html page.html"
 def command(
     path: str | None, n: int, skip: int, html: str | None, latex: bool, **given: Unpack[Given]
 ) -> None:
-    """Show a few sentences before and after rewriting, with glosses."""
+    """Show a few sentences before and after rewriting, with glosses.
+
+    In a gloss, a stem has its source lemma and an affix its label. `<um>` is an infix, `~` follows a copy, a
+    zero morph is the sign of the empty set, and both halves of a circumfix have its label.
+
+    The HTML page loads nothing and runs no scripts, and a notebook shows it with `IPython.display.HTML`. In
+    LaTeX the source sentence serves as the translation. For other scripts than Latin, use xelatex and a font
+    that has them and small capitals.
+    """
     from synthlang.display.interlinear import gb4e
     from synthlang.display.terminal import coloured, gloss_lines, legend
     from synthlang.files.writing import Outputs

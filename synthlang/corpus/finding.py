@@ -215,6 +215,28 @@ def find(
     If the pattern needs a tree, a sentence that has none is left out with a warning, also under `invert`.
     A label that never occurs in the sentences gets a warning at the end, or `InputError` if nothing matched.
 
+    In a request, `;` or a new line parts clauses. Several `pattern` blocks are one, and each `without` is
+    tried by itself, as a whole. `X.lemma = "be"` tests one feature, `X [Tense]|[Mood]` takes either, `2=`
+    tests a relation's subtype, and `>` and `>>` reverse `<` and `<<`. Two words that are compared must both
+    have the feature. A column that holds `_` is missing, unless it is the form. Node 0 has no features, comes
+    first and heads `root`.
+
+    A form or lemma is one word of the tree, so match `don't` or `pick up` by `text`, or name each word. A `'`
+    matches the curly one too. A word list has one entry to a line and ignores letter case, and its path
+    starts from the file that names it. A sentence with no tree can match only by its text, id, forms and
+    their order.
+
+    In `global`, each of `form`, `lemma`, `upos` and `xpos` is that column joined by spaces. `form` also works
+    with the parser `none`, for which `don't` is one form.
+
+    Regular expressions have Python's syntax without lookaround or backreferences, and take time in step with
+    the text. In `re"..."`, a backslash goes before the bar of an alternation and the brackets of a group.
+
+    `or`, word lists and the joined columns of `global` are not in Grew. These parts of Grew are refused:
+    enhanced and named edges, `$` names, lexicons, `is_projective` and its kin, and other metadata. A request
+    may name 40 words. Up to five of them, or two without features, may be joined by no edge or `<`. A search
+    that takes two million tries in one sentence is an error.
+
     Args:
         pattern: A request, the name of a construction, or the path of a `.grew` file.
         sentences: The result of `read` or `parse`, or whatever else `transform` takes.

@@ -37,6 +37,22 @@ def check(
 ) -> Report:
     """Report the confounds of a comparison: whatever differs between languages besides what you chose.
 
+    A language's summary has its `signature`, and counts its `sentences`, `tokens` and `types`, punctuation
+    included. `length` is the mean tokens in a sentence, and `pieces` the mean under `tokenizer`, without
+    special tokens. `changed` counts the sentences that differ from the source in more than letter case,
+    `unparsed` the lines with no usable tree, and `flagged` those that `build` would drop. `role_ambiguity`
+    and `role_ambiguity_by_cue` are as in `statistics`.
+
+    Of its `transitive_clauses`, which have an `nsubj` and an `obj`, `orders` has the share in each order.
+    `verb_final` is the share in which only auxiliaries, particles, negation or a coordinate clause follow the
+    verb. `unchanged` is the share of sentences that are the source's but for letter case, and `same_order`
+    the share in which no word has moved.
+
+    A confound has its `kind`, `language`, `share` and `description`, the `setting` that removes it, an
+    `example`, and that example's `line` from 1. Its `cue` is `None` unless it is a `role-cue` or
+    `other-clause`. Built-in orders that ignore the tree, such as `shuffle`, are not checked for `broken-unit`
+    or `stranded-punctuation`.
+
     Args:
         sentences: Whatever `transform` takes, or else the path of a family's or an experiment's file, or
             the name of a bundled experiment. Those bring their own training source and languages.

@@ -1,4 +1,9 @@
-"""How a rule runs under `where` and `rate`, with no code of its own for them."""
+"""How a rule runs under `where` and `rate`, with no code of its own for them.
+
+Which words `rate` draws depends neither on the rule's other keys nor on other rules, but for an earlier one
+with the same name and `where`. Ordering any head by the tree also joins up the sentence's other broken
+phrases.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence

@@ -37,6 +37,16 @@ def pairs(
 ) -> Iterator[Pair]:
     """Give minimal pairs lazily. Each is a sentence in a language beside a twin that breaks one rule.
 
+    An `order` twin moves the verb if it can. It swaps subject and object only where case shows their roles,
+    since otherwise it is a good sentence with another meaning. It is not made if moving the first word would
+    give it away, by a capital or by other pieces. A sentence gives no pair if it is flagged, has over 500
+    words, or has only changes that were already made more often than their reverse.
+
+    A clause gives no `role-swap` pair if its phrases have the same head, or are both names or personal
+    pronouns other than `it`. Nor does it if one holds a clause, a comma, a question word or a reflexive, or
+    if another verb shares the subject. A source other than English needs a controlled language, and two nouns
+    of one number and gender.
+
     Args:
         sentences: Whatever `transform` takes.
         language: A `Language`, the name of a bundled language, or the path of a language file.
@@ -46,7 +56,7 @@ def pairs(
 
     Returns:
         A dict for each pair, with BLiMP's keys such as `sentence_good`, `sentence_bad` and `UID`, and the
-        sentence's `line` from 1.
+        sentence's `line` from 1. A language with a tokenizer adds `ids_good` and `ids_bad`.
     """
     languages = list(map(as_language, [language, *match]))
     # One order for every call, so that each language's own call makes the same choices.
@@ -70,6 +80,20 @@ def carry(
     Both members of a pair share every random draw. A pair is kept only if its good member is a sentence of
     the language and its bad member is not. A warning counts the others. Each pair gets the key `carried`,
     and `own_parse` if its bad member could not take the good one's tree.
+
+    A file is JSON Lines, CSV or TSV, with BLiMP's keys or MultiBLiMP's `sen`, `wrong_sen` and `phenomenon`.
+    CLAMS's has a `True` line above its `False` ones. Zorro's has each bad line above its good one, and is
+    known only by its own name, such as `irregular-verb.txt`. In those two, the file's name is the paradigm. A
+    SyntaxGym suite is refused, because it compares regions and not sentences. A member may hold several
+    sentences.
+
+    Where verbs repeat case markers, the bad member's verb keeps the number of the good one's subject, so `the
+    baker sing` becomes `the baker.nsubj.sg sing.nsubj.pl`. It agrees with its own object, or else a model
+    could tell `that store` from `that stores` by the verb alone.
+
+    A good member counts as misparsed if it has no verb, two subjects, a subject that its verb does not agree
+    with, or the like. The test errs towards dropping, so fragments go too. It is skipped where a language
+    neither reads trees nor changes verbs.
 
     Args:
         records: The path of a file of pairs, or dicts with the keys `sentence_good` and `sentence_bad`. Other

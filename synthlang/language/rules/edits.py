@@ -56,7 +56,9 @@ class Drop(Edit):
     """Remove the word `X` of the pattern `where`.
 
     Its dependents go to its head. If it is the root, or the first part of a name or a coordination, one of
-    them takes its place. Commas, hyphens, quotes and brackets that only it called for go too.
+    them takes its place. Commas, hyphens, quotes and brackets that only it called for go too. A verb that is
+    dropped without its phrase can leave its head with two subjects, which UD's validator refuses from
+    level 3.
 
     Attributes:
         phrase: Whether its dependents are removed with it.
@@ -169,7 +171,8 @@ class Move(Edit):
     """Move the phrase of the word `X` of the pattern `where` to one side of another word's phrase.
 
     If either word is in the other's phrase, the higher one counts as a word alone. `X` keeps its head. No
-    other word moves, but commas and quotes find their places as under any order.
+    other word moves, but commas and quotes find their places as under any order. No word leaves or enters
+    quotes or brackets. A later order by the tree takes `X` back into its head's phrase.
 
     Attributes:
         to: `before Y` or `after Y`, where `Y` is the name of another word of the pattern.
