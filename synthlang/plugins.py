@@ -26,6 +26,10 @@ _installing = RLock()
 def load_plugin(name: str | os.PathLike[str]) -> None:
     """Run a `.py` file or import a module, so that the rules and back ends in it are registered.
 
+    A file's source is sent to workers, but a module must be installed on them in the same version. A rule's
+    signature has a digest of the file that defines it, and of your own modules that it imports at its top
+    level.
+
     Args:
         name: The path of the file, or the name of the module.
     """

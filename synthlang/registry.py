@@ -5,7 +5,8 @@ The built-in entries register themselves in the same way, when a list is first u
 
 Attributes:
     formats: The output formats, which `--to` or the output's extension chooses. Each is a function from a
-        `Realization` to its text, without the last newline.
+        `Realization` to its text, without the last newline. The texts of a line's sentences are joined by
+        spaces.
     parsers: The parsers, which `--parser` chooses. Each is a class that is made from one object with the
         settings `lang`, `model`, `model_dir`, `device`, `pretokenized`, `max_words` and `split_sentences`.
         Its `parse(texts)` gives each text's list of sentences, in any form that `transform` takes. Its
@@ -13,7 +14,8 @@ Attributes:
         megabytes that a worker needs.
     exporters: The toolkits, which `export --to` chooses. Each is a function of `corpora` and the output
         folder, and yields each file to write as a relative path and its lines. `corpora[name][split][side]`
-        is a file, and `corpora[name].signature` is the language's signature if it is known.
+        is a file, and `corpora[name].signature` is the language's signature if it is known. `corpora.path` is
+        the path that the command was given.
     experiments: The kinds of experiment, which `kind` in an experiment's file chooses. Each is a class that
         is made from a `Setup` and has the members of `Runner`.
 """

@@ -44,6 +44,8 @@ def name_of(page):
 def check_commands(block, environment, request):
     for step in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, _, expected = step.replace("\\\n", "").partition("\n")
+        if "--parser spacy" in command:
+            request.getfixturevalue("spacy_model")
         setup = request.getfixturevalue("warm_command") if LOADS_MODELS.search(command) else ""
         result = subprocess.run(
             ["bash", "-o", "pipefail", "-c", setup + command],
@@ -61,8 +63,6 @@ def check_commands(block, environment, request):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_examples_run(page, tmp_path, monkeypatch, toy_models, small_bert, request):
-    if page.name == "parsers.md":
-        request.getfixturevalue("spacy_model")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "stanza_models").symlink_to(toy_models)
     (tmp_path / "bert").symlink_to(small_bert)

@@ -35,6 +35,19 @@ from synthlang.trees.sentence import Sentence
 def read(path: PathLike, *, on_error: str = "stop") -> Iterator[Sentence]:
     """Read the sentences of a CoNLL-U file, one at a time.
 
+    Lemmas, FEATS and XPOS may be missing, and a sentence may have several roots. `# global.columns` may name
+    other columns, and spaces may stand for tabs if they give ten columns. Extra blank lines are ignored, even
+    between two rows whose ids run on. Comments with no words join the next sentence, unless their `text` is
+    empty or that sentence repeats their `sent_id` or `text` key. They are then an empty sentence.
+
+    Labels of UD version 1 and of spaCy's English models, and Penn tags in place of UPOS, are converted to UD
+    version 2, which also changes the shape of some trees.
+
+    A sentence is broken if it has a cycle, a bad head or id, a missing column, invalid UTF-8, or a newline in
+    a token or comment. One that is kept has its order and capitals, with U+FFFD for invalid bytes. If it is
+    unclear whether a blank line ends a sentence, even `keep` raises `InputError`, since later lines could
+    slip out of step.
+
     Args:
         path: The file, which may be compressed.
         on_error: With `stop`, a broken sentence raises `InputError`. With `keep`, it stays in its place and
@@ -64,8 +77,25 @@ def parse(
     A line may give several sentences, and `transform` puts them together again. A blank line or a missing
     value gives one with no words, so that it keeps its place.
 
+    Stanza splits sentences with its own model. spaCy ends one at each stop before a capital, except in an
+    abbreviation, and may end one at other punctuation than a comma. `none`, and Stanza with `pretokenized`,
+    end one at a stop that no lower-case letter follows or that has a space on both sides, except after an
+    initial or a common English title. With any parser, a sentence ends at a stop between a word in lower case
+    and a capital, or between a name and a word such as `The`.
+
+    A sentence of more than `max_words` is cut at its strongest mark, as near its middle as can be. From the
+    strongest, the marks are stops, semicolons, colons, dashes, commas, and closing quotes and brackets. If it
+    has none, or splitting is off, it gets no tree.
+
+    Text looks wrapped if most lines fill one width of 30 to 200 characters and stop in mid-sentence. A file
+    is judged by its first 1,000 lines. Any other newline ends a sentence and stays.
+
+    A word that markup has in pieces, such as `3 @.@ 5`, counts as one word. The parser sees straight quotes
+    in place of curly ones, and a common noun in place of protected text that is no plain word.
+
     Args:
-        lines: The lines, such as a list of strings, a column of a table or an open file.
+        lines: The lines, such as a list of strings, a column of a table or an open file. Open a file with
+            `newline="\\n"`, or a lone carriage return will end a line too and the numbers will drift.
         lang: The code of the text's language. Without it, text that is plainly not English is refused.
         model_dir: A folder of Stanza models. If it is given, nothing is downloaded.
         device: Where the parser runs, such as `cpu`, `cuda` or `mps`. `auto` takes a GPU if there is one.

@@ -215,6 +215,14 @@ def transform_file(
 
     Line N of the output belongs to line N of the input. The output appears only if the whole run succeeds.
 
+    In a folder, hidden files, a `README`, a `LICENSE` and the like, and what programs leave behind, such as
+    `_SUCCESS`, are not read unless you name them.
+
+    A field's name matches in any letter case, unless another matches exactly. In a table, an unquoted `NA`,
+    `NULL`, `NaN` or the like is a missing value. The cells of a CSV file may be parted by commas, semicolons,
+    tabs or bars. In a TSV file, quotation marks are text unless every one stands where a spreadsheet would
+    put it. Parquet cannot come from a pipe. With several fields, the output must be records or CoNLL-U.
+
     Args:
         paths: A file, several files or a folder, which may be compressed.
         output: The file to write, or the folder if there are several inputs.

@@ -135,6 +135,10 @@ class Passage:
     def to_json(self, *, arguments: bool = False) -> str:
         """Give one line of JSON, in which `sentences` has an entry for each sentence of a raw line.
 
+        An entry has the sentence's `text`, `order`, `sent_id` and `length` in words. The `words`,
+        `source_ids` and `offsets` run on over the whole line. A line of one sentence has that sentence's keys
+        at the top too.
+
         Args:
             arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.
         """

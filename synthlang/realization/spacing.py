@@ -1,4 +1,9 @@
-"""Words joined as people write them: as the source had them where it can tell, and else by rule."""
+"""Words joined as people write them: as the source had them where it can tell, and else by rule.
+
+The source tells by `SpaceAfter` and `SpacesAfter`, or else by its `# text`. By rule, words have one space
+between them, except before a stop or clitic, inside quotes and brackets, after an elided word, between a
+number and its sign, around a dash that had none, and in scripts that use none.
+"""
 
 import re
 import unicodedata

@@ -515,13 +515,25 @@ class Realization:
         return line
 
     def to_conllu(self) -> str:
-        """Give the sentence and its tree as CoNLL-U, in the new order and with the new forms."""
+        """Give the sentence and its tree as CoNLL-U, in the new order and with the new forms.
+
+        In MISC, `SourceId` is each word's old id, and a marked word has its segments and gloss, as in
+        `MSeg=cat-kar` and `MGloss=cat-NOM.SG`. The lemma and tags still describe the source word, except that
+        a controlled language takes out the features that its forms have lost. `# text` is rebuilt, and a
+        multiword token survives while its words stay adjacent, in order and unchanged.
+
+        Annotation that would point at the wrong words is dropped: DEPS, empty nodes, extra columns, and the
+        MISC keys for spacing, offsets, coreference and discourse. A blank or unparsed line is a placeholder
+        tree with the comment `# unparsed = REASON`, which is read back as that line.
+        """
         return to_conllu(self.tree, self.index, self.written_order())
 
     def to_json(self, *, arguments: bool = False) -> str:
         """Give one line of JSON, with the keys `text`, `words`, `source_ids`, `order` and `sent_id`.
 
-        Where they apply, it also has `offsets`, `ids`, `unparsed` and `flag`.
+        `order` is the `drawn_order`. A list of them follows the source order of the clauses' heads. Where
+        they apply, it also has `offsets`, `ids`, `unparsed` and `flag`. `offsets` gives each word's start and
+        end among the characters of the source line or `# text`, or null for an added word.
 
         Args:
             arguments: Whether to list each verb's arguments and their attractors, under the key `verbs`.

@@ -34,7 +34,8 @@ SECTIONS = {
         "Word": "form lemma upos xpos feats misc deprel relation parent children",
         "Realization": """text words ids source_ids order forms suffixes prefixes lang
             clauses arguments all_arguments units matches is_chosen
-            to_conllu to_json to_pharaoh respell retag affix insert drop set_misc family arrange gather""",
+            to_conllu to_json to_pharaoh respell retag relabel affix insert drop set_misc
+            family arrange gather""",
         "Passage": "text words source_ids offsets index to_conllu to_json to_pharaoh",
         "Found": "text matches to_conllu",
     },
@@ -85,7 +86,7 @@ ALIASES = {
 INTRODUCTION = """# Python API
 
 The public API is what this page lists. Other names in the package are internal, and may change.
-[Using synthlang from Python](../api.md) is the place to start, and the [glossary](glossary.md) explains the
+[Python and plugins](../python.md) is the place to start, and the [glossary](glossary.md) explains the
 terms.
 
 Import each name from `synthlang`, whose `__version__` is the version. The trainers are in the packages

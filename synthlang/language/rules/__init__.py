@@ -179,9 +179,23 @@ def rule(
     It may prepare tables or check its fields in `__post_init__`. It also takes `where` and `rate`, unless it
     has fields of those names.
 
+    A field may be a `str`, `int`, `float`, `bool`, `Literal`, list, tuple, dict or dataclass, or a union of
+    those. `Annotated` may add msgspec's constraints. A `Path` is relative to the language file, and its
+    content joins the signature. A field with no default is required.
+
+    Under `where` and `rate` the rule runs as usual, and only its changes to the chosen words stand. `arrange`
+    and an added word belong to their head, and a rule that sets `out.order` acts on whole sentences. To
+    change other words, derive from `Rule`, set `picks_words = True` and read `out.matches`.
+
     A class that decides the order of subject, verb and object should set `orders = "clauses"`, so that
     `--order` is refused beside it. One that reads no tags and no tree may set `needs_tree = False`, so that
     it works with `--parser none`.
+
+    A subclass of `synthlang.language.rules.Rule` can declare all that a built-in rule does. For example,
+    `cues = ["markers"]` tells `check` that its markers show roles on purpose, and `violations` with the
+    method `slips` lets `pairs` break it. To prove that a bad sentence is not in the language, `pairs` runs a
+    rule with every outcome of `choice` and both ends of `uniform`, and assumes that `permutation` changes
+    only order.
 
     Args:
         name: The name by which a language file calls the rule.

@@ -36,7 +36,7 @@ class Mask(NamedTuple):
 
 
 class Rules:
-    """The patterns of each kind that hold in one line. docs/corpora.md describes the kinds."""
+    """The patterns of each kind that hold in one line. docs/transform.md describes the kinds."""
 
     def __init__(
         self, patterns: Iterable[tuple[str, UserPattern]], stand_ins: dict[str, str], entities: bool

@@ -1,6 +1,9 @@
 """ClearNLP's trees, which spaCy's English models give, as Universal Dependencies.
 
 The labels are in the spelling that `Sentence` gives them: `obj` for `dobj`, `advmod` for `neg`, and so on.
+
+Some cases are told by the short lists in `words.py`. There are no entity labels, so a name such as *Exxon
+Mobil* is taken for a person's and becomes `flat`.
 """
 
 from synthlang.trees.clearnlp.complements import find_indirect_objects, sort_clauses, sort_infinitives

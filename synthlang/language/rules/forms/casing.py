@@ -80,6 +80,10 @@ class SentenceCase(CasingRule):
     """Move each capital that was owed to position to the word that has that position now.
 
     This is `--casing sentence`.
+
+    Names, English `I`, German nouns and words such as `iPhone` keep their letter case. The same is done
+    inside a quotation or a parenthesis. A sentence that began with a small letter gains no capital. A word
+    with `Protected=Yes` in MISC never changes, under any `--casing`.
     """
 
     signature = "casing:sentence"
