@@ -13,12 +13,12 @@ from .markdown import code, fenced, link, prose, table
 INTRODUCTION = f"""# Bundled languages
 
 Give one of these names to `--language`, or to `Language.load` in Python. Each is a short
-[language file](../language-files.md) made of [rules](rules.md), which you can copy and change. Unless its
-file says otherwise, a language removes agreement from English verbs and writes in lower case.
+[language file](../languages.md#language-files) made of [rules](rules.md), which you can copy and change.
+Unless its file says otherwise, a language removes agreement from English verbs and writes in lower case.
 
 The examples show what each language makes of this sentence, with `--seed {EXAMPLE_SEED}`:"""
 OVER_PIECES = """These languages act on the pieces of GPT-2's tokenizer, which is downloaded on first use, so
-they have no example here. [Impossible languages](../impossible-languages.md) says how to use them."""
+they have no example here. [Languages](../languages.md#over-subwords) says how to use them."""
 
 
 def page() -> Iterator[str]:
@@ -43,7 +43,9 @@ def page() -> Iterator[str]:
 
 def _entry(name: str, description: str) -> Iterator[str]:
     text = LANGUAGES.find(name).read_text(encoding="utf-8")
-    settings = re.sub(r"^(version|description) = .*\n", "", text, flags=re.M).strip()
+    # A rule's own description stays, since it may run over several lines.
+    head, *rules = text.partition("[[rules]]")
+    settings = "".join([re.sub(r"^(version|description) = .*\n", "", head, flags=re.M), *rules]).strip()
     yield f"### `{name}`"
     yield prose(description)
     yield fenced(settings) if settings else "Its file changes no setting."
