@@ -35,6 +35,12 @@ def describe(
 ) -> dict[str, int]:
     """Write a language as an exam: `grammar.md`, `dictionary.tsv`, `items.jsonl` and `items.conllu`.
 
+    Items are complete sentences of 6 to 15 tokens with no URL or marked typo, and a warning says if the
+    corpus has too few. The grammar's tables show what occurs in a sample of 1,000 sentences or more, which
+    includes the items, so a rare form may be missing. A rule of your own is described by the first paragraph
+    of its docstring. The dictionary is sorted by gloss, and a cell that a spreadsheet would run as a formula
+    has a `'` before it.
+
     Args:
         sentences: The result of `read` or `parse`, or whatever else `transform` takes.
         language: A `Language`, the name of a bundled language, or the path of a language file.

@@ -1,4 +1,4 @@
-"""The policy that shares a clause out among its blocks. docs/languages.md states it in words.
+"""The policy that shares a clause out among its blocks. The rule `clause-order` states it in words.
 
 It works on a clause's *shape*: the part that the head and each dependent play, in source order.
 A corpus has few shapes, so each is laid out once. For example:

@@ -157,6 +157,9 @@ class Agree(Rule):
     otherwise. A relative pronoun has the features of its noun. `Nora and I` is first person plural, except
     to a word that modifies `Nora`.
 
+    A command has no subject, and so no person. English `you` is singular. A pronoun has no class, unless the
+    `where` of `classes` takes it in.
+
     Attributes:
         features: The features to copy, as in `["Person", "Number"]`.
         with_: What to agree with, in place of `Y`. Each clause's finite verb, auxiliary or copula agrees with

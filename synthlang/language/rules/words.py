@@ -15,6 +15,9 @@ class FullForms(Rule):
     """Turn clitics into whole words, so that `wo n't` becomes `will not`, and French `j'` becomes `je`.
 
     A clitic would show which word it used to lean on. A controlled language has this rule.
+
+    Italian `lo zio` becomes `il zio`. French `l'` becomes `le` or `la`, and `le` where the tree gives no
+    gender.
     """
 
     needs_relations = False

@@ -20,7 +20,11 @@ class AgreementRule(Rule):
 
 @rule("remove-agreement", stage="forms", langs={"en"})
 class RemoveAgreement(AgreementRule):
-    """Take person and number off English verbs, and leave their tense. This is `--agreement remove`."""
+    """Take person and number off English verbs, and leave their tense. This is `--agreement remove`.
+
+    `says` becomes `say`, `has` and `'ve` become `have`, `am` and `are` become `is`, and `were` becomes `was`.
+    The parser's analysis is trusted, and spelling rules take off an ending only where there is no lemma.
+    """
 
     signature = "agreement:remove"
     needs_spellings = True

@@ -72,6 +72,27 @@ class CaseMarking(Rule):
     an argument is marked only if it meets all of those that are given. For any other condition, use
     `where`, in which `X` is the argument.
 
+    A pronoun or plural noun becomes its lemma before it is marked, unless that is a placeholder such as
+    `-PRON-`. Boundary marks in a lemma, such as Finnish `#`, are left out. A word that is typed in pieces or
+    hyphenated is marked once, at its end. A clause gets no marker, nor does an argument whose head is tagged
+    as a verb or adverb. An argument with no usable tag is refused. A marker that is a separate word has no
+    alignment link, and has `Inserted=Yes` in CoNLL-U.
+
+    Number is read from FEATS, or else from the Penn tag. Failing those, a numeral above one or an English
+    plural pronoun is plural, a relative pronoun has its noun's number, and all else is singular. Arguments
+    that `and` joins are plural for the verb, while each shows its own number. The verb repeats markers in the
+    order object, indirect object, subject.
+
+    An object outside two verbs, as in `washed and dried the cups`, makes both transitive. So does the noun
+    that an English relative clause leaves out, as in `the soup the cook made`. A basic tree does not show
+    that gap, so the noun is taken for the object wherever that place is free, unless it is a word of time,
+    place, manner or reason. This is wrong in `the direction a project will go`.
+
+    A row of a lexicon has a lemma and a class, or a lemma, a frequency and a class, unless two columns are
+    headed `lemma` and `class`. A tab, comma, semicolon or space parts the cells. A lemma is looked up as it
+    is and then in lower case, in any Unicode normal form. A lexicon that matches no word is refused. Without
+    one, a class is a hash of the seed and the lemma, and so is the same in every file.
+
     Attributes:
         paradigm: The markers. `overt` spells out role and number, as in `.nsubj.sg`. `implicit` fuses them
             into one syllable, `declension` has three classes of such markers, and `syncretic` shows only

@@ -71,6 +71,9 @@ class Mark(Rule):
     belong to the stem. A unit, such as a name or a hyphenated word, takes one marker, at its edge. A word
     with no letter or digit takes none. With `by`, `where` may be left out.
 
+    In CoNLL-U, each word has its morphs and glosses in MISC. So has a value that UD forbids in FEATS, such as
+    `Oblique=by`.
+
     Attributes:
         form: The one form. An empty form is a zero morph, which only glosses show. A circumfix has `...`
             between its halves. Under `reduplicate` the form says what is copied: the whole `stem`, which is

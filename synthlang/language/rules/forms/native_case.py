@@ -32,6 +32,22 @@ class CaselessArguments(Rule):
     Each becomes its lemma, with regular marks for what else it showed, so that German `den Hunden` becomes
     `der:pl Hund:pl`. Particles that only mark a role are dropped, and a dative `obl:arg` with no adposition
     becomes an `iobj`. A controlled language has this rule, unless its source is English.
+
+    The marks are `:1`, `:2`, `:f`, `:n`, `:pl`, `:du`, `:def`, `:refl`, `:neg`, `:cmp`, `:sup`, `:ptcp`, a
+    possessor such as `:poss1pl`, and Finnish clitics. A corpus with no lemmas is refused. With no FEATS there
+    are no marks, and a warning says so. Where only pronouns have case, as in Spanish or Swedish, only they
+    change. In French, Italian, Dutch and Indonesian they take the subject's form. Bulgarian also loses its
+    subject's article, and Chinese loses nothing.
+
+    The particles that go are such as Japanese `が`, `を` and `は`, their Korean counterparts, Hindi `ने` and
+    `को`, and Spanish `a`. In a language with no list of them, any adposition of a subject or direct object
+    goes, unless the phrase has a numeral. Obliques, possessors, predicates, expletive clitics and phrases
+    that keep an adposition keep their case. A later rule that reads the source's `Case` of subjects and
+    objects is refused, so list this rule after it.
+
+    A word takes its lemma's spelling, so Russian `Пётр` may become `Петр`. A Hindi possessive pronoun still
+    agrees with its noun's case. A Korean particle that the tree labels as the argument itself is dropped, and
+    its noun gets no marker. A Korean noun is plural only if its lemma shows `+들`.
     """
 
     needs_spellings = needs_tagged_arguments = True

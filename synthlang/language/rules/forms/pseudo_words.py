@@ -36,6 +36,15 @@ class PseudoWords(Rule):
     ending or else a nonce one. Digits and punctuation stay too. The rule replaces lemmas as well, so no later
     rule can bring a real one back. English `an` becomes `a`, since every stem starts with a consonant.
 
+    A stem depends only on its lemma and the seed. Lemmas are numbered by how ordinary their spelling is,
+    stems by their length, and the seed shuffles the stems of each length. A long lemma gets a hash of 44 bits
+    or more. Stems are longer with few sounds, and for scripts other than Latin and Cyrillic. A few are
+    English words or names by chance. A word that the parser gives a wrong lemma gets another stem.
+
+    The `where`, `lemmas` and `lexicon` of a later rule still list real words. Real words also remain in
+    CoNLL-U's comments and `MGloss`, in what a later `insert` or `replace` adds, and in a sentence that
+    `--on-error keep` passes through.
+
     Attributes:
         words: With `all`, every word is replaced. With `content`, only nouns, names, verbs, adjectives and
             adverbs are, and negations stay.

@@ -29,6 +29,16 @@ class ClauseOrder(Rule):
 
     This is `--order` as a rule. It keeps what earlier rules did within each of the three blocks.
 
+    The verb group is the verb with its auxiliaries, negation, particle, expletive and infinitival `to`, and
+    any markers that directly follow it with their particles. A word inside the group, as in `has never seen`,
+    moves with it, and so does one between the group and the subject or objects. A word between two objects
+    moves with them. Subordinators, conjunctions and fronted relative or question phrases stay at the left
+    edge. A particle that `case` added stays beside its noun or verb.
+
+    A copula is the verb, and its predicate is the object, with the predicate's determiners, modifiers,
+    complements and bare conjuncts. With no copula, the verb group is empty. In `the problem is that he left`,
+    the inner clause is the object of the outer one, and both are reordered.
+
     Attributes:
         order: `SVO`, `SOV`, `VSO`, `VOS`, `OSV` or `OVS`, or `random` to draw one of the six for each
             sentence. It may also be weights such as `{ VSO = 0.6 }`, where the other orders share what is

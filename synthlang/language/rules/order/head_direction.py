@@ -118,6 +118,10 @@ class CorrelationPairs(Rule):
     A key that is left out moves nothing, and a word that is already on its side stays where it is. A function
     word that changes sides goes to the far edge of its phrase.
 
+    That phrase ends before a conjunct with its own subject or tense. Function words that change sides reverse
+    their order, so `as if` becomes `if as`. The possessive `'s` counts as an adposition, and so does a
+    particle that `case` added.
+
     Attributes:
         adjective: The side of its noun that an adjective (`amod`) takes.
         genitive: The side of its noun that any nominal modifier (`nmod`) takes.

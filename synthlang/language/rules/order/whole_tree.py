@@ -170,6 +170,9 @@ class FittedOrder(Rule):
 
     Siblings with one relation keep their order, and punctuation keeps its side, at the edge of its phrase.
 
+    `synthlang fit` counts sides for each relation and pair of parts of speech. It ranks the relations on each
+    side of a head by Bradley-Terry strengths, from which orders are sampled. No sentence is discarded.
+
     Attributes:
         before: The chance that a dependent precedes its head, under keys of the form
             `"UPOS HEAD_UPOS relation"`. If a key is missing, its names are replaced by `*` one at a time from
