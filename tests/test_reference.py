@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from importlib import import_module
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import click
 import pytest
@@ -18,10 +19,10 @@ from synthlang.files.bundled import EXPERIMENTS, GRAMMARS, LANGUAGES, MARKUPS
 from synthlang.language.file_format import open_language
 
 sys.path.append(str(ROOT))
-from tools.reference import api, docstrings, markdown, rules
+from tools.reference import api, challenge_records, docstrings, markdown, rules, settings
 
 PUBLIC = {name: members.split() for names in api.SECTIONS.values() for name, members in names.items()}
-PAGES = ["api.md", "commands.md", "languages.md", "rules.md"]
+PAGES = ["api.md", "challenge-records.md", "commands.md", "languages.md", "rules.md", "settings.md"]
 
 
 def commands(command=cli, path=()):
@@ -91,6 +92,17 @@ def test_rules_document_exactly_their_keys():
         doc = docstrings.parsed(rule.__doc__)
         assert doc.paragraphs and all(map(is_sentence, [*doc.paragraphs, *doc.attributes.values()])), name
         assert set(doc.attributes) == set(inspect.signature(rule).parameters), name
+
+
+@pytest.mark.parametrize("kind", [*settings.SECTIONS.values(), *challenge_records.SECTIONS.values()])
+def test_settings_and_records_document_exactly_their_keys_and_choices(kind):
+    doc, hints = docstrings.parsed(kind.__doc__), get_type_hints(kind)
+    assert doc.paragraphs and all(map(is_sentence, [*doc.paragraphs, *doc.attributes.values()]))
+    bases = [base for base in kind.__bases__ if base in settings.SECTIONS.values()]
+    assert set(doc.attributes) == set(hints).difference(*map(get_type_hints, bases))
+    for key, meaning in doc.attributes.items():
+        choices = get_args(hints[key]) if get_origin(hints[key]) is Literal else ()
+        assert all(f"`{choice}`" in meaning for choice in choices), key
 
 
 def test_bundled_languages_are_described():

@@ -1,4 +1,10 @@
-"""What a grammar may cost. docs/grammars.md lists these limits."""
+"""What a grammar may cost.
+
+A step is roughly one combination of feature values that a rule has to keep apart. Combinations multiply when
+a rule passes features up to its own symbol, and each `where` constraint doubles them. Features that agree
+within a rule and go no higher cost little. A grammar gets `MAX_STEPS`, and `STEPS_PER_PART` more for each
+rule and each symbol after an arrow, but one pass over one rule never gets more than `MAX_STEPS`.
+"""
 
 from dataclasses import dataclass
 

@@ -17,7 +17,29 @@ TOKENS_A_WORD = 2
 
 @dataclass(frozen=True)
 class Settings(TextSettings):
-    """docs/language-models.md explains each."""
+    """These are the settings of `lm train`.
+
+    In each epoch the lines are shuffled and dealt into batches. A batch's lines are joined by the end token,
+    and cut into as many blocks as they need. The `kallini` presets are GPT-2 small, as Kallini et al. (2024)
+    train it, and need a GPU.
+
+    Attributes:
+        layers: The depth of the network.
+        heads: The number of attention heads.
+        context: The number of tokens in a block. A marked variant's grows by its share of marker tokens, so
+            that it spans as much of the source.
+        positions: Whether the model has position embeddings.
+        scale_by_layer: Whether attention scores are divided by the layer's number, as Kallini et al. do.
+        dropout: The dropout rate.
+        batch_size: A batch has about `batch_size` × `context` / 2 source words. A longer line is taken in
+            equal parts, and variants may differ by some words at those cuts. If `matched_by` is `tokens`, a
+            batch is this many full blocks from anywhere in the epoch, and the source words seen are an
+            estimate.
+        tokenizer: `own` learns byte-level BPE from this corpus. `family` learns it from the training files of
+            all the family's languages with this seed and size, or one for all its training sets. Any other
+            value names a tokenizer or its folder.
+        vocabulary_size: The number of pieces in a learnt tokenizer.
+    """
 
     layers: Positive = 12
     width: Width = 768

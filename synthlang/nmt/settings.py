@@ -13,7 +13,45 @@ from synthlang.training.settings import Amount, Rate, TextSettings
 
 @dataclass(frozen=True)
 class Settings(TextSettings):
-    """docs/training.md explains each."""
+    """These are the settings of `nmt train`.
+
+    The `toy` and `europarl` presets follow Appendix A.1 of Bisazza et al. (2021), and their scripts
+    (573phn/cm-vs-wo and 573phn/EuroNMT on GitHub). All the Transformers normalise before each sublayer, and
+    have no attention dropout.
+
+    The paper's toy Transformers have a learning rate of 2, at which Adam does not learn, so ours have 0.1.
+    The authors' scripts also run SGD at 2. To try that, pass
+    `--set optimizer=sgd --set loss_per=sentence --set learning_rate=2`.
+
+    Attributes:
+        model: A `transformer`, or an `lstm` with a bidirectional encoder.
+        layers: The depth of the encoder, and of the decoder.
+        heads: The number of a Transformer's attention heads.
+        feed_forward: The width of a Transformer's feed-forward layers.
+        attention: An LSTM's attention, `luong` or `mlp`.
+        dropout: The dropout rate.
+        word_dropout: The share of tokens that is hidden in training.
+        init: A Transformer's first weights, `small` or `glorot`.
+        tied: Whether the source, the target and the output layer share one vocabulary and one embedding
+            table.
+        lowercase: Whether the model reads and writes only lower case.
+        vocabulary: `word`, or SentencePiece's `bpe`, which splits at all punctuation except a dot inside a
+            word. It is learnt from the training files alone.
+        vocabulary_size: The most words or pieces in a vocabulary.
+        max_length: Pairs with more tokens than this are skipped and counted, and so are blank ones. In a
+            family it counts the words between white space, and a pair is skipped if it is too long or blank
+            in any language and seed.
+        batch_size: The size of a batch, in `batch_unit`.
+        batch_unit: `sentences`, or `tokens`, which are counted on the side that all variants share.
+        loss_per: Whether the loss is averaged per `token` or per `sentence`.
+        label_smoothing: The amount of label smoothing.
+        select_by: The weights with the best validation `loss` are kept, or those with the best sentence
+            `accuracy`. Training stops if that accuracy reaches 100.
+        length_penalty: The search divides a log probability by the length to this power, unless
+            `--length-penalty` gives another.
+        lookahead: Small models tend to end a translation too soon. So the search keeps an unfinished
+            hypothesis that would win if it had this many more tokens at no cost.
+    """
 
     model: Literal["transformer", "lstm"] = "transformer"
     layers: Positive = 6

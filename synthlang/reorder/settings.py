@@ -1,4 +1,4 @@
-"""Settings and presets of the teacher and of the parsers and taggers. docs/reordering.md explains each."""
+"""Settings and presets of the teacher and of the parsers and taggers."""
 
 import os
 from collections.abc import Mapping
@@ -17,6 +17,32 @@ INHERITED = ("bert", "bert_layer")
 
 @dataclass(frozen=True)
 class EncoderSettings(LoopSettings):
+    """Parsers, taggers and teachers have these settings.
+
+    The input for a word is a frozen vector, its UPOS tag if the model is shown tags, and its occurrence
+    index, which counts how often the word has occurred in the sentence so far. Two words count as the same
+    only if their tags are the same too, or the bag itself would reveal their order.
+
+    Ji et al. (2021) leave the number of steps, the schedule, the feed-forward width and the size of the
+    BiLSTM open, so those of the `paper` presets are our choice. Layers normalise before each sublayer.
+
+    Attributes:
+        bert: The name or folder of the model that gives the vectors. A model with a teacher takes this and
+            `bert_layer` from it. The vectors are not copied into the model folder, so if you move local
+            files, correct `settings.bert` and `embeddings` in its `config.json`.
+        bert_layer: The layer that `--embeddings mbert` and the model `mbert` read. Layers count from 1, and 0
+            means the last. The layers above it are not run.
+        layers: The depth of the encoder.
+        dropout: The dropout rate.
+        word_dropout: The share of words whose whole vector is hidden in training.
+        tag_dropout: The share of words whose tag is hidden in training.
+        order_weight: The weight of the reordering blocks' loss.
+        max_length: Training sentences with more words than this are skipped, with a warning.
+        batch_size: The size of a batch, in `batch_unit`. A batch holds sentences of one length, so it may be
+            smaller.
+        batch_unit: `sentences` or `words`.
+    """
+
     bert: str = "google-bert/bert-base-multilingual-cased"
     bert_layer: Count = 0
     layers: Positive = 8
@@ -37,6 +63,25 @@ class EncoderSettings(LoopSettings):
 
 @dataclass(frozen=True)
 class TeacherSettings(EncoderSettings):
+    """These are the settings of `reorder teacher`. A teacher has one head and no feed-forward layer.
+
+    Equation 5 of Ji et al. has no term for pairs that are not adjacent, so calling every pair adjacent would
+    score best. `undirected` uses the whole binary cross-entropy. In Equation 7 the columns are words, but a
+    model that is blind to order cannot know which word stands for which position. So `assignment` gives the
+    positions vectors of their own.
+
+    An order is decoded by a beam of 16 over paths from the start symbol to the end symbol, and for
+    `assignment` by solving the linear assignment exactly.
+
+    Attributes:
+        objective: What the teacher predicts: each word's next and previous word (`directed`), whether two
+            words are adjacent (`undirected`), or each word's position (`assignment`). Order perplexity is per
+            such decision, over sentences of up to 20 words, and for `undirected` over true neighbours only.
+        untagged_share: The share of sentences that the teacher sees without tags, so that it also serves
+            taggers and plain text.
+        upos: Whether the teacher sees tags.
+    """
+
     objective: Literal["directed", "undirected", "assignment"] = "directed"
     untagged_share: Rate = 0.0
     upos: bool = True
@@ -44,6 +89,36 @@ class TeacherSettings(EncoderSettings):
 
 @dataclass(frozen=True)
 class Settings(EncoderSettings):
+    """These are the settings of `reorder train`.
+
+    A reordering block has one attention head, which learns to give half of its attention to each of a word's
+    neighbours. It does so under every objective, since the two terms of the directed Equation 2 of Ji et al.
+    are the same matrix if read literally. A directed teacher supplies the mean of its next-word and
+    previous-word probabilities.
+
+    Attributes:
+        task: `dep` trains a biaffine parser, which predicts universal relations without subtypes and finds
+            the best tree with one root. `upos` trains a tagger, and `morph` one that chooses among the whole
+            FEATS values that it saw in training.
+        model: The encoder: `rel`, `rnn`, `abs`, `nop`, `reord`, `nodst`, `distilled` or `mbert`. The `width`
+            of `rnn` is that of each direction. The folder of `reord` holds a copy of its teacher.
+        heads: The number of attention heads in a Transformer layer.
+        feed_forward: The width of its feed-forward layer.
+        max_distance: Relative positions are clipped at this distance. `rel` also learns a bias for each
+            distance.
+        placement: Whether the reordering blocks are in the `odd` layers, the `even` layers or the `bottom`
+            half.
+        arc_width: The width of the classifier of heads.
+        label_width: The width of the classifier of relations.
+        tagger_width: The width of a tagger's classifier.
+        arc_distance: Whether parsers that see order also score an arc's length. This is not in the paper.
+        original_share: The chance that `--augment` leaves a sentence as it is in an epoch. Otherwise one of
+            the languages rewrites it, with fresh random choices. With `--embeddings mbert`, BERT reads the
+            rewritten sentence, since vectors that merely moved with their words would tell the source order.
+            That is costly, so each language then rewrites a sentence only once. Name a random language twice
+            to get two versions.
+    """
+
     task: Literal["dep", "upos", "morph"] = "dep"
     model: Literal["rel", "rnn", "abs", "nop", "reord", "nodst", "distilled", "mbert"] = "rel"
     heads: Positive = 8

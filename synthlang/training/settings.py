@@ -17,7 +17,26 @@ BUDGETS = ("max_steps", "epochs", "words")
 
 @dataclass(frozen=True)
 class LoopSettings:
-    """docs/training.md explains each."""
+    """Every trainer has these settings.
+
+    Attributes:
+        seed: The seed of the first weights, the batches and dropout.
+        max_steps: The number of updates. A run that is resumed may be given a larger budget, except under
+            the linear schedule.
+        accumulate: The number of batches in one step, in each process.
+        optimizer: `adam`, `sgd` or `muon`. Muon often needs fewer steps.
+        schedule: How the learning rate changes: `noam` as in the original Transformer, `constant`, or
+            `linear`, which falls to zero at the end of the budget.
+        learning_rate: The highest rate, or under `noam` the factor of that schedule's formula.
+        warmup: The number of steps over which the rate rises, unless it is constant.
+        beta2: The decay of Adam's second moment.
+        clip: The bound on the norm of the gradient. 0 turns clipping off.
+        valid_every: The number of steps between validations. The weights that do best are kept.
+        save_every: A checkpoint is saved at each validation, and also after this many steps unless it is 0.
+        patience: Training stops after this many validations with no gain. 0 turns this off.
+        weight_decay: The optimiser's weight decay.
+        width: The width of the network.
+    """
 
     seed: Count = 1
     max_steps: Positive = 1000
@@ -53,7 +72,22 @@ class LoopSettings:
 
 @dataclass(frozen=True)
 class TextSettings(LoopSettings):
-    """Those of the models whose variants are compared. `epochs` or `words` takes the place of `max_steps`."""
+    """Translation models and language models, whose variants are compared, also have these.
+
+    Of the budgets `max_steps`, `epochs` and `words`, the one that is given last holds.
+
+    Attributes:
+        epochs: The budget in passes over the data. 0 leaves it unset.
+        words: The budget in source words. 0 leaves it unset.
+        matched_by: With `sentences`, the variants of one seed meet the same source sentences at each step,
+            since only lengths that they all share choose a batch and weigh its loss. With `tokens`, each
+            variant goes by its own tokens.
+        marker_tokens: Whether each prefix, suffix and marker word of the family is one token of a learnt
+            tokenizer, beyond `vocabulary_size`. Stems are then cut as they are without markers, and infixes
+            and reduplicants are cut with their stems. A stem that only looks marked, as worker does beside
+            -ker, stays whole if training has it, up to 20,000 such stems. A family with no `lines/*.words`
+            files has no known markers until it is built again.
+    """
 
     epochs: Amount = 0.0
     words: Count = 0

@@ -3,10 +3,17 @@
 import sys
 from pathlib import Path
 
-from . import api, commands, languages, rules
+from . import api, challenge_records, commands, languages, rules, settings
 
 NOTICE = "<!-- This page is generated from the code. Edit the code, and then run `make reference`. -->"
-PAGES = {"commands.md": commands, "rules.md": rules, "languages.md": languages, "api.md": api}
+PAGES = {
+    "commands.md": commands,
+    "rules.md": rules,
+    "languages.md": languages,
+    "api.md": api,
+    "settings.md": settings,
+    "challenge-records.md": challenge_records,
+}
 
 
 def main(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""What a line of `challenge.jsonl` says about its sentence. docs/challenge-sets.md lists the keys."""
+"""What a line of `challenge.jsonl` says about its sentence."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -20,8 +20,18 @@ _SET_BY_ROLE = frozenset({"Case", "Gender", "Animacy", "Number", "Person"})
 
 
 class TargetNoun(TypedDict):
-    """`role` is a UD relation, with the adposition after a colon. `verb` and `host` are places in the
-    line's lists: the verb that the noun depends on, and the noun whose phrase it is part of."""
+    """An entry of `target_nouns` describes one noun or pronoun.
+
+    Attributes:
+        lemma: Its lemma in the source.
+        number: Its number in the source.
+        role: Its UD relation in the source, with any adposition after a colon.
+        relative: Whether it is a relative pronoun.
+        verb: The verb that it depends on, as an index into `target_verbs` from 0, or null.
+        host: The noun whose phrase it is part of, as an index into `target_nouns`, or null.
+        word: Its word in the target.
+        phrase: That word with its articles and markers.
+    """
 
     lemma: str
     number: str
@@ -34,7 +44,13 @@ class TargetNoun(TypedDict):
 
 
 class TargetVerb(TypedDict):
-    """`words` are the verb and its auxiliaries, and `subject` is the noun that they agree with."""
+    """An entry of `target_verbs` describes one verb.
+
+    Attributes:
+        lemma: Its lemma in the source.
+        subject: The noun that it agrees with, as an index into `target_nouns`, or null.
+        words: Its words in the target, with its auxiliaries.
+    """
 
     lemma: str
     subject: int | None
@@ -42,7 +58,34 @@ class TargetVerb(TypedDict):
 
 
 class Record(msgspec.Struct, omit_defaults=True, kw_only=True):
-    """A line's keys, in order. Those of a part that the sentence or the grammar lacks are not written."""
+    """Each line of `challenge.jsonl` describes one sentence pair, for the scorer or an analysis of your own.
+
+    The keys of a part that the sentence or the grammar lacks are not written. One more key comes last:
+    `reverse_line` is the number of the line that differs only in having subject and object swapped, or null
+    if the grammar has none.
+
+    Attributes:
+        version: The format's version, which is 2. A file of version 1 names only the subject, the verb and
+            the object, so only those are judged.
+        line: The line's number, from 1.
+        source: The source sentence.
+        subject: The source lemma of the subject.
+        verb: The source lemma of the main verb.
+        object: The source lemma of the object.
+        indirect_object: The source lemma of the indirect object.
+        subject_number: The subject's number, `sg` or `pl`.
+        object_number: The object's number.
+        indirect_object_number: The indirect object's number.
+        polarity: `affirmative` or `negative`.
+        constructions: The labels of the grammar's rules that made the sentence.
+        target: The target sentence.
+        target_subject: The target words that are aligned to the subject.
+        target_verb: Those that are aligned to the main verb.
+        target_object: Those that are aligned to the object.
+        target_indirect_object: Those that are aligned to the indirect object.
+        target_nouns: Every noun and pronoun, in the target's order.
+        target_verbs: Every verb, in the target's order.
+    """
 
     version: int
     line: int
