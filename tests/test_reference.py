@@ -22,7 +22,15 @@ sys.path.append(str(ROOT))
 from tools.reference import api, challenge_records, docstrings, markdown, rules, settings
 
 PUBLIC = {name: members.split() for names in api.SECTIONS.values() for name, members in names.items()}
-PAGES = ["api.md", "challenge-records.md", "commands.md", "languages.md", "rules.md", "settings.md"]
+PAGES = [
+    "api.md",
+    "challenge-records.md",
+    "commands.md",
+    "languages.md",
+    "rules.md",
+    "settings.md",
+    "study-files.md",
+]
 
 
 def commands(command=cli, path=()):

@@ -1,8 +1,8 @@
 """The minimal pairs that an experiment's language models are scored on. They are the same in every cell.
 
-They are for language models. A carried pair whose bad member needs its own parse is dropped. A language that
-cannot have a violation, as `sov` cannot have `case`, gets a warning and no score for it. If no pair is left
-at all, the experiment is refused before it trains.
+Only a language-model experiment takes `pairs`. A carried pair whose bad member needs its own parse is
+dropped. A language that cannot have a violation, as `sov` cannot have `case`, gets a warning and no score for
+it. If no pair is left at all, the experiment is refused before it trains.
 
 Keys:
     pairs, pairs.violations: A list of violations to make from the test set.

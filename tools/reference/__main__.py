@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from . import api, challenge_records, commands, languages, rules, settings
+from . import api, challenge_records, commands, languages, rules, settings, study_files
 
 NOTICE = "<!-- This page is generated from the code. Edit the code, and then run `make reference`. -->"
 PAGES = {
@@ -13,6 +13,7 @@ PAGES = {
     "api.md": api,
     "settings.md": settings,
     "challenge-records.md": challenge_records,
+    "study-files.md": study_files,
 }
 
 

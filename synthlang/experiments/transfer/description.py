@@ -1,7 +1,8 @@
 """An experiment file for parsers and taggers, read and checked.
 
-It takes `version`, `kind`, `languages`, `language`, `factors` and `controlled` as other experiments do. The
-source's three files are rewritten in each language, and with no language they are used as they are.
+The file of a parsing experiment takes `version`, `kind`, `languages`, `language`, `factors` and `controlled`
+as other experiments do. The source's three files are rewritten in each language, and with no language they
+are used as they are.
 
 On each treebank, a model is tested against the control with the same language, in the task's main score. A †
 marks a model that is above the runner-up by the same test. The mean over targets is not tested. The commands
