@@ -53,5 +53,7 @@ nav:
       - Bundled languages: reference/languages.md
       - Rules: reference/rules.md
       - Settings of the trainers: reference/settings.md
+      - Study files: reference/study-files.md
+      - Challenge records: reference/challenge-records.md
       - Python API: reference/api.md
       - glossary.md

@@ -86,7 +86,7 @@ ALIASES = {
 INTRODUCTION = """# Python API
 
 The public API is what this page lists. Other names in the package are internal, and may change.
-[Python and plugins](../python.md) is the place to start, and the [glossary](glossary.md) explains the
+[Python and plugins](../python.md) is the place to start, and the [glossary](../glossary.md) explains the
 terms.
 
 Import each name from `synthlang`, whose `__version__` is the version. The trainers are in the packages

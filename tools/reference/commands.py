@@ -14,7 +14,7 @@ from .markdown import code, either, fenced, link, prose, table
 INTRODUCTION = """# Commands
 
 `synthlang COMMAND --help` prints the same text as this page, and `synthlang --version` prints the version.
-The [glossary](glossary.md) explains the terms."""
+The [glossary](../glossary.md) explains the terms."""
 # Help is plain text, so flags and patterns of file names are found by their look.
 _LITERAL = re.compile(r"(?<![\w-])--?[a-z][a-z-]*\b|\{\S+\}|#[SO]\b")
 _DEFAULT = re.compile(r"\s*\[default: (.+)\]$")
