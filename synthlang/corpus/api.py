@@ -159,7 +159,8 @@ def transform(
 
     Args:
         sentences: The result of `read` or `parse`, a Stanza `Document`, a spaCy `Doc`, or their sentences. It
-            may also be `conllu.TokenList` objects, or one CoNLL-U string for each sentence.
+            may also be `conllu.TokenList` objects, or one CoNLL-U string for each sentence. In a list, each
+            `Doc` or `Span` must be one sentence, so that result N belongs to item N.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         workers: The number of processes. More than one saves time only if the rules are slow.
         on_error: With `stop`, a sentence for which the parser gave no tree raises `InputError`. With `keep`,

@@ -83,6 +83,9 @@ class Grammar:
     ) -> Iterator[Derivation]:
         """Give every derivation, lazily and in a fixed order.
 
+        Rules are taken in the order written, and a rule's last part varies fastest. If all of a rule's
+        symbols are numbered, the numbers give the order of its parts.
+
         Args:
             depth: The most rules that may stand between the root and any word, from 1 to 150. An infinite
                 language needs it.

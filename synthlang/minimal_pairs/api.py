@@ -55,8 +55,9 @@ def pairs(
         match: Other languages. Only the pairs that they have too are given.
 
     Returns:
-        A dict for each pair, with BLiMP's keys such as `sentence_good`, `sentence_bad` and `UID`, and the
-        sentence's `line` from 1. A language with a tokenizer adds `ids_good` and `ids_bad`.
+        A dict for each pair, with BLiMP's keys `sentence_good`, `sentence_bad`, `UID`, `pairID`, `field` and
+        `linguistics_term`, and the sentence's `line` from 1. A language with a tokenizer adds `ids_good` and
+        `ids_bad`.
     """
     languages = list(map(as_language, [language, *match]))
     # One order for every call, so that each language's own call makes the same choices.
@@ -97,7 +98,8 @@ def carry(
 
     Args:
         records: The path of a file of pairs, or dicts with the keys `sentence_good` and `sentence_bad`. Other
-            keys are kept, unless they quote the source's order.
+            keys are kept, unless they quote the source's order, as BLiMP's `one_prefix_*`, `two_prefix_*` and
+            `dependency_length` and MultiBLiMP's `prefix` and `cloze_prompt` do.
         language: A `Language`, the name of a bundled language, or the path of a language file.
         match: Other languages. Only the pairs that survive in them too are given.
         parser: `stanza`, `spacy`, `none`, or a parser that you registered.

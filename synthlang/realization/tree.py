@@ -523,8 +523,9 @@ class Realization:
         multiword token survives while its words stay adjacent, in order and unchanged.
 
         Annotation that would point at the wrong words is dropped: DEPS, empty nodes, extra columns, and the
-        MISC keys for spacing, offsets, coreference and discourse. A blank or unparsed line is a placeholder
-        tree with the comment `# unparsed = REASON`, which is read back as that line.
+        MISC keys for spacing and offsets, with `Entity`, `Bridge`, `Split`, `SplitAnte`, `CxnElt`, `CopyOf`,
+        `Discourse`, `PDTB` and `XML`. A blank or unparsed line is a placeholder tree with the comment
+        `# unparsed = REASON`, which is read back as that line.
         """
         return to_conllu(self.tree, self.index, self.written_order())
 

@@ -85,8 +85,7 @@ class TextSettings(LoopSettings):
         marker_tokens: Whether each prefix, suffix and marker word of the family is one token of a learnt
             tokenizer, beyond `vocabulary_size`. Stems are then cut as they are without markers, and infixes
             and reduplicants are cut with their stems. A stem that only looks marked, as worker does beside
-            -ker, stays whole if training has it, up to 20,000 such stems. A family with no `lines/*.words`
-            files has no known markers until it is built again.
+            -ker, stays whole if training has it, up to 20,000 such stems.
     """
 
     epochs: Amount = 0.0

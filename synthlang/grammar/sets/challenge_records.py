@@ -65,8 +65,7 @@ class Record(msgspec.Struct, omit_defaults=True, kw_only=True):
     if the grammar has none.
 
     Attributes:
-        version: The format's version, which is 2. A file of version 1 names only the subject, the verb and
-            the object, so only those are judged.
+        version: The format's version, which is 2.
         line: The line's number, from 1.
         source: The source sentence.
         subject: The source lemma of the subject.
