@@ -116,10 +116,15 @@ def is_clitic(form: str, upos: str) -> bool:
     return upos == "PART" if spelt == "'" else spelt in _CLITICS
 
 
+def is_split_prefix(form: str, upos: str) -> bool:
+    """Tell the *re* of *re-examined*, which taggers take for a verb, from the auxiliary of *theyre*."""
+    return form == "re" and upos != "AUX"
+
+
 def full_form(form: str, lemma: str, upos: str) -> str:
     """Give a clitic's whole word, and any other word as it is. Form and lemma are in lower case."""
     spelt = plainly_spelt(form)
-    if upos not in ("AUX", "VERB", "PART", "ADV"):
+    if upos not in ("AUX", "VERB", "PART", "ADV") or is_split_prefix(spelt, upos):
         return form
     if spelt in ("'d", "d"):
         return {"have": "had", "do": "did"}.get(lemma, "would") if upos in ("AUX", "VERB") else form

@@ -248,3 +248,8 @@ def test_models_that_cannot_serve_are_refused(spacy_model, tmp_path):
     )
     with pytest.raises(SynthlangError, match="TIGER"):
         parser(lang="de", model=str(tmp_path))
+
+
+def test_the_prefix_re_is_no_form_of_be():
+    doc = doc_of("They/PRP/2/nsubj re=be/VBP/0/ROOT -/HYPH/2/punct read/VB/2/dep")
+    assert as_sentence(doc, 0).lemmas[1] == "re"

@@ -14,7 +14,9 @@ _DEPENDING_ON_CONTEXT = frozenset(
 def mend_lemmas(tree: Tree) -> None:
     """The models miss contractions that have a curly apostrophe or none, and a file may have no lemmas."""
     for word, form in enumerate(tree.lower):
-        if form in words.LEMMAS and tree.upos[word] in VERBAL and tree.lemmas[word] not in ("have", "do"):
+        if form == "re" and tree.lower[word + 1 : word + 2] == ["-"]:
+            tree.lemmas[word] = form  # The prefix of *re-examined* is no form of *be*.
+        elif form in words.LEMMAS and tree.upos[word] in VERBAL and tree.lemmas[word] not in ("have", "do"):
             is_perfect = tree.labels[word] == "aux" and tree.tags[tree.parents[word]] == "VBN"
             is_have = is_perfect and form in words.PERFECT_CLITICS and tree.tags[word] != "MD"
             tree.lemmas[word] = "have" if is_have else words.LEMMAS[form]
