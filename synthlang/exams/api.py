@@ -8,7 +8,7 @@ from synthlang.corpus.api import transform
 from synthlang.errors import InputError, SettingError, SynthlangWarning
 from synthlang.exams.choosing import Examples, chosen_items
 from synthlang.exams.dictionary import as_tsv, dictionary
-from synthlang.exams.sampling import blemishes, sample
+from synthlang.exams.sampling import blemishes, is_lower_case, sample
 from synthlang.exams.sketch import Sketch, source_text
 from synthlang.exams.tracing import Trace, traced
 from synthlang.files.fields import Count, Positive, blaming, converted
@@ -38,8 +38,8 @@ def describe(
     Items are complete sentences of 6 to 15 tokens with no URL or marked typo, and a warning says if the
     corpus has too few. The grammar's tables show what occurs in a sample of 1,000 sentences or more, which
     includes the items, so a rare form may be missing. A rule of your own is described by the first paragraph
-    of its docstring. The dictionary is sorted by gloss, and a cell that a spreadsheet would run as a formula
-    has a `'` before it.
+    of its docstring. The dictionary is sorted by gloss, with no digits or symbols that stay as they are, and
+    a cell that a spreadsheet would run as a formula has a `'` before it.
 
     Args:
         sentences: The result of `read` or `parse`, or whatever else `transform` takes.
@@ -98,7 +98,7 @@ def write_exam(
     }
     with OutputFolder(output, "describe", [*inputs, *language.files]) as folder:
         folder.write({name: text.encode() for name, text in files.items()})
-    _warn_of_shortfall(chosen, items)
+    _warn_of_shortfall(chosen, items, traces)
     examples = len(set(sketch.examples.used))
     return {"rules": len(sketch.numbers), "examples": examples, "entries": len(entries), "items": len(chosen)}
 
@@ -121,11 +121,13 @@ def _block(number: int, out: Realization) -> str:
     return f"# sent_id = {number}\n{_COMMENT.sub('', out.to_conllu())}"
 
 
-def _warn_of_shortfall(chosen: list[Trace], wanted: int) -> None:
+def _warn_of_shortfall(chosen: list[Trace], wanted: int, traces: list[Trace]) -> None:
     complaints = []
     if len(chosen) < wanted:
         complaints.append(f"The corpus gives only {len(chosen):,} items, since half is kept for examples.")
-    if odd := sum(blemishes(item.out.source) > 0 for item in chosen):
+    has_capitals = any(form != form.lower() for trace in traces for form in trace.out.source.forms)
+    sources = (item.out.source for item in chosen)
+    if odd := sum(blemishes(each) > (not has_capitals and is_lower_case(each)) for each in sources):
         complaints.append(
             f"The corpus has too few ordinary sentences, so {odd:,} of the items are long, short, incomplete "
             "or oddly spelt."

@@ -118,14 +118,14 @@ def _relation(tests: tuple[Test, ...]) -> str:
 def _property(test: Test, *, of_word: bool = True) -> str:
     name = _COLUMNS.get(test.feature) or markdown_text(feature_name(test.feature))
     if not test.has_values:
-        return f"is {'not ' * test.negated}marked for {name}"
+        return f"{'lacks' if test.negated else 'has'} the feature {name}"
     verb = "is not" if test.negated else "is"
     if of_word and not test.regexes and not test.listed:
         if test.feature == "upos":
             return f"{verb} {listed(with_article(PARTS_OF_SPEECH[tag]) for tag in test.strings)}"
         if test.feature not in _COLUMNS:
             values = listed(markdown_text(value_name(test.feature, value)) for value in test.strings)
-            return f"is marked for {name} but is not {values}" if test.negated else f"is {values}"
+            return f"has the feature {name} but is not {values}" if test.negated else f"is {values}"
     if of_word and test.feature in ("form", "lemma"):
         return f"{verb} {'a form of ' * (test.feature == 'lemma')}{_values(test)}"
     return f"has {with_article(name)} that {verb} {_values(test)}"

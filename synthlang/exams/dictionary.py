@@ -41,16 +41,22 @@ def dictionary(
             if not entry.rule:
                 classes[entry] |= {rule: own[word] for rule, own in trace.classes.items() if word in own}
     stems = {entry for trace in needed for _, entry, _ in _entries(trace, numbers) if not entry.rule}
-    others = [entry for entry, _ in counts.most_common() if not entry.rule and entry not in stems]
+    others = [entry for entry, _ in counts.most_common() if _is_word(entry) and entry not in stems]
     stems.update(others[: max(0, size - len(stems))])
     has_several = len({rule for own in classes.values() for rule in own}) > 1
     rows = []
-    for entry in sorted(counts, key=lambda entry: (entry.rule, entry.gloss.lower(), entry)):
-        if entry.rule or entry in stems:
+    for entry in sorted(counts, key=lambda each: (each.rule, not _is_word(each), each.gloss.lower(), each)):
+        says_something = _is_word(entry) or entry.form != entry.gloss or classes[entry]
+        if entry.rule or (entry in stems and says_something):
             own = sorted(classes[entry].items())
             named = ", ".join(name + f" (rule {numbers[rule]})" * has_several for rule, name in own)
             rows.append([spellings[entry], entry.gloss, entry.part_of_speech, named, str(entry.rule or "")])
     return rows
+
+
+def _is_word(entry: Entry) -> bool:
+    """Say whether it is a stem of the source with letters, and so no number or symbol."""
+    return not entry.rule and any(map(str.isalpha, entry.gloss))
 
 
 def _entries(trace: Trace, numbers: Mapping[int, int]) -> Iterator[tuple[int, Entry, str]]:

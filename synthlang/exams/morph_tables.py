@@ -13,6 +13,8 @@ from synthlang.realization.morphs import COPY, INFIX, PREFIX, STEM, SUFFIX, WORD
 _SHAPES = {PREFIX: "{}-", SUFFIX: "-{}", INFIX: "<{}>"}
 _SHOWN_GLOSSES = 3
 _STRAYS = 2
+# An affix belongs to a kind of word if it is on this share of them, or they have this share of its uses.
+_USUAL = 0.03
 
 
 def paradigm(traces: Sequence[Trace], rule: int) -> Iterator[str]:
@@ -68,8 +70,10 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
     glosses: dict[str, Counter[str]] = defaultdict(Counter)
     for trace in traces:
         tree = trace.out.tree
+        # The *to* of *according to* only carries the suffix of the whole.
+        tops = {} if trace.out.splits_units else {w: top for top, unit in tree.units.items() for w in unit}
         for word in tree.present:
-            slots, kind = [], PARTS_OF_SPEECH.get(tree.upos[word], "word")
+            slots, kind = [], PARTS_OF_SPEECH.get(tree.upos[tops.get(word, word)], "word")
             for morph, maker in trace.morphs(word):
                 is_stem = maker is None or morph.kind in (STEM, WORD)
                 slots.append(HEAD if maker is None or is_stem else f"{morph.kind} of rule {numbers[maker]}")
@@ -95,17 +99,24 @@ def affix_order(traces: Sequence[Trace], numbers: Mapping[int, int]) -> Iterator
     slots = sorted(set().union(*used.values()) - {HEAD}, key=_naturally)
     before = [slot for slot in reversed(slots) if not slot.startswith(SUFFIX)]
     line = [*orders.ranked(before), HEAD, *orders.ranked([slot for slot in slots if slot not in before])]
-    for kind in sorted(used):
-        # An affix seen once or twice among many words strayed there from another word of a name.
-        least = min(_STRAYS + 1, used[kind][HEAD] / 50)
-        if len(own := [slot for slot in line if used[kind][slot] >= least]) > 1:
+    uses = sum(used.values(), Counter[str]())
+    for kind, seen in sorted(used.items()):
+        # An affix seen a few times among many words is owed to a misparse, unless it is rare everywhere.
+        least = min(_STRAYS + 1, seen[HEAD] / 50)
+        own = [
+            slot
+            for slot in line
+            if seen[slot] >= max(min(least, uses[slot] / 2), _USUAL * min(seen[HEAD], uses[slot]))
+            and seen[slot]
+        ]
+        if len(own) > 1:
             lines[spelt(own)].append(kind)
     if lines:
         yield "## The parts of a word"
         yield (
             "A word has those of these parts that the rules give it, joined with nothing between them. A name"
             " of several words, a set phrase or a hyphenated word takes each affix once: a prefix on its "
-            "first word, and a suffix on its last."
+            "first word, and a suffix on its last. The table leaves out what is rare."
         )
         rows = [[listed(kinds), line] for line, kinds in lines.items()]
         yield markdown([["Word", "From left to right"], *rows]).rstrip()

@@ -53,8 +53,15 @@ def wording(sentence: Sentence) -> list[str]:
     return [word.lemma.lower() for word in sentence if any(map(str.isalpha, word.form))]
 
 
+def is_lower_case(sentence: Sentence) -> bool:
+    return "".join(sentence.forms).islower()
+
+
 def blemishes(sentence: Sentence) -> int:
-    """Count the ways in which a sentence is not ordinary, complete and of moderate length."""
+    """Count the ways in which a sentence is not ordinary, complete and of moderate length.
+
+    In a corpus with no capitals every sentence has one for that, so it changes no rank.
+    """
     forms, root = sentence.forms, sentence.parents.index(ROOT)
     below = {sentence.relations[word] for word in sentence.families[root]}
     faults = (
@@ -64,7 +71,9 @@ def blemishes(sentence: Sentence) -> int:
         sentence.upos[root] != "VERB" and "cop" not in below,
         forms[-1] not in _ENDS,
         not all(map(_WORD.fullmatch, forms[:-1])),
-        forms[0].islower() or sum(len(form) > 1 and form.isupper() for form in forms) > 1,
+        forms[0].islower()
+        or is_lower_case(sentence)
+        or sum(len(form) > 1 and form.isupper() for form in forms) > 1,
         not _ODD_TAGS.isdisjoint(sentence.upos) or not _ODD_RELATIONS.isdisjoint(sentence.relations),
         bool(_ODD_FEATURES.search(" ".join(sentence.feats + sentence.misc))),
     )

@@ -13,6 +13,7 @@ from synthlang.exams.choosing import Examples
 from synthlang.exams.conditions import conditions
 from synthlang.exams.morph_tables import abbreviations, affix_order, paradigm
 from synthlang.exams.terms import in_plain_words, listed
+from synthlang.exams.titles import title
 from synthlang.exams.tracing import Trace, is_overridden
 from synthlang.exams.word_order import word_order
 from synthlang.language.definition import Language
@@ -62,7 +63,8 @@ class Sketch:
         )
         yield (
             "`dictionary.tsv` gives each stem and affix with its gloss, which for a stem is the dictionary "
-            f"form of its word in {source}. It also gives the class of a word that has one."
+            f"form of its word in {source}. It also gives the class of a word that has one. Digits and "
+            "symbols that it lacks stay as they are."
             + " Every word and punctuation mark has a space on each side."
             * (self.language.spacing == "words")
         )
@@ -73,9 +75,10 @@ class Sketch:
         )
         yield from abbreviations(self.traces)
         yield "## Rules"
+        if any(" the feature " in _statement(self.language.rules[place]) for place in self.numbers):
+            yield f"A feature, such as tense or case, comes from {source} or from an earlier rule."
         for place, number in self.numbers.items():
-            yield f"### Rule {number}"
-            yield from self._rule(place, self.language.rules[place])
+            yield from self._rule(place, number, self.language.rules[place])
         yield from affix_order(self.traces, self.numbers)
         if not any(rule.breaks_phrases for rule in self.language.rules):
             yield "## The order of words"
@@ -88,26 +91,27 @@ class Sketch:
             yield "## More examples"
             yield from (_example(trace.out) for trace in more)
 
-    def _rule(self, place: int, rule: Rule) -> Iterator[str]:
-        yield _statement(rule) or "Only its examples describe this rule."
-        if (rate := scope_of(rule).rate) < 1:
-            yield f"This happens at random, in {100 * rate:g}% of the places where it could."
+    def _rule(self, place: int, number: int, rule: Rule) -> Iterator[str]:
         removed = Counter(
             trace.out.tree.real_lemma(word).lower()
             for trace in self.traces
             for word in trace.touched.get(place, ())
             if trace.removed.get(word) == place and trace.out.tree.upos[word] != "PUNCT"
         )
+        # In a large sample, a word seen once is more often a slip of the parse.
+        least = 1 + (removed.total() > _LISTED_WORDS)
+        words = [f'"{markdown_text(word)}"' for word, n in removed.most_common(_LISTED_WORDS) if n >= least]
+        about = title(rule, place, self.traces, words)
+        yield f"### Rule {number}" + f": {about}" * bool(about)
+        yield _statement(rule) or "Only its examples describe this rule."
+        if (rate := scope_of(rule).rate) < 1:
+            yield f"This happens at random, in {100 * rate:g}% of the places where it could."
         if removed:
-            # In a large sample, a word seen once is more often a slip of the parse.
-            least = 1 + (removed.total() > _LISTED_WORDS)
-            common = [item for item in removed.most_common(_LISTED_WORDS) if item[1] >= least]
-            words = [f'"{markdown_text(word)}"' for word, _ in common]
             yield f"The words left out are {listed(words + ['others'] * (len(removed) > len(words)), 'and')}."
         table = list(paradigm(self.traces, place))
         yield from table
         count = 2 if table or rule.rule_stage in ("order", "line") else 1
-        taken = self.examples.take(count, partial(_effects, place), _SHORT)
+        taken = self.examples.take(count, partial(_effects, place), _SHORT, place)
         for trace in taken:
             yield _example(trace.out) + _pointer(trace, place)
         if not taken:
@@ -124,6 +128,7 @@ def _statement(rule: Rule) -> str:
         text = re.sub(r"([Tt])he (clause|noun phrase) of X", lambda m: f"{'Ee'[m[1] == 't']}ach {m[2]}", text)
         text = re.sub(r"\bX\b", "a word", re.sub(r"^X\b", "A word", text), count=not text.startswith("X"))
         return in_plain_words(re.sub(r"\bX\b", "that word", text))
+    text = re.sub(r"^X\b", "A word, here called X,", text).replace(",,", ",", text.startswith("X,"))
     first, *others = conditions(scope.where)
     if not others:
         return f"{in_plain_words(text)}\n\nThis applies where {first}."

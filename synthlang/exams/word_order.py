@@ -212,29 +212,35 @@ def _name(kind: str, head: str, source_name: str) -> str:
 
 
 def _table(orders: Orders, line: list[str], head: str, source_name: str) -> Iterator[str]:
-    names = {kind: _name(kind, head, source_name) for kind in line}
-    rows = [["From left to right", "Such as", f"Side of the {head}"]]
-    for kind in line:
+    notes = _exceptions(orders, line, source_name)
+    rows = [["Row", "From left to right", "Such as", f"Side of the {head}", "Out of turn"]]
+    for row, kind in enumerate(line, 1):
         if kind == HEAD:
-            rows.append([f"**the {head}**", "", ""])
+            rows.append([str(row), f"**the {head}**", "", "", ""])
         else:
-            sample = SAMPLES.get(kind.partition(",")[0], "")
-            rows.append([names[kind], sample, _side(orders, kind, source_name)])
-    yield markdown(rows).rstrip()
-    loose: dict[bool, dict[str, list[str]]] = {True: defaultdict(list), False: defaultdict(list)}
+            sample, side = SAMPLES.get(kind.partition(",")[0], ""), _side(orders, kind, source_name)
+            rows.append([str(row), _name(kind, head, source_name), sample, side, notes.get(kind, "")])
+    yield markdown(rows if notes else [row[1:-1] for row in rows]).rstrip()
+
+
+def _exceptions(orders: Orders, line: list[str], source_name: str) -> dict[str, str]:
+    """Say which rows each kind may pass. A pair is told once, at the kind that strays more."""
     at = line.index(HEAD)
-    for first, second in (*combinations(line[:at], 2), *combinations(line[at + 1 :], 2)):
-        if orders.total(first, second) >= _TELLING and orders.share(first, second) < _MOSTLY:
-            loose[orders.is_as_in_source(first, second)][names[first]].append(names[second])
-    for is_kept, pairs in loose.items():
-        if pairs:
-            how = (
-                f"keep the order that they have in {source_name}"
-                if is_kept
-                else "vary in order, by the rules above"
-            )
-            named = "; ".join(f"{first}, against {listed(others)}" for first, others in pairs.items())
-            yield f"Whatever the table says, these {how}: {named}."
+    loose = [
+        pair
+        for pair in (*combinations(line[:at], 2), *combinations(line[at + 1 :], 2))
+        if orders.total(*pair) >= _TELLING and orders.share(*pair) < _MOSTLY
+    ]
+    strays = Counter(kind for pair in loose for kind in pair)
+    passed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for pair in loose:
+        kind, other = sorted(pair, key=lambda kind: -strays[kind])
+        how = f"as in {source_name}" if orders.is_as_in_source(*pair) else "as the rules say"
+        passed[kind][how].append(str(line.index(other) + 1))
+    return {
+        kind: "; ".join(f"before or after row {listed(rows)}, {how}" for how, rows in own.items())
+        for kind, own in passed.items()
+    }
 
 
 def _side(orders: Orders, kind: str, source_name: str) -> str:

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import warnings
 
 import pytest
 from support import ROOT, SAMPLE, conllu, lines, run, say
@@ -10,6 +11,7 @@ from support import ROOT, SAMPLE, conllu, lines, run, say
 import synthlang
 from synthlang.exams.conditions import conditions
 from synthlang.exams.sampling import blemishes, sample
+from synthlang.exams.word_order import Orders, _table
 from synthlang.syntax.patterns import Pattern
 from synthlang.trees.convert import as_sentence
 
@@ -50,14 +52,18 @@ def sentence(subject, thing="maps", end="."):
 def test_the_sketch_has_the_rules_paradigms_and_orders(tmp_path):
     sketch = written(tmp_path, order="SOV", rules=RULES)
     assert "the subject first, then the objects, then the verb" in sketch
-    assert "This applies where X is a noun, and X is a direct object." in sketch
-    assert 'The words left out are "the".' in sketch
+    assert re.search(
+        r"### Rule \d+: marking accusative .*\n\nA word, here called X, takes a suffix.\n\n"
+        "This applies where X is a noun, and X is a direct object.",
+        sketch,
+    )
+    assert 'The words left out are "the".' in sketch and ': leaving out "the"\n' in sketch
     assert "| `ACC` | accusative (direct object) | `-ko` |" in sketch
     assert re.search(
         r"prefix of rule \d+ \(.*\) \+ \*\*stem\*\* \+ suffix .*`ACC`\) \+ suffix .*`N`\)", sketch
     )
     assert re.search(
-        r"\| subject .*\n(\|.*\n)*\| direct object .*before \|\n(\|.*\n)*\| \*\*the main verb", sketch
+        r"\| subject .*\n(\|.*\n)*\| direct object .*before \|.*\n(\|.*\n)*.*\| \*\*the main verb", sketch
     )
     assert re.search(r"\*\*the noun\*\*.*\n(\|.*\n)*\| describing adjective \|  \| after", sketch)
     assert "Nouns end \\<so\\>." in sketch
@@ -179,7 +185,7 @@ def test_the_sample_is_bounded_and_keeps_what_a_rare_rule_changed():
     [
         ("V -[nsubj]-> X; X [Number=Plur]", "X is a subject of V, and X is plural"),
         ("X [upos=VERB] without { X -[obj]-> * }", "X is a verb; but not where X has a direct object"),
-        ("X [form=/.*ing/, !Tense]", 'X is anything that ends in "ing" and is not marked for tense'),
+        ("X [form=/.*ing/, !Tense]", 'X is anything that ends in "ing" and lacks the feature tense'),
         (
             "X []; Y []; X < Y; X.Number <> Y.Number",
             "X stands just before Y, and the number of X is not the number of Y",
@@ -213,3 +219,71 @@ def test_exam_version_1(tmp_path):
     written(tmp_path)
     assert items_in(tmp_path)[0].keys() >= items_in(stored)[0].keys()
     assert entries_in(tmp_path)[0].keys() >= entries_in(stored)[0].keys()
+
+
+NOUNS = [first + second for first in "abcdefghijklmno" for second in "abcdefghijklmno"]
+
+
+def test_examples_are_typical_and_strays_are_in_no_table(tmp_path):
+    """The odd sentences are the shortest, and share no word with an item."""
+    plain = [
+        conllu(
+            f"The/DET/2/det {n}/NOUN/3/nsubj {n}ed/VERB/0/root a/DET/6/det "
+            f"{n}y/ADJ/6/amod {n}s/NOUN/3/obj ./PUNCT/3/punct"
+        )
+        for n in NOUNS
+    ]
+    odd = conllu(
+        "Odd/ADJ/2/amod men/NOUN/3/nsubj go/VERB/0/root so/VERB/3/advmod far/ADJ/3/obj ./PUNCT/3/punct"
+    )
+    phrases = [conllu(f"{n}ing/VERB/3/case to/ADP/1/fixed {n}/NOUN/0/root") for n in NOUNS[:5]]
+    rules = [
+        {"rule": "mark", "where": "X [upos=VERB]", "form": "ko", "gloss": "PROG"},
+        {"rule": "mark", "where": "* -[obj]-> X", "form": "mi", "gloss": "ACC"},
+    ]
+    sketch = written(tmp_path, [odd, *phrases, *plain], items=1, rules=rules)
+    told, _, rest = sketch.partition("## The parts of a word")
+    assert "Odd men" not in told.partition(": marking progressive")[2]
+    assert re.findall(r"^\| (.*) \| \*\*stem", rest, re.MULTILINE) == ["noun", "verb"]
+
+
+@pytest.mark.parametrize("name", ["agglutinating", "noun-classes", "verb-second"])
+def test_a_bundled_language_has_titles_and_no_variables(name, tmp_path):
+    synthlang.describe(synthlang.read(SAMPLE), name, tmp_path, items=1)
+    sketch = (tmp_path / "grammar.md").read_text()
+    assert not re.search(r"\bX\b|^### Rule \d+$|the feature", sketch, re.MULTILINE)
+
+
+def test_an_order_that_varies_is_told_in_its_row():
+    orders = Orders()
+    for line in ("advmod iobj obj head", "iobj obj advmod head") * 4:
+        orders.see(line.split())
+    [table] = _table(orders, "iobj obj advmod head".split(), "main verb", "English")
+    assert table.count("before or after") == 1
+    assert re.search(r"\| 3 \| adverbial .*\| before or after row 1 or 2, as the rules say \|", table)
+
+
+def test_the_dictionary_has_no_digits_or_symbols_that_stay(tmp_path):
+    written(tmp_path, [sentence("bakers", "%"), sentence("12", "-"), sentence("keys")], items=1)
+    assert {entry["form"].lower() for entry in entries_in(tmp_path)} == {
+        "the",
+        "bakers",
+        "sell",
+        "some",
+        "keys",
+        "maps",
+    }
+
+
+def test_lower_case_counts_only_where_the_corpus_has_capitals(tmp_path):
+    lower = [sentence(noun).replace("The", "the") for noun in NOUNS[:4]]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        written(tmp_path, lower, items=2)
+    with pytest.warns(synthlang.SynthlangWarning, match="1 of the items"):
+        written(tmp_path, [*lower, sentence("bakers")], items=2)
+
+
+def test_the_prefix_re_is_no_contraction():
+    assert "re" in say("re/VERB/0/root -/PUNCT/1/punct read/VERB/1/conj").split()
+    assert say("they/PRON/3/nsubj re=be/AUX/3/cop old/ADJ/0/root") == "they are old"
