@@ -63,7 +63,10 @@ _CUE_NAMES = {
 
 
 def other_clause(*, draws_orders: bool) -> Wording:
-    setting = "`--per-clause`, or `per_clause = true` in the language or its rule `clause-order`"
+    setting = (
+        "`--per-clause`, or `per_clause = true` in the language or its rule `clause-order`, "
+        "as in `language = { per_clause = true }` in a study file with factors"
+    )
     if not draws_orders:
         setting = "a `where` that names the verb in the rule that orders, so that its `rate` picks clauses"
     return Wording("Another clause shows the sentence's order, and so tells subject from object", setting)

@@ -283,7 +283,7 @@ class Language:
         if needing := [rule for rule in language.rules if rule.needs_tree]:
             raise SettingError(
                 f"The parser 'none' gives no tags or trees, and {signature_of(needing[0])} needs them.\n"
-                "Choose --parser stanza or spacy."
+                'Choose --parser stanza or spacy. In a study file, write name = "spacy" under [parser].'
             )
         return language
 

@@ -126,7 +126,7 @@ def test_raw_text_is_parsed_once(family, tmp_path, toy_models):
         ("max_words", "max_word", "line 10: 'filter.max_word' is not a known key.\nDid you mean 'max_words'"),
         ('"SOV"', '"SOW"', "line 13: Unknown order 'SOW'"),
         ("[1, 2]", '["1"]', "line 6: 'seeds' must be a whole number"),
-        ("[10, 30]", "[500]", "need 510 pairs, but 89 are left"),
+        ("[10, 30]", "[500]", "sizes ask for 510 lines or records, but the source has 120, of which 89"),
         ("sov =", '"../up" =', "cannot name a folder"),
         ("sizes =", "version = 2\nsizes =", "this release reads version 1"),
         ("sizes =", "sizes", "line 5: invalid TOML"),

@@ -104,7 +104,7 @@ def test_the_documents_of_raw_text_stay_whole(here, layout):
 
 def test_a_stray_mark_does_not_hold_out_half_the_corpus(here):
     (here / "in.txt").write_text("".join(f"line {n}\n" + "<|endoftext|>\n" * (n == 30) for n in range(60)))
-    with pytest.raises(synthlang.SynthlangError, match=r"'test' would have \d+ pairs, not 2"):
+    with pytest.raises(synthlang.SynthlangError, match=r"'test' would have \d+ lines, not 2"):
         synthlang.build({"source": "in.txt", "held_out": {"test": 2}} | RAW, "out")
 
 
@@ -122,7 +122,7 @@ def test_given_splits_lose_their_training_copies(here):
     assert list(map(numbers, SPLITS)) == [[3, 4, 5], [1, 3], [1, 2, 3]]
     assert manifest["dropped"] == {"train": {"duplicate": 2}, "valid": {"duplicate": 1}, "test": {}}
     (here / "valid").write_text("f\n")
-    with pytest.raises(synthlang.SynthlangError, match="no pair of 'valid' is left"):
+    with pytest.raises(synthlang.SynthlangError, match="no line of 'valid' is left"):
         synthlang.build(family, "out")
 
 

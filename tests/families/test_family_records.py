@@ -262,7 +262,11 @@ def test_a_parse_is_reused_on_another_device(here, toy_models):
         ({"sizes": {"words": [1000]}}, "need 1,000 words"),
         ({"sizes": {"words": [2]}}, "would be empty"),
         ({"held_out": {"whole": "files"}}, "needs a number"),
-        ({"held_out": {"test": 1, "whole": "files"}}, "only 0 pairs are left"),
+        ({"held_out": {"test": 1, "whole": "files"}}, "only 0 lines are left"),
+        (
+            {"held_out": {"test": 400}},
+            r"held_out asks for 400 lines or records .* has \d+\.\n.* held_out, or",
+        ),
         ({"held_out": {"test": 1, "whole": {"field": "author"}}}, "has no 'author'"),
         ({"source": SAMPLE, "held_out": {"test": 1, "whole": "documents"}}, "marks no documents"),
         (SOV, "parser"),

@@ -107,7 +107,7 @@ def _length_fault(words: int, rules: Filter, side: str) -> str:
 def still_kept(family: Family, subset: Subset, drops: Drops) -> Subset:
     mask = bytes(map(min, subset.mask, drops.kept))
     if 1 not in mask:
-        raise InputError(str(family.file), None, f"no pair of {subset.split!r} is left", drops.described())
+        raise InputError(str(family.file), None, f"no line of {subset.split!r} is left", drops.described())
     return replace(subset, mask=mask)
 
 
@@ -116,10 +116,8 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
     left = drops.kept
     if part != "train":
         return [still_kept(family, Subset(part, part, ALL, bytes(left)), drops)]
-    least = max((size.amount for size in family.sizes if not size.in_words), default=1)
-    _require(
-        family, sum(family.held_out.values()) + least, left.count(1), "pairs", "filtering", drops.described()
-    )
+    least = max((size.amount for size in family.sizes if not size.in_words), default=0)
+    _require_lines(family, least, drops)
     deck = _shuffled(documents, bytes(left), family.split_seed)
     keys = drops.text_keys
     avoids_repeats = family.held_out and family.duplicates == "drop"
@@ -139,12 +137,12 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
                     dealt += 1
         # A few stray marks make huge documents, and nobody who asks for 100 lines wants half the corpus.
         if family.whole is None and dealt > max(10 * wanted, len(left) // 4):
-            cause = f"its documents are so long that {split!r} would have {dealt:,} pairs, not {wanted:,}"
+            cause = f"its documents are so long that {split!r} would have {dealt:,} lines, not {wanted:,}"
             advice = 'In held_out, say whole = "lines" to divide them, or whole = "documents" to accept that.'
             raise InputError(str(family.file), None, cause, advice)
         subsets.append(Subset(part, split, ALL, bytes(mask)))
-    if left.count(1) < least:
-        cause = f"once valid and test are held out, only {left.count(1):,} pairs are left for training"
+    if left.count(1) < max(least, 1):
+        cause = f"once valid and test are held out, only {left.count(1):,} lines are left for training"
         advice = 'Ask for fewer. To divide documents, say whole = "lines".' if documents else "Ask for fewer."
         raise InputError(str(family.file), None, cause, f"{advice} {drops.described()}".strip())
     lines = (line for document in deck for line in document)
@@ -152,13 +150,21 @@ def subsets_of(family: Family, part: str, drops: Drops, documents: Documents | N
     return [*subsets, *sizes, Subset(part, "train", ALL, bytes(left))]
 
 
-def _require(family: Family, needed: int, found: int, unit: str, after: str, losses: str = "") -> None:
-    if needed > found:
-        cause = (
-            f"held_out and the training sizes need {needed:,} {unit}, but {found:,} are left after {after}"
+def _require_lines(family: Family, largest_size: int, drops: Drops) -> None:
+    held_out, found = sum(family.held_out.values()), drops.kept.count(1)
+    if held_out + max(largest_size, 1) <= found:
+        return
+    keys = ["held_out"] * bool(held_out) + ["sizes"] * bool(largest_size)
+    has = f"the source has {len(drops):,}" + f", of which {found:,} are kept" * (found < len(drops))
+    cause, advice = "no line is left for training", ""
+    if keys:
+        asks = f"{' and '.join(keys)} {'ask' if keys[1:] else 'asks'} for {held_out + largest_size:,}"
+        cause = f"{asks} lines or records{'' if largest_size else ' besides those for training'}, but {has}"
+        advice = (
+            "A line or record counts as one, however many sentences it holds. "
+            f"Lower {' or '.join(keys)}, or give a longer source."
         )
-        advice = f"Lower held_out or sizes, or give a longer source. {losses}"
-        raise InputError(str(family.file), None, cause, advice.strip())
+    raise InputError(str(family.file), None, cause, f"{advice} {drops.described()}".strip())
 
 
 def _shuffled(documents: Documents | None, kept: bytes, seed: int) -> Iterator[list[int]]:
@@ -174,15 +180,16 @@ def _sizes(family: Family, lines: Iterator[int], words: Sequence[int], left: byt
     mask, dealt = bytearray(len(left)), 0
     line = next(lines, None)
     for size in family.sizes:
-        if size.in_words:
-            _require(family, size.amount, sum(compress(words, left)), "words", "filtering and holding out")
+        if size.in_words and size.amount > (found := sum(compress(words, left))):
+            cause = f"sizes asks for {size.amount:,} words, but only {found:,} are left for training"
+            raise InputError(str(family.file), None, cause, "Lower sizes, or give a longer source.")
         while line is not None and (more := dealt + (words[line] if size.in_words else 1)) <= size.amount:
             mask[line] = 1
             dealt = more
             line = next(lines, None)
         if not dealt:
             cause = (
-                f"the first pair that is drawn has over {size.amount:,} words, so that size would be empty"
+                f"the first line that is drawn has over {size.amount:,} words, so that size would be empty"
             )
             raise InputError(str(family.file), None, cause)
         yield Subset("train", "train", str(size), bytes(mask))
