@@ -1,5 +1,6 @@
 """A progress bar on a terminal, and nothing elsewhere."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -55,8 +56,13 @@ def training_progress(quiet: bool, title: str = "") -> Iterator[Callable[[dict[s
             bar.total = last
             bar.set_postfix_str(status, refresh=False)
             bar.update(step - bar.n)
-            if valid := [f"{key} {value:.3f}" for key, value in entry.items() if key.startswith("valid_")]:
+            if valid := [f"{_shown(key)} {entry[key]:.3f}" for key in entry if key.startswith("valid_")]:
                 left = tqdm.format_interval(entry["seconds"] / step * (last - step))
                 tqdm.write(f"step {step}: {status}, {', '.join(valid)}, {left} left", sys.stderr)
 
         yield report
+
+
+def _shown(metric: str) -> str:
+    """An experiment logs its test pairs among the validation scores, with the digest of their file."""
+    return re.sub(r"^valid_(pairs_.+)_[0-9a-f]{8}$", r"\1", metric)

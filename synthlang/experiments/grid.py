@@ -176,7 +176,7 @@ class Grid(ABC, Generic[Saved]):
         sample = partial(built.sample, "train", CHECKED_WORDS)
         confounds = confounds_of(setup, built.key, sample, languages, self.controls)
         manifest, trained_on = built.manifest, dict.fromkeys(cell.corpus for cell in self.cells)
-        self.preamble = [data_of(manifest, trained_on), confounds, parser_of(manifest)]
+        self.preamble = [data_of(manifest, trained_on, family.held_out), confounds, parser_of(manifest)]
         self._lines = {name: manifest["counts"][f"train-{name}"] for name in trained_on}
         used = {name: entry for name, entry in manifest["corpora"].items() if entry["size"] in trained_on}
         self._identical = list(identical(used, manifest["outputs"], code))
@@ -278,10 +278,11 @@ def figure_of(metric: str, stem: str) -> str:
 
 def parts_of_test(family: Family | None) -> dict[str, str]:
     """Give the stem and the title of the test sentences that match each pattern, and of the rest."""
+    names = family.patterns if family else {}
     return {
-        stem: f"{name}, {title}"
-        for name in (family.patterns if family else ())
-        for stem, title in zip(scored_parts(name), ("matching", "rest"))
+        stem: title + f" ({name})" * (len(names) > 1)
+        for name in names
+        for stem, title in zip(scored_parts(name), ("test sentences that match", "other test sentences"))
     }
 
 

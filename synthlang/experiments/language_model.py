@@ -89,7 +89,7 @@ class LanguageModelGrid(Grid[_Saved]):
         self.settings = {cell: self._settings(cell) for cell in self.cells}
         self.controls = _controls(table, self.family)
         titles = {_STEMS: "Stem bits", _MARKERS: "Marker bits"}
-        titles |= {_figure(stem): f"Bits: {title}" for stem, title in parts_of_test(self.family).items()}
+        titles |= {_figure(stem): f"Bits, {title}" for stem, title in parts_of_test(self.family).items()}
         self.pairs, layout = TargetedPairs(table.table("pairs"), setup.directory), self.layout
         self.layout = replace(
             layout,
@@ -129,7 +129,7 @@ class LanguageModelGrid(Grid[_Saved]):
         return score_tables(results, replace(self.layout, note=note), self.command)
 
     def cautions(self, results: list[Result]) -> list[str]:
-        cautions = super().cautions(results)
+        cautions = super().cautions(results) + self.pairs.cautions
         learning = [
             cell.model
             for cell, own in self.settings.items()

@@ -19,7 +19,7 @@ Files:
 """
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import ceil
 from statistics import mean, stdev
@@ -126,9 +126,15 @@ def _legend(row: Any, title: str, entries: Mapping[str, Line2D]) -> None:
 
 def _groups(results: list[Result], factors: Sequence[Factor]) -> Iterator[tuple[str, list[Result]]]:
     """Give the title and the runs of each study, at each combination of these factors' levels."""
+    studies = {run.study for run in results}
     for runs in by_levels(results, *(factor.name for factor in factors)).values():
         levels = (f"{factor.name} {runs[0].levels[factor.name]}" for factor in factors)
-        yield ", ".join([*filter(None, runs[0].study), *levels]), runs
+        yield ", ".join([*_distinctive(runs[0].study, studies), *levels]), runs
+
+
+def _distinctive(names: Sequence[str], among: Collection[Sequence[str]]) -> list[str]:
+    """A name that all panels share would say nothing in a title."""
+    return [name for name, column in zip(names, zip(*among)) if name and len(set(column)) > 1]
 
 
 def _facets(results: list[Result], factors: Sequence[Factor]) -> Iterator[_Facet]:
@@ -163,6 +169,9 @@ def _same_scale(groups: Any) -> None:
     for group in groups:
         if used := [axes for axes in group if axes.lines]:
             lows, highs = zip(*(axes.get_ylim() for axes in used))
+            # Matplotlib would centre scores that are all 0, and so label negative ones.
+            if not any(axes.dataLim.intervaly.any() for axes in used):
+                lows, highs = (-0.05,), (1,)
             for axes in used:
                 axes.set_ylim(min(lows), max(highs))
 
@@ -202,7 +211,7 @@ def _curves(results: list[Result], titles: _Titles, factors: Sequence[Factor], l
 
     for row, facet, groups in zip(panels, facets, compared):
         for axes in row:
-            axes.set_xlabel("Source words" if across == "words" else "Step")
+            axes.set_xlabel("Source words seen in training" if across == "words" else "Step")
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         for axes, (name, title) in zip(row, titles.items()):
             entries = {line.label: draw(axes, line, name) for line in facet.lines}
@@ -295,7 +304,7 @@ def _against_levels(
             _ticks(axes, places, is_numeric=bool(factor.values))
             _chance(axes, layout.chance.get(name))
             scale = " (log scale)" * (axes.get_xscale() != "linear")
-            axes.set(title=facet.title, xlabel=label + scale, ylabel=title)
+            axes.set(title=facet.title, xlabel=label + scale, ylabel=fill(title, 32, break_on_hyphens=False))
         _legend(row, "" if is_mixed else facet.legend or factor.name, entries)
     _same_scale(panels.T)
     _explain_spread(figure, results, _ERROR_BARS)
@@ -340,7 +349,7 @@ def _heat_maps(results: list[Result], titles: _Titles, factors: Sequence[Factor]
     scales = {}
     for name in titles:
         found = [mean(values) for seeds in by_cell if (values := values_of(seeds, name))]
-        scales[name] = Normalize(min(found), max(found))
+        scales[name] = Normalize(min(found), max(found) or 1)
     for row, (up, across, heading, runs) in zip(panels, rows):
         cells = {key[-2:]: seeds for key, seeds in by_levels(runs, up.name, across.name).items()}
         ys, xs = (sorted(f.levels, key=lambda level: f.values.get(level, np.inf)) for f in (up, across))
@@ -356,7 +365,7 @@ def _heat_maps(results: list[Result], titles: _Titles, factors: Sequence[Factor]
                     axes.text(x, y, f"{value:.{layout.digits_of(name)}f}", color=colour, **style)
             _ticks(axes, {level: at for at, level in enumerate(xs)}, is_numeric=False)
             axes.set(yticks=range(len(ys)), yticklabels=ys, xlabel=across.name, ylabel=up.name)
-            axes.set_title(f"{title}\n{heading}")
+            axes.set_title(f"{title}\n{heading}".strip())
     figure.supxlabel(
         "Yellow is better. Panels of one score share a scale.", fontsize="small", color="dimgrey"
     )
@@ -366,9 +375,10 @@ def _heat_maps(results: list[Result], titles: _Titles, factors: Sequence[Factor]
 def _targets(results: list[Result], titles: _Titles) -> Figure:
     """A row of panels for each model and size. Each has a bar for every language and target."""
     groups: dict[str, dict[tuple[str, str], list[Result]]] = {}
+    headings = {(run.cell.model, run.cell.size) for run in results}
     for run in results:
         cell = run.cell
-        bars = groups.setdefault(", ".join(filter(None, (cell.model, cell.size))), {})
+        bars = groups.setdefault(", ".join(_distinctive((cell.model, cell.size), headings)), {})
         bars.setdefault((", ".join(filter(None, (cell.language, cell.training))), cell.target), []).append(
             run
         )
@@ -384,6 +394,7 @@ def _targets(results: list[Result], titles: _Titles) -> Figure:
                 place = labels.index(label) - 0.4 + thickness * (targets.index(target) + 0.5)
                 axes.barh(place, length, thickness, xerr=deviation or None, color=f"C{targets.index(target)}")
             axes.set(title=heading, xlabel=title, ylim=(len(labels) - 0.5, -0.5), yticks=[])
+            axes.set_xlim(0, None if axes.dataLim.x1 > 0 else 1)
             if axes.get_subplotspec().is_first_col():
                 axes.set_yticks(range(len(labels)), labels)
         _legend(

@@ -117,7 +117,7 @@ def cautions_of(cautions: Sequence[str]) -> list[str]:
     return ["\n".join(["**Caution.**\n", *(f"- {each}" for each in cautions)])] if cautions else []
 
 
-def data_of(manifest: Manifest, trained_on: Collection[str]) -> str:
+def data_of(manifest: Manifest, trained_on: Collection[str], held_out: Mapping[str, int]) -> str:
     """`trained_on` are the sizes or training sets that some model has."""
     counts, words = manifest["counts"], manifest["words"]
     splits = {
@@ -135,7 +135,13 @@ def data_of(manifest: Manifest, trained_on: Collection[str]) -> str:
     if sentences:
         lost.append(f"{counted(sentences.total(), 'sentence')} within lines ({by_reason(sentences)})")
     dropped = f"Dropped from every language alike: {' and '.join(lost)}. `data/lines/` lists them."
-    return f"**Data.** Lines (source words): {sizes}. {dropped if lost else 'Nothing was dropped.'}"
+    said = [f"**Data.** Lines (source words): {sizes}."]
+    said += [
+        f"Whole documents made {split} larger than the {counted(wanted, 'line')} asked for."
+        for split, wanted in held_out.items()
+        if counts[split] > wanted
+    ]
+    return " ".join([*said, dropped if lost else "Nothing was dropped."])
 
 
 def parser_of(manifest: Manifest | None) -> str:
@@ -153,6 +159,8 @@ def confounds_of(
     controls: Mapping[str, str],
 ) -> str:
     """Run `check` on a sample of the training source, unless it has been run, and warn of what it finds."""
+    if len(languages) == 1:
+        return "**Confounds.** `check` was not run, since all runs have the same language."
     over_pieces = [name for name, each in languages.items() if each.subwords and each.counts_positions]
     own = {name: each for name, each in languages.items() if name not in over_pieces}
     against = {name: controls[name] if controls[name] in own else name for name in own}
@@ -180,11 +188,8 @@ def confounds_of(
     if not items:
         return f"{opening} none.{unchecked}"
     advice = f"{CHECK} has an example of each, and what closes it."
-    if len(languages) == 1:
-        advice += " The cells have one language, so these do not set them apart."
-    else:
-        found = f"The languages differ in more than you chose. {folder.path / advice}"
-        warnings.warn("\n".join([found, *items]), SynthlangWarning, stacklevel=1)
+    found = f"The languages differ in more than you chose. {folder.path / advice}"
+    warnings.warn("\n".join([found, *items]), SynthlangWarning, stacklevel=1)
     return "\n".join([f"{opening} these.{unchecked} {advice}\n", *items])
 
 
@@ -196,7 +201,7 @@ def _items(confounds: Iterable[Confound], languages: Collection[str]) -> list[st
     items = []
     for description, found in kinds.items():
         names = dict.fromkeys(each["language"] for each in found)
-        where = "every language" if len(names) == len(languages) > 1 else listed(names, 3)
+        where = "every language" if len(names) == len(languages) else listed(names, 3)
         items.append(
             f"- {description}: {'up to ' * (len(names) > 1)}{found[0]['share']:.1%} of sentences in {where}."
         )

@@ -78,10 +78,7 @@ def score_tables(results: list[Result], layout: Layout, command: Command) -> tup
     for seeds in by_levels(results, *results[0].levels).values():
         shown = [marked_score(seeds, figure, layout.digits_of(figure)) for figure in figures]
         scores.append([*_labels(seeds[0]).values(), str(len(seeds)), *shown])
-    caption = (
-        f"Each is the mean ± sample deviation over seeds. {layout.note}",
-        *legend(results, "its control"),
-    )
+    caption = (spread_note(results) + layout.note, *legend(results, "its control"))
     return [Display("Scores", scores, len(labels), caption)], _reproduction(results, command)
 
 
@@ -209,6 +206,13 @@ def _reproduction(results: list[Result], command: Command) -> str:
             "\n".join(f"    {line}" for line in commands),
         ]
     return "\n\n".join(paragraphs) + "\n"
+
+
+def spread_note(results: list[Result]) -> str:
+    cells = {run.cell for run in results}
+    if len({cell._replace(seed=0) for cell in cells}) == len(cells):
+        return "Each is from one seed, and another may give a different result. "
+    return "Each is the mean ± sample deviation over seeds. "
 
 
 def mean_and_deviation(values: list[float], digits: int = 1) -> str:

@@ -20,6 +20,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
+from math import sqrt
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
@@ -45,12 +46,14 @@ from synthlang.minimal_pairs import making
 from synthlang.minimal_pairs.api import carried
 from synthlang.minimal_pairs.carrying import Carrier
 from synthlang.minimal_pairs.making import PairMaker
-from synthlang.minimal_pairs.reading import MIN_PAIRS, Pair, read_pairs
+from synthlang.minimal_pairs.reading import Pair, read_pairs
 from synthlang.minimal_pairs.violations import VIOLATIONS
 
 FOLDER = "pairs"
 # 500 pairs give an interval of at most 4.4 points to either side.
 _LIMIT = 500
+# With fewer, it is over 10 points.
+_ENOUGH = 100
 # Pairs are sought in so many words of the test set for each that is wanted. A role swap takes about 100.
 _WORDS_A_PAIR = 300
 # A language that gives no pair in so many sentences cannot have the violation.
@@ -140,6 +143,17 @@ class TargetedPairs:
             if (file := _file(name, cell.language, cell.seed)) in each["files"]
         }
 
+    @property
+    def cautions(self) -> list[str]:
+        return [
+            f"{code(name)} has only {counted(pairs, 'pair')}, so chance alone can move a score by "
+            f"{min(50, 98 / sqrt(pairs)):.0f} points."
+            + " Hold out more for the test set."
+            * (name not in self._given and pairs < self._limit)
+            for name, each in self._sets.items()
+            if (pairs := each["pairs"]) < _ENOUGH
+        ]
+
     def build(self, built: Built, stage: Stage | None) -> list[str]:
         """Write the pairs unless they are there, and give what the report says of them."""
         if not self._names:
@@ -159,12 +173,12 @@ class TargetedPairs:
                 line += f" They are from {code(benchmark.path.name)}{chosen}, parsed by {parsed_by}."
             if lost := by_reason(each["dropped"]):
                 line += f" Dropped from all: {lost}."
-            doubts = " That is too few to tell models apart." * (each["pairs"] < MIN_PAIRS)
             if each["lacking"]:
-                doubts += f" There is no score for {listed(each['lacking'])}. {_needs(name)}"
-            if doubts:
-                warnings.warn(line + doubts, SynthlangWarning, stacklevel=1)
-            said.append(f"- {line}{doubts}")
+                line += f" There is no score for {listed(each['lacking'])}. {_needs(name)}"
+                warnings.warn(line, SynthlangWarning, stacklevel=1)
+            said.append(f"- {line}")
+        for caution in self.cautions:
+            warnings.warn(caution, SynthlangWarning, stacklevel=1)
         return ["\n".join(said)]
 
     def _is_intact(self, sets: dict[str, _Set]) -> bool:

@@ -27,6 +27,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 import sacrebleu
 
 from synthlang.display.escaping import code
+from synthlang.errors import SynthlangWarning
 from synthlang.experiments.cells import Cell, Row, Setup
 from synthlang.experiments.earlier_training import keep_earlier_training
 from synthlang.experiments.grid import (
@@ -39,7 +40,7 @@ from synthlang.experiments.grid import (
     parts_of_test,
 )
 from synthlang.experiments.migrations import add_translation_keys, keyed_settings, named_points
-from synthlang.experiments.preamble import OF_TOY_DATA
+from synthlang.experiments.preamble import OF_TOY_DATA, counted, listed
 from synthlang.experiments.results import Layout, Point, Result, Sample, grouped, numbers_in, packed
 from synthlang.experiments.run_folders import (
     has_log,
@@ -56,7 +57,7 @@ from synthlang.files.fields import Positive, distinct
 from synthlang.files.folders import OutputFolder
 from synthlang.files.reading import count_lines, read_lines
 from synthlang.files.writing import write_text
-from synthlang.grammar.sets.challenge_sets import challenge, lexical_items, shared_sources
+from synthlang.grammar.sets.challenge_sets import challenge, coverage, lexical_items, shared_sources
 from synthlang.grammar.sets.toy_corpora import Variant, toy
 from synthlang.nmt.corpus import Corpus
 from synthlang.nmt.settings import Settings, settings_for
@@ -132,6 +133,7 @@ class TranslationGrid(Grid[_Saved]):
         self.settings = {cell: self._settings(cell) for cell in self.cells}
         self.challenges = self.family.challenges if self.family else {}
         self._lexical_items = cache(lambda target: lexical_items(self.challenges[target]))
+        self._unseen: dict[tuple[str, str], str] = {}
         self.controls = controls_of(table, self.family.languages if self.family else dict.fromkeys(variants))
         tokenizers = table.table("tokenizer").allow(targets)
         scorer = partial(Scorer, lowercase=True, tokenize=True)
@@ -146,7 +148,7 @@ class TranslationGrid(Grid[_Saved]):
             figure_of(name, stem): (stem, name) for stem in self.parts for name in metrics
         }
         titles = {
-            figure_of(name, stem): f"{metrics[name]}: {title}"
+            figure_of(name, stem): f"{metrics[name]}, {title}"
             for stem, title in self.parts.items()
             for name in metrics
         }
@@ -196,6 +198,8 @@ class TranslationGrid(Grid[_Saved]):
         """Translations that are still valid are only scored again, with no need of the model."""
         sets = self._test_sets(cell)
         if missing := self._untranslated(cell, sets):
+            if (cell.target, cell.corpus) not in self._unseen and (unseen := self._unseen_words(cell)):
+                warnings.warn(unseen, SynthlangWarning, stacklevel=1)
             return self._scored(cell, sets, *self._translate(cell, missing))
         saved = last_result(self.folder(cell))
         return self._scored(cell, sets, saved["row"], named_points(saved["curve"], self.layout.curve))
@@ -212,12 +216,29 @@ class TranslationGrid(Grid[_Saved]):
 
     def cautions(self, results: list[Result]) -> list[str]:
         cautions = super().cautions(results)
-        for (target, _), (run, *_) in grouped(results, "target", "language").items():
-            if grammar := self.challenges.get(target):
-                files = [self.folder(run.cell) / f"challenge/challenge.{side}" for side in grammar.sides[:2]]
-                if all(map(Path.exists, files)) and (shared := shared_sources(*files)):
-                    cautions.append(f"{_challenge_name(run.cell, code)}: {shared}")
-        return cautions
+        for run, *_ in grouped(results, "target", "language").values():
+            if (files := self._challenge_files(run.cell)) and (shared := shared_sources(*files)):
+                cautions.append(f"{_challenge_name(run.cell, code)}: {shared}")
+        return cautions + list(dict.fromkeys(filter(None, (self._unseen_words(run.cell) for run in results))))
+
+    def _challenge_files(self, cell: Cell) -> list[Path]:
+        """The source and the reference of the cell's challenge set, if that has been written."""
+        sides = grammar.sides[:2] if (grammar := self.challenges.get(cell.target)) else ()
+        files = [self.folder(cell) / f"challenge/challenge.{side}" for side in sides]
+        return files if all(map(Path.exists, files)) else []
+
+    def _unseen_words(self, cell: Cell) -> str:
+        """Name any challenge words that training lacks. One language stands for all that have its lines."""
+        key = cell.target, cell.corpus
+        if key not in self._unseen and (files := self._challenge_files(cell)):
+            corpora = (self.data(cell) / f"train.{side}" for side in ("src", "tgt"))
+            words = [word for side in map(coverage, files, corpora) for word in side if not side[word]]
+            self._unseen[key] = bool(words) * (
+                f"The challenge set into {code(cell.target)} has {counted(len(words), 'word')} that the "
+                f"training set {code(cell.corpus)} of {code(cell.language)} lacks: {listed(words)}. "
+                "A model may fail on those whatever their roles, so choose commoner words."
+            )
+        return self._unseen.get(key, "")
 
     def _test_sets(self, cell: Cell) -> dict[str, _TestSet]:
         """Write the cell's challenge set, if it has one, and give the files of each set."""

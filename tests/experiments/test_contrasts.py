@@ -89,7 +89,7 @@ def test_a_sweep_has_a_heat_map_and_five_lines_to_a_panel():
     figures = dict(plots._figures(results[:-1], LAYOUT, factors))
     assert list(figures) == ["curves.png", "doses.png", "heatmap.png"]
     assert [len(axes.lines) for axes in figures["curves.png"].axes[::2]] == [5, 5, 5, 5, 4]
-    assert figures["curves.png"].axes[0].get_xlabel() == "Source words"
+    assert figures["curves.png"].axes[0].get_xlabel() == "Source words seen in training"
     heat, _ = figures["heatmap.png"].axes
     values = heat.images[0].get_array()
     assert (heat.get_ylabel(), len(heat.texts)) == ("scrambling", 24)
@@ -142,6 +142,17 @@ def test_the_whole_corpus_is_a_point_among_the_sizes():
     results[0].lines, results[1].lines = 10, 500
     [axes] = plots._against_levels(results, LAYOUT.titles, [factor], [factor], LAYOUT).axes
     assert (list(axes.get_xticks()), axes.get_xlabel()) == ([10, 500], "Training lines (log scale)")
+
+
+def test_scores_of_zero_have_no_negative_axis_and_a_lone_model_no_title():
+    results = results_of(NAMED, lambda *levels: 0, (1,))
+    for run in results:
+        run.cell, run.figures, run.curve = run.cell._replace(target="fr", size="all"), {"score": 0}, ()
+    [bars], [lines] = (figure.axes for _, figure in plots._figures(results, LAYOUT, NAMED))
+    assert bars.get_xlim() == (0, 1) and -0.1 < lines.get_ylim()[0] < 0 < 1 == lines.get_ylim()[1]
+    assert bars.get_title() == lines.get_title() == ""
+    results[0].cell = results[0].cell._replace(model="big")
+    assert [title for title, _ in plots._groups(results, ())] == ["big", "m"]
 
 
 def test_names_in_a_picture_are_not_formulas():

@@ -18,6 +18,8 @@ from synthlang.experiments.translation import TESTED, TranslationGrid
 from synthlang.files.digests import file_digest, key_of
 from synthlang.reorder import evaluate
 
+pytestmark = pytest.mark.filterwarnings("ignore:The challenge set into")
+
 GRID = """
 source = "corpus.conllu"
 targets.fr = "corpus.fr"
@@ -49,10 +51,12 @@ def test_a_grid_in_shards_then_again(tmp_path, inputs, monkeypatch):
     (tmp_path / "grid.toml").write_text(GRID)
     job = ("experiment", tmp_path / "grid.toml", "-o", tmp_path / "out")
 
-    assert "2 of 4 runs" in run(*job, "--shard", "1/2").stdout
+    with pytest.warns(SynthlangWarning, match="words that the training set"):
+        assert "2 of 4 runs" in run(*job, "--shard", "1/2").stdout
     result = run(*job)
     assert result.stderr.count("Training ") == 2
     assert "±" in result.stdout
+    assert "`10` of `sov` lacks: `bee`, `bees`, `love`, `owl`, `owls`, `.`, `abeilles`," in result.stdout
     with (tmp_path / "out/results.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [(row["pairs"], row["steps"]) for row in rows] == [("10", "2")] * 2 + [("28", "4")] * 2

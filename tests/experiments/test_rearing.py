@@ -47,7 +47,9 @@ def test_language_models_share_a_tokenizer_that_has_seen_no_match():
         assert min(parts) < whole < max(parts)
     [tokenizer] = {path.read_text() for path in Path("out/runs").rglob("tokenizer.json")}
     assert "Ġdog" in tokenizer and "blick" not in tokenizer
-    assert "## Training sets" in Path("out/results.md").read_text()
+    report = Path("out/results.md").read_text()
+    assert "## Training sets" in report and "from one seed" in report and "±" not in report
+    assert "| Bits, test sentences that match | Bits, other test sentences |" in report
 
 
 def test_translation_is_scored_on_the_matches_and_the_rest():

@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from support import run
 
 import synthlang
 
@@ -74,8 +75,10 @@ def test_role_swaps_are_the_same_items_in_each_cell_and_need_a_cue():
     assert (float(test["difference"]), test["items"]) == (free - fixed, "4")
     assert "pairs/order-free+case-none/seed0/role-swap.jsonl" in test["command"]
     report = Path("out/results.md").read_text()
-    openings = ("**Design.**", "**Data.**", "**Confounds.**", "**Parser.**", "40 pairs", "## Scores")
+    openings = ("**Design.**", "**Data.**", "**Confounds.**", "**Parser.**", ": 40 pairs", "## Scores")
     assert sorted(openings, key=report.index) == list(openings)
+    assert "- `role-swap` has only 40 pairs, so chance alone can move a score by 15 points. Hold" in report
+    assert "Whole documents" not in report
     assert report.count("| Stem bits |") == 1 and "only break the whole down" in report
     assert {row["metric"] for row in table("significance")} == {"bits_per_word", SWAP}
 
@@ -143,4 +146,15 @@ def test_drops_and_confounds_are_reported_with_a_warning_only_where_languages_di
         synthlang.experiment(study, "out", only={"language": "unchanged"}, settings={"max_steps": 1})
     assert any("differ in more" in str(each.message) for each in caught) == (len(languages) > 1)
     head = Path("out/results.md").read_text().partition("## Scores")[0]
-    assert "of 120 lines (" in head and " duplicate)" in head and "pronoun" in head
+    assert "of 120 lines (" in head and " duplicate)" in head
+    assert ("pronoun" in head) == (len(languages) > 1)
+
+
+def test_a_study_says_that_documents_enlarged_a_set_and_shows_pairs_by_their_name():
+    Path("e.toml").write_text(
+        'kind = "language-model"\nsource = "trees.conllu"\nheld_out = { valid = 10, test = 15 }\n'
+        'languages = ["sov"]\npairs.violations = ["role-swap"]\nmodels.m.preset = "tiny"\n'
+    )
+    with pytest.warns(synthlang.SynthlangWarning, match="only 20 pairs"):
+        assert f", {SWAP} " in run("experiment", "e.toml", "-o", "out", "--max-steps", 1).stderr
+    assert "(60). Whole documents made test larger than the 15 lines" in Path("out/results.md").read_text()

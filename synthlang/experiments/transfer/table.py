@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import mean
 
 from synthlang.experiments.contrasts import Contrast, as_table, difference
-from synthlang.experiments.report import legend, marked_score, mean_and_deviation
+from synthlang.experiments.report import legend, marked_score, mean_and_deviation, spread_note
 from synthlang.experiments.results import Layout, Result, grouped, values_of
 from synthlang.experiments.tables import Display, Name, Text
 from synthlang.experiments.transfer.description import Transfer
@@ -41,9 +41,8 @@ def transfer_tables(results: list[Result], file: Transfer) -> tuple[list[Display
             teachers = [result for result in by_task.get(("order",), []) if result.cell.language == language]
             for label, *cells in _rows(columns, teachers, metric, file, daggers):
                 table.append([(*prefix, label), *cells])
-        caption = ("Each is the mean ± sample deviation over seeds. ",)
         arrows = legend(own, Name(file.control_of(models[0])))
-        displays.append(Display(title, table, 1, (*caption, *arrows, _DAGGER if daggers else "")))
+        displays.append(Display(title, table, 1, (spread_note(own), *arrows, _DAGGER if daggers else "")))
     if any(result.tests for result in results):
         return displays, "The mean of targets is not tested.\n"
     return displays, "No model has another to be tested against.\n"
