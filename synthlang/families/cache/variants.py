@@ -1,5 +1,7 @@
 """Every variant of one source, line for line, kept in the build's cache."""
 
+import os
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from copy import copy
@@ -21,8 +23,13 @@ from synthlang.files.digests import key_of
 from synthlang.language.definition import Language
 from synthlang.realization.passage import Passage
 
-# The most files that are open at once, each with a compressor. More take another pass over the source.
-_FILES_A_PASS = 128
+_MOST_COMPRESSORS = 128
+
+
+def _files_a_pass() -> int:
+    """Give the most files to hold open. More take another pass over the source."""
+    allowed = -1 if sys.platform == "win32" else os.sysconf("SC_OPEN_MAX")
+    return min(_MOST_COMPRESSORS, allowed // 2) if allowed > 0 else _MOST_COMPRESSORS
 
 
 @dataclass(frozen=True)
@@ -115,7 +122,7 @@ class Renderings:
         views = [OF_VARIANT[view] for view in self._of_variant]
         source_views = list(self._of_source.values())
         self._folder.claim(self.names)
-        step = _FILES_A_PASS // len(self._of_variant)
+        step = max(1, _files_a_pass() // len(self._of_variant))
         starts = range(0, len(languages), step)
         where = str(source.side)
         fraction = 0.0
