@@ -41,7 +41,7 @@ def model_folder(folder: Path, key: str) -> Path:
     model, stamp = folder / "model", folder / "training-key"
     last = stamp.read_text() if stamp.exists() else ""
     if last != key:
-        if model.exists():
+        if _is_ours(model):
             _set_aside(folder, last).parent.mkdir(exist_ok=True)
             model.rename(_set_aside(folder, last))
         write_text(stamp, key)
@@ -54,6 +54,14 @@ def has_log(folder: Path, key: str) -> bool:
     """Is the log there of the model with this training key?"""
     stamp = folder / "training-key"
     return (folder / "model" / METRICS).exists() and stamp.exists() and stamp.read_text() == key
+
+
+def _is_ours(model: Path) -> bool:
+    """A folder of somebody else's files stays where it is, and the trainer refuses it."""
+    if not model.exists():
+        return False
+    with OutputFolder(model, "train") as files:
+        return bool(files.own)
 
 
 def _set_aside(folder: Path, key: str) -> Path:

@@ -22,7 +22,7 @@ _FAIRSEQ_START = "#!/bin/sh\n# Binarises this folder and trains a Transformer on
 _TABLE_STARTS = {
     "results.tex": r"% Made with synthlang\. ",
     "significance.csv": "metric,control,model,",
-    "curves.csv": r".*,seed,.*step,valid_\w+\r?\n",
+    "curves.csv": r".*,seed,.*step,.*valid_\w+\r?\n",
 }
 _TOY_LINES = {"train": 8_266, "valid": 1_033, "test": 1_033}
 
