@@ -259,7 +259,7 @@ def test_a_parse_is_reused_on_another_device(here, toy_models):
         ({"source": ["in.jsonl", "./in.jsonl"]}, "has a file twice"),
         ({"targets": {"fr": ["a", "b"]}}, "has 2 files"),
         ({"synthetic_side": "target"}, "needs 'targets'"),
-        ({"sizes": {"words": [1000]}}, "need 1,000 words"),
+        ({"sizes": {"words": [1000]}}, "asks for 1,000 words"),
         ({"sizes": {"words": [2]}}, "would be empty"),
         ({"held_out": {"whole": "files"}}, "needs a number"),
         ({"held_out": {"test": 1, "whole": "files"}}, "only 0 lines are left"),

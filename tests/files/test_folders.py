@@ -143,7 +143,8 @@ def test_an_export_drops_what_the_build_dropped(to, recorded):
 
 
 def test_a_killed_build_without_a_record_is_finished():
-    for name in ("manifest.json", ".synthlang-build.json"):
+    # The release that kept no record wrote no word counts either.
+    for name in ("manifest.json", ".synthlang-build.json", "lines/train-all.words"):
         Path("built", name).unlink()
     Path("family.toml").write_text(FAMILY.replace("test = 2", "test = 3"))
     assert synthlang.build("family.toml", "built")["counts"]["test"] == 3

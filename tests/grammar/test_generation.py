@@ -1,8 +1,11 @@
+import csv
+import gzip
 import json
+import re
 from collections import Counter
 
 import pytest
-from support import OVER_WORDS, assert_valid, lines, run
+from support import OVER_WORDS, ROOT, assert_valid, lines, run
 
 import synthlang
 from synthlang.files.reading import read_lines
@@ -106,9 +109,22 @@ def test_coverage(tmp_path):
     assert {"en\towl\t2", "en\tbees\t1", "en\tbee\t0"} <= set(result.stdout.split("\n"))
 
 
-@pytest.mark.parametrize("vocabulary", ["multi30k", "multi30k-frequent"])
-def test_multi30k_vocabulary_occurs_in_multi30k(data, tmp_path, vocabulary):
-    english, french, *_ = synthlang.challenge(tmp_path, vocabulary=vocabulary)
+def test_frequent_words_meet_their_translations_in_multi30k(data):
+    def words(language):
+        with gzip.open(data / f"multi30k/train.{language}.gz", "rt", encoding="utf-8") as lines:
+            return [set(re.findall(r"\w+", line.lower())) for line in lines]
+
+    def rarest(vocabulary):
+        rows = csv.DictReader((ROOT / f"grammars/{vocabulary}.csv").read_text("utf-8").splitlines())
+        forms = [(row[f"en_{number}"], row[f"fr_{number}"]) for row in rows for number in ("sg", "pl")]
+        return min(sum(one in en and other in fr for en, fr in pairs) for one, other in forms)
+
+    pairs = list(zip(words("en"), words("fr"), strict=True))
+    assert (rarest("multi30k-frequent"), rarest("multi30k")) == (13, 1)
+
+
+def test_multi30k_vocabulary_occurs_in_multi30k(data, tmp_path):
+    english, french, *_ = synthlang.challenge(tmp_path, vocabulary="multi30k")
     assert min(synthlang.coverage(english, data / "multi30k/train.en.gz").values()) >= 15
     assert min(synthlang.coverage(french, data / "multi30k/train.fr.gz").values()) >= 3
 

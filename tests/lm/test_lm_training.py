@@ -164,7 +164,7 @@ def test_experiment_files(tmp_path):
     (tmp_path / "stories").mkdir()
     (tmp_path / "stories/stories.jsonl.xz").touch()
     grid = LanguageModelGrid(Setup(open_experiment("stories", tmp_path), tmp_path, {}, "cpu", *[None] * 3))
-    assert len(grid.cells) == 14
+    assert len(grid.cells) == 21
     assert [name for name, control in grid.controls.items() if control != "shuffle-control"] == [
         "reverse-none",
         "reverse-partial",
