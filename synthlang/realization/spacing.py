@@ -2,7 +2,8 @@
 
 The source tells by `SpaceAfter` and `SpacesAfter`, or else by its `# text`. By rule, words have one space
 between them, except before a stop or clitic, inside quotes and brackets, after an elided word, between a
-number and its sign, around a dash that had none, and in scripts that use none.
+number and its sign, around a dash that had none, and in scripts that use none. A sentence that came
+tokenized stays so.
 """
 
 import re
@@ -123,6 +124,15 @@ class _Line:
         self.places = {slot: at for at, slot in enumerate(self.slots)}
         self.closers = tree.source.derived(paired_marks)
         self.openers = {closer: opener for opener, closer in self.closers.items()}
+        self.is_tokenized = self._came_tokenized()
+
+    def _came_tokenized(self) -> bool:
+        """Do the source's marks all stand apart? Joining one to a new word would then show what moved."""
+        spaced = SPACED_MARKS.get(self.lang, ())
+        forms = enumerate(self.source.forms[1:])
+        stops = [before for before, form in forms if len(form) == 1 and form in _STOPS and form not in spaced]
+        inside = [*self.closers, *(closer - 1 for closer in self.openers)]
+        return bool(stops) and all(self.gaps[word] for word in (*stops, *inside))
 
     def pieces(self) -> list[str]:
         """Tokens, and the gaps between them."""
@@ -161,7 +171,7 @@ class _Line:
         kept = self._kept_gap(at)
         if kept is not None and (kept or self._may_touch(at)):
             return kept
-        return " " if self.source.unparsed else self._ruled_gap(at)
+        return " " if self.source.unparsed or self.is_tokenized else self._ruled_gap(at)
 
     def _kept_gap(self, at: int) -> str | None:
         """The source's gap before a word that still has its old neighbour."""

@@ -72,6 +72,19 @@ def test_neighbours_keep_their_spacing_and_rules_do_the_rest(words, order, lang,
     assert natural(words, order, lang=lang) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "lang", "expected"),
+    [
+        ("a ( b c ) , d .", "en", "d ( c b ) , a ."),
+        ("a (b c) , d .", "en", "d (c b) , a."),
+        ("a ( b c ) ; d !", "fr", "d (c b) ; a !"),
+    ],
+)
+def test_a_tokenized_sentence_stays_tokenized_when_its_words_move(text, lang, expected):
+    words = " ".join(re.findall(r"\S", text))
+    assert natural(words, "61324507", comments=f"# text = {text}\n", lang=lang) == expected
+
+
 def test_without_misc_the_text_comment_decides_and_then_the_rules():
     words = "I do n't/PART owe ( you ) $ 5 , or 3 % ."
     assert natural(words) == "I don't owe (you) $5, or 3%."
