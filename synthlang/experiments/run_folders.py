@@ -11,7 +11,7 @@ from synthlang.files.digests import file_digest, key_of
 from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import read_json, write_json
 from synthlang.files.writing import write_text
-from synthlang.training.storage import METRICS
+from synthlang.training.storage import METRICS, model_files
 
 _FORMAT, _VERSION = "synthlang experiment result", 3
 
@@ -60,7 +60,7 @@ def _is_ours(model: Path) -> bool:
     """A folder of somebody else's files stays where it is, and the trainer refuses it."""
     if not model.exists():
         return False
-    with OutputFolder(model, "train") as files:
+    with model_files(model) as files:
         return bool(files.own)
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import torch
 
 from synthlang.errors import SynthlangError
-from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import write_json
 from synthlang.files.reading import PathLike
 from synthlang.training.hardware import accelerator_for
@@ -16,7 +15,7 @@ from synthlang.training.loop import Loop, Task, seed_torch, steps_for
 from synthlang.training.metrics import Metrics, Report
 from synthlang.training.migrations import completed_settings
 from synthlang.training.settings import BUDGETS, LoopSettings
-from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS, Format, read_config
+from synthlang.training.storage import CHECKPOINT, CONFIG, METRICS, WEIGHTS, Format, model_files, read_config
 from synthlang.version import __version__
 
 
@@ -62,7 +61,7 @@ class Launcher:
         with ExitStack() as held, torch.random.fork_rng(gpus):
             # The first process holds the folder and writes in it, while the others wait.
             if accelerator.is_main_process:
-                files = held.enter_context(OutputFolder(folder, "train"))
+                files = held.enter_context(model_files(folder))
                 files.claim([CONFIG, CHECKPOINT, WEIGHTS, METRICS, *companions])
                 if self.resumes:
                     config |= self._check_same_run(config)

@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from synthlang.errors import InputError
+from synthlang.files.folders import OutputFolder
 from synthlang.files.json_files import read_json
 from synthlang.files.writing import Outputs
 from synthlang.reads import note_read
@@ -25,6 +26,11 @@ class Format(NamedTuple):
 
     name: str
     version: int
+
+
+def model_files(folder: Path) -> OutputFolder:
+    """A hold on a model's folder, which knows the files that training wrote there."""
+    return OutputFolder(folder, "train")
 
 
 def read_config(folder: Path, kind: Format) -> dict[str, Any]:
