@@ -17,7 +17,6 @@ from typing import Literal, NotRequired, TypedDict
 
 from synthlang.corpus.records import lines_of
 from synthlang.experiments.cells import Cell, Row, Setup
-from synthlang.experiments.controls import controls_of
 from synthlang.experiments.earlier_training import keep_earlier_training
 from synthlang.experiments.grid import (
     FAMILY_KEYS,
@@ -33,6 +32,7 @@ from synthlang.experiments.report import score_tables
 from synthlang.experiments.results import Layout, Point, Result, Sample, numbers_in, packed, values_of
 from synthlang.experiments.tables import Display
 from synthlang.experiments.targeted import TargetedPairs
+from synthlang.families.controls import controls_of
 from synthlang.families.description import Family
 from synthlang.families.planning import MONOLINGUAL
 from synthlang.files.digests import file_digest, key_of
