@@ -238,6 +238,14 @@ def test_bundled_grids(name, runs):
     )
 
 
+@pytest.mark.parametrize("name", ["europarl", "europarl-10k"])
+def test_bundled_grids_test_case_against_the_same_order_without_it(name):
+    controls = TranslationGrid(Setup(open_experiment(name, None), Path(), {}, "cpu", *[None] * 3)).controls
+    assert controls["sov"] == controls["random"] == "original"
+    assert controls["sov+overt"] == "sov"
+    assert {controls[f"random+{case}"] for case in ("overt", "implicit", "declension")} == {"random"}
+
+
 TRANSFER = """
 languages = ["original", "random"]
 control = "mixed"
